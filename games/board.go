@@ -1,0 +1,87 @@
+package games
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Board is where the pieces stand.
+type Board struct {
+	Cells []Cell
+	// Lines join cells on a board that is drawn as points and lines rather than as squares.
+	Lines [][2]int
+	// Turned is for games in which Second sees the board from the other end. It gives, for each
+	// cell of Second's planes, the cell of the board.
+	Turned []int
+}
+
+// Cell is a place for a piece. X grows to the right and Y downwards; neighbours are about 1 apart.
+type Cell struct {
+	Name string
+	X, Y float64
+}
+
+// Grid returns a rectangular board. Its cells are numbered row by row from a1 at the top left.
+func Grid(width, height int) Board {
+	var board Board
+	for y := range height {
+		for x := range width {
+			name := fmt.Sprintf("%c%d", 'a'+x%26, y+1)
+			if x >= 26 {
+				name = fmt.Sprintf("%c%s", 'a'+x/26-1, name)
+			}
+			board.Cells = append(board.Cells, Cell{name, float64(x), float64(y)})
+		}
+	}
+	return board
+}
+
+// Mirror returns the symmetry that swaps left and right, or nil if the board lacks it.
+func (b Board) Mirror() []int { return b.image(true, false, false) }
+
+// Symmetries returns all of a square's eight rotations and reflections that fit the board.
+func (b Board) Symmetries() [][]int {
+	var all [][]int
+	for i := range 8 {
+		if images := b.image(i&1 != 0, i&2 != 0, i&4 != 0); images != nil {
+			all = append(all, images)
+		}
+	}
+	return all
+}
+
+// image reflects the board in its middle column, its middle row and its diagonal, as asked.
+func (b Board) image(flipX, flipY, transpose bool) []int {
+	xs, ys := b.axes()
+	images := make([]int, len(b.Cells))
+	for i, cell := range b.Cells {
+		x, y := slices.Index(xs, cell.X), slices.Index(ys, cell.Y)
+		if flipX {
+			x = len(xs) - 1 - x
+		}
+		if flipY {
+			y = len(ys) - 1 - y
+		}
+		if transpose {
+			x, y = y, x
+		}
+		if x >= len(xs) || y >= len(ys) {
+			return nil
+		}
+		images[i] = slices.IndexFunc(b.Cells, func(c Cell) bool { return c.X == xs[x] && c.Y == ys[y] })
+		if images[i] < 0 {
+			return nil
+		}
+	}
+	return images
+}
+
+// axes returns the distinct coordinates of the cells, in order.
+func (b Board) axes() (xs, ys []float64) {
+	for _, cell := range b.Cells {
+		xs, ys = append(xs, cell.X), append(ys, cell.Y)
+	}
+	slices.Sort(xs)
+	slices.Sort(ys)
+	return slices.Compact(xs), slices.Compact(ys)
+}

@@ -1,0 +1,194 @@
+package games
+
+import (
+	"context"
+	"slices"
+)
+
+// Cursor is a game in progress: a stack of positions from its first to the current one. It applies
+// the game's draw rules. It belongs to one goroutine, and stops allocating once its buffers have
+// grown. Only this package implements it.
+type Cursor interface {
+	Game() *Game
+
+	// Reset goes back to the start position, and forgets the history.
+	Reset()
+	// Load begins a game at a position that is written in the game's own way.
+	Load(text string) error
+	// Text writes the current position, or returns "" if the game has no way to.
+	Text() string
+
+	Turn() Side
+	// Moves returns the legal moves, or none if the game is over. The slice stays valid for as
+	// long as the current position stays on the stack.
+	Moves() []Move
+	// Result returns how a finished game ended; of an unfinished one, the lead so far.
+	Result() Result
+	// Push plays one of the legal Moves.
+	Push(Move)
+	// Pop takes back the last move of the History.
+	Pop()
+	// History returns the moves since the first position, until the next Push.
+	History() []Move
+
+	// MoveText writes one of the legal Moves.
+	MoveText(Move) string
+	// MoveCells returns the cells that a legal move touches, or nil if the game does not say.
+	MoveCells(Move) []int
+	// ParseMove reads a legal move, in either letter case.
+	ParseMove(text string) (Move, error)
+	// PushLine plays a written list of moves. At an error, the moves before it stay played.
+	PushLine(line string) error
+
+	// Perft counts the positions that lie depth plies ahead, ignoring the draw rules.
+	Perft(ctx context.Context, depth int) (uint64, error)
+
+	// Here returns the current position alone. Like all batches, it belongs to the cursor, and is
+	// valid until the cursor moves or returns the same kind of batch again.
+	Here() *Batch
+	// Children returns the positions after each legal move of an unfinished game, in move order.
+	Children() *Batch
+	// Grandchildren returns the positions after each legal move from an unfinished one of the
+	// latest Children. It shares its batch with Replies.
+	Grandchildren(child int) *Batch
+	// Replies plays each hint in those of the latest Children where the opponent may play it.
+	Replies(hints []Move) *Batch
+
+	sealed()
+}
+
+// cursor is the Cursor of one position type.
+type cursor[P Position[P]] struct {
+	game    *Game
+	spec    *Spec[P]
+	stack   []frame[P] // beyond its length lie frames whose buffers wait to be used again
+	history []Move
+	spare   []Move // for moves that are only counted
+
+	here, children, leaves positions[P]
+	planes                 []uint64 // of one position
+	root                   Lanes    // the same words, as a source for vector code
+	features               []float32
+	scratch                []float32
+}
+
+// frame is a position on the stack, with its moves once somebody has asked for them.
+type frame[P any] struct {
+	position P
+	moves    []Move
+	known    bool
+	drawn    bool // by one of the Draws
+}
+
+func newCursor[P Position[P]](game *Game, spec *Spec[P]) *cursor[P] {
+	c := &cursor[P]{
+		game:     game,
+		spec:     spec,
+		planes:   make([]uint64, game.Words()),
+		features: make([]float32, len(game.features)),
+	}
+	for _, b := range []*positions[P]{&c.here, &c.children, &c.leaves} {
+		b.cursor, b.game, b.source, b.scratch, b.lanes.words = c, game, b, &c.scratch, game.Words()
+	}
+	c.root = Lanes{Len: 1, Stride: 1, Planes: c.planes}
+	c.Reset()
+	return c
+}
+
+func (c *cursor[P]) sealed()         {}
+func (c *cursor[P]) Game() *Game     { return c.game }
+func (c *cursor[P]) Reset()          { c.begin(c.spec.Start) }
+func (c *cursor[P]) Turn() Side      { return c.top().position.Turn() }
+func (c *cursor[P]) History() []Move { return c.history }
+func (c *cursor[P]) top() *frame[P]  { return &c.stack[len(c.stack)-1] }
+
+func (c *cursor[P]) begin(p P) {
+	c.stack, c.history = c.stack[:0], c.history[:0]
+	c.place(p)
+}
+
+func (c *cursor[P]) place(p P) {
+	c.stack = slices.Grow(c.stack, 1)[:len(c.stack)+1]
+	top := c.top()
+	top.position, top.known = p, false
+}
+
+func (c *cursor[P]) Push(m Move) {
+	c.place(c.top().position.Play(m))
+	c.history = append(c.history, m)
+}
+
+func (c *cursor[P]) Pop() {
+	c.stack, c.history = c.stack[:len(c.stack)-1], c.history[:len(c.history)-1]
+}
+
+func (c *cursor[P]) Moves() []Move {
+	top := c.top()
+	if !top.known {
+		top.moves, top.known = top.position.Moves(top.moves[:0]), true
+		top.drawn = len(top.moves) > 0 && c.drawn(top.position, len(c.history))
+	}
+	if top.drawn {
+		return nil
+	}
+	return top.moves
+}
+
+func (c *cursor[P]) Result() Result {
+	result := c.top().position.Result()
+	if len(c.Moves()) > 0 || c.top().drawn {
+		result.Winner = Nobody
+	}
+	return result
+}
+
+// drawn reports whether a rule draws the game at p, which comes after the first ply positions of
+// the stack.
+func (c *cursor[P]) drawn(p P, ply int) bool {
+	rules := &c.spec.Draws
+	if ply >= c.game.maxPlies || rules.Dead != nil && rules.Dead(p) {
+		return true
+	}
+	reversible := ply
+	if rules.Clock != nil {
+		clock := rules.Clock(p)
+		if clock >= rules.ClockLimit {
+			return true
+		}
+		reversible = min(ply, clock)
+	}
+	if rules.Repetitions == 0 || reversible == 0 {
+		return false
+	}
+	key, times := rules.Key(p), 1
+	for i := ply - reversible; i < ply; i++ {
+		if rules.Key(c.stack[i].position) == key {
+			times++
+		}
+	}
+	return times >= rules.Repetitions
+}
+
+func (c *cursor[P]) Perft(ctx context.Context, depth int) (uint64, error) {
+	if depth <= 0 {
+		return 1, nil
+	}
+	return c.perft(ctx, c.top().position, make([][]Move, depth)), ctx.Err()
+}
+
+// perft has one buffer for each ply that is left.
+func (c *cursor[P]) perft(ctx context.Context, p P, buffers [][]Move) (leaves uint64) {
+	buffers[0] = p.Moves(buffers[0][:0])
+	switch {
+	case len(buffers[0]) == 0 && c.spec.PerftCountsEnds:
+		return 1
+	case len(buffers) == 1:
+		return uint64(len(buffers[0]))
+	case len(buffers) > 3 && ctx.Err() != nil:
+		return 0
+	}
+	for _, m := range buffers[0] {
+		leaves += c.perft(ctx, p.Play(m), buffers[1:])
+	}
+	return leaves
+}

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// These helpers let vector code be written as expressions. Each returns a new register. The first
+// operand must be a register, and the others may be in memory.
+
+type binary func(mxy, xy, dst Op)
+
+func (instruction binary) fold(a Op, rest ...Op) Op {
+	for _, b := range rest {
+		result := YMM()
+		instruction(b, a, result)
+		a = result
+	}
+	return a
+}
+
+// variadic adapts an instruction that also has AVX-512 forms.
+func variadic(instruction func(...Op)) binary {
+	return func(mxy, xy, dst Op) { instruction(mxy, xy, dst) }
+}
+
+var (
+	and     = binary(VPAND).fold
+	or      = binary(VPOR).fold
+	xor     = binary(VPXOR).fold
+	notAnd  = binary(VPANDN).fold // ^a & b
+	add64   = variadic(VPADDQ).fold
+	sub64   = variadic(VPSUBQ).fold
+	equal64 = variadic(VPCMPEQQ).fold
+	addF    = variadic(VADDPS).fold
+	mulF    = variadic(VMULPS).fold
+	divF    = variadic(VDIVPS).fold
+	minF    = variadic(VMINPS).fold
+	maxF    = variadic(VMAXPS).fold
+)
+
+func unary(instruction func(...Op), operands ...Op) Op {
+	result := YMM()
+	instruction(append(operands, result)...)
+	return result
+}
+
+func load(m Op) Op {
+	result := YMM()
+	VMOVDQU(m, result)
+	return result
+}
+
+func zero() Op {
+	result := YMM()
+	VPXOR(result, result, result)
+	return result
+}
+
+// broadcast64 copies a general register to all four lanes.
+func broadcast64(r Op) Op {
+	x := XMM()
+	VMOVQ(r, x)
+	return unary(VPBROADCASTQ, x)
+}
+
+var constants = map[string]Mem{}
+
+// table returns read-only memory that holds the given words.
+func table(words ...uint64) Mem {
+	key := fmt.Sprint(words)
+	if _, ok := constants[key]; !ok {
+		constants[key] = GLOBL(fmt.Sprintf("constant%d", len(constants)), RODATA|NOPTR)
+		for i, word := range words {
+			DATA(8*i, U64(word))
+		}
+	}
+	return constants[key]
+}
+
+func splat64(word uint64) Mem { return table(word, word, word, word) }
+func splat32(word uint32) Mem { return splat64(uint64(word)<<32 | uint64(word)) }
+func splatF(x float32) Mem    { return splat32(math.Float32bits(x)) }
+
+// address returns a register that points at m.
+func address(m Mem) Register {
+	r := GP64()
+	LEAQ(m, r)
+	return r
+}
+
+func argument(name string) Register { return Load(Param(name), GP64()) }
+
+func cleared() GPVirtual {
+	r := GP64()
+	XORQ(r, r)
+	return r
+}
+
+func copied(from Op) GPVirtual {
+	r := GP64()
+	MOVQ(from, r)
+	return r
+}
+
+// function starts a routine whose pointer arguments do not escape.
+func function(name, signature, doc string) {
+	TEXT(name, NOSPLIT, signature)
+	Doc(name + " " + doc)
+	Pragma("noescape")
+}
+
+func finish() {
+	VZEROUPPER()
+	RET()
+}
+
+var labels int
+
+func newLabel() LabelRef {
+	labels++
+	return LabelRef(fmt.Sprintf("label%d", labels))
+}
+
+// mark puts a new label here.
+func mark() LabelRef {
+	l := newLabel()
+	Label(string(l))
+	return l
+}
+
+// countTo runs body with i = 0, step, 2*step … while i < n, and at least once.
+func countTo(n Op, step int, body func(i GPVirtual)) {
+	i := cleared()
+	again := mark()
+	body(i)
+	ADDQ(U32(step), i)
+	CMPQ(i, n)
+	JL(again)
+}

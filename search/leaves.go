@@ -1,0 +1,117 @@
+package search
+
+import (
+	"math"
+
+	"github.com/spar/spar/games"
+)
+
+// The last two plies are searched in batches. Any one reply to a move is an upper bound on what the
+// move is worth, and the replies that refuted other moves usually give a tight one. So all moves
+// are probed with those at once, and only a move whose bound is highest has all its replies tried.
+
+// nearLeaves is alphaBeta for a depth of 1 or 2.
+func (s *Searcher) nearLeaves(c games.Cursor, depth, ply int, alpha, beta Score) Score {
+	ranks := resize(&s.horizon, len(c.Moves()))
+	for i := range ranks {
+		ranks[i] = newRank(0, i)
+	}
+	if depth == 1 {
+		s.onePly(c, ranks, ply)
+	} else {
+		s.probe(c, ranks, ply)
+	}
+	return s.highest(c, ranks, ply, alpha, beta).score()
+}
+
+// onePly gives each move the exact score of the position that it leads to.
+func (s *Searcher) onePly(c games.Cursor, ranks []rank, ply int) {
+	children := c.Children()
+	values := s.evaluate(children)
+	for i, value := range values {
+		ranks[i] = ranks[i].with(-evaluated(value)) | exact
+	}
+	for _, e := range children.Exceptions() {
+		ranks[e.Index] = ranks[e.Index].with(-exceptional(children, e, values, ply+1))
+	}
+}
+
+// probe gives each move an upper bound on its score two plies on.
+func (s *Searcher) probe(c games.Cursor, ranks []rank, ply int) {
+	for i := range ranks {
+		ranks[i] = ranks[i].with(infinity)
+	}
+	children := c.Children()
+	mover := children.Turn().Other()
+	for _, e := range children.Exceptions() {
+		var score Score
+		if e.Over {
+			score = finished(e.Result, mover, ply+1)
+		} else { // the mover goes again, so no reply bounds its score
+			score, _ = s.lowest(c.Grandchildren(e.Index), ply+2)
+			score = -score
+		}
+		ranks[e.Index] = ranks[e.Index].with(score) | exact
+	}
+
+	replies := c.Replies(s.refutations[mover][:])
+	values, parents := s.evaluate(replies), replies.Parents()
+	if len(replies.Exceptions()) > 0 {
+		return // rare enough to do without bounds
+	}
+	for i, parent := range parents {
+		ranks[parent] = min(ranks[parent], ranks[parent].with(evaluated(values[i])))
+	}
+}
+
+// highest makes bounds exact, from the top, until the highest rank is exact or outside the window.
+func (s *Searcher) highest(c games.Cursor, ranks []rank, ply int, alpha, beta Score) rank {
+	for {
+		top := rank(math.MinInt64)
+		for _, r := range ranks {
+			top = max(top, r)
+		}
+		if top&exact != 0 || top.score() <= alpha {
+			return top
+		}
+		i := top.index()
+		replies := c.Grandchildren(i)
+		score, best := s.lowest(replies, ply+2)
+		if known := &s.refutations[replies.Turn()]; known[0] != replies.Moves()[best] {
+			known[0], known[1] = replies.Moves()[best], known[0]
+		}
+		if ranks[i] = top.with(score) | exact; score >= beta {
+			return ranks[i]
+		}
+	}
+}
+
+// lowest returns the lowest score in a batch for the batch's Turn, and where it is.
+func (s *Searcher) lowest(b *games.Batch, ply int) (Score, int) {
+	values, exceptions := s.evaluate(b), b.Exceptions()
+	low := int64(math.MaxInt64)
+	for i, value := range values {
+		score := evaluated(value)
+		if len(exceptions) > 0 && exceptions[0].Index == i {
+			score, exceptions = exceptional(b, exceptions[0], values, ply), exceptions[1:]
+		}
+		low = min(low, int64(score)<<32|int64(i))
+	}
+	return Score(low >> 32), int(int32(low))
+}
+
+// exceptional returns the score, for the batch's Turn, of a position in which that side is not to move.
+func exceptional(b *games.Batch, e games.Exception, values []float32, ply int) Score {
+	if e.Over {
+		return finished(e.Result, b.Turn(), ply)
+	}
+	return -evaluated(values[e.Index])
+}
+
+func (s *Searcher) evaluate(b *games.Batch) []float32 {
+	values := resize(&s.values, b.Stride())
+	if b.Len() > 0 {
+		s.evaluator.Evaluate(b, values)
+	}
+	return values[:b.Len()]
+}

@@ -1,0 +1,50 @@
+// Package search chooses moves. It says what an [Evaluator] and a [Player] are, and has the one
+// alpha-beta [Searcher] through which every evaluator plays.
+package search
+
+import (
+	"context"
+
+	"github.com/spar/spar/games"
+)
+
+// Evaluator judges positions. It must be safe to use from several goroutines at once.
+type Evaluator interface {
+	// Evaluate writes the value of each position, for its side to move, to values, which is as long
+	// as the batch's Stride. A draw is worth 0, and values past a million count as a million. What
+	// it writes for a finished position is ignored.
+	Evaluate(b *games.Batch, values []float32)
+}
+
+// EvaluatorFunc is an [Evaluator] that judges one position at a time.
+type EvaluatorFunc func(games.View) float32
+
+// Evaluate calls f for each position.
+func (f EvaluatorFunc) Evaluate(b *games.Batch, values []float32) {
+	for i := range b.Len() {
+		values[i] = f(b.At(i))
+	}
+}
+
+// Shower is an [Evaluator] that searches on other values than it shows to people. A network does:
+// its last squashing function would tie many moves.
+type Shower interface {
+	Show(value float32) float64
+}
+
+// Player chooses the moves of one side in one game. If it is an io.Closer, it is closed afterwards.
+type Player interface {
+	// Move returns one of the legal moves of an unfinished game. It may push moves on the cursor,
+	// but pops them before it returns.
+	Move(ctx context.Context, c games.Cursor) (games.Move, error)
+}
+
+// MaxDepth is the deepest search.
+const MaxDepth = 64
+
+// Options say how a [Searcher] plays.
+type Options struct {
+	Depth      int     // plies, counting the mover's own; at least 1 is searched
+	SecondBest float64 // the chance of playing the second-best move
+	Epsilon    float64 // the chance of playing a random move
+}
