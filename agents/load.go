@@ -1,0 +1,106 @@
+package agents
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/models"
+	"github.com/spar/spar/opponents"
+	"github.com/spar/spar/search"
+)
+
+// Catalog gives names to a program's own agents, beside random and wpc. A nil Catalog has none.
+type Catalog map[string]func(*games.Game) (Agent, error)
+
+var builtIn = Catalog{
+	"random": func(*games.Game) (Agent, error) { return Agent{Player: opponents.Random}, nil },
+	"wpc":    func(game *games.Game) (Agent, error) { return Agent{Evaluator: opponents.WPC(game)}, nil },
+}
+
+func (c Catalog) all() Catalog {
+	all := maps.Clone(builtIn)
+	maps.Copy(all, c)
+	return all
+}
+
+// Load returns the agent that spec names: one in the catalog, an agent file, or a run folder's
+// champion, followed by any options, as in "wpc,depth=4,second-best=0.05". Those win over the
+// defaults, and the defaults that are not zero win over the agent's own.
+func (c Catalog) Load(game *games.Game, spec string, defaults search.Options) (*Agent, error) {
+	name, options := Split(spec)
+	agent, err := c.find(game, name)
+	if err != nil {
+		return nil, err
+	}
+	agent.Name = spec
+	agent.Epsilon = cmp.Or(defaults.Epsilon, agent.Epsilon)
+	if agent.Evaluator != nil {
+		agent.Depth = cmp.Or(defaults.Depth, agent.Depth, defaultDepth)
+		agent.SecondBest = cmp.Or(defaults.SecondBest, agent.SecondBest)
+	}
+	if err := agent.apply(options); err != nil {
+		return nil, fmt.Errorf("agent %q: %w", name, err)
+	}
+	return agent, nil
+}
+
+// File returns the file that holds the agent with a name, or "" if the name is not a path.
+func (c Catalog) File(name string) string {
+	if c.all()[name] != nil {
+		return ""
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return filepath.Join(name, "champion.json")
+	}
+	return name
+}
+
+func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
+	if create := c.all()[name]; create != nil {
+		agent, err := create(game)
+		if err == nil && (agent.Evaluator == nil) == (agent.Player == nil) {
+			err = errors.New("it needs either an Evaluator or a Player")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("agent %q: %w", name, err)
+		}
+		return &agent, nil
+	}
+
+	path := c.File(name)
+	agent, err := readFile(game, path)
+	switch {
+	case err == nil:
+		return agent, nil
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("agent file %q: %w", path, err)
+	case path != name:
+		return nil, fmt.Errorf("folder %q has no champion.json: if it is an unfinished run, resume it", name)
+	case strings.ContainsAny(name, `./\`):
+		return nil, fmt.Errorf("there is no agent file or run folder %q: %w", name, fs.ErrNotExist)
+	default:
+		return nil, suggest.Unknown("agent", name, slices.Collect(maps.Keys(c.all())))
+	}
+}
+
+func readFile(game *games.Game, path string) (*Agent, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	model, err := models.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	return FromModel(game, path, model)
+}

@@ -1,0 +1,132 @@
+package models
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/suggest"
+)
+
+// Encoding is a way to turn the board into numbers.
+type Encoding string
+
+// The encodings. Cells are numbered as the mover sees them.
+const (
+	NoBoard Encoding = "none"
+	// Planes has an input for each cell of each plane, which is 1 where a piece stands.
+	Planes Encoding = "planes"
+	// Signed has an input for each cell: the value of the mover's piece there, or minus the value
+	// of the opponent's.
+	Signed Encoding = "signed"
+)
+
+// Inputs say what a model sees: first the board, then the features, each divided by its scale.
+type Inputs struct {
+	Board       Encoding        `json:"board"`
+	PieceValues []float32       `json:"piece_values,omitempty"` // for Signed, one for each kind
+	Features    []games.Feature `json:"features"`
+	// Symmetric makes the value the mean, before the last squashing, over the board's symmetries.
+	Symmetric bool `json:"symmetric"`
+}
+
+// Names returns a name for each input.
+func (in Inputs) Names(game *games.Game) []string {
+	var prefixes, names []string
+	switch in.Board {
+	case Signed:
+		prefixes = []string{""}
+	case Planes:
+		for _, owner := range []string{"own", "opposing"} {
+			for _, piece := range game.Pieces() {
+				prefixes = append(prefixes, owner+" "+piece.Name+" ")
+			}
+		}
+	}
+	for _, prefix := range prefixes {
+		for _, cell := range game.Board().Cells {
+			names = append(names, prefix+cell.Name)
+		}
+	}
+	for _, feature := range in.Features {
+		names = append(names, feature.Name)
+	}
+	return names
+}
+
+// Distinct returns the inputs that no symmetry maps to an earlier one. A symmetric model with no
+// hidden nodes needs no others.
+func (in Inputs) Distinct(game *games.Game) ([]int, error) {
+	l, err := in.layOut(game)
+	if err != nil {
+		return nil, err
+	}
+	var distinct []int
+	for input := range l.count {
+		mapsDown := func(images []int) bool { return images[input%l.cells] < input%l.cells }
+		if input >= l.board || !slices.ContainsFunc(l.symmetries, mapsDown) {
+			distinct = append(distinct, input)
+		}
+	}
+	return distinct, nil
+}
+
+// layout is where a model's inputs lie in the positions of a game.
+type layout struct {
+	Inputs
+	game         *games.Game
+	cells, kinds int
+	board, count int     // the number of board inputs, and of all inputs
+	rows         []int   // for each feature, its place among the game's
+	symmetries   [][]int // those that the model averages over
+}
+
+func (in Inputs) layOut(game *games.Game) (*layout, error) {
+	l := &layout{Inputs: in, game: game, cells: len(game.Board().Cells), kinds: len(game.Pieces())}
+	switch in.Board {
+	case NoBoard:
+	case Planes:
+		l.board = 2 * l.kinds * l.cells
+	case Signed:
+		if l.board = l.cells; len(in.PieceValues) != l.kinds {
+			return nil, fmt.Errorf("%s has %d kinds of piece, but there are %d piece values", game.Name(), l.kinds, len(in.PieceValues))
+		}
+	default:
+		return nil, suggest.Unknown("board encoding", string(in.Board), []string{"none", "planes", "signed"})
+	}
+	var known []string
+	for _, feature := range game.Features() {
+		known = append(known, feature.Name)
+	}
+	for _, feature := range in.Features {
+		row := slices.Index(known, feature.Name)
+		if row < 0 {
+			return nil, suggest.Unknown("feature", feature.Name, known)
+		}
+		if !(feature.Scale > 0) || slices.Contains(l.rows, row) {
+			return nil, fmt.Errorf("feature %s must come once, with a positive scale", feature.Name)
+		}
+		l.rows = append(l.rows, row)
+	}
+	if l.count = l.board + len(l.rows); l.count == 0 {
+		return nil, errors.New("it has no inputs")
+	}
+	if l.symmetries = game.Symmetries(); !in.Symmetric || l.board == 0 {
+		l.symmetries = l.symmetries[:1]
+	}
+	return l, nil
+}
+
+// spread adds the weight of a board input to the weights of the bits that it reads under a symmetry.
+func (l *layout) spread(bits []float32, input int, weight float32, images []int) {
+	cell := images[input%l.cells]
+	if l.Board == Planes {
+		bits[l.game.Bit(input/l.cells, cell)] += weight
+		return
+	}
+	for kind, value := range l.PieceValues {
+		bits[l.game.Bit(kind, cell)] += float32(weight * value)
+		bits[l.game.Bit(l.kinds+kind, cell)] -= float32(weight * value)
+	}
+}
