@@ -37,6 +37,18 @@ type Result struct {
 	Margin int
 }
 
+// ByMargin returns the result of a game that goes to whoever leads, given First's lead.
+func ByMargin(margin int) Result {
+	switch {
+	case margin > 0:
+		return Result{First, margin}
+	case margin < 0:
+		return Result{Second, margin}
+	default:
+		return Result{Winner: Nobody}
+	}
+}
+
 // For returns the result as side sees it: +1, 0 or -1 for a win, draw or loss, and side's lead.
 func (r Result) For(side Side) (outcome, margin int) {
 	margin = r.Margin

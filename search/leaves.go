@@ -54,7 +54,7 @@ func (s *Searcher) probe(c games.Cursor, ranks []rank, ply int) {
 		ranks[e.Index] = ranks[e.Index].with(score) | exact
 	}
 
-	replies := c.Replies(s.refutations[mover][:])
+	replies := c.Replies(s.refutations[mover].hints(c.History()))
 	values, parents := s.evaluate(replies), replies.Parents()
 	if len(replies.Exceptions()) > 0 {
 		return // rare enough to do without bounds
@@ -77,9 +77,7 @@ func (s *Searcher) highest(c games.Cursor, ranks []rank, ply int, alpha, beta Sc
 		i := top.index()
 		replies := c.Grandchildren(i)
 		score, best := s.lowest(replies, ply+2)
-		if known := &s.refutations[replies.Turn()]; known[0] != replies.Moves()[best] {
-			known[0], known[1] = replies.Moves()[best], known[0]
-		}
+		s.refutations[replies.Turn()].promote(replies.Moves()[best])
 		if ranks[i] = top.with(score) | exact; score >= beta {
 			return ranks[i]
 		}

@@ -20,7 +20,7 @@ type Searcher struct {
 
 	root, horizon []rank // of the moves at the root, and at a node two plies above the leaves
 	values        []float32
-	refutations   [2][2]games.Move // for each side, the two replies that last turned out best against it
+	refutations   [2]refutations // of each side's moves
 }
 
 var errOver = errors.New("the game is over")

@@ -13,6 +13,7 @@
 package othello
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/spar/spar/games"
@@ -97,18 +98,11 @@ func (p Position) Play(m games.Move) Position {
 // Result returns Black's lead in discs. When the game is over, the winner gets the empty squares.
 func (p Position) Result() games.Result {
 	black, white := p.discs()
-	lead, empty := bits.OnesCount64(black)-bits.OnesCount64(white), 0
+	lead := bits.OnesCount64(black) - bits.OnesCount64(white)
 	if stuck(black, white) {
-		empty = bits.OnesCount64(^(black | white))
+		lead += cmp.Compare(lead, 0) * bits.OnesCount64(^(black | white))
 	}
-	switch {
-	case lead > 0:
-		return games.Result{Winner: games.First, Margin: lead + empty}
-	case lead < 0:
-		return games.Result{Winner: games.Second, Margin: lead - empty}
-	default:
-		return games.Result{Winner: games.Nobody}
-	}
+	return games.ByMargin(lead)
 }
 
 // Planes writes the mover's discs and the opponent's.
