@@ -82,7 +82,7 @@ func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
 	case err == nil:
 		return agent, nil
 	case !errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("agent file %q: %w", path, err)
+		return nil, &FileError{path, err}
 	case path != name:
 		return nil, fmt.Errorf("folder %q has no champion.json: if it is an unfinished run, resume it", name)
 	case strings.ContainsAny(name, `./\`):
@@ -91,6 +91,16 @@ func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
 		return nil, suggest.Unknown("agent", name, slices.Collect(maps.Keys(c.all())))
 	}
 }
+
+// FileError says that an agent file exists but cannot be used.
+type FileError struct {
+	Path string
+	Err  error
+}
+
+func (e *FileError) Error() string { return fmt.Sprintf("agent file %q: %v", e.Path, e.Err) }
+
+func (e *FileError) Unwrap() error { return e.Err }
 
 func readFile(game *games.Game, path string) (*Agent, error) {
 	file, err := os.Open(path)

@@ -32,6 +32,14 @@ type Tally struct {
 	Losses int `json:"losses"`
 }
 
+// Add returns the tally of both sets of games.
+func (t Tally) Add(u Tally) Tally {
+	return Tally{t.Games + u.Games, t.Wins + u.Wins, t.Draws + u.Draws, t.Losses + u.Losses}
+}
+
+// Score returns the share of the points, with a draw counting half.
+func (t Tally) Score() float64 { return float64(2*t.Wins+t.Draws) / float64(2*t.Games) }
+
 // Tally counts the wins, draws and losses.
 func (all Outcomes) Tally() Tally {
 	var counts [3]int

@@ -65,7 +65,7 @@ func (s *Stream) Float64() float64 { return float64(float64(int64(s.Uint64()>>11
 func (s *Stream) Happens(p float64) bool { return s.Float64() < p }
 
 // Uniform returns a number between -limit and limit.
-func (s *Stream) Uniform(limit float64) float64 { return float64((s.Float64() - 0.5) * 2 * limit) }
+func (s *Stream) Uniform(limit float64) float64 { return float64(s.Float64()*2*limit) - limit }
 
 // Normal returns a normally distributed number with mean 0, by Marsaglia's polar method.
 func (s *Stream) Normal(deviation float64) float64 {

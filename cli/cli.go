@@ -1,0 +1,154 @@
+// Package cli is Spar's command line. A program of a few lines hands its games to [Main], and then
+// has every command for them.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/evolve"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/runs"
+	"github.com/spar/spar/internal/suggest"
+)
+
+// program is a command line with what it was given.
+type program struct {
+	name       string // as the user would type it
+	games      []*games.Game
+	agents     agents.Catalog
+	objectives map[string]evolve.Objective
+
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// Option adds something to the program.
+type Option func(*program)
+
+// Games adds games, which the commands know by their names.
+func Games(all ...*games.Game) Option {
+	return func(p *program) { p.games = append(p.games, all...) }
+}
+
+// Agent adds a name that works wherever an agent does. Create may refuse a game.
+func Agent(name string, create func(*games.Game) (agents.Agent, error)) Option {
+	return func(p *program) { p.agents[name] = create }
+}
+
+// Objective adds a name that evolve's objectives setting accepts.
+func Objective(name string, objective evolve.Objective) Option {
+	return func(p *program) { p.objectives[name] = objective }
+}
+
+// Streams replaces standard input, output and error.
+func Streams(stdin io.Reader, stdout, stderr io.Writer) Option {
+	return func(p *program) { p.stdin, p.stdout, p.stderr = stdin, stdout, stderr }
+}
+
+// Main runs the command in os.Args and exits. An interrupt stops it in good order, and a second one
+// at once.
+func Main(options ...Option) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	os.Exit(Run(ctx, os.Args, options...))
+}
+
+// Run runs the command in args, whose first is the program's name. It returns the exit status: 0 for
+// success, 2 for a wrong call, 130 if ctx was cancelled, and otherwise 1.
+func Run(ctx context.Context, args []string, options ...Option) int {
+	p := &program{
+		name: typedName(args[0]), agents: agents.Catalog{}, objectives: map[string]evolve.Objective{},
+		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
+	}
+	for _, option := range options {
+		option(p)
+	}
+	err := p.run(ctx, args[1:])
+	if err == nil {
+		return 0
+	}
+	status, message := 1, err.Error()
+	if _, wrong := errors.AsType[wrongCall](err); wrong {
+		status = 2
+	} else if ctx.Err() != nil {
+		status, message = 130, "interrupted"
+	}
+	if resumable, ok := errors.AsType[resumable](err); ok {
+		message += fmt.Sprintf("; to go on: %s resume %s", p.name, shellWord(resumable.dir))
+	}
+	fmt.Fprintf(p.stderr, "spar: %s\n", printable(strings.ReplaceAll(message, "\n", "; ")))
+	return status
+}
+
+func (p *program) run(ctx context.Context, args []string) error {
+	app := &urfave.App{
+		Name:                      "spar",
+		HelpName:                  p.name,
+		Usage:                     "learn evaluators for board games, and say which is better",
+		Description:               "Games: " + strings.Join(p.gameNames(), ", "),
+		Version:                   runs.Version(),
+		Writer:                    p.stdout,
+		ErrWriter:                 p.stderr,
+		DisableSliceFlagSeparator: true,
+		ExitErrHandler:            func(*urfave.Context, error) {},
+		Commands: []*urfave.Command{
+			p.evolveCommand(), p.resumeCommand(), p.matchCommand(), p.analyzeCommand(), p.perftCommand(), p.benchCommand(),
+		},
+	}
+	args, err := arrange(app, args)
+	if err != nil {
+		return wrongCall{err}
+	}
+	return app.RunContext(ctx, append([]string{"spar"}, args...))
+}
+
+// typedName returns how to call the program again. Under "go run" it has no lasting name.
+func typedName(path string) string {
+	if !strings.Contains(path, "go-build") {
+		return shellWord(path)
+	}
+	if _, err := os.Stat(filepath.Join("cmd", filepath.Base(path))); err == nil {
+		return "go run ./cmd/" + filepath.Base(path)
+	}
+	return "go run ."
+}
+
+// wrongCall is an error in what the user asked for, found before any work.
+type wrongCall struct{ error }
+
+func (e wrongCall) Unwrap() error { return e.error }
+
+// resumable is an error that stopped work which can go on from a folder.
+type resumable struct {
+	error
+	dir string
+}
+
+func (e resumable) Unwrap() error { return e.error }
+
+func (p *program) gameNames() (names []string) {
+	for _, game := range p.games {
+		names = append(names, game.Name())
+	}
+	return names
+}
+
+func (p *program) game(name string) (*games.Game, error) {
+	for _, game := range p.games {
+		if game.Name() == name {
+			return game, game.Err()
+		}
+	}
+	return nil, wrongCall{suggest.Unknown("game", name, p.gameNames())}
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	urfave "github.com/urfave/cli/v2"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// result is what a command ends with. Its exported fields are what --json prints.
+type result interface {
+	// describe writes it for people. Tabs separate the columns of tables.
+	describe(w io.Writer)
+}
+
+func (p *program) print(c *urfave.Context, r result) error {
+	if c.Bool("json") {
+		encoder := json.NewEncoder(p.stdout)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(r)
+	}
+	var text bytes.Buffer
+	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
+	r.describe(table)
+	_ = table.Flush() // to memory
+	_, err := io.WriteString(p.stdout, printable(text.String()))
+	return err
+}
+
+// printable keeps names from files and flags from sending commands to the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:,=+@%-]+$`)
+
+// shellWord quotes text so that a POSIX shell reads it as one word, and runs none of it.
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// grouped writes a count with commas between its thousands.
+func grouped[T int | uint64](n T) string { return message.NewPrinter(language.English).Sprint(n) }
+
+func percentage(value, low, high float64) string {
+	return fmt.Sprintf("%.1f%% (%.1f to %.1f)", 100*value, 100*low, 100*high)
+}
+
+func fraction(value, low, high float64) string {
+	return fmt.Sprintf("%.3f (%.3f to %.3f)", value, low, high)
+}
+
+// finite returns nil, which JSON writes as null, for a number that JSON cannot hold.
+func finite(x float64) *float64 {
+	if math.IsInf(x, 0) || math.IsNaN(x) {
+		return nil
+	}
+	return &x
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+// meter shows progress: as a bar on a terminal, and otherwise as a line at each tenth of the way.
+// It stays silent through the first second.
+type meter struct {
+	w      io.Writer
+	began  time.Time
+	bar    *progressbar.ProgressBar
+	tenths int
+}
+
+func (p *program) newMeter() *meter { return &meter{w: p.stderr, began: time.Now()} }
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// show says that done of total is done. A total of 0 is not known yet.
+func (m *meter) show(done, total int, note string) {
+	if time.Since(m.began) < time.Second {
+		return
+	}
+	total, note = max(total, done, 1), printable(note)
+	if !isTerminal(m.w) {
+		if tenths := 10 * done / total; tenths > m.tenths {
+			m.tenths = tenths
+			fmt.Fprintf(m.w, "%3d%%  %s\n", 100*done/total, note)
+		}
+		return
+	}
+	if m.bar == nil || m.bar.GetMax() != total+1 {
+		m.close()
+		m.bar = progressbar.NewOptions(total+1, // it would draw no more once full
+			progressbar.OptionSetWriter(m.w), progressbar.OptionSetWidth(16), progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionShowDescriptionAtLineEnd())
+	}
+	m.bar.Describe(note)
+	_ = m.bar.Set(done) // a terminal that is gone must not stop the work
+}
+
+func (m *meter) close() {
+	if m.bar != nil {
+		_ = m.bar.Clear()
+	}
+}

@@ -1,0 +1,9 @@
+// Spar learns evaluators for board games, and says with honest statistics which is better.
+package main
+
+import (
+	"github.com/spar/spar/cli"
+	"github.com/spar/spar/games/othello"
+)
+
+func main() { cli.Main(cli.Games(othello.Game)) }

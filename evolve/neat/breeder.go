@@ -1,0 +1,182 @@
+package neat
+
+import (
+	"slices"
+
+	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/models"
+)
+
+// Variation says how children differ from their parents. Each chance is for one child, unless it
+// says otherwise.
+type Variation struct {
+	Crossover     float64 `toml:"crossover" range:"0 1" comment:"The chance that a child has two parents."`
+	Blend         float64 `toml:"blend" range:"0 1" comment:"The chance that crossover averages matching genes, instead of picking each from one parent."`
+	AddLink       float64 `toml:"add-link" range:"0 1" comment:"The chance of a new link."`
+	DeleteLink    float64 `toml:"delete-link" range:"0 1" comment:"The chance of losing a link."`
+	ToggleLink    float64 `toml:"toggle-link" range:"0 1" comment:"The chance that a link is disabled, or enabled again."`
+	AddNode       float64 `toml:"add-node" range:"0 1" comment:"The chance that a link is split by a new node."`
+	Perturb       float64 `toml:"perturb" range:"0 1" comment:"The chance, for each weight, that normal noise is added to it."`
+	PerturbSize   float64 `toml:"perturb-size" range:"0 100" comment:"The standard deviation of that noise."`
+	InitialWeight float64 `toml:"initial-weight" range:"0 100" comment:"New links have weights that are uniform between this and its negative."`
+	Activation    string  `toml:"activation" oneof:"relu tanh linear" comment:"The function of new hidden nodes: relu, tanh or linear. The output's is tanh."`
+}
+
+// A genome stops growing at these sizes, and a weight at this one.
+const (
+	maxNodes  = 1000
+	maxGenes  = 100_000
+	maxWeight = 1e6
+)
+
+// Breeder makes the children of one generation. It knows the innovations of the living, so the same
+// new structure gets the same number wherever it arises, and it needs no other memory of the past.
+type Breeder struct {
+	Variation
+	random *chance.Stream
+
+	innovations              map[[2]int]int // of each link
+	splits                   map[int]int    // the node that has split each innovation
+	nextInnovation, nextNode int
+}
+
+// NewBreeder returns a breeder for descendants of the living, with random choices from a seed.
+func NewBreeder(v Variation, living []*Genome, seed uint64) *Breeder {
+	b := &Breeder{Variation: v, random: chance.New(seed), innovations: map[[2]int]int{}, splits: map[int]int{}}
+	known := map[int]bool{}
+	for _, g := range living {
+		b.nextNode = max(b.nextNode, g.Nodes[len(g.Nodes)-1].ID+1)
+		for _, gene := range g.Genes {
+			if !known[gene.Innovation] {
+				known[gene.Innovation], b.innovations[[2]int{gene.From, gene.To}] = true, gene.Innovation
+				b.nextInnovation = max(b.nextInnovation, gene.Innovation+1)
+			}
+		}
+	}
+	return b
+}
+
+// Founder returns a genome with no hidden nodes, in which the bias and some of the inputs are linked
+// to the output by random weights.
+func (b *Breeder) Founder(inputs int, linked []int) *Genome {
+	g := &Genome{Inputs: inputs}
+	g.Nodes = []Node{{g.output(), models.Tanh}}
+	b.nextNode = max(b.nextNode, g.output()+1)
+	for _, from := range append(slices.Clip(linked), g.bias()) {
+		b.link(g, from, g.output(), b.newWeight())
+	}
+	return g
+}
+
+// Child returns a mutated copy of the fitter parent, which it may first have crossed with the other.
+func (b *Breeder) Child(fitter, other *Genome) *Genome {
+	child := &Genome{fitter.Inputs, slices.Clone(fitter.Nodes), slices.Clone(fitter.Genes)}
+	if b.random.Happens(b.Crossover) {
+		b.cross(child, other)
+	}
+	b.perturb(child)
+	if b.random.Happens(b.AddLink) && len(child.Genes) < maxGenes {
+		b.addLink(child)
+	}
+	if b.random.Happens(b.AddNode) && len(child.Nodes) < maxNodes && len(child.Genes) < maxGenes {
+		b.addNode(child)
+	}
+	if b.random.Happens(b.ToggleLink) && len(child.Genes) > 0 {
+		gene := &child.Genes[b.random.IntN(len(child.Genes))]
+		gene.Disabled = !gene.Disabled
+	}
+	if b.random.Happens(b.DeleteLink) && len(child.Genes) > 1 {
+		b.deleteLink(child)
+	}
+	return child
+}
+
+// cross aligns the genes by innovation number. Disjoint and excess genes come from the fitter parent
+// alone, so the child has its structure, and no cycle.
+func (b *Breeder) cross(child, other *Genome) {
+	blend := b.random.Happens(b.Blend)
+	for i := range child.Genes {
+		gene := &child.Genes[i]
+		j, matching := other.gene(gene.Innovation)
+		switch {
+		case !matching:
+		case blend:
+			gene.Weight = float32((gene.Weight + other.Genes[j].Weight) / 2)
+		case b.random.Happens(0.5):
+			*gene = other.Genes[j]
+		}
+	}
+}
+
+func (b *Breeder) perturb(g *Genome) {
+	for i := range g.Genes {
+		if gene := &g.Genes[i]; b.random.Happens(b.Perturb) {
+			gene.Weight = min(max(gene.Weight+float32(b.random.Normal(b.PerturbSize)), -maxWeight), maxWeight)
+		}
+	}
+}
+
+// addLink joins two nodes that are not yet joined. It gives up in a genome with few such pairs.
+func (b *Breeder) addLink(g *Genome) {
+	const tries = 20
+	for range tries {
+		from, to := b.random.IntN(g.output()+g.Hidden()), g.Nodes[b.random.IntN(len(g.Nodes))].ID
+		if from >= g.output() {
+			from = g.Nodes[1+from-g.output()].ID
+		}
+		joined := slices.ContainsFunc(g.Genes, func(gene Gene) bool { return gene.From == from && gene.To == to })
+		if !joined && (from <= g.bias() || !g.reaches(to, from, map[int]bool{})) {
+			b.link(g, from, to, b.newWeight())
+			return
+		}
+	}
+}
+
+// addNode disables a gene and puts a node in its place, with weight 1 in and the old weight out.
+func (b *Breeder) addNode(g *Genome) {
+	if len(g.Genes) == 0 {
+		return
+	}
+	i := b.random.IntN(len(g.Genes))
+	old := g.Genes[i]
+	if old.Disabled || old.From == g.bias() {
+		return
+	}
+	g.Genes[i].Disabled = true
+	id, known := b.splits[old.Innovation]
+	if _, has := g.node(id); !known || has {
+		id = b.nextNode
+		b.splits[old.Innovation] = id
+		b.nextNode++
+	}
+	place, _ := g.node(id)
+	g.Nodes = slices.Insert(g.Nodes, place, Node{id, models.Activation(b.Activation)})
+	b.link(g, old.From, id, 1)
+	b.link(g, id, old.To, old.Weight)
+}
+
+// deleteLink removes a gene, and then the hidden nodes that no longer lead anywhere.
+func (b *Breeder) deleteLink(g *Genome) {
+	i := b.random.IntN(len(g.Genes))
+	g.Genes = slices.Delete(g.Genes, i, i+1)
+	for n := 1; n < len(g.Nodes); n++ {
+		id := g.Nodes[n].ID
+		if !slices.ContainsFunc(g.Genes, func(gene Gene) bool { return gene.From == id }) {
+			g.Genes = slices.DeleteFunc(g.Genes, func(gene Gene) bool { return gene.To == id })
+			g.Nodes, n = slices.Delete(g.Nodes, n, n+1), 0
+		}
+	}
+}
+
+func (b *Breeder) newWeight() float32 { return float32(b.random.Uniform(b.InitialWeight)) }
+
+func (b *Breeder) link(g *Genome, from, to int, weight float32) {
+	innovation, known := b.innovations[[2]int{from, to}]
+	if !known {
+		innovation = b.nextInnovation
+		b.innovations[[2]int{from, to}] = innovation
+		b.nextInnovation++
+	}
+	place, _ := g.gene(innovation)
+	g.Genes = slices.Insert(g.Genes, place, Gene{Innovation: innovation, From: from, To: to, Weight: weight})
+}

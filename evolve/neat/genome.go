@@ -1,0 +1,183 @@
+// Package neat has the genomes and the operators of NEAT (Stanley and Miikkulainen, 2002), for
+// feed-forward networks with one output.
+package neat
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/spar/spar/models"
+)
+
+// Genome describes a network. Its nodes are numbered: the inputs from 0, then the bias, then the
+// output, then hidden nodes by when they first arose.
+//
+// The genes form no cycle even with the disabled ones, so enabling a gene is always safe. A genome
+// does not change once a [Breeder] has returned it.
+type Genome struct {
+	Inputs int
+	Nodes  []Node // the output and the hidden nodes, by ID
+	Genes  []Gene // by innovation number
+}
+
+// Node is a node that computes.
+type Node struct {
+	ID         int
+	Activation models.Activation
+}
+
+// Gene is a link. Genes that join the same two nodes have the same innovation number in all genomes.
+type Gene struct {
+	Innovation int
+	From, To   int
+	Weight     float32
+	Disabled   bool
+}
+
+func (g *Genome) bias() int   { return g.Inputs }
+func (g *Genome) output() int { return g.Inputs + 1 }
+
+// Hidden returns the number of hidden nodes.
+func (g *Genome) Hidden() int { return len(g.Nodes) - 1 }
+
+// Size returns the number of enabled genes.
+func (g *Genome) Size() (size int) {
+	for _, gene := range g.Genes {
+		if !gene.Disabled {
+			size++
+		}
+	}
+	return size
+}
+
+// node returns a node's place among the Nodes.
+func (g *Genome) node(id int) (int, bool) {
+	return slices.BinarySearchFunc(g.Nodes, id, func(n Node, id int) int { return n.ID - id })
+}
+
+func (g *Genome) gene(innovation int) (int, bool) {
+	return slices.BinarySearchFunc(g.Genes, innovation, func(g Gene, n int) int { return g.Innovation - n })
+}
+
+// reaches reports whether genes lead from one node to another, or they are the same.
+func (g *Genome) reaches(from, to int, seen map[int]bool) bool {
+	if from == to || seen[from] {
+		return from == to
+	}
+	seen[from] = true
+	return slices.ContainsFunc(g.Genes, func(gene Gene) bool { return gene.From == from && g.reaches(gene.To, to, seen) })
+}
+
+// Graph returns the network that a genome expresses: the enabled genes that lead to the output.
+func (g *Genome) Graph() *models.Graph {
+	graph := &models.Graph{Links: make([]models.Link, 0, len(g.Genes))}
+	numbers := make([]int, len(g.Nodes)) // in the graph; 0 until a node is expressed
+	var express func(id int) int
+	express = func(id int) int {
+		i, computes := g.node(id)
+		if !computes {
+			return id
+		}
+		if numbers[i] > 0 {
+			return numbers[i]
+		}
+		for _, gene := range g.Genes {
+			if gene.To == id && !gene.Disabled && gene.From > g.bias() {
+				express(gene.From)
+			}
+		}
+		node := models.Node{Activation: g.Nodes[i].Activation}
+		numbers[i] = g.Inputs + len(graph.Nodes)
+		for _, gene := range g.Genes {
+			switch {
+			case gene.To != id || gene.Disabled:
+			case gene.From == g.bias():
+				node.Bias = gene.Weight
+			default:
+				graph.Links = append(graph.Links, models.Link{From: express(gene.From), To: numbers[i], Weight: gene.Weight})
+			}
+		}
+		graph.Nodes = append(graph.Nodes, node)
+		return numbers[i]
+	}
+	express(g.output())
+	return graph
+}
+
+// FromGraph returns a genome that expresses a sound graph with some inputs.
+func FromGraph(graph *models.Graph, inputs int) *Genome {
+	g := &Genome{Inputs: inputs, Nodes: make([]Node, len(graph.Nodes))}
+	id := func(number int) int { // the output moves from last to first
+		if number < inputs {
+			return number
+		}
+		return g.output() + (number-inputs+1)%len(graph.Nodes)
+	}
+	genes := map[[2]int]int{}
+	add := func(from, to int, weight float32) {
+		i, known := genes[[2]int{from, to}]
+		if !known {
+			i = len(g.Genes)
+			genes[[2]int{from, to}], g.Genes = i, append(g.Genes, Gene{Innovation: i, From: from, To: to})
+		}
+		g.Genes[i].Weight += weight
+	}
+	for _, link := range graph.Links {
+		add(id(link.From), id(link.To), link.Weight)
+	}
+	for i, node := range graph.Nodes {
+		to := id(inputs + i)
+		g.Nodes[to-g.output()] = Node{to, node.Activation}
+		add(g.bias(), to, node.Bias)
+	}
+	return g
+}
+
+// Check finds what is wrong with a genome that came from outside, such as from a file.
+func (g *Genome) Check() error {
+	if g == nil || g.Inputs < 1 || len(g.Nodes) == 0 || g.Nodes[0].ID != g.output() {
+		return errors.New("a genome lacks its inputs or its output")
+	}
+	for i := range g.Nodes[1:] {
+		if g.Nodes[i].ID >= g.Nodes[i+1].ID {
+			return errors.New("a genome's nodes are out of order")
+		}
+	}
+	for i, gene := range g.Genes {
+		_, fromNode := g.node(gene.From)
+		_, toNode := g.node(gene.To)
+		switch {
+		case i > 0 && g.Genes[i-1].Innovation >= gene.Innovation:
+			return errors.New("a genome's genes are out of order")
+		case !toNode || !fromNode && (gene.From < 0 || gene.From > g.bias()):
+			return errors.New("a gene joins nodes that its genome lacks")
+		case fromNode && g.reaches(gene.To, gene.From, map[int]bool{}):
+			return errors.New("a genome has a cycle")
+		}
+	}
+	return nil
+}
+
+// Compatibility holds the coefficients c1, c2 and c3 of the compatibility distance.
+type Compatibility struct{ Excess, Disjoint, Weight float64 }
+
+// Distance returns c1·E + c2·D + c3·W for E excess genes, D disjoint ones, and a mean difference W
+// between the weights of matching ones. As in Stanley's own program, the counts are not divided by
+// the genome's size: with a hundred inputs that would hide every new node.
+func (c Compatibility) Distance(a, b *Genome) float64 {
+	var disjoint, matching, difference float64
+	x, y := a.Genes, b.Genes
+	for len(x) > 0 && len(y) > 0 {
+		switch {
+		case x[0].Innovation < y[0].Innovation:
+			disjoint, x = disjoint+1, x[1:]
+		case x[0].Innovation > y[0].Innovation:
+			disjoint, y = disjoint+1, y[1:]
+		default:
+			difference += math.Abs(float64(x[0].Weight - y[0].Weight))
+			matching, x, y = matching+1, x[1:], y[1:]
+		}
+	}
+	return float64(c.Excess*float64(len(x)+len(y))) + float64(c.Disjoint*disjoint) + c.Weight*difference/max(matching, 1)
+}

@@ -1,0 +1,89 @@
+package evolve
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/models"
+)
+
+// Objective measures how good a model is, given the games that it has just played. Higher is better.
+type Objective func(*models.Model, arena.Outcomes) float64
+
+func meanOf(measure func(arena.Outcome) float64) Objective {
+	return func(_ *models.Model, games arena.Outcomes) float64 { return games.Mean(measure) }
+}
+
+const size = "size"
+
+var builtIn = map[string]Objective{
+	"differential": meanOf(func(o arena.Outcome) float64 { return float64(o.Margin) }),
+	// Johnson's points: +2 for a win, -1 for a loss.
+	"score":    meanOf(func(o arena.Outcome) float64 { return [...]float64{-1, 0, 2}[o.Sign+1] }),
+	"win-rate": meanOf(func(o arena.Outcome) float64 { return float64(max(o.Sign, 0)) }),
+	size:       func(m *models.Model, _ arena.Outcomes) float64 { return -float64(m.Size()) },
+}
+
+// axis is one dimension of fitness: an objective, against one opponent or all.
+type axis struct {
+	name      string
+	objective Objective
+	opponent  int
+}
+
+const pooled = -1
+
+func (s *Settings) axes(opponents []*agents.Agent) (axes []axis, err error) {
+	known := maps.Clone(builtIn)
+	maps.Copy(known, s.Custom)
+	for i, name := range s.Objectives {
+		switch {
+		case known[name] == nil:
+			return nil, suggest.Unknown("objective", name, slices.Collect(maps.Keys(known)))
+		case slices.Index(s.Objectives, name) < i:
+			return nil, fmt.Errorf("objectives names %s twice", name)
+		case name == size && s.Selection == bySpecies:
+			return nil, errors.New("size cannot be averaged with other objectives: it needs selection=nsga2")
+		case name == size || !s.PerOpponent:
+			axes = append(axes, axis{name, known[name], pooled})
+		default:
+			for o, opponent := range opponents {
+				axes = append(axes, axis{name + " against " + opponent.Name, known[name], o})
+			}
+		}
+	}
+	if len(axes) == 0 {
+		return nil, errors.New("objectives needs at least one entry")
+	}
+	if s.PerOpponent && s.Trials < 2*len(s.Opponents) {
+		return nil, fmt.Errorf("per-opponent needs 2 trials for each entry of opponents: raise trials to %d", 2*len(s.Opponents))
+	}
+	return axes, nil
+}
+
+// verdict is what one generation's trials say of a genome.
+type verdict struct {
+	fitness []float64
+	tally   arena.Tally
+}
+
+func judge(axes []axis, model *models.Model, byOpponent []arena.Outcomes) (verdict, error) {
+	all := slices.Concat(byOpponent...)
+	v := verdict{make([]float64, len(axes)), all.Tally()}
+	for i, a := range axes {
+		games := all
+		if a.opponent != pooled {
+			games = byOpponent[a.opponent]
+		}
+		if v.fitness[i] = a.objective(model, games); !(math.Abs(v.fitness[i]) <= 1e100) {
+			return v, fmt.Errorf("objective %s gave %v, which cannot be ranked", a.name, v.fitness[i])
+		}
+	}
+	return v, nil
+}

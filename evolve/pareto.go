@@ -1,0 +1,51 @@
+package evolve
+
+import (
+	"slices"
+
+	"github.com/spar/spar/evolve/neat"
+	"github.com/spar/spar/evolve/nsga2"
+	"github.com/spar/spar/internal/chance"
+)
+
+// paretoSelection is NSGA-II: parents and as many children compete for the parents' places.
+type paretoSelection struct {
+	places int
+	// Where size is an objective, copies of the smallest genome dominate every newcomer that has yet
+	// to make use of a new link, and fill the population. So one size may take only a tenth of it.
+	capSizes bool
+}
+
+func (s paretoSelection) crowd() int { return 2 * s.places }
+
+func (s paretoSelection) breed(p *population, b *neat.Breeder, random *chance.Stream) []member {
+	tournament := func() int { return min(random.IntN(len(p.Members)), random.IntN(len(p.Members))) }
+	crowd := slices.Clone(p.Members)
+	for len(crowd) < s.crowd() {
+		crowd = append(crowd, mate(b, p.Members, tournament(), tournament()))
+	}
+	return crowd
+}
+
+func (s paretoSelection) survive(next *population, played []member) {
+	slices.Reverse(played) // so that a child wins a tie, and neutral changes can spread
+	var surplus []member
+	sizes := map[int]int{}
+	for _, i := range nsga2.Order(fitnesses(played)) {
+		size := played[i].Genome.Size()
+		if sizes[size]++; s.capSizes && sizes[size] > max(1, s.places/10) {
+			surplus = append(surplus, played[i])
+		} else {
+			next.Members = append(next.Members, played[i])
+		}
+	}
+	next.Members = append(next.Members, surplus...)[:s.places]
+}
+
+func fitnesses(members []member) [][]float64 {
+	points := make([][]float64, len(members))
+	for i, m := range members {
+		points[i] = m.Fitness
+	}
+	return points
+}

@@ -1,0 +1,116 @@
+package evolve
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/evolve/neat"
+	"github.com/spar/spar/internal/chance"
+)
+
+// population is all that a run knows between two generations. It never changes: advance makes the
+// next one. Its exported fields are the checkpoint.
+type population struct {
+	Generation int
+	Games      int
+	Members    []member  // the best first
+	Species    []species // under selection by species
+	Threshold  float64   // likewise
+}
+
+// member is a genome with what its trials have shown.
+type member struct {
+	Genome  *neat.Genome
+	Age     int       // the generations in which it has played
+	Fitness []float64 // on each axis
+	Tally   arena.Tally
+	Species int
+}
+
+// selection is a way to choose who breeds and who survives.
+type selection interface {
+	// crowd is the number of genomes that play in a generation.
+	crowd() int
+	// breed returns the next generation's genomes: those that live on, and their children.
+	breed(p *population, b *neat.Breeder, random *chance.Stream) []member
+	// survive puts into next the members that it keeps, now that they have played.
+	survive(next *population, played []member)
+}
+
+const bySpecies = "species"
+
+func (s *Settings) selection() selection {
+	if s.Selection == bySpecies {
+		return speciesSelection{s.Speciation, s.Population}
+	}
+	return paretoSelection{s.Population, slices.Contains(s.Objectives, size)}
+}
+
+// world is the problem that evolution works on.
+type world struct {
+	// found makes the genomes of the first generation.
+	found func(seed uint64, count int) []*neat.Genome
+	// try gives its verdict on each genome of a generation.
+	try func(generation int, genomes []*neat.Genome) ([]verdict, error)
+}
+
+// advance is one generation: breed, play, select. It also returns the tally of its games.
+func (s *Settings) advance(p *population, w world) (*population, arena.Tally, error) {
+	scheme, seed := s.selection(), chance.Derive(s.Seed, chance.Breeding, uint64(p.Generation))
+	var crowd []member
+	if p.Generation == 0 {
+		for _, genome := range w.found(seed, scheme.crowd()) {
+			crowd = append(crowd, member{Genome: genome})
+		}
+	} else {
+		crowd = scheme.breed(p, neat.NewBreeder(s.Variation, genomes(p.Members), seed), chance.New(seed, chance.Sampling))
+	}
+
+	verdicts, err := w.try(p.Generation, genomes(crowd))
+	if err != nil {
+		return nil, arena.Tally{}, err
+	}
+	var tally arena.Tally
+	for i, v := range verdicts {
+		crowd[i], tally = crowd[i].after(v, s.Lifetime), tally.Add(v.tally)
+	}
+
+	next := &population{Generation: p.Generation + 1, Games: p.Games + tally.Games, Species: p.Species, Threshold: p.Threshold}
+	scheme.survive(next, crowd)
+	return next, tally, nil
+}
+
+func (m member) after(v verdict, lifetime bool) member {
+	m.Age++
+	if lifetime {
+		for i, mean := range m.Fitness {
+			v.fitness[i] = mean + (v.fitness[i]-mean)/float64(m.Age)
+		}
+	}
+	m.Fitness, m.Tally = v.fitness, m.Tally.Add(v.tally)
+	return m
+}
+
+// likeliest returns the members that are surest to be strong: by the score over their lives, less
+// its standard error at worst, so that a newborn's lucky games do not put it first.
+func (p *population) likeliest(count int) []member {
+	bound := func(m member) float64 { return m.Tally.Score() - 0.5/math.Sqrt(float64(m.Tally.Games)) }
+	members := slices.Clone(p.Members)
+	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(bound(b), bound(a)) })
+	return members[:min(count, len(members))]
+}
+
+func genomes(members []member) []*neat.Genome {
+	all := make([]*neat.Genome, len(members))
+	for i, m := range members {
+		all[i] = m.Genome
+	}
+	return all
+}
+
+// mate returns the child of two of some members, which come with the best first.
+func mate(b *neat.Breeder, members []member, i, j int) member {
+	return member{Genome: b.Child(members[min(i, j)].Genome, members[max(i, j)].Genome)}
+}

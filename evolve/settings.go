@@ -1,0 +1,37 @@
+package evolve
+
+import (
+	"github.com/spar/spar/evolve/neat"
+	"github.com/spar/spar/learn"
+)
+
+// Settings say how to evolve. They are a [learn.Method], and package recipes gives good ones.
+type Settings struct {
+	learn.Settings
+
+	Generations int `toml:"generations" length:"true" range:"0 10000000" comment:"The generations to evolve; 0 goes on until the budget is spent."`
+	Population  int `toml:"population" range:"2 100000" comment:"The genomes that a generation keeps."`
+	Trials      int `toml:"trials" range:"1 100000" comment:"The games that each genome plays in each generation, parents too."`
+
+	Objectives  []string `toml:"objectives" comment:"What is selected for: differential, score, win-rate, size."`
+	PerOpponent bool     `toml:"per-opponent" comment:"Whether each objective counts apart for each opponent, instead of pooled."`
+	Lifetime    bool     `toml:"lifetime" comment:"Whether fitness is the mean over a genome's life, instead of its latest games alone."`
+	Selection   string   `toml:"selection" oneof:"nsga2 species" comment:"nsga2: Pareto fronts over parents and children. species: classic NEAT, on the mean of the objectives."`
+
+	neat.Variation
+	Speciation
+
+	// Custom gives names to a program's own objectives, for use in Objectives.
+	Custom map[string]Objective `toml:"-"`
+}
+
+// Speciation holds the settings that only selection by species reads.
+type Speciation struct {
+	Threshold  float64 `toml:"species-threshold" range:"0 1e6" comment:"The compatibility distance within which genomes are one species."`
+	Target     int     `toml:"species-target" range:"0 100000" comment:"The number of species that the threshold is steered towards; 0 keeps it fixed."`
+	Excess     float64 `toml:"species-excess" range:"0 1000" comment:"The distance for each excess gene."`
+	Disjoint   float64 `toml:"species-disjoint" range:"0 1000" comment:"The distance for each disjoint gene."`
+	Weight     float64 `toml:"species-weight" range:"0 1000" comment:"The distance for each unit of mean difference between matching weights."`
+	Survival   float64 `toml:"species-survival" range:"0 1" comment:"The share of a species that may be parents."`
+	Stagnation int     `toml:"species-stagnation" range:"1 10000000" comment:"The generations that a species may go without improving before it dies out."`
+}

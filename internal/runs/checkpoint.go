@@ -1,0 +1,96 @@
+package runs
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/models"
+)
+
+// checkpoint is all that it takes to go on with a run. The other files are written from it.
+type checkpoint struct {
+	Settings   []settings.Setting
+	Learner    []byte         // its state after the last of the Rows
+	Journal    arena.Outcomes // the games played since then, in order
+	Columns    []string       // the learner's own metrics
+	Rows       []Row
+	Due        *models.Model // the leader of the last row, while it waits to be measured
+	Planned    int
+	CPUSeconds float64
+	Summary    *Summary // once the run is finished
+}
+
+// ErrDamaged is in the error for a checkpoint that cannot be read.
+var ErrDamaged = errors.New("damaged")
+
+const maxCheckpointBytes = 1 << 30
+
+// readCheckpoint returns an empty checkpoint for a run that has yet to save one.
+func readCheckpoint(path string) (c checkpoint, err error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return c, nil
+	} else if err != nil {
+		return c, err
+	}
+	defer file.Close()
+	if err := c.decode(file); err != nil {
+		return c, fmt.Errorf("%s is %w (%w): delete it to run again from the start", path, ErrDamaged, err)
+	}
+	return c, nil
+}
+
+func (c *checkpoint) decode(r io.Reader) error {
+	unzipped, err := gzip.NewReader(r)
+	if err != nil {
+		return err
+	}
+	data, err := io.ReadAll(io.LimitReader(unzipped, maxCheckpointBytes)) // to its end, where the checksum is
+	if err != nil {
+		return err
+	}
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(c); err != nil {
+		return err
+	}
+	for _, game := range c.Journal {
+		if game.Sign < -1 || game.Sign > 1 {
+			return errors.New("a game has no result")
+		}
+	}
+	if c.Due != nil && len(c.Rows) == 0 {
+		return errors.New("its metrics are missing")
+	}
+	return nil
+}
+
+func (c *checkpoint) encode() ([]byte, error) {
+	var data bytes.Buffer
+	zipped, _ := gzip.NewWriterLevel(&data, gzip.BestSpeed) // the level is valid
+	err := errors.Join(gob.NewEncoder(zipped).Encode(c), zipped.Close())
+	return data.Bytes(), err
+}
+
+// adopt takes on the settings that the run goes on with, of which only the length may be new.
+func (c *checkpoint) adopt(now []settings.Setting) error {
+	for _, old := range c.Settings {
+		for _, s := range now {
+			switch {
+			case s.Key != old.Key || s.Value == old.Value:
+			case s.IsLength:
+				c.Journal, c.Summary = nil, nil
+			default:
+				return fmt.Errorf("%s was %s, and only a run's length can change: for other settings, start a new run with --init", s.Key, old.Value)
+			}
+		}
+	}
+	c.Settings = now
+	return nil
+}

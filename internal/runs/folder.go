@@ -1,0 +1,187 @@
+// Package runs keeps a run of any learner in a folder, so that it can be killed at any moment and
+// go on to the same champion.
+package runs
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+
+	"github.com/spar/spar/internal/textfile"
+)
+
+// The files of a run folder.
+const (
+	ConfigFile     = "config.toml"
+	ChampionFile   = "champion.json"
+	MetricsFile    = "metrics.csv"
+	infoFile       = "run.json" // written last at the start: a folder that has it is a run
+	checkpointFile = "checkpoint.gz"
+	copiesFolder   = "inputs"
+	lockFile       = ".lock"
+)
+
+var ownFiles = []string{ConfigFile, ChampionFile, MetricsFile, infoFile, checkpointFile, copiesFolder}
+
+// format is the version of the run folder. A change that older versions would misread raises it.
+const format = 1
+
+// Info is what run.json holds: the facts of a run that are not settings.
+type Info struct {
+	Format     int      `json:"format"`
+	Game       string   `json:"game"`
+	Learner    string   `json:"learner"`
+	Recipe     string   `json:"recipe"`
+	Version    string   `json:"version"`
+	Platform   string   `json:"platform"`
+	CPUSeconds float64  `json:"cpu_seconds"`
+	Summary    *Summary `json:"summary"` // null until the run is finished
+}
+
+// Folder is a run folder that this process alone may write.
+type Folder struct {
+	Dir  string
+	Info Info
+	lock *flock.Flock
+}
+
+// Version returns the version of Spar that this program was built with.
+func Version() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(build.Deps, &build.Main) {
+			if module.Path == "github.com/spar/spar" && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}
+
+// Fresh makes a new folder below runs, with a name such as othello-evolve-3.
+func Fresh(prefix string) (string, error) {
+	if err := os.MkdirAll("runs", 0o777); err != nil {
+		return "", err
+	}
+	for n := 1; ; n++ {
+		dir := filepath.Join("runs", fmt.Sprintf("%s-%d", prefix, n))
+		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+}
+
+// Create claims a folder for a new run. It refuses one in which it would overwrite anything but the
+// remains of a run that was killed before it began.
+func Create(dir string, info Info) (*Folder, error) {
+	info.Format, info.Version = format, Version()
+	info.Platform = fmt.Sprintf("%s/%s, %s, %d cores", runtime.GOOS, runtime.GOARCH, runtime.Version(), runtime.NumCPU())
+	f := &Folder{Dir: dir, Info: info}
+	if i := slices.IndexFunc(ownFiles, f.has); i >= 0 && !f.has(lockFile) && !f.has(infoFile) {
+		return nil, fmt.Errorf("folder %q already has a %s: choose another", dir, ownFiles[i])
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	if err := f.claim(); err != nil {
+		return nil, err
+	}
+	if f.has(infoFile) || f.has(ChampionFile) || f.has(checkpointFile) {
+		return nil, errors.Join(fmt.Errorf("folder %q already holds a run: resume it, or choose another", dir), f.Close())
+	}
+	return f, nil
+}
+
+// Open claims the folder of an earlier run.
+func Open(dir string) (*Folder, error) {
+	info, err := ReadInfo(dir)
+	if err != nil {
+		return nil, err
+	}
+	f := &Folder{Dir: dir, Info: info}
+	return f, f.claim()
+}
+
+// ReadInfo reads the run.json of a run, which may be going on.
+func ReadInfo(dir string) (info Info, err error) {
+	file, err := os.Open(filepath.Join(dir, infoFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return info, fmt.Errorf("%q is not a run folder: it has no %s", dir, infoFile)
+	} else if err != nil {
+		return info, fmt.Errorf("%q is not a run folder: %w", dir, err)
+	}
+	defer file.Close()
+	text, err := textfile.ReadAll(file, 16)
+	if err == nil {
+		err = json.Unmarshal(text, &info)
+	}
+	switch {
+	case info.Format > format:
+		return info, fmt.Errorf("run %q has format %d, newer than this Spar's %d: upgrade Spar", dir, info.Format, format)
+	case err != nil:
+		return info, fmt.Errorf("%s is damaged: %w", file.Name(), err)
+	case info.Format < 1:
+		return info, fmt.Errorf("%s is damaged: it names no format", file.Name())
+	}
+	return info, nil
+}
+
+// halfWritten matches the temporary files of writes that were killed.
+var halfWritten = regexp.MustCompile(`^(checkpoint\.gz|metrics\.csv|run\.json|champion\.json|config\.toml|report\.html)\d{5,}$`)
+
+func (f *Folder) claim() error {
+	f.lock = flock.New(f.path(lockFile))
+	if locked, err := f.lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return fmt.Errorf("folder %q is in use by another process", f.Dir)
+	}
+	entries, _ := os.ReadDir(f.Dir)
+	for _, entry := range entries {
+		if f.has(infoFile) && halfWritten.MatchString(entry.Name()) {
+			_ = os.Remove(f.path(entry.Name())) // if it stays, it does no harm
+		}
+	}
+	return nil
+}
+
+// Close lets other processes use the folder.
+func (f *Folder) Close() error { return f.lock.Unlock() }
+
+func (f *Folder) path(name string) string { return filepath.Join(f.Dir, name) }
+
+func (f *Folder) has(name string) bool {
+	_, err := os.Lstat(f.path(name))
+	return err == nil
+}
+
+func (f *Folder) write(name string, data []byte) error { return WriteFile(f.path(name), data) }
+
+func (f *Folder) writeInfo() error {
+	text, err := json.MarshalIndent(f.Info, "", "  ")
+	if err != nil {
+		return err
+	}
+	return f.write(infoFile, append(text, '\n'))
+}
+
+// WriteFile replaces a file whole or not at all. It is as readable as its folder.
+func WriteFile(path string, data []byte) error {
+	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	if folder, err := os.Stat(filepath.Dir(path)); err == nil {
+		_ = os.Chmod(path, 0o600|folder.Mode()&0o044) // some file systems have no modes
+	}
+	return nil
+}

@@ -1,0 +1,173 @@
+package runs
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/learn"
+)
+
+// Status is how far a run has come.
+type Status struct {
+	Step           int
+	Games, Planned int             // of training; Games passes Planned during the play-off
+	HeldOut        *arena.Estimate // the latest point of the learning curve, if there is one
+}
+
+// saveEvery is the most work that a kill loses, beyond the games in hand.
+const saveEvery = 2 * time.Second
+
+type runner struct {
+	*Folder
+	checkpoint
+	method  learn.Method
+	env     learn.Env
+	gym     *learn.Gym
+	journal journal
+	watch   func(Status)
+
+	state   func() ([]byte, error) // the learner's, if it is newer than the checkpoint's
+	saved   time.Time
+	cpuZero float64 // the run's CPU time less this process's
+}
+
+// Run takes a run from wherever it stands to its end, and tells watch how it goes. Of the settings
+// that it had, only its length may have changed.
+func (f *Folder) Run(ctx context.Context, method learn.Method, env learn.Env, watch func(Status)) (*Summary, error) {
+	r := &runner{Folder: f, method: method, env: env, watch: watch, saved: time.Now()}
+	if err := r.restore(); err != nil {
+		return nil, Refusal{err}
+	}
+	if err := f.withStoredPaths(method, env.Agents, func() error { return f.writeConfig(method) }); err != nil {
+		return nil, err
+	}
+	if r.Summary != nil && f.has(ChampionFile) {
+		return r.Summary, r.publish()
+	}
+	r.Summary = nil
+	if err := r.measureDue(ctx); err != nil {
+		return nil, err
+	}
+	r.env.Venue, r.env.Report = &r.journal, func(p learn.Progress) error { return r.record(ctx, p) }
+	result, err := method.Run(ctx, r.env)
+	if err != nil {
+		return nil, err
+	}
+	var champion bytes.Buffer
+	if err := result.Champion.Write(&champion); err != nil {
+		return nil, err
+	}
+	if err := f.write(ChampionFile, champion.Bytes()); err != nil {
+		return nil, err
+	}
+	if r.Summary, err = r.measureChampion(ctx, result); err != nil {
+		return nil, err
+	}
+	r.journal.clear()
+	return r.Summary, r.save()
+}
+
+// Refusal says why a run cannot go on as asked. The folder is as it was.
+type Refusal struct{ error }
+
+func (r Refusal) Unwrap() error { return r.error }
+
+// restore reads the checkpoint, and makes sure that the run can go on from it.
+func (r *runner) restore() (err error) {
+	if r.checkpoint, err = readCheckpoint(r.path(checkpointFile)); err != nil {
+		return err
+	}
+	r.cpuZero, r.env.Resume = r.CPUSeconds-cpuSeconds(), r.Learner
+	err = r.withStoredPaths(r.method, r.env.Agents, func() error { return r.adopt(settings.Of(r.method).List()) })
+	if err := cmp.Or(err, r.method.Check(r.env)); err != nil {
+		return err
+	}
+	if r.gym, err = learn.NewGym(r.method.Shared(), r.env); err != nil {
+		return err
+	}
+	r.journal = journal{venue: r.env.Venue, games: &r.Journal, least: 2 * cmp.Or(r.env.Workers, runtime.GOMAXPROCS(0)), rest: r.rest}
+	if r.env.Venue == nil {
+		r.journal.venue = r.gym.Arena
+	}
+	return nil
+}
+
+func (r *runner) record(ctx context.Context, p learn.Progress) error {
+	row := Row{Step: p.Step, Games: p.Games, CPUSeconds: r.cpuZero + cpuSeconds(), Tally: p.Tally, LeaderSize: p.Leader.Size()}
+	r.Columns = nil
+	for _, metric := range p.Metrics {
+		r.Columns, row.Values = append(r.Columns, r.shortName(metric.Name)), append(row.Values, metric.Value)
+	}
+	point := func(games int) int { return games * curvePoints / max(p.Planned, 1) }
+	if len(r.Rows) == 0 || point(p.Games) > point(r.Rows[len(r.Rows)-1].Games) {
+		r.Due = p.Leader
+	}
+	r.Rows, r.Planned, r.state = append(r.Rows, row), p.Planned, p.Checkpoint
+	r.journal.clear()
+	if err := r.measureDue(ctx); err != nil {
+		return err
+	}
+	return cmp.Or(r.rest(ctx.Err() != nil), ctx.Err())
+}
+
+// rest reports the status, and saves the run if it is time to.
+func (r *runner) rest(stopping bool) error {
+	status := Status{Planned: r.Planned}
+	for _, row := range slices.Backward(r.Rows) {
+		status.Step, status.Games = max(status.Step, row.Step), max(status.Games, row.Games)
+		if status.HeldOut = row.HeldOut; status.HeldOut != nil {
+			break
+		}
+	}
+	if r.Due == nil {
+		status.Games += len(r.Journal)
+	}
+	r.watch(status)
+	if stopping || time.Since(r.saved) > saveEvery {
+		return r.save()
+	}
+	return nil
+}
+
+func (r *runner) save() (err error) {
+	if r.state != nil {
+		if r.Learner, err = r.state(); err != nil {
+			return err
+		}
+		r.state = nil
+	}
+	r.CPUSeconds = r.cpuZero + cpuSeconds()
+	data, err := r.encode()
+	if err != nil {
+		return err
+	}
+	if err := r.write(checkpointFile, data); err != nil {
+		return err
+	}
+	err = r.publish()
+	r.saved = time.Now()
+	return err
+}
+
+// publish writes the files that show people what the checkpoint holds.
+func (r *runner) publish() error {
+	metrics, err := metricsCSV(r.Columns, r.Rows)
+	if err != nil {
+		return err
+	}
+	r.Info.CPUSeconds, r.Info.Summary = r.CPUSeconds, r.Summary
+	return cmp.Or(r.write(MetricsFile, metrics), r.writeInfo())
+}
+
+// shortName leaves out the folder from the names of the run's own copies of agents.
+func (r *runner) shortName(name string) string {
+	return strings.ReplaceAll(name, filepath.Clean(r.Dir)+string(filepath.Separator), "")
+}

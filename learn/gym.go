@@ -1,0 +1,190 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/models"
+	"github.com/spar/spar/search"
+)
+
+// Gym is a run's [Settings] with every name resolved: the place where its models play.
+type Gym struct {
+	Game      *games.Game // with the settings' MaxPlies
+	Inputs    models.Inputs
+	Init      *models.Model   // nil for a run from scratch
+	Opponents []*agents.Agent // each once
+	Yardstick *agents.Agent
+	Arena     *arena.Arena
+
+	settings *Settings
+	venue    arena.Venue
+	turns    []int // the order in which the Opponents are played
+	openings []arena.Openings
+}
+
+// Self names the opponent that is the learner's own leading model.
+const Self = "self"
+
+// NewGym checks the settings, and loads all that they name.
+func NewGym(s *Settings, env Env) (*Gym, error) {
+	if env.Game == nil {
+		return nil, errors.New("a run needs a game")
+	}
+	if err := cmp.Or(env.Game.Err(), settings.Of(s).Check()); err != nil {
+		return nil, err
+	}
+	if len(s.Opponents) == 0 || len(s.Openings) == 0 {
+		return nil, errors.New("opponents and openings need at least one entry each")
+	}
+	game := env.Game.WithMaxPlies(s.MaxPlies)
+	g := &Gym{Game: game, Arena: arena.New(game, env.Workers), settings: s, venue: env.Venue}
+	if g.venue == nil {
+		g.venue = g.Arena
+	}
+	for _, spec := range s.Openings {
+		openings, err := arena.LoadOpenings(game, spec)
+		if err != nil {
+			return nil, err
+		}
+		g.openings = append(g.openings, openings.ForTraining())
+	}
+	if err := g.loadAgents(env.Agents); err != nil {
+		return nil, err
+	}
+	return g, g.loadInputs(env.Agents)
+}
+
+func (g *Gym) options() search.Options {
+	return search.Options{Depth: g.settings.Depth, SecondBest: g.settings.SecondBest, Epsilon: g.settings.Epsilon}
+}
+
+func (g *Gym) loadAgents(catalog agents.Catalog) (err error) {
+	for _, spec := range g.settings.Opponents {
+		turn := slices.IndexFunc(g.Opponents, func(a *agents.Agent) bool { return a.Name == spec })
+		if turn < 0 {
+			opponent := &agents.Agent{Name: Self}
+			if spec != Self {
+				if opponent, err = catalog.Load(g.Game, spec, g.options()); err != nil {
+					return fmt.Errorf("opponents: %w", err)
+				}
+			}
+			turn, g.Opponents = len(g.Opponents), append(g.Opponents, opponent)
+		}
+		g.turns = append(g.turns, turn)
+	}
+	if g.Yardstick, err = catalog.Load(g.Game, g.settings.Yardstick, search.Options{Depth: g.settings.Depth}); err != nil {
+		return fmt.Errorf("yardstick: %w", err)
+	}
+	return nil
+}
+
+func (g *Gym) loadInputs(catalog agents.Catalog) (err error) {
+	s := g.settings
+	if g.Inputs, err = s.inputs(g.Game); err != nil || s.Init == "" {
+		return err
+	}
+	if g.Init, err = s.LoadInit(g.Game, catalog); err != nil {
+		return err
+	}
+	its := *s
+	its.Adopt(g.Init.Inputs)
+	if seen, _ := its.inputs(g.Game); seen.Board != g.Inputs.Board || len(seen.Features) != len(g.Inputs.Features) || its.Symmetric != s.Symmetric {
+		return fmt.Errorf("init %q was made with inputs=%s, encoding=%s and symmetric=%t, which cannot change",
+			s.Init, its.Inputs, its.Encoding, its.Symmetric)
+	}
+	g.Inputs = g.Init.Inputs
+	return nil
+}
+
+// LoadInit returns the model that Init names.
+func (s *Settings) LoadInit(game *games.Game, catalog agents.Catalog) (*models.Model, error) {
+	agent, err := catalog.Load(game, s.Init, search.Options{})
+	if err != nil {
+		return nil, fmt.Errorf("init: %w", err)
+	}
+	if agent.Model == nil {
+		return nil, fmt.Errorf("init %q is not a learned agent: name an agent file or a run folder", s.Init)
+	}
+	return agent.Model, nil
+}
+
+// NewModel returns a model of this run that has yet to be given its weights.
+func (g *Gym) NewModel() *models.Model {
+	return &models.Model{Game: g.Game.Name(), Depth: g.settings.Depth, Inputs: g.Inputs}
+}
+
+// Bout is a match whose agent A has yet to be chosen.
+type Bout struct {
+	arena.Match
+	Opponent int // B's place among the gym's Opponents
+}
+
+// Deal shares out some games, pair by pair, among the opponents and the openings. Round 1 goes on
+// where round 0 left off, so that even rounds of one pair meet them all.
+func (g *Gym) Deal(seed uint64, round, count int) []Bout {
+	pairs, first := (count+1)/2, 0
+	if pairs < len(g.turns) {
+		first = round * pairs
+	}
+	bouts := make([]Bout, len(g.Opponents)*len(g.openings))
+	for pair := range pairs {
+		lap, turn := (first+pair)/len(g.turns), (first+pair)%len(g.turns)
+		opponent, opening := g.turns[turn], (lap+turn+round)%len(g.openings)
+		i := opponent*len(g.openings) + opening
+		bouts[i] = Bout{Opponent: opponent, Match: arena.Match{
+			B:        g.Opponents[opponent],
+			Openings: g.openings[opening],
+			Seed:     chance.Derive(seed, uint64(round), uint64(i)),
+			Games:    bouts[i].Games + min(2, count-2*pair),
+		}}
+		bouts[i].From = bouts[i].Games % 2 * (round % 2) // an odd game alternates between the colours
+	}
+	return slices.DeleteFunc(bouts, func(b Bout) bool { return b.Games == 0 })
+}
+
+// Play has each model play the same bouts, so that luck in the openings favours none of them. It
+// returns the outcomes of each model against each of the Opponents. The first model is [Self].
+func (g *Gym) Play(ctx context.Context, candidates []*models.Model, bouts []Bout) ([][]arena.Outcomes, error) {
+	matches := make([]arena.Match, len(candidates)*len(bouts))
+	err := g.Arena.Each(ctx, len(candidates), func(_ context.Context, _ games.Cursor, i int) error {
+		agent, err := agents.FromModel(g.Game, "the learner", candidates[i])
+		if err != nil {
+			return fmt.Errorf("a model in training: %w", err)
+		}
+		agent.Options = g.options()
+		for b, bout := range bouts {
+			bout.A = agent
+			matches[i*len(bouts)+b] = bout.Match
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i := range matches {
+		if matches[i].B.Name == Self {
+			matches[i].B = matches[0].A
+		}
+	}
+	played, err := g.venue.Play(ctx, matches...)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([][]arena.Outcomes, len(candidates))
+	for i := range outcomes {
+		outcomes[i] = make([]arena.Outcomes, len(g.Opponents))
+		for b, bout := range bouts {
+			outcomes[i][bout.Opponent] = append(outcomes[i][bout.Opponent], played[i*len(bouts)+b]...)
+		}
+	}
+	return outcomes, nil
+}

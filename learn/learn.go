@@ -1,0 +1,62 @@
+// Package learn holds what all learners share: their common [Settings], the [Env] that they run in,
+// the [Progress] that they report, and the [Gym] in which they play.
+package learn
+
+import (
+	"context"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/models"
+)
+
+// Method is a learner with all its settings. It prints nothing and writes no files. Its result
+// depends on the game and the settings alone.
+type Method interface {
+	// Shared returns the settings that every learner has.
+	Shared() *Settings
+	// Check finds what would stop a run, without doing its work.
+	Check(Env) error
+	// Run learns until the run has its full length, and then holds a play-off.
+	Run(context.Context, Env) (Result, error)
+}
+
+// Env is the world around a run. Only Game is needed.
+type Env struct {
+	Game    *games.Game
+	Workers int            // 0 means one on each core
+	Agents  agents.Catalog // names for opponents, beside the built-in ones
+	// Venue plays the matches in place of this machine's arena. Its game has the settings' MaxPlies.
+	Venue arena.Venue
+	// Resume is a checkpoint of a run with the same settings, apart from its length.
+	Resume []byte
+	// Report hears of each generation or round. An error from it ends the run.
+	Report func(Progress) error
+}
+
+// Progress is the state of a run after one more generation or round.
+type Progress struct {
+	Step    int           // counted from 1
+	Games   int           // played so far
+	Planned int           // the games that the run will have played when its play-off begins
+	Tally   arena.Tally   // of this step's games, from the learner's side
+	Leader  *models.Model // the best guess at a champion so far
+	Metrics []Metric      // the learner's own, with the same names at every step
+
+	// Checkpoint returns what [Env.Resume] takes to go on from here. It may be called during this
+	// report, and during any call to the Venue before the next.
+	Checkpoint func() ([]byte, error)
+}
+
+// Metric is a named measurement.
+type Metric struct {
+	Name  string
+	Value float64
+}
+
+// Result is what a finished run leaves.
+type Result struct {
+	Champion *models.Model
+	Games    int // the play-off's included
+}

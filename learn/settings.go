@@ -1,0 +1,77 @@
+package learn
+
+import (
+	"fmt"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/models"
+)
+
+// Settings are those that every learner has. Package recipes gives good values.
+type Settings struct {
+	Seed    uint64 `toml:"seed" comment:"Every random choice of the run derives from this."`
+	Budget  int    `toml:"budget" length:"true" range:"0 1e12" comment:"The games that the run may play, its play-off included; 0 sets no limit."`
+	PlayOff int    `toml:"play-off" range:"0 10000000" comment:"The fresh games that choose the champion. They take at most a tenth of a run."`
+	Init    string `toml:"init" comment:"An agent file or run folder to start from, in place of random weights."`
+
+	Inputs    string `toml:"inputs" oneof:"board features both" comment:"What the model sees: board, features, or both as far as the game has them."`
+	Encoding  string `toml:"encoding" oneof:"planes signed" comment:"planes: an input for each cell, kind of piece and owner. signed: one for each cell."`
+	Symmetric bool   `toml:"symmetric" comment:"Whether the model gives the same value to a board and its mirror images."`
+
+	Depth      int      `toml:"depth" range:"1 64" comment:"The plies that the champion searches, and its opponents unless their options differ."`
+	SecondBest float64  `toml:"second-best" range:"0 1" comment:"The chance that either side plays its second-best move."`
+	Epsilon    float64  `toml:"epsilon" range:"0 1" comment:"The chance that either side plays a random move."`
+	Opponents  []string `toml:"opponents" comment:"The agents to play, in turn, or self. Naming one twice doubles its share."`
+	Openings   []string `toml:"openings" comment:"Where games begin, in turn: start, random, random:N or a file."`
+	MaxPlies   int      `toml:"max-plies" range:"0 10000" comment:"The length at which a game is drawn; 0 keeps the game's own."`
+	Yardstick  string   `toml:"yardstick" comment:"The agent that progress is measured against, in games that teach nothing."`
+}
+
+// Shared returns s. Through it, a struct that embeds Settings has that part of a [Method].
+func (s *Settings) Shared() *Settings { return s }
+
+// Adopt makes the settings describe what a model sees, so that a run can start from it.
+func (s *Settings) Adopt(in models.Inputs) {
+	s.Symmetric = in.Symmetric
+	switch {
+	case in.Board == models.NoBoard:
+		s.Inputs = "features"
+	case len(in.Features) == 0:
+		s.Inputs, s.Encoding = "board", string(in.Board)
+	default:
+		s.Inputs, s.Encoding = "both", string(in.Board)
+	}
+}
+
+// inputs returns what a new model of a game sees.
+func (s *Settings) inputs(game *games.Game) (models.Inputs, error) {
+	in := models.Inputs{Board: models.NoBoard, Features: []games.Feature{}, Symmetric: s.Symmetric}
+	if s.Inputs != "board" {
+		in.Features = append(in.Features, game.Features()...)
+	}
+	if s.Inputs != "features" && len(game.Board().Cells) > 0 {
+		in.Board = models.Encoding(s.Encoding)
+	}
+	if in.Board == models.NoBoard && len(in.Features) == 0 {
+		return in, fmt.Errorf("%s has no %s: set inputs to both", game.Name(), s.Inputs)
+	}
+	if in.Board == models.Signed {
+		for kind := range game.Pieces() {
+			in.PieceValues = append(in.PieceValues, float32(1+2*kind)) // in checkers, the usual 1 and 3
+		}
+	}
+	return in, nil
+}
+
+// Split divides a budget into the games for learning and those for the play-off. Given the games
+// that learning would take without a budget, or 0 if it would never end, it returns no more.
+func (s *Settings) Split(wanted int) (learning, playOff int) {
+	if s.Budget > 0 {
+		playOff = min(s.PlayOff, s.Budget/10)
+		if learning = s.Budget - playOff; wanted == 0 || wanted > learning {
+			return learning, playOff
+		}
+		return wanted, min(playOff, wanted/9)
+	}
+	return wanted, min(s.PlayOff, wanted/9)
+}
