@@ -91,6 +91,9 @@ func (all Outcomes) WinRate() Estimate {
 // variance as these games do.
 func (all Outcomes) estimate(measure func(Outcome) float64) Estimate {
 	mean, flips := all.effective(measure)
+	if flips == 0 {
+		return Estimate{mean, 0, 1}
+	}
 	n := flips + z95*z95
 	centre := (float64(mean*flips) + z95*z95/2) / n
 	radius := float64(z95 * math.Sqrt(centre*(1-centre)/n))
@@ -108,7 +111,7 @@ func (all Outcomes) effective(measure func(Outcome) float64) (mean, flips float6
 	}
 	mean, n := all.Mean(measure), float64(len(clusters))
 	if n == 1 {
-		return mean, 1
+		return mean, 0 // one opening says nothing of how they vary
 	}
 	squares := 0.0
 	for _, opening := range slices.Sorted(maps.Keys(clusters)) {

@@ -10,6 +10,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/settings"
@@ -105,8 +106,14 @@ func (p *program) resolve(learner string, game *games.Game, recipe, config strin
 		}
 		return settings.Of(method).Apply(flags)
 	}
-	if err := overlay(); err != nil || s.Init == "" {
-		return method, err
+	if err := overlay(); err != nil {
+		return nil, err
+	}
+	if e, ok := method.(*evolve.Settings); ok && config == "" && flags["population"] == nil {
+		e.FitBudget()
+	}
+	if s.Init == "" {
+		return method, nil
 	}
 	// What the initial model sees wins over the recipe, but not over the user.
 	model, err := s.LoadInit(game, p.agents)
@@ -160,11 +167,12 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, method learn.Me
 	progress := p.newMeter()
 	summary, err := folder.Run(c.Context, method, p.env(c, game), func(s runs.Status) {
 		note := grouped(s.Games) + " games"
-		if s.Planned == 0 {
+		switch {
+		case s.Planned == 0:
 			s.Games = 0
-		} else if s.Games > s.Planned {
+		case s.Games > s.Planned:
 			s.Games, note = s.Planned, "choosing and measuring the champion"
-		} else if s.HeldOut != nil {
+		case s.HeldOut != nil:
 			note += fmt.Sprintf(", held-out score %.2f", s.HeldOut.Value)
 		}
 		progress.show(s.Games, s.Planned, note)

@@ -66,6 +66,9 @@ func (s *Settings) prepare(env learn.Env) (r *run, err error) {
 	if r.gym, err = learn.NewGym(&s.Settings, env); err != nil {
 		return nil, err
 	}
+	if s.PerOpponent {
+		r.gym.ShareEqually()
+	}
 	if r.gym.Init != nil && r.gym.Init.Graph == nil {
 		return nil, fmt.Errorf("init %q is not an evolved network", s.Init)
 	}
@@ -83,6 +86,14 @@ func (s *Settings) prepare(env learn.Env) (r *run, err error) {
 }
 
 func (s *Settings) gamesPerGeneration() int { return s.selection().crowd() * s.Trials }
+
+// FitBudget lowers the population if the budget would not pay for even one generation.
+func (s *Settings) FitBudget() {
+	if learning, _ := s.Split(0); s.Budget > 0 && learning < s.gamesPerGeneration() {
+		const generations = 4
+		s.Population = max(2, s.Population*learning/(generations*s.gamesPerGeneration()))
+	}
+}
 
 func (r *run) plan() error {
 	each := r.gamesPerGeneration()

@@ -61,8 +61,8 @@ func (s *Settings) axes(opponents []*agents.Agent) (axes []axis, err error) {
 	if len(axes) == 0 {
 		return nil, errors.New("objectives needs at least one entry")
 	}
-	if s.PerOpponent && s.Trials < 2*len(s.Opponents) {
-		return nil, fmt.Errorf("per-opponent needs 2 trials for each entry of opponents: raise trials to %d", 2*len(s.Opponents))
+	if s.PerOpponent && s.Trials < 2*len(opponents) {
+		return nil, fmt.Errorf("per-opponent needs 2 trials for each opponent: raise trials to %d", 2*len(opponents))
 	}
 	return axes, nil
 }

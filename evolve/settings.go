@@ -14,7 +14,7 @@ type Settings struct {
 	Trials      int `toml:"trials" range:"1 100000" comment:"The games that each genome plays in each generation, parents too."`
 
 	Objectives  []string `toml:"objectives" comment:"What is selected for: differential, score, win-rate, size."`
-	PerOpponent bool     `toml:"per-opponent" comment:"Whether each objective counts apart for each opponent, instead of pooled."`
+	PerOpponent bool     `toml:"per-opponent" comment:"Whether each objective counts apart for each opponent, instead of pooled. They then get equal shares."`
 	Lifetime    bool     `toml:"lifetime" comment:"Whether fitness is the mean over a genome's life, instead of its latest games alone."`
 	Selection   string   `toml:"selection" oneof:"nsga2 species" comment:"nsga2: Pareto fronts over parents and children. species: classic NEAT, on the mean of the objectives."`
 

@@ -9,6 +9,7 @@ import "math"
 // Side is one of the two players.
 type Side uint8
 
+// The sides.
 const (
 	First  Side = iota // the side that moves first from the start position
 	Second             // the other side

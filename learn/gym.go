@@ -122,6 +122,12 @@ func (g *Gym) NewModel() *models.Model {
 	return &models.Model{Game: g.Game.Name(), Depth: g.settings.Depth, Inputs: g.Inputs}
 }
 
+// ShareEqually gives each opponent the same share of the games, however often it is named.
+func (g *Gym) ShareEqually() {
+	slices.Sort(g.turns)
+	g.turns = slices.Compact(g.turns)
+}
+
 // Bout is a match whose agent A has yet to be chosen.
 type Bout struct {
 	arena.Match

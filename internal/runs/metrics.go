@@ -3,6 +3,7 @@ package runs
 import (
 	"bytes"
 	"encoding/csv"
+	"slices"
 	"strconv"
 
 	"github.com/spar/spar/arena"
@@ -24,7 +25,7 @@ var sharedColumns = []string{
 
 func metricsCSV(columns []string, rows []Row) ([]byte, error) {
 	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
-	records := [][]string{append(sharedColumns[:len(sharedColumns):len(sharedColumns)], columns...)}
+	records := [][]string{slices.Concat(sharedColumns, columns)}
 	for _, row := range rows {
 		var heldOut [3]string
 		if e := row.HeldOut; e != nil {

@@ -75,7 +75,7 @@ func (f field) assign(layer Layer) error {
 // listOf returns the items of a list. A lone value is a list of one. Typed text is a TOML array, or
 // is cut at its commas, except at those that begin an agent's ",key=value".
 func listOf(given reflect.Value) (items []reflect.Value, err error) {
-	text, typed := given.Interface().(Typed)
+	text, typed := reflect.TypeAssert[Typed](given)
 	switch {
 	case given.Kind() == reflect.Slice:
 		for _, item := range given.Seq2() {
@@ -103,7 +103,7 @@ func listOf(given reflect.Value) (items []reflect.Value, err error) {
 
 func convert(key string, dst, given reflect.Value) error {
 	value := given
-	if text, typed := given.Interface().(Typed); typed && dst.Kind() != reflect.String {
+	if text, typed := reflect.TypeAssert[Typed](given); typed && dst.Kind() != reflect.String {
 		if whole, err := strconv.ParseInt(string(text), 10, 64); err == nil {
 			value = reflect.ValueOf(whole)
 		} else if layer, err := Read(strings.NewReader("value = " + string(text))); err == nil {

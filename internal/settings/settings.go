@@ -120,15 +120,16 @@ func (t Table) TOML() ([]byte, error) { return toml.Marshal(t.target.Interface()
 
 // Setting is one row of a table.
 type Setting struct {
-	Key, Value string
-	IsLength   bool
+	Key, Value     string
+	IsLength       bool
+	Range, Comment string // for people
 }
 
 // List returns the settings in the order of the struct.
 func (t Table) List() []Setting {
 	list := make([]Setting, len(t.fields))
 	for i, f := range t.fields {
-		list[i] = Setting{f.key, fmt.Sprint(f.value), f.isLength()}
+		list[i] = Setting{f.key, fmt.Sprint(f.value), f.isLength(), strings.Replace(f.tag.Get("range"), " ", " to ", 1), f.tag.Get("comment")}
 	}
 	return list
 }

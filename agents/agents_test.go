@@ -1,0 +1,50 @@
+package agents_test
+
+import (
+	"fmt"
+	"log"
+	"testing"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/search"
+)
+
+func ExampleCatalog_Load() {
+	agent, err := agents.Catalog{}.Load(othello.Game, "wpc,depth=4", search.Options{Depth: 1, SecondBest: 0.05})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(agent.Depth, agent.SecondBest)
+	// Output: 4 0.05
+}
+
+func TestOnlyTrailingPairsAreOptions(t *testing.T) {
+	for spec, want := range map[string]string{
+		"wpc,depth=4,second-best=0.05": "wpc",
+		"wpc, depth = 4":               "wpc",
+		`C:\my runs\a,b.json,depth=1`:  `C:\my runs\a,b.json`,
+		"runs/a,seed=1/champion.json":  "runs/a,seed=1/champion.json",
+	} {
+		if name, _ := agents.Split(spec); name != want {
+			t.Errorf("the name in %q is %q, want %q", spec, name, want)
+		}
+	}
+}
+
+func TestABadAgentIsRefusedWithItsFault(t *testing.T) {
+	for spec, want := range map[string]string{
+		"wcp":             `did you mean "wpc"`,
+		"wpc,dept=3":      `did you mean "depth"`,
+		"wpc,depth=0":     "from 1 to 64",
+		"wpc,epsilon=NaN": "from 0 to 1",
+		"random,depth=2":  "does not search",
+		"missing.json":    "no agent file",
+		t.TempDir():       "no champion.json",
+		"agents_test.go":  "not an agent file",
+	} {
+		_, err := agents.Catalog{}.Load(othello.Game, spec, search.Options{})
+		must.Fail(t, err, want)
+	}
+}

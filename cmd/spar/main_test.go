@@ -1,0 +1,29 @@
+package main
+
+import (
+	"regexp"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"spar": main}) }
+
+// TestScripts runs the program as a user would. "exits N ARGS..." wants that status and one line of error.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+var oneLine = regexp.MustCompile(`^spar: .*\n$`)
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	if err := ts.Exec("spar", args[1:]...); err == nil || err.Error() != "exit status "+args[0] {
+		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+	if text := ts.ReadFile("stderr"); !oneLine.MatchString(text) || ts.ReadFile("stdout") != "" {
+		ts.Fatalf("want one line of error and no output, got %q", text)
+	}
+}

@@ -1,0 +1,124 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/spar/spar/internal/must"
+)
+
+// shortRuns are a run of each learner in which every kind of arithmetic occurs.
+var shortRuns = []string{
+	"evolve othello --generations 12 --population 10 --trials 4 --set add-node=0.5 --set add-link=0.8 --set activation=tanh",
+}
+
+func command(t *testing.T, program, args string, more ...string) *exec.Cmd {
+	return exec.CommandContext(t.Context(), program, append(strings.Fields(args), more...)...)
+}
+
+func champion(dir string) []byte { return must.Get(os.ReadFile(filepath.Join(dir, "champion.json"))) }
+
+func TestEveryBuildGivesTheSameChampionsAndFingerprint(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds the program three times")
+	}
+	var want []byte
+	for i, variant := range []struct{ build, run, workers string }{
+		{"GOFLAGS=", "GODEBUG=", "1"},
+		{"GOFLAGS=", "GODEBUG=cpu.fma=off", "2"},
+		{"GOFLAGS=-tags=purego", "GODEBUG=", "3"},
+		{"GOAMD64=v3", "GODEBUG=", "2"},
+	} {
+		program := filepath.Join(t.TempDir(), "spar")
+		build := command(t, "go", "build -o", program, ".")
+		build.Env = append(os.Environ(), variant.build)
+		must.Get(build.Output())
+		got := regexp.MustCompile(`fingerprint.*`).Find(must.Get(command(t, program, "bench").Output()))
+		for _, args := range shortRuns {
+			dir := t.TempDir()
+			run := command(t, program, args, "--workers", variant.workers, "--out", dir)
+			run.Env = append(os.Environ(), variant.run)
+			must.Get(run.Output())
+			got = append(got, champion(dir)...)
+		}
+		if i == 0 {
+			want = got
+		} else if !bytes.Equal(got, want) || !bytes.HasPrefix(got, []byte("fingerprint")) {
+			t.Errorf("%+v gave other results", variant)
+		}
+	}
+}
+
+// startRun starts a run that would go on for ever, and waits for its first checkpoint.
+func startRun(t *testing.T, args string) (run *exec.Cmd, dir string, stderr *bytes.Buffer) {
+	dir, stderr = t.TempDir(), new(bytes.Buffer)
+	run = command(t, "spar", args, "--out", dir)
+	run.Stderr = stderr
+	must.Do(run.Start())
+	for range 3000 {
+		if _, err := os.Stat(filepath.Join(dir, "metrics.csv")); err == nil {
+			return run, dir, stderr
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	t.Fatalf("there is no checkpoint after a minute: %s", stderr)
+	return nil, "", nil
+}
+
+const endless = "evolve othello --population 4 --trials 20 --depth 3 --generations 1000000"
+
+func TestAKilledRunGoesOnToTheSameChampion(t *testing.T) {
+	run, dir, _ := startRun(t, endless)
+	if output, err := command(t, "spar", "resume", dir).CombinedOutput(); err == nil || !bytes.Contains(output, []byte("in use")) {
+		t.Errorf("a second process got %v: %s", err, output)
+	}
+	must.Do(run.Process.Kill())
+	_ = run.Wait()
+
+	// It may have saved once more than its metrics show.
+	generations := 2*bytes.Count(must.Get(os.ReadFile(filepath.Join(dir, "metrics.csv"))), []byte("\n")) + 5
+	length, straight := fmt.Sprint("--generations=", generations), t.TempDir()
+	must.Get(command(t, "spar", "resume", dir, length).Output())
+	must.Get(command(t, "spar", endless, length, "--out", straight).Output())
+	if !bytes.Equal(champion(dir), champion(straight)) {
+		t.Error("the champions differ")
+	}
+}
+
+func TestAnInterruptSaysHowToGoOn(t *testing.T) {
+	run, dir, stderr := startRun(t, endless)
+	must.Do(run.Process.Signal(syscall.SIGINT))
+	must.Fail(t, run.Wait(), "exit status 130")
+	if !strings.Contains(stderr.String(), "resume "+dir) {
+		t.Errorf("it said %q", stderr)
+	}
+}
+
+func TestAFullDiskLeavesTheEarlierCheckpointWhole(t *testing.T) {
+	dir, straight := t.TempDir(), t.TempDir()
+	must.Get(command(t, "spar", shortRuns[0], "--population=100", "--generations=2", "--out", dir).Output())
+	before := must.Get(os.ReadFile(filepath.Join(dir, "checkpoint.gz")))
+	// The limit lets the small files through, and stops the checkpoint half way.
+	output, err := command(t, "sh", "-c", `trap "" XFSZ; ulimit -f 16; exec spar resume "$0" --generations 3`, dir).CombinedOutput()
+	if err == nil || !bytes.Contains(output, []byte("checkpoint.gz")) {
+		t.Fatalf("it ended with %v: %s", err, output)
+	}
+	if !bytes.Equal(before, must.Get(os.ReadFile(filepath.Join(dir, "checkpoint.gz")))) {
+		t.Error("the checkpoint changed")
+	}
+	must.Get(command(t, "spar", "resume", dir).Output())
+	must.Get(command(t, "spar", shortRuns[0], "--population=100", "--generations=3", "--out", straight).Output())
+	if !bytes.Equal(champion(dir), champion(straight)) {
+		t.Error("the champions differ")
+	}
+}

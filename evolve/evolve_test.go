@@ -1,0 +1,137 @@
+package evolve_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"math"
+	"reflect"
+	"testing"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/evolve"
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/models"
+	"github.com/spar/spar/recipes"
+	"github.com/spar/spar/search"
+)
+
+func ExampleSettings_Run() {
+	settings, err := recipes.Evolve(othello.Game, recipes.Default)
+	if err != nil {
+		log.Fatal(err)
+	}
+	settings.Population, settings.Trials, settings.Budget = 10, 4, 500
+	result, err := settings.Run(context.Background(), learn.Env{Game: othello.Game})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Champion.Game, result.Games <= 500)
+	// Output: othello true
+}
+
+var env = learn.Env{Game: othello.Game}
+
+func small(generations int) *evolve.Settings {
+	s := must.Get(recipes.Evolve(othello.Game, recipes.Default))
+	s.Budget, s.Generations, s.Population, s.Trials, s.Depth = 0, generations, 12, 4, 1
+	s.AddNode, s.AddLink, s.Opponents = 0.3, 0.5, []string{"wpc", "random"}
+	return s
+}
+
+func TestEachSelectionLearnsToBeatThePieceCounter(t *testing.T) {
+	for _, selection := range []string{"nsga2", "species"} {
+		s := small(25)
+		s.Selection, s.Population, s.Opponents = selection, 40, []string{"wpc"}
+		champion := must.Get(agents.FromModel(othello.Game, "", must.Get(s.Run(t.Context(), env)).Champion))
+		wpc := must.Get(env.Agents.Load(othello.Game, "wpc", search.Options{Depth: 1}))
+		match := arena.Match{A: champion, B: wpc, Openings: arena.RandomOpenings(8).HeldOut(), Games: 400}
+		if score := must.Get(arena.New(othello.Game, 0).Play(t.Context(), match))[0].Score(); score.Low < 0.65 {
+			t.Errorf("%s: the champion scores %+v", selection, score)
+		}
+	}
+}
+
+func TestTheChampionIsTheSameOnAnyWorkersAndFromAnyCheckpoint(t *testing.T) {
+	for _, selection := range []string{"nsga2", "species"} {
+		s := small(8)
+		s.Selection = selection
+		var checkpoints [][]byte
+		want := must.Get(s.Run(t.Context(), learn.Env{Game: othello.Game, Workers: 1, Report: func(p learn.Progress) error {
+			checkpoints = append(checkpoints, must.Get(p.Checkpoint()))
+			return nil
+		}}))
+		for i, checkpoint := range append(checkpoints, nil) {
+			if got := must.Get(s.Run(t.Context(), learn.Env{Game: othello.Game, Workers: 3, Resume: checkpoint})); !reflect.DeepEqual(got, want) {
+				t.Errorf("%s: checkpoint %d led to another champion", selection, i)
+			}
+		}
+	}
+}
+
+// counter is a venue that counts its games.
+type counter struct {
+	arena.Venue
+	games int
+}
+
+func (c *counter) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
+	for _, m := range matches {
+		c.games += m.Games
+	}
+	return c.Venue.Play(ctx, matches...)
+}
+
+func TestARunReportsEveryGameAndKeepsToItsBudget(t *testing.T) {
+	for _, budget := range []int{150, 1000, 5001} {
+		s, venue := small(0), &counter{Venue: arena.New(othello.Game, 0)}
+		s.Budget, s.Trials = budget, 5
+		result := must.Get(s.Run(t.Context(), learn.Env{Game: othello.Game, Venue: venue}))
+		if result.Games != venue.games || result.Games > budget || result.Games < budget*3/4 {
+			t.Errorf("with a budget of %d it played %d games and reported %d", budget, venue.games, result.Games)
+		}
+	}
+}
+
+func TestObjectivesAreSelectedFor(t *testing.T) {
+	s := small(15)
+	s.Objectives, s.PerOpponent, s.DeleteLink = []string{"losing", "size"}, true, 0.8
+	s.Custom = map[string]evolve.Objective{"losing": func(_ *models.Model, games arena.Outcomes) float64 {
+		return games.Mean(func(o arena.Outcome) float64 { return -float64(o.Margin) })
+	}}
+	history := map[string][]float64{}
+	must.Get(s.Run(t.Context(), learn.Env{Game: othello.Game, Report: func(p learn.Progress) error {
+		for _, metric := range p.Metrics {
+			history[metric.Name] = append(history[metric.Name], metric.Value)
+		}
+		return nil
+	}}))
+	for _, name := range []string{"mean_losing against random", "max_size"} {
+		if values := history[name]; len(values) != 15 || values[14] <= values[0] {
+			t.Errorf("%s went %v", name, values)
+		}
+	}
+}
+
+func TestBadSettingsAreRefusedByName(t *testing.T) {
+	for want, spoil := range map[string]func(*evolve.Settings){
+		`did you mean "score"`:    func(s *evolve.Settings) { s.Objectives = []string{"scor"} },
+		"at least one":            func(s *evolve.Settings) { s.Objectives = nil },
+		"population must be from": func(s *evolve.Settings) { s.Population = 1 },
+		"add-node must be from":   func(s *evolve.Settings) { s.AddNode = math.NaN() },
+		"never end":               func(s *evolve.Settings) { s.Generations = 0 },
+		"budget of 10 is too":     func(s *evolve.Settings) { s.Budget = 10 },
+		"past the limit":          func(s *evolve.Settings) { s.Population, s.Trials = 1e5, 1e5 },
+		"raise trials to 4":       func(s *evolve.Settings) { s.PerOpponent, s.Trials = true, 2 },
+		"not a learned agent":     func(s *evolve.Settings) { s.Init = "wpc" },
+		"needs selection=nsga2":   func(s *evolve.Settings) { s.Selection, s.Objectives = "species", []string{"size"} },
+	} {
+		s := small(3)
+		spoil(s)
+		must.Fail(t, s.Check(env), want)
+	}
+	must.Fail(t, small(3).Check(learn.Env{Game: othello.Game, Resume: []byte("junk")}), "damaged")
+}

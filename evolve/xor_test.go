@@ -1,0 +1,81 @@
+package evolve
+
+import (
+	"math"
+	"testing"
+
+	"github.com/spar/spar/evolve/neat"
+)
+
+// solvesXOR evolves until a network has the right sign on all four cases, which takes a hidden node.
+func solvesXOR(t *testing.T, s *Settings) (solved bool) {
+	w := world{
+		found: func(seed uint64, count int) (founders []*neat.Genome) {
+			for breeder := neat.NewBreeder(s.Variation, nil, seed); len(founders) < count; {
+				founders = append(founders, breeder.Founder(2, []int{0, 1}))
+			}
+			return founders
+		},
+		try: func(_ int, genomes []*neat.Genome) (verdicts []verdict, _ error) {
+			for _, g := range genomes {
+				graph, loss, worst := g.Graph(), 0.0, 0.0
+				for _, c := range [][3]float32{{0, 0, -1}, {0, 1, 1}, {1, 0, 1}, {1, 1, -1}} {
+					miss := math.Abs(float64(graph.Output(c[:2]) - c[2]))
+					loss, worst = loss+miss*miss, max(worst, miss)
+				}
+				solved = solved || worst < 0.5
+				verdicts = append(verdicts, verdict{fitness: []float64{-loss, -float64(g.Size())}[:len(s.Objectives)]})
+			}
+			return verdicts, nil
+		},
+	}
+	for p := new(population); p.Generation < 200 && !solved; {
+		var err error
+		if p, _, err = s.advance(p, w); err != nil {
+			t.Fatal(err)
+		}
+		if len(p.Members) != s.Population {
+			t.Fatalf("generation %d has %d members", p.Generation, len(p.Members))
+		}
+	}
+	return solved
+}
+
+func TestEachSelectionSolvesXOR(t *testing.T) {
+	for name, s := range map[string]*Settings{
+		"nsga2":           {Selection: "nsga2", Objectives: []string{"fit"}},
+		"nsga2 with size": {Selection: "nsga2", Objectives: []string{"fit", size}},
+		"species":         {Selection: bySpecies, Objectives: []string{"fit"}},
+	} {
+		s.Population = 150
+		s.Variation = neat.Variation{
+			Crossover: 0.75, Blend: 0.4, AddLink: 0.3, DeleteLink: 0.02, ToggleLink: 0.02, AddNode: 0.1,
+			Perturb: 0.5, PerturbSize: 0.7, InitialWeight: 2, Activation: "tanh",
+		}
+		s.Speciation = Speciation{Threshold: 3, Target: 10, Excess: 1, Disjoint: 1, Weight: 0.4, Survival: 0.2, Stagnation: 15}
+		solved := 0
+		for s.Seed = 1; s.Seed <= 10; s.Seed++ {
+			if solvesXOR(t, s) {
+				solved++
+			}
+		}
+		if t.Logf("%s: %d of 10 seeds", name, solved); solved < 9 {
+			t.Fail()
+		}
+	}
+}
+
+func TestSpeciesShareFitnessAndStagnantOnesDieOut(t *testing.T) {
+	group := func(count int, merit float64) (members []member) {
+		for range count {
+			members = append(members, member{Fitness: []float64{merit}})
+		}
+		return members
+	}
+	groups := [][]member{group(1, 3), group(9, 3), group(2, 3), group(1, 0)}
+	p := &population{Generation: 20, Members: groups[3], Species: []species{{Improved: 1}, {Improved: 19}, {Improved: 1}, {Improved: 20}}}
+	quotas := speciesSelection{Speciation{Stagnation: 15}, 100}.quotas(p, groups)
+	if [4]int(quotas) != [4]int{50, 50, 0, 0} {
+		t.Errorf("the best, a crowded, a stagnant and the worst species got %v places", quotas)
+	}
+}
