@@ -38,6 +38,7 @@ var env = learn.Env{Game: othello.Game}
 func small(generations int) *evolve.Settings {
 	s := must.Get(recipes.Evolve(othello.Game, recipes.Default))
 	s.Budget, s.Generations, s.Population, s.Trials, s.Depth = 0, generations, 12, 4, 1
+	s.Lifetime, s.PerturbSize = true, 0.15 // few genomes and games need longer memories and larger steps
 	s.AddNode, s.AddLink, s.Opponents = 0.3, 0.5, []string{"wpc", "random"}
 	return s
 }

@@ -32,6 +32,7 @@ func TestEveryBuildGivesTheSameChampionsAndFingerprint(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds the program three times")
 	}
+	t.Parallel()
 	var want []byte
 	for i, variant := range []struct{ build, run, workers string }{
 		{"GOFLAGS=", "GODEBUG=", "1"},

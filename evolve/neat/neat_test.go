@@ -12,7 +12,7 @@ import (
 )
 
 func ExampleBreeder() {
-	breeder := neat.NewBreeder(neat.Variation{AddNode: 1, InitialWeight: 1, Activation: "relu"}, nil, 1)
+	breeder := neat.NewBreeder(neat.Variation{AddNode: 1, InitialWeight: 1, Activation: "relu"}, nil, 7)
 	parent := breeder.Founder(2, []int{0, 1})
 	child := breeder.Child(parent, parent)
 	fmt.Println(parent.Hidden(), parent.Size(), child.Hidden(), child.Size())
