@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,8 +13,8 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/settings"
-	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/learn"
+	"github.com/spar/spar/models"
 	"github.com/spar/spar/recipes"
 )
 
@@ -25,10 +24,11 @@ var settingFlags = map[string]string{
 	"budget":      "play at most `N` games, the play-off included",
 	"depth":       "search `N` plies, in training and as the champion",
 	"inputs":      "what the model sees: `board`, features or both",
-	"openings":    "where training games begin: start, random:N or a `FILE`",
 	"init":        "start from an earlier `AGENT`",
 	"generations": "evolve for `N` generations",
 	"population":  "keep `N` genomes",
+	"model":       "the `KIND` of model to learn",
+	"rounds":      "train for `N` rounds",
 	"trials":      "play `N` games with each genome in each generation",
 }
 
@@ -48,7 +48,8 @@ func (p *program) learnerCommand(learner, usage string, own ...string) *urfave.C
 			textFlag("recipe", recipes.Default, "begin with the settings of `NAME`: "+strings.Join(recipes.Names(learner), ", ")),
 			textFlag("config", "", "then take settings from a TOML `FILE`"),
 			listFlag("opponent", "train against `AGENT`"),
-		}, flagsForSettings(append([]string{"seed", "budget", "depth", "inputs", "openings", "init"}, own...)...), []urfave.Flag{
+			listFlag("openings", "begin training games at start, after random:N plies, or at the lines of a `FILE`"),
+		}, flagsForSettings(append([]string{"seed", "budget", "depth", "inputs", "init"}, own...)...), []urfave.Flag{
 			textFlag("out", "", "keep the run in `DIR`, instead of a new folder below runs"), workersFlag(), jsonFlag(),
 		}),
 		Action: func(c *urfave.Context) error { return p.start(c, learner) },
@@ -57,14 +58,11 @@ func (p *program) learnerCommand(learner, usage string, own ...string) *urfave.C
 
 // recipe returns a learner, named as its command is, with the settings of a recipe.
 func (p *program) recipe(learner string, game *games.Game, name string) (learn.Method, error) {
-	switch learner {
-	case "evolve":
-		s, err := recipes.Evolve(game, name)
+	method, err := recipes.Load(learner, game, name)
+	if s, ok := method.(*evolve.Settings); ok {
 		s.Custom = p.objectives
-		return s, err
-	default:
-		return nil, suggest.Unknown("learner", learner, []string{"evolve"})
 	}
+	return method, err
 }
 
 // flagLayer returns the settings that the command line gives.
@@ -83,7 +81,7 @@ func flagLayer(c *urfave.Context) (settings.Layer, error) {
 		}
 	}
 	if c.IsSet("openings") {
-		layer["openings"] = []string{c.String("openings")}
+		layer["openings"] = c.StringSlice("openings")
 	}
 	if c.IsSet("opponent") {
 		layer["opponents"] = c.StringSlice("opponent")
@@ -97,7 +95,7 @@ func (p *program) resolve(learner string, game *games.Game, recipe, config strin
 	if err != nil {
 		return nil, err
 	}
-	s, bare := method.Shared(), *method.Shared()
+	s := method.Shared()
 	overlay := func() error {
 		if config != "" {
 			if err := runs.ApplyConfig(method, config, p.agents); err != nil {
@@ -106,22 +104,18 @@ func (p *program) resolve(learner string, game *games.Game, recipe, config strin
 		}
 		return settings.Of(method).Apply(flags)
 	}
-	if err := overlay(); err != nil {
-		return nil, err
+	if err := overlay(); err != nil || s.Init == "" || runs.IsStage(s.Init) {
+		return method, err
 	}
-	if e, ok := method.(*evolve.Settings); ok && config == "" && flags["population"] == nil {
-		e.FitBudget()
-	}
-	if s.Init == "" {
-		return method, nil
-	}
-	// What the initial model sees wins over the recipe, but not over the user.
+	// The shape of the initial model wins over the recipe, but not over the user.
 	model, err := s.LoadInit(game, p.agents)
 	if err != nil {
 		return nil, err
 	}
-	*s = bare
-	s.Adopt(model.Inputs)
+	if method, err = p.recipe(learner, game, recipe); err != nil {
+		return nil, err
+	}
+	method.Adopt(model)
 	return method, overlay()
 }
 
@@ -139,8 +133,11 @@ func (p *program) start(c *urfave.Context, learner string) error {
 		return refused(err)
 	}
 	method, err := p.resolve(learner, game, c.String("recipe"), c.String("config"), flags)
+	if e, ok := method.(*evolve.Settings); ok && err == nil && !c.IsSet("config") && flags["population"] == nil && e.FitBudget() {
+		fmt.Fprintf(p.stderr, "The population is lowered to %d, to fit the budget.\n", e.Population)
+	}
 	if err == nil {
-		err = method.Check(p.env(c, game))
+		err = runs.Check(learner, method, p.env(c, game))
 	}
 	if err != nil {
 		return refused(err)
@@ -175,40 +172,19 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, method learn.Me
 		case s.HeldOut != nil:
 			note += fmt.Sprintf(", held-out score %.2f", s.HeldOut.Value)
 		}
+		if s.Stage != "" {
+			note = s.Stage + ": " + note
+		}
 		progress.show(s.Games, s.Planned, note)
 	})
 	progress.close()
-	if refusal, ok := errors.AsType[runs.Refusal](err); ok {
+	switch refusal, ok := errors.AsType[runs.Refusal](err); {
+	case ok:
 		return refused(refusal)
-	} else if err != nil {
+	case errors.Is(err, models.ErrDiverged):
+		return err // going on would only diverge again
+	case err != nil:
 		return resumable{err, folder.Dir}
 	}
-	return p.print(c, runResult{filepath.Join(folder.Dir, runs.ChampionFile), folder.Dir, summary, folder.Info.CPUSeconds, p.name, game.Name()})
-}
-
-type runResult struct {
-	Champion string `json:"champion"`
-	Run      string `json:"run"`
-	*runs.Summary
-	CPUSeconds    float64 `json:"cpu_seconds"`
-	program, game string
-}
-
-func (r runResult) describe(w io.Writer) {
-	fmt.Fprintf(w, "The run played %s games in %.0f s of CPU time. Its champion, in fresh games, with 95%% intervals:\n\n",
-		grouped(r.GamesPlayed), r.CPUSeconds)
-	fmt.Fprintln(w, "opponent\tdepth\topenings\twins\tdraws\tlosses\twin rate\tscore")
-	for _, f := range r.HeldOut {
-		openings := f.Openings
-		if f.SecondBest > 0 {
-			openings += fmt.Sprintf(", %g%% second-best", 100*f.SecondBest)
-		}
-		fmt.Fprintf(w, "%s\t%d\t%s\t%d\t%d\t%d\t%s\t%s\n", f.Opponent, f.Depth, openings, f.Wins, f.Draws, f.Losses,
-			percentage(f.WinRate, f.WinRateLow, f.WinRateHigh), fraction(f.Score, f.ScoreLow, f.ScoreHigh))
-	}
-	run := shellWord(r.Run)
-	fmt.Fprintf(w, "\nThe champion is %s. To try next:\n", r.Champion)
-	fmt.Fprintf(w, "  %s match %s %s wpc,depth=4\n", r.program, r.game, run)
-	fmt.Fprintf(w, "  %s analyze %s %s\n", r.program, r.game, run)
-	fmt.Fprintf(w, "  %s resume %s --budget %d\n", r.program, run, 2*r.GamesPlayed)
+	return p.print(c, runResult{filepath.Join(folder.Dir, runs.ChampionFile), folder.Dir, summary, folder.Info.CPUSeconds, p.name, game.Name(), method.Shared().Budget})
 }

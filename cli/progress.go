@@ -33,10 +33,11 @@ func (m *meter) show(done, total int, note string) {
 	}
 	total, note = max(total, done, 1), printable(note)
 	if !isTerminal(m.w) {
-		if tenths := 10 * done / total; tenths > m.tenths {
-			m.tenths = tenths
+		tenths := 10 * done / total
+		if tenths > m.tenths {
 			fmt.Fprintf(m.w, "%3d%%  %s\n", 100*done/total, note)
 		}
+		m.tenths = tenths
 		return
 	}
 	if m.bar == nil || m.bar.GetMax() != total+1 {

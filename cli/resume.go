@@ -13,7 +13,7 @@ func (p *program) resumeCommand() *urfave.Command {
 		Name: "resume", ArgsUsage: "DIR",
 		Usage:       "go on with an interrupted run, or extend a finished one",
 		Description: "A new length counts from the run's start. No other setting can change.",
-		Flags:       append(flagsForSettings("budget", "generations"), workersFlag(), jsonFlag()),
+		Flags:       append(flagsForSettings("budget", "generations", "rounds"), workersFlag(), jsonFlag()),
 		Action:      p.resume,
 	}
 }

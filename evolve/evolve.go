@@ -87,12 +87,17 @@ func (s *Settings) prepare(env learn.Env) (r *run, err error) {
 
 func (s *Settings) gamesPerGeneration() int { return s.selection().crowd() * s.Trials }
 
-// FitBudget lowers the population if the budget would not pay for even one generation.
-func (s *Settings) FitBudget() {
-	if learning, _ := s.Split(0); s.Budget > 0 && learning < s.gamesPerGeneration() {
-		const generations = 4
-		s.Population = max(2, s.Population*learning/(generations*s.gamesPerGeneration()))
+// FitBudget lowers the population if the budget would not pay for even one generation, and
+// reports whether it did.
+func (s *Settings) FitBudget() bool {
+	learning, _ := s.Split(0)
+	each := s.gamesPerGeneration()
+	if s.Budget == 0 || learning >= each || learning < 2*each/s.Population {
+		return false
 	}
+	const generations = 4
+	s.Population = max(2, s.Population*learning/(generations*each))
+	return true
 }
 
 func (r *run) plan() error {

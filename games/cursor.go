@@ -51,7 +51,8 @@ type Cursor interface {
 	// Grandchildren returns the positions after each legal move from an unfinished one of the
 	// latest Children. It shares its batch with Replies.
 	Grandchildren(child int) *Batch
-	// Replies plays each hint in those of the latest Children where the opponent may play it.
+	// Replies returns the positions after some of the opponent's replies to the latest Children: the
+	// hints where they are legal, unless the game knows better ones.
 	Replies(hints []Move) *Batch
 
 	sealed()

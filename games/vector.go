@@ -9,7 +9,8 @@ type Vector struct {
 	Expand func(dst, src *Lanes, i int)
 
 	// Reply plays each hint in each position of src where it is legal, and fills in dst's Len,
-	// Planes, Moves, Parents and Finished. It may leave out hints that are awkward to play.
+	// Planes, Moves, Parents and Finished. Any legal reply serves, so it may leave out hints, or play
+	// replies that it knows to be better.
 	Reply func(dst, src *Lanes, hints []Move)
 
 	// Measure is optional. It writes feature f of src's position i to rows[f*src.Stride+i].

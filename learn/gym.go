@@ -96,7 +96,7 @@ func (g *Gym) loadInputs(catalog agents.Catalog) (err error) {
 		return err
 	}
 	its := *s
-	its.Adopt(g.Init.Inputs)
+	its.Adopt(g.Init)
 	if seen, _ := its.inputs(g.Game); seen.Board != g.Inputs.Board || len(seen.Features) != len(g.Inputs.Features) || its.Symmetric != s.Symmetric {
 		return fmt.Errorf("init %q was made with inputs=%s, encoding=%s and symmetric=%t, which cannot change",
 			s.Init, its.Inputs, its.Encoding, its.Symmetric)
@@ -137,14 +137,12 @@ type Bout struct {
 // Deal shares out some games, pair by pair, among the opponents and the openings. Round 1 goes on
 // where round 0 left off, so that even rounds of one pair meet them all.
 func (g *Gym) Deal(seed uint64, round, count int) []Bout {
-	pairs, first := (count+1)/2, 0
-	if pairs < len(g.turns) {
-		first = round * pairs
-	}
+	pairs := (count + 1) / 2
+	first := round * pairs
 	bouts := make([]Bout, len(g.Opponents)*len(g.openings))
 	for pair := range pairs {
 		lap, turn := (first+pair)/len(g.turns), (first+pair)%len(g.turns)
-		opponent, opening := g.turns[turn], (lap+turn+round)%len(g.openings)
+		opponent, opening := g.turns[turn], (lap+turn)%len(g.openings)
 		i := opponent*len(g.openings) + opening
 		bouts[i] = Bout{Opponent: opponent, Match: arena.Match{
 			B:        g.Opponents[opponent],
@@ -152,7 +150,7 @@ func (g *Gym) Deal(seed uint64, round, count int) []Bout {
 			Seed:     chance.Derive(seed, uint64(round), uint64(i)),
 			Games:    bouts[i].Games + min(2, count-2*pair),
 		}}
-		bouts[i].From = bouts[i].Games % 2 * (round % 2) // an odd game alternates between the colours
+		bouts[i].From = bouts[i].Games % 2 * int(bouts[i].Seed%2) // the colour of an odd game is drawn by lot
 	}
 	return slices.DeleteFunc(bouts, func(b Bout) bool { return b.Games == 0 })
 }

@@ -16,6 +16,8 @@ import (
 type Method interface {
 	// Shared returns the settings that every learner has.
 	Shared() *Settings
+	// Adopt makes the settings describe a model, so that a run can start from it.
+	Adopt(*models.Model)
 	// Check finds what would stop a run, without doing its work.
 	Check(Env) error
 	// Run learns until the run has its full length, and then holds a play-off.
@@ -52,7 +54,7 @@ type Progress struct {
 // Metric is a named measurement.
 type Metric struct {
 	Name  string
-	Value float64
+	Value float64 // NaN where it does not apply
 }
 
 // Result is what a finished run leaves.

@@ -25,22 +25,22 @@ func ExampleGym_Deal() {
 	// 4 against random
 }
 
-func TestDealGivesOutEveryGameAndMeetsEveryOpponent(t *testing.T) {
-	gym := newGym([]string{"wpc", "random", "wpc", "self"}, []string{"start", "random"})
+func TestDealGivesOutEveryGameAndMeetsEveryOpponentOnEveryOpening(t *testing.T) {
+	gym := newGym([]string{"wpc", "random", "wpc", "self"}, []string{"start", "random:3", "random:4"})
 	for count := 1; count <= 50; count++ {
 		first := 7 * count
-		met := map[int]bool{}
-		for round := range 4 {
+		met := map[string]bool{}
+		for round := range 12 {
 			total := 0
 			for _, bout := range gym.Deal(1, first+round, count) {
-				total, met[bout.Opponent] = total+bout.Games, true
+				total, met[fmt.Sprint(bout.Opponent, bout.Openings)] = total+bout.Games, true
 			}
 			if total != count {
 				t.Fatalf("it dealt %d games", total)
 			}
 		}
-		if len(met) != 3 {
-			t.Fatalf("four rounds met only %v", met)
+		if len(met) != 9 {
+			t.Fatalf("twelve rounds met only %v", met)
 		}
 	}
 }

@@ -31,7 +31,8 @@ type Settings struct {
 func (s *Settings) Shared() *Settings { return s }
 
 // Adopt makes the settings describe what a model sees, so that a run can start from it.
-func (s *Settings) Adopt(in models.Inputs) {
+func (s *Settings) Adopt(m *models.Model) {
+	in := m.Inputs
 	s.Symmetric = in.Symmetric
 	switch {
 	case in.Board == models.NoBoard:

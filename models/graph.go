@@ -80,6 +80,8 @@ func (g *Graph) Output(inputs []float32) float32 {
 	return values[len(values)-1]
 }
 
+func (g *Graph) size() int { return len(g.Nodes) + len(g.Links) }
+
 func checkWeights(weights ...float32) error {
 	for _, w := range weights {
 		if !(w >= -maxWeight && w <= maxWeight) {

@@ -5,7 +5,6 @@
 package models
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spar/spar/games"
@@ -19,6 +18,23 @@ type Model struct {
 	Inputs Inputs `json:"inputs"`
 
 	Graph *Graph `json:"graph,omitempty"`
+	MLP   *MLP   `json:"mlp,omitempty"`
+}
+
+// kind is a way to compute a value from the inputs.
+type kind interface {
+	compile(*layout) (search.Evaluator, error)
+	size() int
+}
+
+func (m *Model) kinds() (set []kind) {
+	if m.Graph != nil {
+		set = append(set, m.Graph)
+	}
+	if m.MLP != nil {
+		set = append(set, m.MLP)
+	}
+	return set
 }
 
 // Compile checks the model against a game, and returns its evaluator.
@@ -33,11 +49,17 @@ func (m *Model) Compile(game *games.Game) (search.Evaluator, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.Graph == nil {
-		return nil, errors.New("it holds no model")
+	kinds := m.kinds()
+	if len(kinds) != 1 {
+		return nil, fmt.Errorf("it holds %d models, not one", len(kinds))
 	}
-	return m.Graph.compile(layout)
+	return kinds[0].compile(layout)
 }
 
 // Size returns the number of weights, biases included.
-func (m *Model) Size() int { return len(m.Graph.Nodes) + len(m.Graph.Links) }
+func (m *Model) Size() (size int) {
+	for _, k := range m.kinds() {
+		size += k.size()
+	}
+	return size
+}

@@ -1,11 +1,12 @@
 // Package recipes holds ready-made settings for the learners.
 //
-// A recipe is a TOML file. It changes some of the settings of its learner's default recipe, and a
-// table named after a game changes more for that game alone.
+// A recipe is a TOML file. It changes some of the settings of the recipe that it names as its base,
+// or of its learner's default one. A table named after a game changes more for that game alone.
 package recipes
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -18,6 +19,7 @@ import (
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/learn"
+	"github.com/spar/spar/rl"
 )
 
 //go:embed */*.toml
@@ -32,7 +34,29 @@ func Evolve(game *games.Game, name string) (*evolve.Settings, error) {
 	return s, load(s, "evolve", game, name)
 }
 
-// Names lists the recipes of a learner, which is named as its command is.
+// Train returns the settings of a recipe for training an evaluator of a game. A recipe may name the
+// champion of another as the agent "recipe:NAME", which [learn.Env.Agents] must then supply.
+func Train(game *games.Game, name string) (*rl.Settings, error) {
+	s := new(rl.Settings)
+	return s, load(s, "train", game, name)
+}
+
+// Learners lists the learners, which are named as their commands are.
+func Learners() []string { return []string{"evolve", "train"} }
+
+// Load returns a learner with the settings of a recipe.
+func Load(learner string, game *games.Game, name string) (learn.Method, error) {
+	switch learner {
+	case "evolve":
+		return Evolve(game, name)
+	case "train":
+		return Train(game, name)
+	default:
+		return nil, suggest.Unknown("learner", learner, Learners())
+	}
+}
+
+// Names lists the recipes of a learner.
 func Names(learner string) []string {
 	names, _ := fs.Glob(files, learner+"/*.toml")
 	for i, file := range names {
@@ -45,21 +69,27 @@ func load(method learn.Method, learner string, game *games.Game, name string) er
 	if !slices.Contains(Names(learner), name) {
 		return suggest.Unknown("recipe", name, Names(learner))
 	}
-	general, particular, err := read(learner, Default, game)
-	layers := []settings.Layer{general}
-	if err == nil && name != Default { // what the default recipe says of one game is not inherited
-		general, particular, err = read(learner, name, game)
-		layers = append(layers, general)
-	}
-	for _, layer := range append(layers, particular) {
-		if err == nil {
-			err = settings.Of(method).Apply(layer)
-		}
-	}
-	if err != nil {
+	if err := apply(method, learner, game, name, true); err != nil {
 		return fmt.Errorf("recipe %s: %w", name, err)
 	}
 	return nil
+}
+
+// apply lays a recipe over its base. What a base says of one game is not inherited.
+func apply(method learn.Method, learner string, game *games.Game, name string, last bool) error {
+	general, particular, err := read(learner, name, game)
+	if err == nil && name != Default {
+		base, _ := general["base"].(string)
+		delete(general, "base")
+		err = apply(method, learner, game, cmp.Or(base, Default), false)
+	}
+	if err == nil {
+		err = settings.Of(method).Apply(general)
+	}
+	if err == nil && last {
+		err = settings.Of(method).Apply(particular)
+	}
+	return err
 }
 
 // read returns what a recipe says of every game, and of one.

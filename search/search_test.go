@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/chance"
 	"github.com/spar/spar/internal/testgames"
 )
 
-var searched = []*games.Game{othello.Game, othello.Game.WithMaxPlies(21), testgames.TicTacToe, testgames.Kalah}
+var searched = []*games.Game{othello.Game, othello.Game.WithMaxPlies(21), checkers.Game, testgames.TicTacToe, testgames.Kalah}
 
 // arbitrary gives positions one of a few values, so that ties are common and move order is no guide.
 func arbitrary(game *games.Game, values uint64) Evaluator {

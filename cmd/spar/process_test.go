@@ -20,6 +20,8 @@ import (
 // shortRuns are a run of each learner in which every kind of arithmetic occurs.
 var shortRuns = []string{
 	"evolve othello --generations 12 --population 10 --trials 4 --set add-node=0.5 --set add-link=0.8 --set activation=tanh",
+	"train othello --rounds 4 --set round-games=20",
+	"train checkers --recipe garcia-reinforced --budget 20 --set teacher-states=1000 --set teacher-epochs=2",
 }
 
 func command(t *testing.T, program, args string, more ...string) *exec.Cmd {
@@ -79,6 +81,11 @@ func startRun(t *testing.T, args string) (run *exec.Cmd, dir string, stderr *byt
 const endless = "evolve othello --population 4 --trials 20 --depth 3 --generations 1000000"
 
 func TestAKilledRunGoesOnToTheSameChampion(t *testing.T) {
+	killAndResume(t, endless, "--generations=")
+	killAndResume(t, "train checkers --set round-games=20 --set play-depth=3 --depth 1 --rounds 1000000", "--rounds=")
+}
+
+func killAndResume(t *testing.T, endless, lengthFlag string) {
 	run, dir, _ := startRun(t, endless)
 	if output, err := command(t, "spar", "resume", dir).CombinedOutput(); err == nil || !bytes.Contains(output, []byte("in use")) {
 		t.Errorf("a second process got %v: %s", err, output)
@@ -87,8 +94,8 @@ func TestAKilledRunGoesOnToTheSameChampion(t *testing.T) {
 	_ = run.Wait()
 
 	// It may have saved once more than its metrics show.
-	generations := 2*bytes.Count(must.Get(os.ReadFile(filepath.Join(dir, "metrics.csv"))), []byte("\n")) + 5
-	length, straight := fmt.Sprint("--generations=", generations), t.TempDir()
+	steps := 2*bytes.Count(must.Get(os.ReadFile(filepath.Join(dir, "metrics.csv"))), []byte("\n")) + 5
+	length, straight := fmt.Sprint(lengthFlag, steps), t.TempDir()
 	must.Get(command(t, "spar", "resume", dir, length).Output())
 	must.Get(command(t, "spar", endless, length, "--out", straight).Output())
 	if !bytes.Equal(champion(dir), champion(straight)) {

@@ -21,6 +21,7 @@ func main() {
 		othello()
 	case "kernel":
 		network()
+		matrix()
 	default:
 		log.Fatalf("unknown part %q", *part)
 	}

@@ -19,6 +19,7 @@ const (
 	Measuring
 	Weights
 	Sampling
+	Teaching
 )
 
 // Derive returns the seed for a place below seed, such as (Training, generation).

@@ -8,3 +8,28 @@ package kernel
 //
 //go:noescape
 func runAVX2(nodes *byte, lookups *byte, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount int, stride int, slots *float32, values *float32, n int)
+
+// matMulAVX2 is matMulGo.
+//
+//go:noescape
+func matMulAVX2(c []float32, a []float32, b []float32, aRow int, aColumn int, width int)
+
+// gatherAVX2 is gatherGo.
+//
+//go:noescape
+func gatherAVX2(vector []float32, matrix []float32, terms *byte, count int)
+
+// scatterAVX2 is scatterGo.
+//
+//go:noescape
+func scatterAVX2(vector []float32, matrix []float32, terms *byte, count int)
+
+// rectifyAVX2 is rectifyGo.
+//
+//go:noescape
+func rectifyAVX2(values []float32, gates []float32)
+
+// adamAVX2 is adamGo.
+//
+//go:noescape
+func adamAVX2(weights []float32, gradients []float32, first []float32, second []float32, rate float32)

@@ -391,3 +391,472 @@ DATA constant7<>+8(SB)/8, $0x4773a2004773a200
 DATA constant7<>+16(SB)/8, $0x4773a2004773a200
 DATA constant7<>+24(SB)/8, $0x4773a2004773a200
 GLOBL constant7<>(SB), RODATA|NOPTR, $32
+
+// func matMulAVX2(c []float32, a []float32, b []float32, aRow int, aColumn int, width int)
+// Requires: AVX
+TEXT ·matMulAVX2(SB), NOSPLIT, $0-96
+	MOVQ c_base+0(FP), AX
+	MOVQ a_base+24(FP), CX
+	MOVQ c_len+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ b_len+56(FP), BX
+	SHLQ $0x02, BX
+	ADDQ AX, DX
+	MOVQ b_base+48(FP), SI
+	ADDQ SI, BX
+	MOVQ aRow+72(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aColumn+80(FP), DI
+	SHLQ $0x02, DI
+	MOVQ width+88(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (SI)(SI*2), R9
+
+label30:
+	XORQ R10, R10
+
+label31:
+	LEAQ    (AX)(R10*1), R11
+	VMOVDQU (R11), Y0
+	VMOVDQU 32(R11), Y1
+	ADDQ    R8, R11
+	VMOVDQU (R11), Y2
+	VMOVDQU 32(R11), Y3
+	ADDQ    R8, R11
+	VMOVDQU (R11), Y4
+	VMOVDQU 32(R11), Y5
+	ADDQ    R8, R11
+	VMOVDQU (R11), Y6
+	VMOVDQU 32(R11), Y7
+	ADDQ    R8, R11
+	MOVQ    CX, R11
+	MOVQ    b_base+48(FP), R12
+	ADDQ    R10, R12
+
+label32:
+	VMOVDQU      (R12), Y8
+	VMOVDQU      32(R12), Y9
+	VBROADCASTSS (R11), Y10
+	VMULPS       Y8, Y10, Y11
+	VADDPS       Y11, Y0, Y0
+	VMULPS       Y9, Y10, Y10
+	VADDPS       Y10, Y1, Y1
+	VBROADCASTSS (R11)(SI*1), Y10
+	VMULPS       Y8, Y10, Y11
+	VADDPS       Y11, Y2, Y2
+	VMULPS       Y9, Y10, Y10
+	VADDPS       Y10, Y3, Y3
+	VBROADCASTSS (R11)(SI*2), Y10
+	VMULPS       Y8, Y10, Y11
+	VADDPS       Y11, Y4, Y4
+	VMULPS       Y9, Y10, Y10
+	VADDPS       Y10, Y5, Y5
+	VBROADCASTSS (R11)(R9*1), Y10
+	VMULPS       Y8, Y10, Y8
+	VADDPS       Y8, Y6, Y6
+	VMULPS       Y9, Y10, Y8
+	VADDPS       Y8, Y7, Y7
+	ADDQ         DI, R11
+	ADDQ         R8, R12
+	CMPQ         R12, BX
+	JB           label32
+	LEAQ         (AX)(R10*1), R11
+	VMOVUPS      Y0, (R11)
+	VMOVUPS      Y1, 32(R11)
+	ADDQ         R8, R11
+	VMOVUPS      Y2, (R11)
+	VMOVUPS      Y3, 32(R11)
+	ADDQ         R8, R11
+	VMOVUPS      Y4, (R11)
+	VMOVUPS      Y5, 32(R11)
+	ADDQ         R8, R11
+	VMOVUPS      Y6, (R11)
+	VMOVUPS      Y7, 32(R11)
+	ADDQ         R8, R11
+	ADDQ         $0x00000040, R10
+	CMPQ         R10, R8
+	JL           label31
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (AX)(R8*4), AX
+	CMPQ         AX, DX
+	JB           label30
+	VZEROUPPER
+	RET
+
+// func gatherAVX2(vector []float32, matrix []float32, terms *byte, count int)
+// Requires: AVX
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-64
+	MOVQ vector_base+0(FP), AX
+	MOVQ matrix_base+24(FP), CX
+	MOVQ vector_len+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ vector_len+8(FP), BX
+	SHLQ $0x02, BX
+
+label34:
+	CMPQ    BX, $0x00000100
+	JL      label33
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+	VMOVDQU 64(AX), Y2
+	VMOVDQU 96(AX), Y3
+	VMOVDQU 128(AX), Y4
+	VMOVDQU 160(AX), Y5
+	VMOVDQU 192(AX), Y6
+	VMOVDQU 224(AX), Y7
+	MOVQ    terms+48(FP), SI
+	MOVQ    count+56(FP), DI
+	TESTQ   DI, DI
+	JZ      label35
+
+label36:
+	MOVL         (SI), R8
+	VBROADCASTSS 4(SI), Y8
+	IMULQ        DX, R8
+	ADDQ         CX, R8
+	VMULPS       (R8), Y8, Y9
+	VADDPS       Y9, Y0, Y0
+	VMULPS       32(R8), Y8, Y9
+	VADDPS       Y9, Y1, Y1
+	VMULPS       64(R8), Y8, Y9
+	VADDPS       Y9, Y2, Y2
+	VMULPS       96(R8), Y8, Y9
+	VADDPS       Y9, Y3, Y3
+	VMULPS       128(R8), Y8, Y9
+	VADDPS       Y9, Y4, Y4
+	VMULPS       160(R8), Y8, Y9
+	VADDPS       Y9, Y5, Y5
+	VMULPS       192(R8), Y8, Y9
+	VADDPS       Y9, Y6, Y6
+	VMULPS       224(R8), Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	ADDQ         $0x08, SI
+	DECQ         DI
+	JNZ          label36
+
+label35:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	SUBQ    $0x00000100, BX
+	JMP     label34
+
+label33:
+label38:
+	CMPQ    BX, $0x00000080
+	JL      label37
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+	VMOVDQU 64(AX), Y2
+	VMOVDQU 96(AX), Y3
+	MOVQ    terms+48(FP), SI
+	MOVQ    count+56(FP), DI
+	TESTQ   DI, DI
+	JZ      label39
+
+label40:
+	MOVL         (SI), R8
+	VBROADCASTSS 4(SI), Y4
+	IMULQ        DX, R8
+	ADDQ         CX, R8
+	VMULPS       (R8), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R8), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R8), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R8), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x08, SI
+	DECQ         DI
+	JNZ          label40
+
+label39:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x00000080, BX
+	JMP     label38
+
+label37:
+label42:
+	CMPQ    BX, $0x00000040
+	JL      label41
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+	MOVQ    terms+48(FP), SI
+	MOVQ    count+56(FP), DI
+	TESTQ   DI, DI
+	JZ      label43
+
+label44:
+	MOVL         (SI), R8
+	VBROADCASTSS 4(SI), Y2
+	IMULQ        DX, R8
+	ADDQ         CX, R8
+	VMULPS       (R8), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(R8), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x08, SI
+	DECQ         DI
+	JNZ          label44
+
+label43:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000040, BX
+	JMP     label42
+
+label41:
+	VZEROUPPER
+	RET
+
+// func scatterAVX2(vector []float32, matrix []float32, terms *byte, count int)
+// Requires: AVX
+TEXT ·scatterAVX2(SB), NOSPLIT, $0-64
+	MOVQ vector_base+0(FP), AX
+	MOVQ matrix_base+24(FP), CX
+	MOVQ vector_len+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ vector_len+8(FP), BX
+	SHLQ $0x02, BX
+
+label46:
+	CMPQ    BX, $0x00000100
+	JL      label45
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+	VMOVDQU 64(AX), Y2
+	VMOVDQU 96(AX), Y3
+	VMOVDQU 128(AX), Y4
+	VMOVDQU 160(AX), Y5
+	VMOVDQU 192(AX), Y6
+	VMOVDQU 224(AX), Y7
+	MOVQ    terms+48(FP), SI
+	MOVQ    count+56(FP), DI
+	TESTQ   DI, DI
+	JZ      label47
+
+label48:
+	MOVL         (SI), R8
+	VBROADCASTSS 4(SI), Y8
+	IMULQ        DX, R8
+	ADDQ         CX, R8
+	VMULPS       Y0, Y8, Y9
+	VADDPS       (R8), Y9, Y9
+	VMOVUPS      Y9, (R8)
+	VMULPS       Y1, Y8, Y9
+	VADDPS       32(R8), Y9, Y9
+	VMOVUPS      Y9, 32(R8)
+	VMULPS       Y2, Y8, Y9
+	VADDPS       64(R8), Y9, Y9
+	VMOVUPS      Y9, 64(R8)
+	VMULPS       Y3, Y8, Y9
+	VADDPS       96(R8), Y9, Y9
+	VMOVUPS      Y9, 96(R8)
+	VMULPS       Y4, Y8, Y9
+	VADDPS       128(R8), Y9, Y9
+	VMOVUPS      Y9, 128(R8)
+	VMULPS       Y5, Y8, Y9
+	VADDPS       160(R8), Y9, Y9
+	VMOVUPS      Y9, 160(R8)
+	VMULPS       Y6, Y8, Y9
+	VADDPS       192(R8), Y9, Y9
+	VMOVUPS      Y9, 192(R8)
+	VMULPS       Y7, Y8, Y8
+	VADDPS       224(R8), Y8, Y8
+	VMOVUPS      Y8, 224(R8)
+	ADDQ         $0x08, SI
+	DECQ         DI
+	JNZ          label48
+
+label47:
+	ADDQ $0x00000100, AX
+	ADDQ $0x00000100, CX
+	SUBQ $0x00000100, BX
+	JMP  label46
+
+label45:
+label50:
+	CMPQ    BX, $0x00000080
+	JL      label49
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+	VMOVDQU 64(AX), Y2
+	VMOVDQU 96(AX), Y3
+	MOVQ    terms+48(FP), SI
+	MOVQ    count+56(FP), DI
+	TESTQ   DI, DI
+	JZ      label51
+
+label52:
+	MOVL         (SI), R8
+	VBROADCASTSS 4(SI), Y4
+	IMULQ        DX, R8
+	ADDQ         CX, R8
+	VMULPS       Y0, Y4, Y5
+	VADDPS       (R8), Y5, Y5
+	VMOVUPS      Y5, (R8)
+	VMULPS       Y1, Y4, Y5
+	VADDPS       32(R8), Y5, Y5
+	VMOVUPS      Y5, 32(R8)
+	VMULPS       Y2, Y4, Y5
+	VADDPS       64(R8), Y5, Y5
+	VMOVUPS      Y5, 64(R8)
+	VMULPS       Y3, Y4, Y4
+	VADDPS       96(R8), Y4, Y4
+	VMOVUPS      Y4, 96(R8)
+	ADDQ         $0x08, SI
+	DECQ         DI
+	JNZ          label52
+
+label51:
+	ADDQ $0x00000080, AX
+	ADDQ $0x00000080, CX
+	SUBQ $0x00000080, BX
+	JMP  label50
+
+label49:
+label54:
+	CMPQ    BX, $0x00000040
+	JL      label53
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+	MOVQ    terms+48(FP), SI
+	MOVQ    count+56(FP), DI
+	TESTQ   DI, DI
+	JZ      label55
+
+label56:
+	MOVL         (SI), R8
+	VBROADCASTSS 4(SI), Y2
+	IMULQ        DX, R8
+	ADDQ         CX, R8
+	VMULPS       Y0, Y2, Y3
+	VADDPS       (R8), Y3, Y3
+	VMOVUPS      Y3, (R8)
+	VMULPS       Y1, Y2, Y2
+	VADDPS       32(R8), Y2, Y2
+	VMOVUPS      Y2, 32(R8)
+	ADDQ         $0x08, SI
+	DECQ         DI
+	JNZ          label56
+
+label55:
+	ADDQ $0x00000040, AX
+	ADDQ $0x00000040, CX
+	SUBQ $0x00000040, BX
+	JMP  label54
+
+label53:
+	VZEROUPPER
+	RET
+
+// func rectifyAVX2(values []float32, gates []float32)
+// Requires: AVX, AVX2
+TEXT ·rectifyAVX2(SB), NOSPLIT, $0-48
+	MOVQ  values_base+0(FP), AX
+	MOVQ  gates_base+24(FP), CX
+	VPXOR Y0, Y0, Y0
+	MOVQ  values_len+8(FP), DX
+	SHLQ  $0x02, DX
+	XORQ  BX, BX
+
+label57:
+	VCMPPS  $0x01, (CX)(BX*1), Y0, Y1
+	VPAND   (AX)(BX*1), Y1, Y1
+	VMOVUPS Y1, (AX)(BX*1)
+	ADDQ    $0x00000020, BX
+	CMPQ    BX, DX
+	JL      label57
+	VZEROUPPER
+	RET
+
+// func adamAVX2(weights []float32, gradients []float32, first []float32, second []float32, rate float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·adamAVX2(SB), NOSPLIT, $0-100
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         gradients_base+24(FP), CX
+	MOVQ         first_base+48(FP), DX
+	MOVQ         second_base+72(FP), BX
+	MOVSS        rate+96(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         weights_len+8(FP), SI
+	SHLQ         $0x02, SI
+	XORQ         DI, DI
+
+label58:
+	VMOVDQU (CX)(DI*1), Y1
+	VADDPS  constant8<>+0(SB), Y1, Y1
+	VMOVDQU (DX)(DI*1), Y2
+	VMULPS  constant9<>+0(SB), Y2, Y2
+	VMULPS  constant10<>+0(SB), Y1, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVDQU (BX)(DI*1), Y3
+	VMULPS  constant11<>+0(SB), Y3, Y3
+	VMULPS  Y1, Y1, Y1
+	VMULPS  constant12<>+0(SB), Y1, Y1
+	VADDPS  Y1, Y3, Y1
+	VMOVUPS Y2, (DX)(DI*1)
+	VMOVUPS Y1, (BX)(DI*1)
+	VMULPS  Y0, Y2, Y2
+	VSQRTPS Y1, Y1
+	VADDPS  constant13<>+0(SB), Y1, Y1
+	VDIVPS  Y1, Y2, Y1
+	VMOVDQU (AX)(DI*1), Y2
+	VSUBPS  Y1, Y2, Y1
+	VMOVUPS Y1, (AX)(DI*1)
+	ADDQ    $0x00000020, DI
+	CMPQ    DI, SI
+	JL      label58
+	VZEROUPPER
+	RET
+
+DATA constant8<>+0(SB)/8, $0x26901d7d26901d7d
+DATA constant8<>+8(SB)/8, $0x26901d7d26901d7d
+DATA constant8<>+16(SB)/8, $0x26901d7d26901d7d
+DATA constant8<>+24(SB)/8, $0x26901d7d26901d7d
+GLOBL constant8<>(SB), RODATA|NOPTR, $32
+
+DATA constant9<>+0(SB)/8, $0x3f6666663f666666
+DATA constant9<>+8(SB)/8, $0x3f6666663f666666
+DATA constant9<>+16(SB)/8, $0x3f6666663f666666
+DATA constant9<>+24(SB)/8, $0x3f6666663f666666
+GLOBL constant9<>(SB), RODATA|NOPTR, $32
+
+DATA constant10<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA constant10<>+8(SB)/8, $0x3dcccccd3dcccccd
+DATA constant10<>+16(SB)/8, $0x3dcccccd3dcccccd
+DATA constant10<>+24(SB)/8, $0x3dcccccd3dcccccd
+GLOBL constant10<>(SB), RODATA|NOPTR, $32
+
+DATA constant11<>+0(SB)/8, $0x3f7fbe773f7fbe77
+DATA constant11<>+8(SB)/8, $0x3f7fbe773f7fbe77
+DATA constant11<>+16(SB)/8, $0x3f7fbe773f7fbe77
+DATA constant11<>+24(SB)/8, $0x3f7fbe773f7fbe77
+GLOBL constant11<>(SB), RODATA|NOPTR, $32
+
+DATA constant12<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant12<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant12<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant12<>+24(SB)/8, $0x3a83126f3a83126f
+GLOBL constant12<>(SB), RODATA|NOPTR, $32
+
+DATA constant13<>+0(SB)/8, $0x322bcc77322bcc77
+DATA constant13<>+8(SB)/8, $0x322bcc77322bcc77
+DATA constant13<>+16(SB)/8, $0x322bcc77322bcc77
+DATA constant13<>+24(SB)/8, $0x322bcc77322bcc77
+GLOBL constant13<>(SB), RODATA|NOPTR, $32

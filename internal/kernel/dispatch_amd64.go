@@ -10,7 +10,7 @@ import (
 )
 
 // bytesOf points at a slice that may be empty.
-func bytesOf[T node | lookup | link](s []T) *byte {
+func bytesOf[T node | lookup | link | Term](s []T) *byte {
 	return (*byte)(unsafe.Pointer(unsafe.SliceData(s)))
 }
 

@@ -31,7 +31,7 @@ func TestNothingThatReachesAChampionFusesAMultiplyAndAnAdd(t *testing.T) {
 		t.Skip("it compiles for another processor")
 	}
 	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S",
-		"./games/...", "./search", "./models", "./opponents", "./agents", "./learn", "./evolve/...",
+		"./games/...", "./search", "./models", "./opponents", "./agents", "./learn", "./evolve/...", "./rl",
 		"./internal/chance", "./internal/portable", "./internal/kernel")
 	build.Dir, build.Env = must.Root(), append(os.Environ(), "GOARCH=arm64")
 	listing := must.Get(build.CombinedOutput())

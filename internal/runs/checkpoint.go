@@ -26,6 +26,7 @@ type checkpoint struct {
 	Planned    int
 	CPUSeconds float64
 	Summary    *Summary // once the run is finished
+	Champion   []byte   // likewise: its agent file
 }
 
 // ErrDamaged is in the error for a checkpoint that cannot be read.
@@ -85,7 +86,7 @@ func (c *checkpoint) adopt(now []settings.Setting) error {
 			switch {
 			case s.Key != old.Key || s.Value == old.Value:
 			case s.IsLength:
-				c.Journal, c.Summary = nil, nil
+				c.Journal, c.Summary, c.Champion = nil, nil, nil
 			default:
 				return fmt.Errorf("%s was %s, and only a run's length can change: for other settings, start a new run with --init", s.Key, old.Value)
 			}

@@ -16,12 +16,20 @@ import (
 // ApplyConfig changes the settings that a TOML file names. Paths in it start from its own folder.
 // The settings must name no files before.
 func ApplyConfig(method learn.Method, file string, catalog agents.Catalog) error {
+	return applyConfig(method, file, catalog, false)
+}
+
+// applyConfig wants a run's own file whole, lest a damaged one give the run the recipe's length.
+func applyConfig(method learn.Method, file string, catalog agents.Catalog, whole bool) error {
 	reader, err := os.Open(file)
 	if err != nil {
 		return fmt.Errorf("settings: %w", err)
 	}
 	defer reader.Close()
 	layer, err := settings.Read(reader)
+	if err == nil && whole && layer["budget"] == nil {
+		err = fmt.Errorf("it is %w: it must give every setting", ErrDamaged)
+	}
 	if err == nil {
 		err = settings.Of(method).Apply(layer)
 	}
@@ -44,7 +52,7 @@ func renameFiles(s *learn.Settings, catalog agents.Catalog, rename func(string) 
 		specs = append(specs, &s.Opponents[i])
 	}
 	for _, spec := range specs {
-		if name, options := agents.Split(*spec); name != learn.Self && catalog.File(name) != "" {
+		if name, options := agents.Split(*spec); name != learn.Self && !IsStage(name) && catalog.File(name) != "" {
 			if name, err = rename(name); err != nil {
 				return err
 			}
@@ -86,7 +94,11 @@ func (f *Folder) Begin(method learn.Method, catalog agents.Catalog) error {
 	if err != nil {
 		return err
 	}
-	if err := f.writeConfig(method); err != nil {
+	config, err := f.config(method)
+	if err != nil {
+		return err
+	}
+	if err := f.write(ConfigFile, config); err != nil {
 		return err
 	}
 	if err := f.writeInfo(); err != nil {
@@ -97,27 +109,23 @@ func (f *Folder) Begin(method learn.Method, catalog agents.Catalog) error {
 
 // Load fills in a method, which holds its default recipe, with the run's settings.
 func (f *Folder) Load(method learn.Method, catalog agents.Catalog) error {
-	return ApplyConfig(method, f.path(ConfigFile), catalog)
+	return applyConfig(method, f.path(ConfigFile), catalog, true)
 }
 
-// withStoredPaths calls use while the settings name their files as config.toml does.
-func (f *Folder) withStoredPaths(method learn.Method, catalog agents.Catalog, use func() error) error {
-	s := method.Shared()
-	defer func(resolved learn.Settings) { *s = resolved }(*s)
+// useStoredPaths makes the settings name their files as config.toml does, until undo is called.
+func (f *Folder) useStoredPaths(method learn.Method, catalog agents.Catalog) (undo func()) {
+	s, resolved := method.Shared(), *method.Shared()
 	_ = renameFiles(s, catalog, func(name string) (string, error) {
 		if inside, err := filepath.Rel(f.Dir, name); err == nil && filepath.IsLocal(inside) {
 			return filepath.ToSlash(inside), nil
 		}
 		return name, nil
 	})
-	return use()
+	return func() { *s = resolved }
 }
 
-func (f *Folder) writeConfig(method learn.Method) error {
+func (f *Folder) config(method learn.Method) ([]byte, error) {
 	text, err := settings.Of(method).TOML()
-	if err != nil {
-		return err
-	}
 	header := fmt.Sprintf("# To repeat this run: spar %s %s --config %s\n\n", f.Info.Learner, f.Info.Game, ConfigFile)
-	return f.write(ConfigFile, append([]byte(header), text...))
+	return append([]byte(header), text...), err
 }

@@ -29,10 +29,11 @@ const (
 	infoFile       = "run.json" // written last at the start: a folder that has it is a run
 	checkpointFile = "checkpoint.gz"
 	copiesFolder   = "inputs"
-	lockFile       = ".lock"
+	stagesFolder   = "stages"
+	lockFile       = ".spar-lock"
 )
 
-var ownFiles = []string{ConfigFile, ChampionFile, MetricsFile, infoFile, checkpointFile, copiesFolder}
+var ownFiles = []string{ConfigFile, ChampionFile, MetricsFile, infoFile, checkpointFile, copiesFolder, stagesFolder}
 
 // format is the version of the run folder. A change that older versions would misread raises it.
 const format = 1
@@ -114,6 +115,11 @@ func Open(dir string) (*Folder, error) {
 
 // ReadInfo reads the run.json of a run, which may be going on.
 func ReadInfo(dir string) (info Info, err error) {
+	defer func() {
+		if f := (Folder{Dir: dir}); err != nil && info.Format <= format && f.has(checkpointFile) {
+			err = fmt.Errorf("%w; to run it again, give --config %s to a new run", err, f.path(ConfigFile))
+		}
+	}()
 	file, err := os.Open(filepath.Join(dir, infoFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return info, fmt.Errorf("%q is not a run folder: it has no %s", dir, infoFile)

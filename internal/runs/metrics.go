@@ -3,6 +3,7 @@ package runs
 import (
 	"bytes"
 	"encoding/csv"
+	"math"
 	"slices"
 	"strconv"
 
@@ -24,7 +25,6 @@ var sharedColumns = []string{
 }
 
 func metricsCSV(columns []string, rows []Row) ([]byte, error) {
-	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
 	records := [][]string{slices.Concat(sharedColumns, columns)}
 	for _, row := range rows {
 		var heldOut [3]string
@@ -44,4 +44,12 @@ func metricsCSV(columns []string, rows []Row) ([]byte, error) {
 	var text bytes.Buffer
 	err := csv.NewWriter(&text).WriteAll(records)
 	return text.Bytes(), err
+}
+
+// number leaves blank what does not apply.
+func number(x float64) string {
+	if math.IsNaN(x) {
+		return ""
+	}
+	return strconv.FormatFloat(x, 'g', 6, 64)
 }

@@ -17,6 +17,7 @@ import (
 
 // Status is how far a run has come.
 type Status struct {
+	Stage          string // the recipe of the stage that this is about, if it is not the run itself
 	Step           int
 	Games, Planned int             // of training; Games passes Planned during the play-off
 	HeldOut        *arena.Estimate // the latest point of the learning curve, if there is one
@@ -43,16 +44,27 @@ type runner struct {
 // that it had, only its length may have changed.
 func (f *Folder) Run(ctx context.Context, method learn.Method, env learn.Env, watch func(Status)) (*Summary, error) {
 	r := &runner{Folder: f, method: method, env: env, watch: watch, saved: time.Now()}
-	if err := r.restore(); err != nil {
+	config, err := r.restore()
+	if err != nil {
 		return nil, Refusal{err}
 	}
-	if err := f.withStoredPaths(method, env.Agents, func() error { return f.writeConfig(method) }); err != nil {
+	staged, err := r.runStages(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if r.Summary != nil && f.has(ChampionFile) {
+	if s := method.Shared(); s.Budget > 0 {
+		defer func(whole int) { s.Budget = whole }(s.Budget)
+		s.Budget = max(s.Budget-staged, 1)
+	}
+	if err := r.prepare(); err != nil {
+		return nil, Refusal{err}
+	}
+	if err := f.write(ConfigFile, config); err != nil {
+		return nil, err
+	}
+	if r.Summary != nil {
 		return r.Summary, r.publish()
 	}
-	r.Summary = nil
 	if err := r.measureDue(ctx); err != nil {
 		return nil, err
 	}
@@ -65,12 +77,11 @@ func (f *Folder) Run(ctx context.Context, method learn.Method, env learn.Env, wa
 	if err := result.Champion.Write(&champion); err != nil {
 		return nil, err
 	}
-	if err := f.write(ChampionFile, champion.Bytes()); err != nil {
-		return nil, err
-	}
 	if r.Summary, err = r.measureChampion(ctx, result); err != nil {
 		return nil, err
 	}
+	r.Summary.GamesPlayed += staged
+	r.Champion = champion.Bytes()
 	r.journal.clear()
 	return r.Summary, r.save()
 }
@@ -80,14 +91,23 @@ type Refusal struct{ error }
 
 func (r Refusal) Unwrap() error { return r.error }
 
-// restore reads the checkpoint, and makes sure that the run can go on from it.
-func (r *runner) restore() (err error) {
+// restore reads the checkpoint, and holds the settings against it. It returns them as a config file.
+func (r *runner) restore() (config []byte, err error) {
 	if r.checkpoint, err = readCheckpoint(r.path(checkpointFile)); err != nil {
-		return err
+		return nil, err
 	}
-	r.cpuZero, r.env.Resume = r.CPUSeconds-cpuSeconds(), r.Learner
-	err = r.withStoredPaths(r.method, r.env.Agents, func() error { return r.adopt(settings.Of(r.method).List()) })
-	if err := cmp.Or(err, r.method.Check(r.env)); err != nil {
+	r.cpuZero = r.CPUSeconds - cpuSeconds()
+	defer r.useStoredPaths(r.method, r.env.Agents)()
+	if err := r.adopt(settings.Of(r.method).List()); err != nil {
+		return nil, err
+	}
+	return r.config(r.method)
+}
+
+// prepare makes sure that the learner can go on from the checkpoint.
+func (r *runner) prepare() (err error) {
+	r.env.Resume = r.Learner
+	if err := r.method.Check(r.env); err != nil {
 		return err
 	}
 	if r.gym, err = learn.NewGym(r.method.Shared(), r.env); err != nil {
@@ -162,6 +182,11 @@ func (r *runner) publish() error {
 	metrics, err := metricsCSV(r.Columns, r.Rows)
 	if err != nil {
 		return err
+	}
+	if r.Summary != nil {
+		if err := r.write(ChampionFile, r.Champion); err != nil {
+			return err
+		}
 	}
 	r.Info.CPUSeconds, r.Info.Summary = r.CPUSeconds, r.Summary
 	return cmp.Or(r.write(MetricsFile, metrics), r.writeInfo())

@@ -1,0 +1,21 @@
+//go:build !amd64 || purego
+
+package kernel
+
+// MatMul adds a×b to c. The rows of b and c have a width, and c has a multiple of Height of them.
+func MatMul(c []float32, a Strided, b []float32, width int) { matMulGo(c, a, b, width) }
+
+// Gather adds a sparse vector times a matrix to dst.
+func Gather(dst, matrix []float32, terms []Term) { gatherGo(dst, matrix, terms) }
+
+// Scatter adds the outer product of a sparse vector and src to a matrix.
+func Scatter(matrix, src []float32, terms []Term) { scatterGo(matrix, src, terms) }
+
+// Rectify zeroes each value whose gate is not positive. With values as their own gates it is ReLU.
+func Rectify(values, gates []float32) { rectifyGo(values, gates) }
+
+// Adam updates the moments from the gradients, and the weights from the moments. The rate includes
+// the correction of their bias.
+func Adam(weights, gradients, first, second []float32, rate float32) {
+	adamGo(weights, gradients, first, second, rate)
+}

@@ -1,0 +1,123 @@
+package models
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/kernel"
+	"github.com/spar/spar/search"
+)
+
+// MLP is a multilayer network. Its hidden layers apply ReLU, and its last has one node.
+type MLP struct {
+	Layers []Layer    `json:"layers"`
+	Output Activation `json:"output"`
+}
+
+// Layer has a bias for each of its nodes, and for each of its inputs a weight to each node.
+type Layer struct {
+	Biases  []float32 `json:"biases"`
+	Weights []float32 `json:"weights"`
+}
+
+// The largest MLP.
+const (
+	maxLayers     = 16
+	maxMLPWeights = 4_000_000
+)
+
+var errLargeMLP = fmt.Errorf("its network is past the limit of %d layers and %d weights", maxLayers, maxMLPWeights)
+
+// NewMLP returns a network with hidden layers of some widths, and random weights from a seed.
+func NewMLP(inputs int, hidden []int, output Activation, seed uint64) (*MLP, error) {
+	mlp, random, total := &MLP{Output: output}, chance.New(seed), 0
+	for i, width := range append(slices.Clip(hidden), 1) {
+		if total += inputs * width; width < 1 || i >= maxLayers || total > maxMLPWeights {
+			return nil, errLargeMLP
+		}
+		layer := Layer{make([]float32, width), make([]float32, inputs*width)}
+		for w := range layer.Weights {
+			layer.Weights[w] = float32(random.Uniform(math.Sqrt(6 / float64(inputs+width)))) // Glorot and Bengio's range
+		}
+		mlp.Layers, inputs = append(mlp.Layers, layer), width
+	}
+	return mlp, nil
+}
+
+// Hidden returns the widths of the hidden layers.
+func (m *MLP) Hidden() []int {
+	widths := []int{}
+	for _, layer := range m.Layers[:max(len(m.Layers)-1, 0)] {
+		widths = append(widths, len(layer.Biases))
+	}
+	return widths
+}
+
+func (m *MLP) check(inputs int) error {
+	total := 0
+	for i, layer := range m.Layers {
+		if total += len(layer.Weights); i >= maxLayers || total > maxMLPWeights {
+			return errLargeMLP
+		}
+		if len(layer.Biases) == 0 || len(layer.Weights) != inputs*len(layer.Biases) {
+			return fmt.Errorf("its layer %d has %d inputs and %d nodes, but %d weights", i+1, inputs, len(layer.Biases), len(layer.Weights))
+		}
+		if err := cmp.Or(checkWeights(layer.Biases...), checkWeights(layer.Weights...)); err != nil {
+			return err
+		}
+		inputs = len(layer.Biases)
+	}
+	if len(m.Layers) == 0 || inputs != 1 {
+		return errors.New("its network must end in a layer of one node")
+	}
+	return m.Output.check()
+}
+
+func (m *MLP) size() (size int) {
+	for _, layer := range m.Layers {
+		size += len(layer.Biases) + len(layer.Weights)
+	}
+	return size
+}
+
+func (m *MLP) compile(l *layout) (search.Evaluator, error) {
+	d, err := newDense(m, l)
+	return &perceptron{dense: d}, err
+}
+
+// perceptron is a compiled MLP. It searches on its output before the last activation.
+type perceptron struct {
+	*dense
+	passes sync.Pool
+}
+
+func (p *perceptron) Show(value float32) float64 { return float64(p.output.Apply(value)) }
+
+func (p *perceptron) Evaluate(b *games.Batch, values []float32) {
+	var features []float32
+	if len(p.rows) > 0 {
+		features = b.Features()
+	}
+	w, ok := p.passes.Get().(*pass)
+	if !ok {
+		w = new(pass)
+	}
+	clear(values)
+	for symmetry := range p.symmetries {
+		w.reset()
+		for i := range b.Len() {
+			p.encode(w, b.Planes(), features, b.Stride(), i, symmetry)
+		}
+		outputs := p.forward(w)
+		for i := range b.Len() {
+			values[i] += outputs[i*kernel.Width] / float32(len(p.symmetries))
+		}
+	}
+	p.passes.Put(w)
+}

@@ -1,0 +1,23 @@
+package rl_test
+
+import (
+	"testing"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
+)
+
+func BenchmarkDefaultRound(b *testing.B) {
+	for _, game := range []*games.Game{othello.Game, checkers.Game} {
+		b.Run(game.Name(), func(b *testing.B) {
+			s := must.Get(recipes.Train(game, recipes.Default))
+			s.Budget, s.Rounds, s.PlayOff = 0, b.N, 0
+			result := must.Get(s.Run(b.Context(), learn.Env{Game: game}))
+			b.ReportMetric(float64(result.Games)/b.Elapsed().Seconds(), "games/s")
+		})
+	}
+}

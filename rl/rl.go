@@ -1,0 +1,189 @@
+// Package rl learns an evaluator by deep Q-learning.
+//
+// The network values positions, for the side to move, and Q of a move is the value of the position
+// that it leads to. So a game needs no fixed set of actions, and the result is an ordinary evaluator.
+package rl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/models"
+)
+
+// Run trains a champion.
+func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error) {
+	r, err := s.prepare(env)
+	if err != nil {
+		return learn.Result{}, err
+	}
+	for r.Step < r.lessons()+r.rounds {
+		step := r.round
+		if r.Step < r.lessons() {
+			step = r.lesson
+		}
+		done, err := step(ctx)
+		if errors.Is(err, models.ErrDiverged) {
+			err = fmt.Errorf("%w in step %d: start a run with a learning-rate below %v", err, r.Step+1, s.LearningRate)
+		}
+		if err != nil {
+			return learn.Result{}, err
+		}
+		if r.Step++; env.Report != nil {
+			if err := env.Report(r.progress(done)); err != nil {
+				return learn.Result{}, err
+			}
+		}
+	}
+	finalists := slices.Concat([]*models.Model{r.Average, r.Online}, r.Kept)
+	result, err := r.gym.PlayOff(ctx, finalists, r.playOff)
+	result.Games += r.Games
+	return result, err
+}
+
+// round plays new games, and fits the network to the returns of those and of some old ones.
+func (r *run) round(ctx context.Context) (report, error) {
+	round := r.Step - r.lessons()
+	random := chance.New(r.Seed, chance.Sampling, uint64(round))
+	episodes, tally, err := r.play(ctx, round)
+	if err != nil {
+		return report{}, err
+	}
+	fresh := episodes
+	for range int(r.Replay * float64(min(len(fresh), len(r.Memory)))) {
+		episodes = append(episodes, r.Memory[random.IntN(len(r.Memory))])
+	}
+	examples, err := r.examples(ctx, episodes)
+	if err != nil {
+		return report{}, err
+	}
+	var loss float64
+	for range r.Epochs {
+		if r.Online, loss, err = r.fit(ctx, r.Online, examples, r.Batch, random); err != nil {
+			return report{}, err
+		}
+	}
+
+	if (round+1)%r.TargetEvery == 0 {
+		r.Target = r.Online
+	}
+	r.Average = r.Average.Towards(r.Online, 1/float32(min(r.Averaging, 1+round/8)))
+	r.keep(round + 1)
+	r.Memory = append(r.Memory, fresh...)
+	r.Memory = r.Memory[max(0, len(r.Memory)-r.Buffer):]
+	r.Games += tally.Games
+	return report{leader: r.Average, tally: tally, loss: loss}, nil
+}
+
+// fit makes one pass over some examples, which it shuffles.
+func (r *run) fit(ctx context.Context, model *models.Model, examples []models.Example, batch int, random *chance.Stream) (*models.Model, float64, error) {
+	shuffle(examples, random)
+	if r.Augment || r.Symmetric {
+		for i := range examples {
+			examples[i].Symmetry = random.IntN(len(r.gym.Game.Symmetries()))
+		}
+	}
+	return r.Adam.Fit(ctx, r.gym.Game, model, examples, models.FitOptions{Rate: r.LearningRate, Batch: batch, Workers: r.workers})
+}
+
+func shuffle(examples []models.Example, random *chance.Stream) {
+	rand.New(random).Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+}
+
+// keep sets earlier champions aside for the play-off. Their spacing grows with the run, so they
+// cover about its second half wherever it ends.
+func (r *run) keep(rounds int) {
+	const kept = 6
+	if spacing := 1 << bits.Len(uint(rounds/16)); rounds%spacing == 0 && r.PlayOff > 0 {
+		r.Kept = append([]*models.Model{r.Average}, r.Kept[:min(len(r.Kept), kept-1)]...)
+	}
+}
+
+// Check finds what would stop a run, without doing its work.
+func (s *Settings) Check(env learn.Env) error {
+	_, err := s.prepare(env)
+	return err
+}
+
+// run is the settings, resolved for one game, and the state of learning.
+type run struct {
+	*Settings
+	state
+	gym                         *learn.Gym
+	workers                     int
+	rounds, roundGames, playOff int
+	course                      course
+}
+
+func (s *Settings) prepare(env learn.Env) (r *run, err error) {
+	if err := settings.Of(s).Check(); err != nil {
+		return nil, err
+	}
+	if s.Output == string(models.Tanh) && s.Reward > 1 {
+		return nil, fmt.Errorf("tanh cannot reach a reward of %v: set output=linear", s.Reward)
+	}
+	r = &run{Settings: s, workers: env.Workers}
+	if r.gym, err = learn.NewGym(&s.Settings, env); err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{r.plan, r.begin, r.prepareTeacher} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return r, r.restore(env.Resume)
+}
+
+func (r *run) plan() error {
+	switch {
+	case r.RoundGames == 0 && r.lessons() == 0:
+		return errors.New("with no teacher, round-games must be at least 1")
+	case r.RoundGames == 0:
+		return nil
+	case r.Budget == 0 && r.Rounds == 0:
+		return errors.New("the run would never end: set rounds or budget")
+	}
+	learning, playOff := r.Split(r.Rounds * r.RoundGames)
+	r.roundGames = min(r.RoundGames, learning)
+	r.rounds, r.playOff = learning/r.roundGames, playOff
+	return nil
+}
+
+// begin sets up the initial model, or one with random weights.
+func (r *run) begin() (err error) {
+	model := r.gym.NewModel()
+	switch init := r.gym.Init; {
+	case init == nil:
+		if model.MLP, err = r.newMLP(model.Inputs, r.Hidden, models.Activation(r.Output)); err != nil {
+			return fmt.Errorf("hidden: %w", err)
+		}
+	case init.MLP == nil:
+		return fmt.Errorf("init %q is an evolved network, which train cannot go on with: play against it with --opponent", r.Init)
+	case string(init.MLP.Output) != r.Output || !slices.Equal(init.MLP.Hidden(), r.Hidden):
+		return fmt.Errorf("init %q was made with hidden=%v and output=%s, which cannot change", r.Init, init.MLP.Hidden(), init.MLP.Output)
+	default:
+		model.MLP = init.MLP
+	}
+	r.Online, r.Target, r.Average = model, model, model
+	return nil
+}
+
+func (r *run) newMLP(in models.Inputs, hidden []int, output models.Activation) (*models.MLP, error) {
+	return models.NewMLP(len(in.Names(r.gym.Game)), hidden, output, chance.Derive(r.Seed, chance.Weights))
+}
+
+// report is what a lesson or a round has to say.
+type report struct {
+	leader             *models.Model
+	tally              arena.Tally
+	loss               float64
+	accuracy, majority float64 // of a lesson
+}

@@ -1,0 +1,63 @@
+package rl
+
+import (
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/models"
+)
+
+// Settings say how to train. They are a [learn.Method], and package recipes gives good ones.
+type Settings struct {
+	learn.Settings
+
+	Rounds     int `toml:"rounds" length:"true" range:"0 10000000" comment:"The rounds to train for; 0 goes on until the budget is spent."`
+	RoundGames int `toml:"round-games" range:"0 10000" comment:"The games of a round, all played with the same weights. With 0, only the teacher teaches."`
+
+	Model  string `toml:"model" oneof:"mlp" comment:"What is learned: mlp, a multilayer network."`
+	Hidden []int  `toml:"hidden" range:"1 4096" comment:"The width of each hidden layer."`
+	Output string `toml:"output" oneof:"tanh linear" comment:"The last activation: tanh, for rewards of 1, or linear."`
+
+	PlayDepth    int     `toml:"play-depth" range:"0 64" comment:"The plies that the learner searches in training games; 0 is as many as the champion."`
+	Explore      float64 `toml:"explore" range:"0 1" comment:"The chance that the learner plays a random move, at first."`
+	ExploreEnd   float64 `toml:"explore-end" range:"0 1" comment:"That chance in the end."`
+	ExploreGames int     `toml:"explore-games" range:"0 1e12" comment:"The games over which it goes from one to the other."`
+
+	Reward      float64 `toml:"reward" range:"0 1e6" comment:"What a win is worth. A loss is worth its negative, and a draw 0."`
+	Discount    float64 `toml:"discount" range:"0 1" comment:"γ: what a value keeps for each move that lies between."`
+	Steps       int     `toml:"steps" range:"1 10000" comment:"The moves that a return follows before it takes the network's value."`
+	Tolerance   float64 `toml:"tolerance" range:"0 1e6" comment:"A return also stops at a move whose value is this much below the best move's."`
+	StepSize    float64 `toml:"step-size" range:"0 1" comment:"α: how far a target lies from the present value towards the return."`
+	Assume      string  `toml:"assume" oneof:"best played" comment:"best: opponents will play their best move. played: they will play as they did."`
+	Positions   string  `toml:"positions" oneof:"all after" comment:"What is learned from: all positions, or those after the learner's own moves."`
+	Double      bool    `toml:"double" comment:"Whether the newest network picks the move that the target network values."`
+	TargetEvery int     `toml:"target-every" range:"1 10000000" comment:"The rounds after which the target network becomes the newest."`
+
+	Buffer  int     `toml:"buffer" range:"0 1000000" comment:"The latest games that the replay buffer keeps."`
+	Replay  float64 `toml:"replay" range:"0 10" comment:"The games drawn from the buffer for each new one."`
+	Augment bool    `toml:"augment" comment:"Whether each position is shown under a random one of the board's symmetries."`
+
+	LearningRate float64 `toml:"learning-rate" range:"0 1e30" comment:"Adam's step."`
+	Batch        int     `toml:"batch" range:"1 65536" comment:"The positions for each step."`
+	Epochs       int     `toml:"epochs" range:"1 1000" comment:"The passes over a round's positions."`
+	Averaging    int     `toml:"averaging" range:"1 10000000" comment:"About how many rounds' weights the champion is the mean of."`
+
+	Teacher
+}
+
+// Teacher holds the settings of supervised learning before the first round, after Garcia. A weak
+// label teaches a network of the features, whose verdicts teach the model.
+type Teacher struct {
+	Features []string  `toml:"teacher-features" comment:"The features of the weak label. With none there is no teacher."`
+	Weights  []float64 `toml:"teacher-weights" range:"-1e6 1e6" comment:"Their weights. The label is the sign of the sum."`
+	States   int       `toml:"teacher-states" range:"10 2000000" comment:"The positions, from the top of the game tree. A fifth are held out."`
+	Layers   []int     `toml:"teacher-hidden" range:"1 4096" comment:"The hidden layers of the network of features."`
+	Passes   int       `toml:"teacher-epochs" range:"1 10000" comment:"The passes over the positions, for each of the two networks."`
+	Size     int       `toml:"teacher-batch" range:"1 65536" comment:"The positions for each step."`
+}
+
+// Adopt makes the settings describe a model, so that a run can start from it.
+func (s *Settings) Adopt(m *models.Model) {
+	if s.Settings.Adopt(m); m.MLP == nil {
+		return
+	}
+	s.Hidden, s.Output = m.MLP.Hidden(), string(m.MLP.Output)
+}
