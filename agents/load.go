@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -108,9 +109,14 @@ func readFile(game *games.Game, path string) (*Agent, error) {
 		return nil, err
 	}
 	defer file.Close()
-	model, err := models.Read(file)
+	return Read(game, file)
+}
+
+// Read reads an agent file.
+func Read(game *games.Game, r io.Reader) (*Agent, error) {
+	model, err := models.Read(r)
 	if err != nil {
 		return nil, err
 	}
-	return FromModel(game, path, model)
+	return FromModel(game, "agent", model)
 }

@@ -103,7 +103,7 @@ func (p *program) run(ctx context.Context, args []string) error {
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*urfave.Context, error) {},
 		Commands: []*urfave.Command{
-			p.evolveCommand(), p.trainCommand(), p.resumeCommand(), p.matchCommand(), p.analyzeCommand(), p.perftCommand(), p.benchCommand(),
+			p.evolveCommand(), p.trainCommand(), p.resumeCommand(), p.matchCommand(), p.analyzeCommand(), p.perftCommand(), p.checkCommand(), p.benchCommand(),
 		},
 	}
 	args, err := arrange(app, args)

@@ -89,6 +89,9 @@ func apply(method learn.Method, learner string, game *games.Game, name string, l
 	if err == nil && last {
 		err = settings.Of(method).Apply(particular)
 	}
+	if s := method.Shared(); err == nil && last && particular == nil && general["budget"] != nil {
+		s.Budget = scaled(s.Budget, game)
+	}
 	return err
 }
 

@@ -57,7 +57,7 @@ func TestEachWayOfLearningBeatsRandom(t *testing.T) {
 
 func TestTheTeacherTeachesBothNetworksMoreThanTheMajority(t *testing.T) {
 	s := small("garcia-board", 0)
-	s.States, s.Passes, s.LearningRate = 20_000, 4, 0.01
+	s.States, s.Passes, s.LearningRate, s.Hidden = 30_000, 10, 0.003, []int{64, 32}
 	must.Get(s.Run(t.Context(), learn.Env{Game: checkers.Game, Report: func(p learn.Progress) error {
 		if accuracy, majority := p.Metrics[2].Value, p.Metrics[3].Value; p.Step%s.Passes == 0 && 1-accuracy > (1-majority)*0.7 {
 			t.Errorf("step %d: the accuracy is %v, and the majority %v", p.Step, accuracy, majority)

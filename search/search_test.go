@@ -9,8 +9,10 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/must"
 	"github.com/spar/spar/internal/testgames"
 )
 
@@ -63,6 +65,20 @@ func TestBestAndSecondBestAreThoseOfMinimax(t *testing.T) {
 					checkChoices(t, c, minimax(c, e, depth, 0), best, second)
 				}
 			}
+		}
+	}
+}
+
+func TestWideGamesAreSearchedAsMinimaxDoes(t *testing.T) {
+	ending := chess.Game.NewCursor()
+	must.Do(ending.Load("7k/8/5K2/8/8/8/8/6R1 w - - 90 1")) // draws by every rule lie within reach
+	for _, c := range []games.Cursor{testgames.Gomoku.NewCursor(), chess.Game.NewCursor(), ending} {
+		for random, e := chance.New(1), arbitrary(c.Game(), 50); len(c.Moves()) > 0 && len(c.History()) < 45; c.Push(c.Moves()[random.IntN(len(c.Moves()))]) {
+			depth := 1 + len(c.History())%3
+			if len(c.Moves()) > 50 {
+				depth = min(depth, 2)
+			}
+			checkChoices(t, c, minimax(c, e, depth, 0), New(e, Options{Depth: depth}, 1), New(e, Options{Depth: depth, SecondBest: 1}, 2))
 		}
 	}
 }

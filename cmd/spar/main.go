@@ -4,7 +4,8 @@ package main
 import (
 	"github.com/spar/spar/cli"
 	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/games/othello"
 )
 
-func main() { cli.Main(cli.Games(othello.Game, checkers.Game)) }
+func main() { cli.Main(cli.Games(othello.Game, checkers.Game, chess.Game)) }

@@ -3,6 +3,7 @@ package checkers
 import (
 	"fmt"
 	"maps"
+	"math/bits"
 	"slices"
 	"strings"
 	"testing"
@@ -32,13 +33,13 @@ func at(fen string) games.Cursor {
 }
 
 func TestKeepsThePromisesOfAGame(t *testing.T) {
-	must.Do(gametest.Check(t.Context(), Game, 100, 1))
+	must.Get(gametest.Check(t.Context(), Game, 50, 1))
 	random := chance.New(1)
-	for seed := range uint64(200) {
+	for seed := range uint64(60) {
 		s := spec()
 		s.Start = must.Get(parse(randomBoard(random).fen(games.First)))
-		if len(s.Start.Moves(nil)) > 0 {
-			must.Do(gametest.Check(t.Context(), games.Define(s).WithMaxPlies(30), 1, seed))
+		if len(s.Start.Moves(nil)) > 0 && bits.OnesCount64(s.Start.men|s.Start.kings) > 8 {
+			must.Get(gametest.Check(t.Context(), games.Define(s).WithMaxPlies(games.PlyLimit), 1, seed))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package checkers
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/spar/spar/games"
 )
@@ -57,39 +58,25 @@ func expand(dst, src *games.Lanes, i int) {
 // other step. Most steps are worth much the same, so a second would seldom lower the bound.
 func reply(dst, src *games.Lanes, hints []games.Move) {
 	dst.Reserve(src.Len)
-	var hinted [2]uint64
-	var hint games.Move
-	if len(hints) > 0 {
+	var hint games.Move // 0 leads nowhere
+	if len(hints) > 0 && captured(hints[0]) == 0 {
 		hint = hints[0]
 	}
-	for direction, to := range &neighbours[origin(hint)] {
-		hinted[direction/2] |= uint64(to>>target(hint)&1) << (origin(hint) + direction%2*32)
-	}
+	replyAll(dst, src, hint)
+}
+
+func replyAllGo(dst, src *games.Lanes, hint games.Move) {
 	for i := range src.Len {
-		p := load(src, i)
-		own, kings, opposing := p.sides()
-		var m games.Move
-		if pieces := jumpers(own, kings, opposing); pieces != 0 {
-			from := bits.TrailingZeros32(pieces)
-			king, empty := kings>>from&1, ^(own|opposing)|1<<from
-			m = newMove(from, from)
-			for open := leaps(from, king, opposing, empty); open != 0; open = leaps(target(m), king, opposing&^captured(m), empty) {
-				m = extended(m, bits.TrailingZeros32(open))
-			}
-		} else {
-			forward, backward := steps(own, kings, ^(own | opposing))
-			if forward|backward == 0 {
-				continue
-			}
-			if m = stepMoves[0][bits.TrailingZeros64(forward)&63]; forward == 0 {
-				m = stepMoves[1][bits.TrailingZeros64(backward)&63]
-			}
-			if forward&hinted[0]|backward&hinted[1] != 0 {
-				m = hint
-			}
-		}
+		replyIn(dst, src, i, hint)
+	}
+}
+
+func replyIn(dst, src *games.Lanes, i int, hint games.Move) {
+	var buf [48]games.Move
+	p := load(src, i)
+	if moves := p.Moves(buf[:0]); len(moves) > 0 {
 		dst.Parents[dst.Len] = int32(i)
-		addAndJudge(dst, p.turned(), m)
+		addAndJudge(dst, p.turned(), moves[max(slices.Index(moves, hint), 0)])
 	}
 }
 

@@ -23,7 +23,7 @@ func Example() {
 }
 
 func TestKeepsThePromisesOfAGame(t *testing.T) {
-	if err := gametest.Check(t.Context(), Game, 100, 1); err != nil {
+	if _, err := gametest.Check(t.Context(), Game, 100, 1); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -3,6 +3,7 @@
 package main
 
 //go:generate go run . -part othello -pkg othello -out ../../games/othello/avx2_amd64.s -stubs ../../games/othello/avx2_amd64.go
+//go:generate go run . -part checkers -pkg checkers -out ../../games/checkers/avx2_amd64.s -stubs ../../games/checkers/avx2_amd64.go
 //go:generate go run . -part kernel -pkg kernel -out ../kernel/avx2_amd64.s -stubs ../kernel/avx2_amd64.go
 
 import (
@@ -13,12 +14,14 @@ import (
 )
 
 func main() {
-	part := flag.String("part", "", "the package to write: othello or kernel")
+	part := flag.String("part", "", "the package to write: othello, checkers or kernel")
 	flag.Parse()
 	ConstraintExpr("!purego")
 	switch *part {
 	case "othello":
 		othello()
+	case "checkers":
+		checkersReply()
 	case "kernel":
 		network()
 		matrix()

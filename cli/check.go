@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/gametest"
+)
+
+func (p *program) checkCommand() *urfave.Command {
+	return &urfave.Command{
+		Name: "check", ArgsUsage: "GAME",
+		Usage:  "check a game's rules against all that Spar assumes of them",
+		Flags:  []urfave.Flag{numberFlag("games", 50, 1, 1_000_000, "check `N` random games"), seedFlag(), jsonFlag()},
+		Action: p.check,
+	}
+}
+
+func (p *program) check(c *urfave.Context) error {
+	game, err := p.game(c.Args().First())
+	if err != nil {
+		return err
+	}
+	report, err := gametest.Check(c.Context, game, get[int](c, "games"), uint64(get[int](c, "seed")))
+	if err != nil {
+		return err
+	}
+	return p.print(c, checkResult{report, game})
+}
+
+type checkResult struct {
+	gametest.Report
+	game *games.Game
+}
+
+func (r checkResult) describe(w io.Writer) {
+	fmt.Fprintf(w, "%s keeps every promise in %s positions of %d random games.\n", r.game.Name(), grouped(r.Positions), r.Games)
+	fmt.Fprintf(w, "%s won %d, %s won %d, and %d were drawn.\n", r.game.SideName(games.First), r.Wins[0], r.game.SideName(games.Second), r.Wins[1], r.Draws)
+	for _, note := range r.Notes {
+		fmt.Fprintln(w, "Note:", note)
+	}
+}

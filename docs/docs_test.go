@@ -1,0 +1,60 @@
+// Package docs_test follows the manual's walk-throughs word for word.
+package docs_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spar/spar/internal/must"
+)
+
+var block = regexp.MustCompile("(?s)(?:Save this as `([^`]+)`:\n\n```go|```sh)\n(.*?)```")
+
+// follow saves a page's files and runs its commands, in a folder beside the repository.
+func follow(t *testing.T, page string) (dir, output string) {
+	if testing.Short() {
+		t.Skip("it builds programs")
+	}
+	_, err := exec.LookPath("sh")
+	must.Have(t, "a shell", err)
+	t.Parallel()
+	dir = filepath.Join(t.TempDir(), "mine")
+	must.Do(os.Mkdir(dir, 0o777))
+	must.Do(os.Symlink(must.Root(), filepath.Join(dir, "..", "spar")))
+	for _, match := range block.FindAllStringSubmatch(string(must.Get(os.ReadFile(page))), -1) {
+		if file := filepath.Join(dir, match[1]); match[1] != "" {
+			must.Do(os.MkdirAll(filepath.Dir(file), 0o777))
+			must.Do(os.WriteFile(file, []byte(match[2]), 0o666))
+			continue
+		}
+		shell := exec.CommandContext(t.Context(), "sh", "-ec", match[2])
+		shell.Dir = dir
+		printed, err := shell.CombinedOutput()
+		if output += string(printed); err != nil {
+			t.Fatalf("%s\n%v: %s", match[2], err, printed)
+		}
+	}
+	return dir, output
+}
+
+func TestAddingAGameBuildsTheExample(t *testing.T) {
+	dir, output := follow(t, "adding-a-game.md")
+	if !strings.Contains(output, "823536 positions") || !strings.Contains(output, "Red to move") {
+		t.Errorf("it printed %s", output)
+	}
+	for _, file := range []string{"rules.go", "main.go"} {
+		if string(must.Get(os.ReadFile(filepath.Join(dir, file)))) != string(must.Get(os.ReadFile("../examples/connect4/"+file))) {
+			t.Errorf("its %s differs from the example's", file)
+		}
+	}
+}
+
+func TestTheLibraryProgramsRun(t *testing.T) {
+	if _, output := follow(t, "library.md"); !regexp.MustCompile(`(?s)mobility,depth=3 against first.*\nc[3-7]\n\{Value:`).MatchString(output) {
+		t.Errorf("they printed %s", output)
+	}
+}

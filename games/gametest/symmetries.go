@@ -1,0 +1,110 @@
+package gametest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spar/spar/games"
+)
+
+// A position cannot be built from its planes. So a symmetry is checked by finding two positions of
+// real games that are each other's images, and playing on from both in step.
+
+func (k *checker) checkSymmetries(ctx context.Context, count int) error {
+	symmetries := k.game.Symmetries()
+	if len(symmetries) == 1 {
+		return nil
+	}
+	lines, reached := k.explore()
+	for s := 1; s < len(symmetries); s++ {
+		i := slices.IndexFunc(lines, func(line []games.Move) bool {
+			k.follow(line)
+			return reached[image(k.game, look(k.c), s)] != nil
+		})
+		if i < 0 {
+			k.Notes = append(k.Notes, fmt.Sprintf("symmetry %d is not checked: no early position has an image that play reaches", s))
+			continue
+		}
+		twin := k.game.NewCursor()
+		for _, m := range reached[image(k.game, look(k.c), s)] {
+			twin.Push(m)
+		}
+		for range 1 + count/len(symmetries) {
+			if k.follow(lines[i]); ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if err := k.playInStep(twin, s); err != nil {
+				return fmt.Errorf("symmetries must preserve the rules and the features, but under number %d %w", s, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (k *checker) follow(line []games.Move) {
+	k.reset()
+	for _, m := range line {
+		k.push(m)
+	}
+}
+
+// explore returns the shortest lines to the first few thousand positions, and the same by position.
+func (k *checker) explore() (lines [][]games.Move, reached map[string][]games.Move) {
+	const enough = 5000
+	k.reset()
+	lines = [][]games.Move{{}}
+	reached = map[string][]games.Move{image(k.game, look(k.c), 0): {}}
+	for i := 0; i < len(lines) && len(lines) < enough; i++ {
+		k.follow(lines[i])
+		for _, m := range k.c.Moves() {
+			k.c.Push(m)
+			if key := image(k.game, look(k.c), 0); reached[key] == nil {
+				reached[key] = slices.Clone(k.c.History())
+				lines = append(lines, reached[key])
+			}
+			k.c.Pop()
+		}
+	}
+	return lines, reached
+}
+
+// image writes the turn and the planes under a symmetry.
+func image(game *games.Game, s sight, symmetry int) string {
+	planes := make([]uint64, len(s.Planes))
+	for plane := range 2 * len(game.Pieces()) {
+		for cell, moved := range game.Symmetries()[symmetry] {
+			from, to := game.Bit(plane, cell), game.Bit(plane, moved)
+			planes[to/64] |= s.Planes[from/64] >> (from % 64) & 1 << (to % 64)
+		}
+	}
+	return fmt.Sprint(s.Turn, planes)
+}
+
+// playInStep plays a random game, and its image on a twin, which it leaves as it found it.
+func (k *checker) playInStep(twin games.Cursor, symmetry int) error {
+	here, there := look(k.c), look(twin)
+	switch {
+	case len(k.c.History()) >= k.game.MaxPlies() || len(twin.History()) >= k.game.MaxPlies():
+		return nil
+	case here.Over != there.Over || here.Result != there.Result:
+		return errors.New("a position and its image have different results")
+	case !slices.Equal(here.Features, there.Features):
+		return fmt.Errorf("a position has the features %v, and its image %v", here.Features, there.Features)
+	case len(k.c.Moves()) != len(twin.Moves()):
+		return fmt.Errorf("a position has %d moves, and its image %d", len(k.c.Moves()), len(twin.Moves()))
+	case here.Over:
+		return nil
+	}
+	k.push(k.c.Moves()[k.random.IntN(len(k.c.Moves()))])
+	want, children := image(k.game, look(k.c), symmetry), twin.Children()
+	for i, m := range twin.Moves() {
+		if image(k.game, see(k.game, children, i), 0) == want {
+			twin.Push(m)
+			defer twin.Pop()
+			return k.playInStep(twin, symmetry)
+		}
+	}
+	return errors.New("the last move has no image")
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// Checkers has a position in each of eight 32-bit lanes. Package games/checkers explains the board.
+
+func shift32(squares Op, by int) Op {
+	if by > 0 {
+		return unary(VPSLLD, U8(by), squares)
+	}
+	return unary(VPSRLD, U8(-by), squares)
+}
+
+// diagonal is one of the four directions. Direction 3-d is the opposite of d.
+type diagonal struct {
+	even, odd         uint32 // the squares of each kind of row that have a neighbour that way
+	evenStep, oddStep int
+	leapers           uint32 // the squares that have a second neighbour
+}
+
+var diagonals = [4]diagonal{
+	{0x0f0f0f0f, 0xe0e0e0e0, 4, 3, 0xeeeeeeee},
+	{0x07070707, 0xf0f0f0f0, 5, 4, 0x77777777},
+	{0x0f0f0f0f, 0xe0e0e0e0, -4, -5, 0xeeeeeeee},
+	{0x07070707, 0xf0f0f0f0, -3, -4, 0x77777777},
+}
+
+func (d diagonal) step(squares Op) Op {
+	return or(shift32(and(squares, splat32(d.even)), d.evenStep), shift32(and(squares, splat32(d.odd)), d.oddStep))
+}
+
+func isNone(x Op) Op { return variadic(VPCMPEQD).fold(x, zero()) }
+
+func lowestBit(x Op) Op { return and(x, variadic(VPSUBD).fold(zero(), x)) }
+
+// bitNumber reads the number of a lone bit from the exponent that it has as a float.
+func bitNumber(bit Op) Op {
+	return and(variadic(VPADDD).fold(shift32(unary(VCVTDQ2PS, bit), -23), splat32(1)), splat32(31))
+}
+
+// reversed turns each lane's bits round: its bytes, and then the halves of each byte by a table.
+func reversed(x Op) Op {
+	shuffle := variadic(VPSHUFB).fold
+	const bytesLow, bytesHigh, halvesLow, halvesHigh = 0x0405060700010203, 0x0c0d0e0f08090a0b, 0x0e060a020c040800, 0x0f070b030d050901
+	x = shuffle(x, table(bytesLow, bytesHigh, bytesLow, bytesHigh))
+	half := func(x Op) Op {
+		return shuffle(load(table(halvesLow, halvesHigh, halvesLow, halvesHigh)), and(x, splat32(0x0f0f0f0f)))
+	}
+	return or(shift32(half(x), 4), half(shift32(x, -4)))
+}
+
+// rows are the four planes of a batch, from some position on.
+type rows struct{ first, stride Register }
+
+func (r rows) at(plane int) Mem {
+	row := copied(r.first)
+	for range plane {
+		LEAQ(Mem{Base: row, Index: r.stride, Scale: 8}, row)
+	}
+	return Mem{Base: row}
+}
+
+// narrow takes the low halves of eight words, in the order 0 1 4 5 2 3 6 7. Widen restores it.
+func narrow(m Mem) Op { return unary(VSHUFPS, U8(0x88), m.Offset(32), load(m)) }
+
+func widen(low, high Op, m Mem) {
+	VMOVDQU(unary(VPUNPCKLDQ, high, low), m)
+	VMOVDQU(unary(VPUNPCKHDQ, high, low), m.Offset(32))
+}
+
+func checkersReply() {
+	function("replyAVX2", "func(src *uint64, srcStride, count int, hint *[3]uint32, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)",
+		"plays a jump, the hint or another step in each of count unfinished positions. The hint is its two squares, and the men that may play it. A position is doubtful if the jump may go on, or the game may be over.")
+	count, doubtful := argument("count"), cleared()
+	countTo(count, 8, func(i GPVirtual) {
+		lanes := func(name string) Register { return address(Mem{Base: argument(name), Index: i, Scale: 8}) }
+		src, dst := rows{lanes("src"), argument("srcStride")}, rows{lanes("dst"), argument("dstStride")}
+		kings := narrow(src.at(1))
+		own, opposing := or(narrow(src.at(0)), kings), or(narrow(src.at(2)), narrow(src.at(3)))
+		empty, movers := xor(or(own, opposing), splat64(1<<64-1)), [4]Op{own, own, kings, kings}
+
+		from, to, taken, path, onward := zero(), zero(), zero(), zero(), [2]Op{zero(), zero()}
+		choose := func(pieces Op) Op {
+			chosen := and(lowestBit(pieces), isNone(from))
+			from = or(from, chosen)
+			return chosen
+		}
+		for n, d := range diagonals {
+			leap := d.evenStep + d.oddStep
+			open := and(diagonals[3-n].step(opposing), shift32(empty, -leap), splat32(d.leapers))
+			onward[n/2] = or(onward[n/2], open)
+			chosen := choose(and(open, movers[n]))
+			to, taken = or(to, shift32(chosen, leap)), or(taken, d.step(chosen))
+			path = or(path, notAnd(isNone(chosen), splat32(uint32(n)<<10)))
+		}
+		goesOn := and(to, or(onward[0], notAnd(isNone(and(from, kings)), onward[1])))
+
+		hint := argument("hint")
+		part := func(n int) Op { return unary(VPBROADCASTD, Mem{Base: hint, Disp: 4 * n}) }
+		hinted := choose(notAnd(isNone(and(part(1), empty)), and(or(and(part(2), own), kings), part(0))))
+		to = or(to, notAnd(isNone(hinted), part(1)))
+		for n, d := range diagonals {
+			to = or(to, d.step(choose(and(diagonals[3-n].step(empty), movers[n]))))
+		}
+		widen(or(bitNumber(from), shift32(bitNumber(to), 5), path), taken, Mem{Base: lanes("moves")})
+
+		crowned := and(to, or(notAnd(isNone(and(from, kings)), to), splat32(0xf0000000)))
+		for plane, pieces := range []func() Op{
+			func() Op { return notAnd(taken, narrow(src.at(2))) },
+			func() Op { return notAnd(taken, narrow(src.at(3))) },
+			func() Op { return or(notAnd(or(from, kings), own), xor(to, crowned)) },
+			func() Op { return or(notAnd(from, kings), crowned) },
+		} {
+			widen(reversed(pieces()), zero(), dst.at(plane))
+		}
+
+		left := notAnd(taken, opposing)
+		exits := and(or(diagonals[2].step(left), diagonals[3].step(left)), notAnd(to, or(empty, from, taken)))
+		sure := GP64()
+		VMOVMSKPS(unary(VPERMQ, U8(0xd8), notAnd(isNone(exits), isNone(goesOn))), sure.As32())
+		XORQ(U32(0xff), sure)
+		SHLXQ(i, sure, sure)
+		ORQ(sure, doubtful)
+	})
+	BZHIQ(count, doubtful, doubtful)
+	Store(doubtful, Return("doubtful"))
+	finish()
+}

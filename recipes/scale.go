@@ -1,0 +1,22 @@
+package recipes
+
+import (
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/chance"
+)
+
+// scaled lowers a default budget for a game that is dearer to search than those it was chosen on.
+// The cost is counted in moves and not timed, so that it is the same on every machine.
+func scaled(budget int, game *games.Game) int {
+	const samples, usual, lowest = 8, 250, 20 // usual is the legal moves along one game
+	if game.Err() != nil {
+		return budget
+	}
+	c, random, moves := game.NewCursor(), chance.New(0), 1
+	for range samples {
+		for c.Reset(); len(c.Moves()) > 0; c.Push(c.Moves()[random.IntN(len(c.Moves()))]) {
+			moves += len(c.Moves())
+		}
+	}
+	return min(budget, max(budget*samples*usual/moves, budget/lowest)/1000*1000)
+}
