@@ -40,18 +40,25 @@ func flagsForSettings(names ...string) []urfave.Flag {
 	return flags
 }
 
+func learningFlags(recipeNames string, own ...string) []urfave.Flag {
+	return slices.Concat([]urfave.Flag{
+		textFlag("recipe", recipes.Default, "begin with the settings of `NAME`: "+recipeNames),
+		textFlag("config", "", "then take settings from a TOML `FILE`"),
+		listFlag("opponent", "train against `AGENT`"),
+		listFlag("openings", "begin training games at start, after random:N plies, or at the lines of a `FILE`"),
+	}, flagsForSettings(append([]string{"seed", "budget", "depth", "inputs", "init"}, own...)...), workFlags())
+}
+
+// workFlags are those of every command that keeps a folder.
+func workFlags() []urfave.Flag {
+	return []urfave.Flag{textFlag("out", "", "keep the work in `DIR`, instead of a new folder below runs"), workersFlag(), jsonFlag()}
+}
+
 // learnerCommand returns the command that starts a run, with the learner's own flags for settings.
 func (p *program) learnerCommand(learner, usage string, own ...string) *urfave.Command {
 	return &urfave.Command{
 		Name: learner, Usage: usage, ArgsUsage: "GAME",
-		Flags: slices.Concat([]urfave.Flag{
-			textFlag("recipe", recipes.Default, "begin with the settings of `NAME`: "+strings.Join(recipes.Names(learner), ", ")),
-			textFlag("config", "", "then take settings from a TOML `FILE`"),
-			listFlag("opponent", "train against `AGENT`"),
-			listFlag("openings", "begin training games at start, after random:N plies, or at the lines of a `FILE`"),
-		}, flagsForSettings(append([]string{"seed", "budget", "depth", "inputs", "init"}, own...)...), []urfave.Flag{
-			textFlag("out", "", "keep the run in `DIR`, instead of a new folder below runs"), workersFlag(), jsonFlag(),
-		}),
+		Flags:  learningFlags(strings.Join(recipes.Names(learner), ", "), own...),
 		Action: func(c *urfave.Context) error { return p.start(c, learner) },
 	}
 }
@@ -89,34 +96,20 @@ func flagLayer(c *urfave.Context) (settings.Layer, error) {
 	return layer, nil
 }
 
-// resolve lays a config file, if there is one, and then the flags over a recipe.
-func (p *program) resolve(learner string, game *games.Game, recipe, config string, flags settings.Layer) (learn.Method, error) {
-	method, err := p.recipe(learner, game, recipe)
-	if err != nil {
-		return nil, err
+// sources returns the settings of --config, and then those of the other flags.
+func (p *program) sources(c *urfave.Context) (config, flags runs.Source, err error) {
+	if flags.Layer, err = flagLayer(c); err == nil && c.IsSet("config") {
+		config, err = runs.ReadConfig(c.String("config"), p.agents)
 	}
-	s := method.Shared()
-	overlay := func() error {
-		if config != "" {
-			if err := runs.ApplyConfig(method, config, p.agents); err != nil {
-				return err
-			}
-		}
-		return settings.Of(method).Apply(flags)
+	return config, flags, refused(err)
+}
+
+// outDir returns the folder that --out names, or else a new one.
+func outDir(c *urfave.Context, prefix string) (string, error) {
+	if dir := c.String("out"); dir != "" {
+		return dir, nil
 	}
-	if err := overlay(); err != nil || s.Init == "" || runs.IsStage(s.Init) {
-		return method, err
-	}
-	// The shape of the initial model wins over the recipe, but not over the user.
-	model, err := s.LoadInit(game, p.agents)
-	if err != nil {
-		return nil, err
-	}
-	if method, err = p.recipe(learner, game, recipe); err != nil {
-		return nil, err
-	}
-	method.Adopt(model)
-	return method, overlay()
+	return runs.Fresh(prefix)
 }
 
 func (p *program) env(c *urfave.Context, game *games.Game) learn.Env {
@@ -128,12 +121,13 @@ func (p *program) start(c *urfave.Context, learner string) error {
 	if err != nil {
 		return err
 	}
-	flags, err := flagLayer(c)
+	config, flags, err := p.sources(c)
 	if err != nil {
-		return refused(err)
+		return err
 	}
-	method, err := p.resolve(learner, game, c.String("recipe"), c.String("config"), flags)
-	if e, ok := method.(*evolve.Settings); ok && err == nil && !c.IsSet("config") && flags["population"] == nil && e.FitBudget() {
+	recipe := func() (learn.Method, error) { return p.recipe(learner, game, c.String("recipe")) }
+	method, err := runs.Resolve(recipe, p.env(c, game), config, flags)
+	if e, ok := method.(*evolve.Settings); ok && err == nil && !c.IsSet("config") && flags.Layer["population"] == nil && e.FitBudget() {
 		fmt.Fprintf(p.stderr, "The population is lowered to %d, to fit the budget.\n", e.Population)
 	}
 	if err == nil {
@@ -142,11 +136,9 @@ func (p *program) start(c *urfave.Context, learner string) error {
 	if err != nil {
 		return refused(err)
 	}
-	dir := c.String("out")
-	if dir == "" {
-		if dir, err = runs.Fresh(game.Name() + "-" + learner); err != nil {
-			return err
-		}
+	dir, err := outDir(c, game.Name()+"-"+learner)
+	if err != nil {
+		return err
 	}
 	folder, err := runs.Create(dir, runs.Info{Game: game.Name(), Learner: learner, Recipe: c.String("recipe")})
 	if err != nil {

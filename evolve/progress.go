@@ -21,7 +21,12 @@ func (r *run) progress(p *population, tally arena.Tally) learn.Progress {
 		metrics = append(metrics, learn.Metric{Name: "max_" + name, Value: highest},
 			learn.Metric{Name: "mean_" + name, Value: sum / float64(len(p.Members))})
 	}
+	fitness := make([]learn.Axis, len(r.axes))
 	for i, a := range r.axes {
+		fitness[i].Name = a.name
+		for _, m := range p.Members {
+			fitness[i].Values = append(fitness[i].Values, m.Fitness[i])
+		}
 		summarise(a.name, func(m member) float64 { return m.Fitness[i] })
 	}
 	summarise("hidden_nodes", func(m member) float64 { return float64(m.Genome.Hidden()) })
@@ -36,6 +41,7 @@ func (r *run) progress(p *population, tally arena.Tally) learn.Progress {
 		Tally:      tally,
 		Leader:     r.express(genomes(p.likeliest(1)))[0],
 		Metrics:    metrics,
+		Fitness:    fitness,
 		Checkpoint: p.checkpoint,
 	}
 }

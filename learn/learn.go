@@ -45,6 +45,7 @@ type Progress struct {
 	Tally   arena.Tally   // of this step's games, from the learner's side
 	Leader  *models.Model // the best guess at a champion so far
 	Metrics []Metric      // the learner's own, with the same names at every step
+	Fitness []Axis        // of the population, if the learner has one
 
 	// Checkpoint returns what [Env.Resume] takes to go on from here. It may be called during this
 	// report, and during any call to the Venue before the next.
@@ -55,6 +56,12 @@ type Progress struct {
 type Metric struct {
 	Name  string
 	Value float64 // NaN where it does not apply
+}
+
+// Axis is one objective, with its value for each member of a population.
+type Axis struct {
+	Name   string
+	Values []float64
 }
 
 // Result is what a finished run leaves.

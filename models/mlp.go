@@ -59,6 +59,22 @@ func (m *MLP) Hidden() []int {
 	return widths
 }
 
+// Graph returns the same network, link by link.
+func (m *MLP) Graph() *Graph {
+	g, below, next := new(Graph), 0, len(m.Layers[0].Weights)/len(m.Layers[0].Biases)
+	for _, layer := range m.Layers {
+		for _, bias := range layer.Biases {
+			g.Nodes = append(g.Nodes, Node{bias, ReLU})
+		}
+		for w, weight := range layer.Weights {
+			g.Links = append(g.Links, Link{below + w/len(layer.Biases), next + w%len(layer.Biases), weight})
+		}
+		below, next = next, next+len(layer.Biases)
+	}
+	g.Nodes[len(g.Nodes)-1].Activation = m.Output
+	return g
+}
+
 func (m *MLP) check(inputs int) error {
 	total := 0
 	for i, layer := range m.Layers {

@@ -9,9 +9,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )
 
@@ -23,6 +25,7 @@ type checkpoint struct {
 	Columns    []string       // the learner's own metrics
 	Rows       []Row
 	Due        *models.Model // the leader of the last row, while it waits to be measured
+	Fitness    []learn.Axis  // of the last row
 	Planned    int
 	CPUSeconds float64
 	Summary    *Summary // once the run is finished
@@ -68,6 +71,11 @@ func (c *checkpoint) decode(r io.Reader) error {
 	}
 	if c.Due != nil && len(c.Rows) == 0 {
 		return errors.New("its metrics are missing")
+	}
+	if slices.ContainsFunc(c.Rows, func(r Row) bool { return len(r.Values) != len(c.Columns) }) ||
+		slices.ContainsFunc(c.Fitness, func(a learn.Axis) bool { return len(a.Values) == 0 || len(a.Values) != len(c.Fitness[0].Values) }) ||
+		c.Summary != nil && len(c.Summary.HeldOut) < 2 {
+		return errors.New("its tables are uneven")
 	}
 	return nil
 }

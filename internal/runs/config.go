@@ -11,37 +11,74 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/learn"
+	"github.com/spar/spar/models"
 )
 
-// ApplyConfig changes the settings that a TOML file names. Paths in it start from its own folder.
-// The settings must name no files before.
-func ApplyConfig(method learn.Method, file string, catalog agents.Catalog) error {
-	return applyConfig(method, file, catalog, false)
+// Source is some settings, with the name of the file that gave them, if one did.
+type Source struct {
+	File string
+	settings.Layer
 }
 
-// applyConfig wants a run's own file whole, lest a damaged one give the run the recipe's length.
-func applyConfig(method learn.Method, file string, catalog agents.Catalog, whole bool) error {
+// ReadConfig reads settings from a TOML file. Paths in it start from its own folder.
+func ReadConfig(file string, catalog agents.Catalog) (Source, error) {
 	reader, err := os.Open(file)
 	if err != nil {
-		return fmt.Errorf("settings: %w", err)
+		return Source{}, fmt.Errorf("settings: %w", err)
 	}
 	defer reader.Close()
+	var s learn.Settings
 	layer, err := settings.Read(reader)
-	if err == nil && whole && layer["budget"] == nil {
-		err = fmt.Errorf("it is %w: it must give every setting", ErrDamaged)
-	}
 	if err == nil {
-		err = settings.Of(method).Apply(layer)
+		err = settings.Of(&s).Apply(settings.Of(&s).Known(layer))
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", file, err)
+		return Source{}, fmt.Errorf("%s: %w", file, err)
 	}
-	return renameFiles(method.Shared(), catalog, func(name string) (string, error) {
+	err = renameFiles(&s, catalog, func(name string) (string, error) {
 		if filepath.IsAbs(name) {
 			return name, nil
 		}
 		return filepath.Dir(file) + string(filepath.Separator) + filepath.FromSlash(name), nil
 	})
+	for key, renamed := range (settings.Layer{"init": s.Init, "yardstick": s.Yardstick, "opponents": s.Opponents, "openings": s.Openings}) {
+		if layer[key] != nil {
+			layer[key] = renamed
+		}
+	}
+	return Source{file, layer}, err
+}
+
+func (s Source) apply(method learn.Method) error {
+	err := settings.Of(method).Apply(s.Layer)
+	if err != nil && s.File != "" {
+		return fmt.Errorf("%s: %w", s.File, err)
+	}
+	return err
+}
+
+// Resolve lays settings over a recipe, each source over the one before.
+func Resolve(recipe func() (learn.Method, error), env learn.Env, sources ...Source) (learn.Method, error) {
+	overlay := func(initial *models.Model) (learn.Method, error) {
+		method, err := recipe()
+		if err == nil && initial != nil {
+			method.Adopt(initial)
+		}
+		for i := 0; err == nil && i < len(sources); i++ {
+			err = sources[i].apply(method)
+		}
+		return method, err
+	}
+	method, err := overlay(nil)
+	if err != nil || method.Shared().Init == "" || IsStage(method.Shared().Init) {
+		return method, err
+	}
+	// The shape of the initial model wins over the recipe, but not over the user.
+	initial, err := method.Shared().LoadInit(env.Game, env.Agents)
+	if err != nil {
+		return nil, err
+	}
+	return overlay(initial)
 }
 
 // renameFiles replaces each path among the settings, keeping an agent's options.
@@ -109,7 +146,14 @@ func (f *Folder) Begin(method learn.Method, catalog agents.Catalog) error {
 
 // Load fills in a method, which holds its default recipe, with the run's settings.
 func (f *Folder) Load(method learn.Method, catalog agents.Catalog) error {
-	return applyConfig(method, f.path(ConfigFile), catalog, true)
+	config, err := ReadConfig(f.path(ConfigFile), catalog)
+	if err != nil {
+		return err
+	}
+	if config.Layer["budget"] == nil { // the run would take on the recipe's length
+		return fmt.Errorf("%s: it is %w: it must give every setting", config.File, ErrDamaged)
+	}
+	return config.apply(method)
 }
 
 // useStoredPaths makes the settings name their files as config.toml does, until undo is called.
@@ -126,6 +170,5 @@ func (f *Folder) useStoredPaths(method learn.Method, catalog agents.Catalog) (un
 
 func (f *Folder) config(method learn.Method) ([]byte, error) {
 	text, err := settings.Of(method).TOML()
-	header := fmt.Sprintf("# To repeat this run: spar %s %s --config %s\n\n", f.Info.Learner, f.Info.Game, ConfigFile)
-	return append([]byte(header), text...), err
+	return append([]byte("# To repeat this run: "+repeatCommand(f.Info)+"\n\n"), text...), err
 }

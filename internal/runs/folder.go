@@ -3,22 +3,18 @@
 package runs
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"runtime/debug"
 	"slices"
 
-	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
-
-	"github.com/spar/spar/internal/textfile"
+	"github.com/spar/spar/internal/disk"
+	"github.com/spar/spar/internal/report"
 )
 
 // The files of a run folder.
@@ -30,10 +26,9 @@ const (
 	checkpointFile = "checkpoint.gz"
 	copiesFolder   = "inputs"
 	stagesFolder   = "stages"
-	lockFile       = ".spar-lock"
 )
 
-var ownFiles = []string{ConfigFile, ChampionFile, MetricsFile, infoFile, checkpointFile, copiesFolder, stagesFolder}
+var ownFiles = []string{ConfigFile, ChampionFile, MetricsFile, infoFile, checkpointFile, copiesFolder, stagesFolder, report.File}
 
 // format is the version of the run folder. A change that older versions would misread raises it.
 const format = 1
@@ -54,7 +49,7 @@ type Info struct {
 type Folder struct {
 	Dir  string
 	Info Info
-	lock *flock.Flock
+	lock io.Closer
 }
 
 // Version returns the version of Spar that this program was built with.
@@ -88,7 +83,7 @@ func Create(dir string, info Info) (*Folder, error) {
 	info.Format, info.Version = format, Version()
 	info.Platform = fmt.Sprintf("%s/%s, %s, %d cores", runtime.GOOS, runtime.GOARCH, runtime.Version(), runtime.NumCPU())
 	f := &Folder{Dir: dir, Info: info}
-	if i := slices.IndexFunc(ownFiles, f.has); i >= 0 && !f.has(lockFile) && !f.has(infoFile) {
+	if i := slices.IndexFunc(ownFiles, f.has); i >= 0 && !f.has(disk.LockFile) && !f.has(infoFile) {
 		return nil, fmt.Errorf("folder %q already has a %s: choose another", dir, ownFiles[i])
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -120,74 +115,32 @@ func ReadInfo(dir string) (info Info, err error) {
 			err = fmt.Errorf("%w; to run it again, give --config %s to a new run", err, f.path(ConfigFile))
 		}
 	}()
-	file, err := os.Open(filepath.Join(dir, infoFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		return info, fmt.Errorf("%q is not a run folder: it has no %s", dir, infoFile)
-	} else if err != nil {
-		return info, fmt.Errorf("%q is not a run folder: %w", dir, err)
-	}
-	defer file.Close()
-	text, err := textfile.ReadAll(file, 16)
-	if err == nil {
-		err = json.Unmarshal(text, &info)
-	}
+	err = disk.ReadJSON(filepath.Join(dir, infoFile), &info)
 	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return info, fmt.Errorf("%q is not a run folder: it has no %s", dir, infoFile)
 	case info.Format > format:
 		return info, fmt.Errorf("run %q has format %d, newer than this Spar's %d: upgrade Spar", dir, info.Format, format)
 	case err != nil:
-		return info, fmt.Errorf("%s is damaged: %w", file.Name(), err)
+		return info, fmt.Errorf("%q is not a run folder: %w", dir, err)
 	case info.Format < 1:
-		return info, fmt.Errorf("%s is damaged: it names no format", file.Name())
+		return info, fmt.Errorf("%s is damaged: it names no format", filepath.Join(dir, infoFile))
 	}
 	return info, nil
 }
 
-// halfWritten matches the temporary files of writes that were killed.
-var halfWritten = regexp.MustCompile(`^(checkpoint\.gz|metrics\.csv|run\.json|champion\.json|config\.toml|report\.html)\d{5,}$`)
-
-func (f *Folder) claim() error {
-	f.lock = flock.New(f.path(lockFile))
-	if locked, err := f.lock.TryLock(); err != nil {
-		return err
-	} else if !locked {
-		return fmt.Errorf("folder %q is in use by another process", f.Dir)
-	}
-	entries, _ := os.ReadDir(f.Dir)
-	for _, entry := range entries {
-		if f.has(infoFile) && halfWritten.MatchString(entry.Name()) {
-			_ = os.Remove(f.path(entry.Name())) // if it stays, it does no harm
-		}
-	}
-	return nil
+func (f *Folder) claim() (err error) {
+	f.lock, err = disk.Claim(f.Dir)
+	return err
 }
 
 // Close lets other processes use the folder.
-func (f *Folder) Close() error { return f.lock.Unlock() }
+func (f *Folder) Close() error { return f.lock.Close() }
 
 func (f *Folder) path(name string) string { return filepath.Join(f.Dir, name) }
 
-func (f *Folder) has(name string) bool {
-	_, err := os.Lstat(f.path(name))
-	return err == nil
-}
+func (f *Folder) has(name string) bool { return disk.Has(f.path(name)) }
 
-func (f *Folder) write(name string, data []byte) error { return WriteFile(f.path(name), data) }
+func (f *Folder) write(name string, data []byte) error { return disk.Write(f.path(name), data) }
 
-func (f *Folder) writeInfo() error {
-	text, err := json.MarshalIndent(f.Info, "", "  ")
-	if err != nil {
-		return err
-	}
-	return f.write(infoFile, append(text, '\n'))
-}
-
-// WriteFile replaces a file whole or not at all. It is as readable as its folder.
-func WriteFile(path string, data []byte) error {
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	if folder, err := os.Stat(filepath.Dir(path)); err == nil {
-		_ = os.Chmod(path, 0o600|folder.Mode()&0o044) // some file systems have no modes
-	}
-	return nil
-}
+func (f *Folder) writeInfo() error { return disk.WriteJSON(f.path(infoFile), f.Info) }

@@ -45,6 +45,19 @@ func RecordOf(games arena.Outcomes) Record {
 	return Record{games.Tally(), score.Value, score.Low, score.High, wins.Value, wins.Low, wins.High, games.Distinct()}
 }
 
+// ScoreEstimate returns the score with its interval.
+func (r Record) ScoreEstimate() arena.Estimate {
+	return arena.Estimate{Value: r.Score, Low: r.ScoreLow, High: r.ScoreHigh}
+}
+
+// WinEstimate returns the win rate with its interval.
+func (r Record) WinEstimate() arena.Estimate {
+	return arena.Estimate{Value: r.WinRate, Low: r.WinRateLow, High: r.WinRateHigh}
+}
+
+// Repetitive reports whether most of the games repeat another.
+func (r Record) Repetitive() bool { return 2*r.Distinct < r.Games }
+
 const (
 	curvePoints = 20
 	// startNoise is the chance of a second-best move, without which all games from the start
@@ -81,7 +94,7 @@ func (r *runner) measureDue(ctx context.Context) error {
 		return err
 	}
 	row.HeldOut, r.Due = new(outcomes[0].Score()), nil
-	r.journal.clear()
+	r.journal.Clear()
 	return nil
 }
 

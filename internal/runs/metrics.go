@@ -1,13 +1,11 @@
 package runs
 
 import (
-	"bytes"
-	"encoding/csv"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/report"
 )
 
 // Row is what is known of one generation or round.
@@ -24,32 +22,21 @@ var sharedColumns = []string{
 	"step", "games", "cpu_seconds", "wins", "draws", "losses", "held_out_score", "held_out_low", "held_out_high", "leader_size",
 }
 
-func metricsCSV(columns []string, rows []Row) ([]byte, error) {
-	records := [][]string{slices.Concat(sharedColumns, columns)}
-	for _, row := range rows {
-		var heldOut [3]string
-		if e := row.HeldOut; e != nil {
-			heldOut = [3]string{number(e.Value), number(e.Low), number(e.High)}
+func (c *checkpoint) metrics() *report.Table {
+	t := report.NewTable(slices.Concat(sharedColumns, c.Columns)...)
+	for _, row := range c.Rows {
+		e := arena.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+		if row.HeldOut != nil {
+			e = *row.HeldOut
 		}
-		record := []string{
-			strconv.Itoa(row.Step), strconv.Itoa(row.Games), number(row.CPUSeconds),
-			strconv.Itoa(row.Tally.Wins), strconv.Itoa(row.Tally.Draws), strconv.Itoa(row.Tally.Losses),
-			heldOut[0], heldOut[1], heldOut[2], strconv.Itoa(row.LeaderSize),
+		var cells []report.Cell
+		for _, x := range append([]float64{
+			float64(row.Step), float64(row.Games), row.CPUSeconds, float64(row.Tally.Wins), float64(row.Tally.Draws), float64(row.Tally.Losses),
+			e.Value, e.Low, e.High, float64(row.LeaderSize),
+		}, row.Values...) {
+			cells = append(cells, report.Number("%g", x))
 		}
-		for _, value := range row.Values {
-			record = append(record, number(value))
-		}
-		records = append(records, record)
+		t.Add(cells...)
 	}
-	var text bytes.Buffer
-	err := csv.NewWriter(&text).WriteAll(records)
-	return text.Bytes(), err
-}
-
-// number leaves blank what does not apply.
-func number(x float64) string {
-	if math.IsNaN(x) {
-		return ""
-	}
-	return strconv.FormatFloat(x, 'g', 6, 64)
+	return t
 }

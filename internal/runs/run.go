@@ -5,12 +5,13 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/journal"
+	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/learn"
 )
@@ -32,7 +33,7 @@ type runner struct {
 	method  learn.Method
 	env     learn.Env
 	gym     *learn.Gym
-	journal journal
+	journal journal.Venue
 	watch   func(Status)
 
 	state   func() ([]byte, error) // the learner's, if it is newer than the checkpoint's
@@ -82,7 +83,7 @@ func (f *Folder) Run(ctx context.Context, method learn.Method, env learn.Env, wa
 	}
 	r.Summary.GamesPlayed += staged
 	r.Champion = champion.Bytes()
-	r.journal.clear()
+	r.journal.Clear()
 	return r.Summary, r.save()
 }
 
@@ -113,9 +114,9 @@ func (r *runner) prepare() (err error) {
 	if r.gym, err = learn.NewGym(r.method.Shared(), r.env); err != nil {
 		return err
 	}
-	r.journal = journal{venue: r.env.Venue, games: &r.Journal, least: 2 * cmp.Or(r.env.Workers, runtime.GOMAXPROCS(0)), rest: r.rest}
+	r.journal = journal.Venue{Inner: r.env.Venue, Workers: r.env.Workers, Games: &r.Journal, Rest: r.rest}
 	if r.env.Venue == nil {
-		r.journal.venue = r.gym.Arena
+		r.journal.Inner = r.gym.Arena
 	}
 	return nil
 }
@@ -130,8 +131,11 @@ func (r *runner) record(ctx context.Context, p learn.Progress) error {
 	if len(r.Rows) == 0 || point(p.Games) > point(r.Rows[len(r.Rows)-1].Games) {
 		r.Due = p.Leader
 	}
-	r.Rows, r.Planned, r.state = append(r.Rows, row), p.Planned, p.Checkpoint
-	r.journal.clear()
+	r.Rows, r.Planned, r.Fitness, r.state = append(r.Rows, row), p.Planned, p.Fitness, p.Checkpoint
+	for i, axis := range r.Fitness {
+		r.Fitness[i].Name = r.shortName(axis.Name)
+	}
+	r.journal.Clear()
 	if err := r.measureDue(ctx); err != nil {
 		return err
 	}
@@ -179,17 +183,21 @@ func (r *runner) save() (err error) {
 
 // publish writes the files that show people what the checkpoint holds.
 func (r *runner) publish() error {
-	metrics, err := metricsCSV(r.Columns, r.Rows)
-	if err != nil {
-		return err
-	}
 	if r.Summary != nil {
 		if err := r.write(ChampionFile, r.Champion); err != nil {
 			return err
 		}
 	}
 	r.Info.CPUSeconds, r.Info.Summary = r.CPUSeconds, r.Summary
-	return cmp.Or(r.write(MetricsFile, metrics), r.writeInfo())
+	if err := cmp.Or(r.write(MetricsFile, r.metrics().CSV()), r.writeInfo()); err != nil || r.Summary == nil {
+		return err
+	}
+	run := Snapshot{r.Dir, r.Info, r.checkpoint}
+	page, err := run.Page(r.env.Game)
+	if err != nil {
+		return err
+	}
+	return page.Save(r.Dir, report.SVG)
 }
 
 // shortName leaves out the folder from the names of the run's own copies of agents.

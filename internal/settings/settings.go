@@ -58,6 +58,17 @@ func (t Table) find(key string) (field, error) {
 	return field{}, suggest.Unknown("setting", key, known)
 }
 
+// Known returns the part of a layer that the table has settings for.
+func (t Table) Known(layer Layer) Layer {
+	known := Layer{}
+	for _, f := range t.fields {
+		if value, ok := layer[f.key]; ok {
+			known[f.key] = value
+		}
+	}
+	return known
+}
+
 // Apply changes the settings that a layer names. A layer that gives the run one length lifts the
 // others, so that asking for more generations is not cut short by an earlier layer's budget.
 func (t Table) Apply(layer Layer) error {

@@ -1,0 +1,73 @@
+package arena_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/must"
+)
+
+func scoreAt(elo float64) float64 { return 1 / (1 + math.Pow(10, -elo/400)) }
+
+func TestRatingsCoverTheTrueStrengths(t *testing.T) {
+	const trials = 500
+	truth, random := []float64{-120, -40, 50, 110}, chance.New(2)
+	for _, p := range pairings {
+		for _, pairs := range []int{5, 100} {
+			covered := 0.0
+			for range trials {
+				var played []arena.Pairing
+				for a := range truth {
+					for b := range a {
+						played = append(played, arena.Pairing{A: a, B: b, Games: p.simulate(random, scoreAt(truth[a]-truth[b]), pairs)})
+					}
+				}
+				for i, e := range must.Get(arena.Ratings(len(truth), played)) {
+					if e.Low <= truth[i] && truth[i] <= e.High {
+						covered += 1.0 / trials / float64(len(truth))
+					}
+				}
+			}
+			if covered < 0.93 || pairs == 100 && covered > 0.97 {
+				t.Errorf("%+v, %d pairs: covered %.1f%%", p, pairs, 100*covered)
+			}
+		}
+	}
+}
+
+func TestPerfectScoresHaveFiniteRatingsInOrder(t *testing.T) {
+	won := pairing{}.simulate(chance.New(1), 1, 500)
+	r := must.Get(arena.Ratings(3, []arena.Pairing{{A: 0, B: 1, Games: won}, {A: 0, B: 2, Games: won}, {A: 1, B: 2, Games: won}}))
+	if !(r[0].Value > r[1].Value && r[1].Value > r[2].Value && r[0].High < 5000 && r[2].Low > -5000) {
+		t.Errorf("got %+v", r)
+	}
+	_, err := arena.Ratings(3, []arena.Pairing{{A: 0, B: 1, Games: won}})
+	must.Fail(t, err, "connect")
+}
+
+func TestTheSPRTKeepsItsErrorRates(t *testing.T) {
+	const trials = 600
+	random := chance.New(3)
+	for _, test := range []arena.SPRT{{Elo0: 0, Elo1: 60}, {Elo0: 100, Elo1: 300}} {
+		for _, p := range pairings {
+			for i, elo := range []float64{test.Elo0, test.Elo1} {
+				wrong := 0.0
+				for range trials {
+					games, played, llr := p.simulate(random, scoreAt(elo), 800), 0, 0.0
+					for math.Abs(llr) < arena.SPRTBound && test.NextLook(played) <= len(games) {
+						played = test.NextLook(played)
+						llr = test.LLR(games[:played])
+					}
+					if llr > 0 != (i == 1) {
+						wrong += 1.0 / trials
+					}
+				}
+				if noise := 2 * math.Sqrt(0.05*0.95/trials); wrong > 0.05+noise {
+					t.Errorf("%+v, %+v, truly %v: wrong in %.1f%%", test, p, elo, 100*wrong)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,83 @@
+// Package disk writes files whole or not at all, in folders that one process holds at a time.
+package disk
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+
+	"github.com/spar/spar/internal/textfile"
+)
+
+// LockFile is in every folder that has ever been claimed.
+const LockFile = ".spar-lock"
+
+// halfWritten matches the temporary files of writes that were killed.
+var halfWritten = regexp.MustCompile(`^(checkpoint\.gz|(metrics|results)\.csv|(run|study|champion)\.json|config\.toml|report\.html)\d{5,}$`)
+
+// Claim keeps other processes out of a folder until the lock is closed or this process ends.
+func Claim(dir string) (io.Closer, error) {
+	used, lock := Has(filepath.Join(dir, LockFile)), flock.New(filepath.Join(dir, LockFile))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, fmt.Errorf("folder %q is in use by another process", dir)
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if used && halfWritten.MatchString(entry.Name()) {
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // if it stays, it does no harm
+		}
+	}
+	return lock, nil
+}
+
+// Has reports whether there is anything at a path.
+func Has(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// Write replaces a file atomically. It is as readable as its folder.
+func Write(path string, data []byte) error {
+	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	if folder, err := os.Stat(filepath.Dir(path)); err == nil {
+		_ = os.Chmod(path, 0o600|folder.Mode()&0o044) // some file systems have no modes
+	}
+	return nil
+}
+
+// WriteJSON is [Write] for a value.
+func WriteJSON[T any](path string, value T) error {
+	text, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return Write(path, append(text, '\n'))
+}
+
+// ReadJSON reads what [WriteJSON] wrote.
+func ReadJSON[T any](path string, value *T) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := textfile.ReadAll(file, 64)
+	if err == nil {
+		err = json.Unmarshal(text, value)
+	}
+	if err != nil {
+		return fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package report
+
+import (
+	"bytes"
+	"image/color"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Drawing is a figure. Its size is in points.
+type Drawing interface {
+	size() (width, height vg.Length)
+	draw(draw.Canvas) error
+}
+
+// Format is a kind of picture file, named by its extension.
+type Format string
+
+// The formats.
+const (
+	SVG Format = "svg"
+	PDF Format = "pdf"
+)
+
+// Render returns a drawing as a file.
+func (f Format) Render(d Drawing) ([]byte, error) {
+	width, height := d.size()
+	var canvas vg.CanvasWriterTo = vgsvg.New(width, height)
+	if f == PDF {
+		canvas = westernPDF{vgpdf.New(width, height)}
+	}
+	c := draw.New(canvas)
+	c.SetColor(color.White)
+	c.Fill(c.Path())
+	if err := d.draw(draw.Crop(c, 4, -8, 4, -6)); err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	if _, err := canvas.WriteTo(&file); err != nil || f == PDF {
+		return file.Bytes(), err
+	}
+	// These fonts have the same widths, and most systems have one of them.
+	return bytes.ReplaceAll(file.Bytes(), []byte(`"font-family:Liberation Sans;`), []byte(`"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`)), nil
+}
+
+// westernPDF writes text in the code page of the font that gonum embeds.
+type westernPDF struct{ *vgpdf.Canvas }
+
+func (c westernPDF) FillString(face font.Face, at vg.Point, s string) {
+	s, _ = encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(s)
+	c.Canvas.FillString(face, at, s)
+}
+
+const figureWidth vg.Length = 520
+
+var (
+	ink  = color.Gray{0x20}
+	grey = color.Gray{0x99}
+	rule = color.Gray{0xe6}
+
+	// palette is Okabe and Ito's, which colour-blind readers can tell apart.
+	palette = []color.NRGBA{
+		{0x00, 0x72, 0xb2, 0xff}, {0xd5, 0x5e, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff},
+		{0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0x00, 0x00, 0x00, 0xff},
+	}
+)
+
+func lettering(size vg.Length, x text.XAlignment) text.Style {
+	return text.Style{Color: ink, Font: sans(size), XAlign: x, YAlign: text.YCenter, Handler: plot.DefaultTextHandler}
+}
+
+func sans(size vg.Length) font.Font {
+	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+}
+
+// label shortens a name to what a figure has room for. The end of a path says the most.
+func label(name string) string {
+	const most = 40
+	if runes := []rune(oneLine(name)); len(runes) > most {
+		return "…" + string(runes[len(runes)-most+1:])
+	}
+	return oneLine(name)
+}
+
+func disc(c draw.Canvas, at vg.Point, radius vg.Length, fill color.Color) {
+	c.DrawGlyph(draw.GlyphStyle{Color: fill, Radius: radius, Shape: draw.CircleGlyph{}}, at)
+}

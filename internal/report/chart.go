@@ -1,0 +1,193 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/plotutil"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/spar/spar/arena"
+)
+
+// Chart is lines with bands, and dots, on two axes.
+type Chart struct {
+	X, Y   string
+	LogY   bool
+	Series []Series
+}
+
+// Series is one line of a chart.
+type Series struct {
+	Name   string
+	Points []Point
+	Dots   bool // it has no line
+}
+
+// Point is an estimate at some X. Its interval, if it has one, is drawn as a band.
+type Point struct {
+	X float64
+	arena.Estimate
+}
+
+// Add adds a point with no interval. NaN adds none.
+func (s *Series) Add(x, y float64) {
+	if !math.IsNaN(y) {
+		s.Points = append(s.Points, Point{x, arena.Estimate{Value: y, Low: math.NaN(), High: math.NaN()}})
+	}
+}
+
+// Table returns the points of the chart.
+func (c Chart) Table() *Table {
+	t := &Table{Head: []string{"series", c.X, c.Y}, Details: true}
+	for _, s := range c.Series {
+		for _, p := range s.Points {
+			t.Add(Text(s.Name), Number("%.8g", p.X), Range("%.4g", p.Estimate))
+		}
+	}
+	return t
+}
+
+// Chart adds a chart that has any points, and those as a table of details.
+func (p *Page) Chart(name string, c Chart, caption string) {
+	if t := c.Table(); len(t.Rows) > 0 {
+		p.Figure(name, c, caption)
+		p.Table(name, t)
+	}
+}
+
+func (c Chart) size() (width, height vg.Length) {
+	return figureWidth, max(250, 15*vg.Length(len(c.Series)+2))
+}
+
+func newPlot(x, y string) *plot.Plot {
+	p := plot.New()
+	p.X.Label.Text, p.Y.Label.Text = oneLine(x), oneLine(y)
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(10), sans(9)
+		axis.Label.Padding, axis.Tick.Length, axis.Tick.Marker = 5, 4, plot.TickerFunc(roundTicks)
+	}
+	grid := plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = rule, rule
+	p.Add(grid)
+	return p
+}
+
+// roundTicks marks about six multiples of 1, 2 or 5 times a power of ten.
+func roundTicks(low, high float64) (ticks []plot.Tick) {
+	power := math.Floor(math.Log10((high - low) / 8))
+	step := math.Pow(10, power)
+	for _, factor := range []float64{2, 2.5, 2} {
+		if (high-low)/step > 8 {
+			step *= factor
+		}
+	}
+	decimals := int(max(0, -math.Floor(math.Log10(step)+1e-9)))
+	for i := range 10 {
+		if x := (math.Ceil(low/step-1e-9) + float64(i)) * step; x <= high+step/1e6 {
+			tick := plot.Tick{Value: min(max(x, low), high), Label: strconv.FormatFloat(x, 'f', decimals, 64)}
+			if decimals == 0 {
+				tick.Label = Count(int(math.Round(x))).String()
+			}
+			ticks = append(ticks, tick)
+		}
+	}
+	return ticks
+}
+
+func widen(axis *plot.Axis) {
+	margin := max((axis.Max-axis.Min)/25, math.Abs(axis.Max)/1e4, 1e-4)
+	axis.Min, axis.Max = axis.Min-margin, axis.Max+margin
+}
+
+func (c Chart) draw(canvas draw.Canvas) error {
+	p, legend := newPlot(c.X, c.Y), plot.NewLegend()
+	legend.Top, legend.Left, legend.Padding, legend.TextStyle.Font, legend.ThumbnailWidth = true, true, 4, sans(9), 24
+	var marks []plot.Plotter // above all bands
+	for i, s := range c.Series {
+		var centre, upper, lower plotter.XYs
+		for _, point := range s.Points {
+			if centre = append(centre, plotter.XY{X: point.X, Y: point.Value}); !math.IsNaN(point.Low) {
+				upper, lower = append(upper, plotter.XY{X: point.X, Y: point.High}), append(lower, plotter.XY{X: point.X, Y: point.Low})
+			}
+		}
+		line, dots, err := plotter.NewLinePoints(centre)
+		if err != nil {
+			return err
+		}
+		colour := palette[i%len(palette)]
+		line.Color, line.Width, line.Dashes = colour, 1.5, [][]vg.Length{nil, {6, 2}, {1.5, 2}, {6, 2, 1.5, 2}}[i%4]
+		dots.Color, dots.Radius, dots.Shape = colour, 2.8, plotutil.Shape(i+5)
+		if s.Dots || len(centre) == 1 {
+			marks = append(marks, dots)
+			legend.Add(label(s.Name), dots)
+		} else if len(centre) > 1 {
+			marks = append(marks, line)
+			legend.Add(label(s.Name), line)
+		}
+		if slices.Reverse(lower); len(lower) > 0 {
+			colour.A = 0x30
+			p.Add(&plotter.Polygon{XYs: []plotter.XYs{append(upper, lower...)}, Color: colour})
+		}
+	}
+	p.Add(marks...)
+	if c.LogY {
+		p.Y.Scale, p.Y.Tick.Marker, p.Y.Min, p.Y.Max = plot.LogScale{}, plot.LogTicks{Prec: -1}, p.Y.Min/1.5, p.Y.Max*1.5
+	} else {
+		widen(&p.Y)
+	}
+	if c.Series[0].Dots || p.X.Min == p.X.Max {
+		widen(&p.X)
+	}
+	if len(c.Series) > 1 {
+		width := legend.Rectangle(canvas).Size().X
+		legend.Draw(draw.Crop(canvas, canvas.Size().X-width, 0, 0, 0))
+		canvas = draw.Crop(canvas, 0, -width-12, 0, 0)
+	}
+	p.Draw(canvas)
+	return nil
+}
+
+// Intervals is a row for each of some estimates, with the samples behind it.
+type Intervals struct {
+	X    string
+	Rows []Interval
+}
+
+// Interval is one row.
+type Interval struct {
+	Name string
+	arena.Estimate
+	Samples []float64
+}
+
+func (f Intervals) size() (width, height vg.Length) {
+	return figureWidth, 55 + 22*vg.Length(len(f.Rows))
+}
+
+func (f Intervals) draw(canvas draw.Canvas) error {
+	p := newPlot(f.X, "")
+	var names []plot.Tick
+	for i, row := range f.Rows {
+		y := -float64(i)
+		names = append(names, plot.Tick{Value: y, Label: label(row.Name) + " "})
+		samples := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: grey, Radius: 2.2, Shape: draw.RingGlyph{}}}
+		for _, x := range row.Samples {
+			samples.XYs = append(samples.XYs, plotter.XY{X: x, Y: y - 0.28})
+		}
+		p.Add(samples, &plotter.Scatter{XYs: plotter.XYs{{X: row.Value, Y: y}}, GlyphStyle: draw.GlyphStyle{Color: palette[0], Radius: 3.5, Shape: draw.CircleGlyph{}}})
+		if !math.IsNaN(row.Low) {
+			p.Add(&plotter.Line{XYs: plotter.XYs{{X: row.Low, Y: y}, {X: row.High, Y: y}}, LineStyle: draw.LineStyle{Color: palette[0], Width: 1.8}})
+		}
+	}
+	widen(&p.X)
+	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0.4-float64(len(f.Rows)), 0.5, plot.ConstantTicks(names)
+	p.Y.Width, p.Y.Tick.Length, p.Y.Tick.Label = 0, 0, lettering(10, text.XRight)
+	p.Draw(canvas)
+	return nil
+}

@@ -1,0 +1,97 @@
+package runs
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+
+	"github.com/spar/spar/internal/report"
+	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/internal/stats"
+)
+
+// Snapshot is a run as it was last saved. Its Summary is nil until the run is finished.
+type Snapshot struct {
+	Dir  string
+	Info Info
+	checkpoint
+}
+
+// Read reads a run, which may be going on.
+func Read(dir string) (s *Snapshot, err error) {
+	s = &Snapshot{Dir: dir}
+	if s.Info, err = ReadInfo(dir); err != nil {
+		return nil, err
+	}
+	s.checkpoint, err = readCheckpoint(filepath.Join(dir, checkpointFile))
+	return s, err
+}
+
+// Setting returns the value of one of the run's settings.
+func (s *Snapshot) Setting(key string) string {
+	if i := slices.IndexFunc(s.Settings, func(s settings.Setting) bool { return s.Key == key }); i >= 0 {
+		return s.Settings[i].Value
+	}
+	return ""
+}
+
+// Metric returns one of the learner's own metrics at a row, or NaN if there is no such metric.
+func (s *Snapshot) Metric(name string, row Row) float64 {
+	if i := slices.Index(s.Columns, name); i >= 0 {
+		return row.Values[i]
+	}
+	return math.NaN()
+}
+
+// Curve returns the leader's held-out score against the games played.
+func (s *Snapshot) Curve(name string) report.Series {
+	curve := report.Series{Name: name}
+	for _, row := range s.Rows {
+		if row.HeldOut != nil {
+			curve.Points = append(curve.Points, report.Point{X: float64(row.Games), Estimate: *row.HeldOut})
+		}
+	}
+	return curve
+}
+
+// MeanCurve returns the mean, with its interval, of the curves of runs that differ only in their seeds.
+func MeanCurve(name string, seeds []report.Series) report.Series {
+	mean := report.Series{Name: name}
+	for i := 0; len(seeds) > 0; i++ {
+		var values []float64
+		for _, curve := range seeds {
+			if i == len(curve.Points) {
+				return mean
+			}
+			values = append(values, curve.Points[i].Value)
+		}
+		e := stats.Mean(values)
+		if slices.Min(values) >= 0 && slices.Max(values) <= 1 {
+			e = stats.Share(values)
+		}
+		mean.Points = append(mean.Points, report.Point{X: seeds[0].Points[i].X, Estimate: e})
+	}
+	return mean
+}
+
+// Differences lists the settings that are not the same in all of some runs, leaving out those that
+// only one learner among several has.
+func Differences(names []string, each [][]settings.Setting) *report.Table {
+	t, seen := report.NewTable(append([]string{"setting"}, names...)...), map[string]bool{}
+	for _, setting := range slices.Concat(each...) {
+		if seen[setting.Key] {
+			continue
+		}
+		seen[setting.Key] = true
+		row, differs := make([]report.Cell, len(each)), false
+		for i, list := range each {
+			if at := slices.IndexFunc(list, func(s settings.Setting) bool { return s.Key == setting.Key }); at >= 0 {
+				row[i], differs = report.Text(list[at].Value), differs || list[at].Value != setting.Value
+			}
+		}
+		if differs {
+			t.Add(append([]report.Cell{report.Text(setting.Key)}, row...)...)
+		}
+	}
+	return t
+}
