@@ -68,6 +68,29 @@ func arrange(app *urfave.App, args []string) ([]string, error) {
 	return slices.Concat([]string{command.Name}, flags, []string{"--"}, arguments), countArguments(command, arguments)
 }
 
+// localFlags say where and how work is done, and have no part in its result.
+var localFlags = []string{"out", "workers", "json"}
+
+// repeatable returns the shell command for some arranged arguments, without the localFlags.
+func repeatable(args []string) string {
+	end := slices.Index(args, "--")
+	if end < 1 {
+		return ""
+	}
+	flags := slices.DeleteFunc(slices.Clone(args[1:end]), func(flag string) bool {
+		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
+		return slices.Contains(localFlags, name)
+	})
+	words := slices.Concat([]string{"spar", args[0]}, args[end+1:], flags)
+	if slices.ContainsFunc(args[end+1:], flagLike.MatchString) {
+		words = slices.Concat([]string{"spar", args[0]}, flags, args[end:])
+	}
+	for i, word := range words {
+		words[i] = shellWord(word)
+	}
+	return strings.Join(words, " ")
+}
+
 func findFlag(command *urfave.Command, name string) (takesValue bool, err error) {
 	var known []string
 	for _, flag := range command.Flags {

@@ -20,11 +20,13 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/models"
 )
 
 // program is a command line with what it was given.
 type program struct {
 	name       string // as the user would type it
+	command    string // repeats the present call
 	games      []*games.Game
 	agents     agents.Catalog
 	objectives map[string]evolve.Objective
@@ -103,13 +105,15 @@ func (p *program) run(ctx context.Context, args []string) error {
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*urfave.Context, error) {},
 		Commands: []*urfave.Command{
-			p.evolveCommand(), p.trainCommand(), p.resumeCommand(), p.matchCommand(), p.analyzeCommand(), p.perftCommand(), p.checkCommand(), p.benchCommand(),
+			p.evolveCommand(), p.trainCommand(), p.resumeCommand(), p.matchCommand(), p.tournamentCommand(), p.compareCommand(),
+			p.reproduceCommand(), p.reportCommand(), p.analyzeCommand(), p.exportCommand(), p.perftCommand(), p.checkCommand(), p.benchCommand(),
 		},
 	}
 	args, err := arrange(app, args)
 	if err != nil {
 		return wrongCall{err}
 	}
+	p.command = repeatable(args)
 	return app.RunContext(ctx, append([]string{"spar"}, args...))
 }
 
@@ -136,6 +140,14 @@ type resumable struct {
 }
 
 func (e resumable) Unwrap() error { return e.error }
+
+// goOn marks an error as resumable, unless going on would only meet it again.
+func goOn(err error, dir string) error {
+	if errors.Is(err, models.ErrDiverged) {
+		return err
+	}
+	return resumable{err, dir}
+}
 
 func (p *program) gameNames() (names []string) {
 	for _, game := range p.games {

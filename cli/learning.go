@@ -14,7 +14,6 @@ import (
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/learn"
-	"github.com/spar/spar/models"
 	"github.com/spar/spar/recipes"
 )
 
@@ -170,13 +169,10 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, method learn.Me
 		progress.show(s.Games, s.Planned, note)
 	})
 	progress.close()
-	switch refusal, ok := errors.AsType[runs.Refusal](err); {
-	case ok:
+	if refusal, ok := errors.AsType[runs.Refusal](err); ok {
 		return refused(refusal)
-	case errors.Is(err, models.ErrDiverged):
-		return err // going on would only diverge again
-	case err != nil:
-		return resumable{err, folder.Dir}
+	} else if err != nil {
+		return goOn(err, folder.Dir)
 	}
 	return p.print(c, runResult{filepath.Join(folder.Dir, runs.ChampionFile), folder.Dir, summary, folder.Info.CPUSeconds, p.name, game.Name(), method.Shared().Budget})
 }

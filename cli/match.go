@@ -3,15 +3,13 @@ package cli
 import (
 	"fmt"
 	"io"
-	"time"
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/runs"
-	"github.com/spar/spar/search"
 )
 
 func (p *program) matchCommand() *urfave.Command {
@@ -20,76 +18,48 @@ func (p *program) matchCommand() *urfave.Command {
 		Usage: "play two agents against each other",
 		Description: "An agent is random, wpc, an agent file or a run folder. Options after it win over the flags:\n" +
 			"wpc,depth=4,second-best=0.05. Each opening is played twice, with the colours swapped.",
-		Flags:  append(playFlags(), numberFlag("games", 1000, 1, arena.MaxGames, "play `N` games in all")),
+		Flags: append(playFlags(),
+			numberFlag("games", 1000, 1, arena.MaxGames, "play `N` games in all"),
+			textFlag("sprt", "", "stop once it is clear which of `ELO0,ELO1` is nearer to A's lead, or after --games or "+grouped(sprtGames))),
 		Action: p.match,
 	}
 }
 
-// playFlags say how games between agents are played.
-func playFlags() []urfave.Flag {
-	return []urfave.Flag{
-		depthFlag(),
-		numberFlag("second-best", 0.0, 0, 1, "play the second-best move with chance `P`"),
-		numberFlag("epsilon", 0.0, 0, 1, "play a random move with chance `P`"),
-		textFlag("openings", "random", "begin games at start, after random:N plies, or at the lines of a `FILE`"),
-		numberFlag("max-plies", 0, 1, games.PlyLimit, "draw a game after `N` plies, instead of the game's own limit"),
-		seedFlag(), workersFlag(), jsonFlag(),
-	}
-}
-
-// contest is what the arguments GAME AGENT... and the playFlags name.
-type contest struct {
-	game     *games.Game
-	agents   []*agents.Agent
-	openings arena.Openings
-	seed     uint64
-	arena    *arena.Arena
-}
-
-func (p *program) contest(c *urfave.Context) (*contest, error) {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return nil, err
-	}
-	game = game.WithMaxPlies(get[int](c, "max-plies"))
-	t := &contest{game: game, seed: uint64(get[int](c, "seed")), arena: arena.New(game, get[int](c, "workers"))}
-	defaults := search.Options{Depth: get[int](c, "depth"), SecondBest: get[float64](c, "second-best"), Epsilon: get[float64](c, "epsilon")}
-	for _, spec := range c.Args().Tail() {
-		agent, err := p.agents.Load(game, spec, defaults)
-		if err != nil {
-			return nil, refused(err)
-		}
-		t.agents = append(t.agents, agent)
-	}
-	t.openings, err = arena.LoadOpenings(game, c.String("openings"))
-	return t, refused(err)
-}
-
 func (p *program) match(c *urfave.Context) error {
+	test, err := parseSPRT(c.String("sprt"))
+	if err != nil {
+		return wrongCall{err}
+	}
 	t, err := p.contest(c)
 	if err != nil {
 		return err
 	}
 	total, progress := get[int](c, "games"), p.newMeter()
+	if test != nil && !c.IsSet("games") {
+		total = sprtGames
+	}
 	defer progress.close()
+	venue := t.watched(progress, total)
 	var played arena.Outcomes
-	for part := 16; len(played) < total; {
-		began := time.Now()
-		outcomes, err := t.arena.Play(c.Context, arena.Match{
-			A: t.agents[0], B: t.agents[1], Openings: t.openings, Seed: t.seed, From: len(played), Games: min(part, total-len(played)),
+	for len(played) < total && !test.decided() {
+		end := total
+		if test != nil {
+			end = min(total, test.sprt().NextLook(len(played)))
+		}
+		outcomes, err := venue.Play(c.Context, arena.Match{
+			A: t.agents[0], B: t.agents[1], Openings: t.openings, Seed: t.seed, From: len(played), Games: end - len(played),
 		})
 		if err != nil {
 			return err
 		}
-		if played = append(played, outcomes[0]...); time.Since(began) < time.Second/2 {
-			part *= 2
+		if played = append(played, outcomes[0]...); test != nil {
+			test.look(played)
 		}
-		progress.show(len(played), total, grouped(len(played))+" games")
 	}
 	progress.close()
 
 	r := newMatchResult(t, played)
-	if 2*r.Distinct < r.Games {
+	if r.SPRT = test; r.Repetitive() {
 		fmt.Fprintf(p.stderr, "spar: warning: only %d of the %d games are distinct: use more openings, or --second-best\n", r.Distinct, r.Games)
 	}
 	return p.print(c, r)
@@ -99,11 +69,12 @@ type matchResult struct {
 	A string `json:"a"`
 	B string `json:"b"`
 	runs.Record
-	Elo     *float64   `json:"elo"`
-	EloLow  *float64   `json:"elo_low"`
-	EloHigh *float64   `json:"elo_high"`
-	Margin  float64    `json:"mean_margin"`
-	Sides   []sideLine `json:"sides"`
+	Elo     *float64        `json:"elo"`
+	EloLow  *float64        `json:"elo_low"`
+	EloHigh *float64        `json:"elo_high"`
+	Margin  float64         `json:"mean_margin"`
+	Sides   []sideLine      `json:"sides"`
+	SPRT    *sequentialTest `json:"sprt"`
 	elo     arena.Estimate
 }
 
@@ -116,7 +87,7 @@ func newMatchResult(t *contest, played arena.Outcomes) matchResult {
 	elo := played.Score().Elo()
 	r := matchResult{
 		A: t.agents[0].Name, B: t.agents[1].Name, Record: runs.RecordOf(played),
-		Elo: finite(elo.Value), EloLow: finite(elo.Low), EloHigh: finite(elo.High), elo: elo,
+		Elo: report.Finite(elo.Value), EloLow: report.Finite(elo.Low), EloHigh: report.Finite(elo.High), elo: elo,
 		Margin: played.Mean(func(o arena.Outcome) float64 { return float64(o.Margin) }),
 	}
 	for _, side := range []games.Side{games.First, games.Second} {
@@ -136,4 +107,7 @@ func (r matchResult) describe(w io.Writer) {
 	fmt.Fprintf(w, "score\t%s\n", fraction(r.Score, r.ScoreLow, r.ScoreHigh))
 	fmt.Fprintf(w, "Elo\t%+.0f (%+.0f to %+.0f)\n", r.elo.Value, r.elo.Low, r.elo.High)
 	fmt.Fprintf(w, "mean margin\t%+.1f\n\nIntervals are 95%%, over openings.\n", r.Margin)
+	if r.SPRT != nil {
+		r.SPRT.describe(w)
+	}
 }

@@ -5,15 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
 	"strings"
 	"text/tabwriter"
 	"unicode"
 
 	urfave "github.com/urfave/cli/v2"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+
+	"github.com/spar/spar/internal/report"
 )
 
 // result is what a command ends with. Its exported fields are what --json prints.
@@ -58,7 +57,7 @@ func shellWord(text string) string {
 }
 
 // grouped writes a count with commas between its thousands.
-func grouped[T int | uint64](n T) string { return message.NewPrinter(language.English).Sprint(n) }
+func grouped[T int | uint64](n T) string { return report.Count(n).String() }
 
 func percentage(value, low, high float64) string {
 	return fmt.Sprintf("%.1f%% (%.1f to %.1f)", 100*value, 100*low, 100*high)
@@ -66,12 +65,4 @@ func percentage(value, low, high float64) string {
 
 func fraction(value, low, high float64) string {
 	return fmt.Sprintf("%.3f (%.3f to %.3f)", value, low, high)
-}
-
-// finite returns nil, which JSON writes as null, for a number that JSON cannot hold.
-func finite(x float64) *float64 {
-	if math.IsInf(x, 0) || math.IsNaN(x) {
-		return nil
-	}
-	return &x
 }

@@ -1,17 +1,20 @@
 package cli
 
 import (
+	"errors"
+
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/internal/study"
 	"github.com/spar/spar/recipes"
 )
 
 func (p *program) resumeCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "resume", ArgsUsage: "DIR",
-		Usage:       "go on with an interrupted run, or extend a finished one",
+		Usage:       "go on with an interrupted run, comparison or experiment, or extend a finished run",
 		Description: "A new length counts from the run's start. No other setting can change.",
 		Flags:       append(flagsForSettings("budget", "generations", "rounds"), workersFlag(), jsonFlag()),
 		Action:      p.resume,
@@ -22,6 +25,12 @@ func (p *program) resume(c *urfave.Context) error {
 	flags, err := flagLayer(c)
 	if err != nil {
 		return refused(err)
+	}
+	if study.Is(c.Args().First()) {
+		if len(flags) > 0 {
+			return wrongCall{errors.New("a comparison or an experiment goes on as it began: none of its settings can change")}
+		}
+		return p.resumeStudy(c)
 	}
 	folder, err := runs.Open(c.Args().First())
 	if err != nil {
@@ -43,4 +52,16 @@ func (p *program) resume(c *urfave.Context) error {
 		return refused(err)
 	}
 	return p.finish(c, folder, method, game)
+}
+
+func (p *program) resumeStudy(c *urfave.Context) error {
+	lab, err := p.readStudy(c, c.Args().First())
+	if err != nil {
+		return err
+	}
+	if err := lab.Claim(); err != nil {
+		return err
+	}
+	defer lab.Close()
+	return p.finishStudy(c, lab)
 }

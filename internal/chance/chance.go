@@ -20,6 +20,7 @@ const (
 	Weights
 	Sampling
 	Teaching
+	Comparing
 )
 
 // Derive returns the seed for a place below seed, such as (Training, generation).

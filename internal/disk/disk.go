@@ -45,6 +45,16 @@ func Has(path string) bool {
 	return err == nil
 }
 
+// Vacant refuses a folder that has one of some files.
+func Vacant(dir string, names ...string) error {
+	for _, name := range names {
+		if Has(filepath.Join(dir, name)) {
+			return fmt.Errorf("folder %q already has a %s: choose another", dir, name)
+		}
+	}
+	return nil
+}
+
 // Write replaces a file atomically. It is as readable as its folder.
 func Write(path string, data []byte) error {
 	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {

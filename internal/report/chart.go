@@ -42,6 +42,14 @@ func (s *Series) Add(x, y float64) {
 	}
 }
 
+// Last returns the value at the end of the line, or NaN if it has no points.
+func (s *Series) Last() float64 {
+	if len(s.Points) == 0 {
+		return math.NaN()
+	}
+	return s.Points[len(s.Points)-1].Value
+}
+
 // Table returns the points of the chart.
 func (c Chart) Table() *Table {
 	t := &Table{Head: []string{"series", c.X, c.Y}, Details: true}

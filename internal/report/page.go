@@ -64,7 +64,7 @@ func (p *Page) Describe(w io.Writer) {
 		case b.Heading != "":
 			heading = "\n== " + oneLine(b.Heading) + "\n"
 			continue
-		case b.drawing != nil || b.Table != nil && b.Table.Details:
+		case b.drawing != nil || b.Table != nil && (b.Table.Details || b.Table.Wide):
 			continue
 		}
 		fmt.Fprintln(w, heading)

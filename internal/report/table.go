@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,7 @@ type Table struct {
 	Head    []string
 	Rows    [][]Cell
 	Details bool // it is folded on a page, and left out in a terminal
+	Wide    bool // it is left out in a terminal
 }
 
 // NewTable returns a table with no rows.
@@ -45,6 +47,23 @@ func Text(text string) Cell { return Cell{shown: oneLine(text)} }
 // Count returns a cell of a whole number, with commas between its thousands.
 func Count[T int | uint64](n T) Cell {
 	return Cell{message.NewPrinter(language.English).Sprint(n), []float64{float64(n)}}
+}
+
+// Huge is [Count] for a number that only text can hold exactly.
+func Huge(n *big.Int) Cell {
+	text := n.String()
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return Cell{text, []float64{}}
+}
+
+// Finite returns nil, which JSON writes as null, for a number that JSON cannot hold.
+func Finite(x float64) *float64 {
+	if math.IsInf(x, 0) || math.IsNaN(x) {
+		return nil
+	}
+	return &x
 }
 
 // Number returns a cell of a number, shown with a verb such as "%.2f". NaN is blank.

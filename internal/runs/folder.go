@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"slices"
 
 	"github.com/spar/spar/internal/disk"
 	"github.com/spar/spar/internal/report"
@@ -27,6 +26,9 @@ const (
 	copiesFolder   = "inputs"
 	stagesFolder   = "stages"
 )
+
+// StudyFile marks a folder of many runs.
+const StudyFile = "study.json"
 
 var ownFiles = []string{ConfigFile, ChampionFile, MetricsFile, infoFile, checkpointFile, copiesFolder, stagesFolder, report.File}
 
@@ -83,8 +85,11 @@ func Create(dir string, info Info) (*Folder, error) {
 	info.Format, info.Version = format, Version()
 	info.Platform = fmt.Sprintf("%s/%s, %s, %d cores", runtime.GOOS, runtime.GOARCH, runtime.Version(), runtime.NumCPU())
 	f := &Folder{Dir: dir, Info: info}
-	if i := slices.IndexFunc(ownFiles, f.has); i >= 0 && !f.has(disk.LockFile) && !f.has(infoFile) {
-		return nil, fmt.Errorf("folder %q already has a %s: choose another", dir, ownFiles[i])
+	if f.has(StudyFile) {
+		return nil, fmt.Errorf("folder %q already holds a study: choose another", dir)
+	}
+	if err := disk.Vacant(dir, ownFiles...); err != nil && !f.has(disk.LockFile) && !f.has(infoFile) {
+		return nil, err
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err

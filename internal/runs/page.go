@@ -32,7 +32,7 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 		"The leading model on openings that training never draws, with its 95% interval.")
 	s.addFronts(p)
 	if s.Summary != nil {
-		champion, err := agents.Read(game, bytes.NewReader(s.Champion))
+		champion, err := agents.Read(game, bytes.NewReader(s.checkpoint.Champion))
 		if err != nil {
 			return nil, fmt.Errorf("the champion of %s: %w", s.Dir, err)
 		}
@@ -114,13 +114,7 @@ func Overlay(all []*Snapshot) (*report.Page, error) {
 		if s.Settings != nil && (s.Setting("yardstick") != yardstick || s.Setting("depth") != depth) {
 			p.Warn(s.Dir + " has another yardstick or depth than the first run, so their scores measure different things.")
 		}
-		timed := report.Series{Name: s.Dir}
-		for _, row := range s.Rows {
-			if row.HeldOut != nil {
-				timed.Points = append(timed.Points, report.Point{X: row.CPUSeconds, Estimate: *row.HeldOut})
-			}
-		}
-		byGames.Series, byTime.Series = append(byGames.Series, s.Curve(s.Dir)), append(byTime.Series, timed)
+		byGames.Series, byTime.Series = append(byGames.Series, s.Curve(s.Dir)), append(byTime.Series, s.TimedCurve(s.Dir))
 		played, score := report.Cell{}, report.Text("not finished")
 		if s.Summary != nil {
 			played, score = report.Count(s.Summary.GamesPlayed), report.Range("%.3f", s.Summary.HeldOut[1].ScoreEstimate())

@@ -43,12 +43,24 @@ func (s *Snapshot) Metric(name string, row Row) float64 {
 	return math.NaN()
 }
 
+// Champion returns the path of a finished run's agent file.
+func (s *Snapshot) Champion() string { return filepath.Join(s.Dir, ChampionFile) }
+
 // Curve returns the leader's held-out score against the games played.
 func (s *Snapshot) Curve(name string) report.Series {
+	return s.curve(name, func(row Row) float64 { return float64(row.Games) })
+}
+
+// TimedCurve is [Snapshot.Curve] against CPU seconds.
+func (s *Snapshot) TimedCurve(name string) report.Series {
+	return s.curve(name, func(row Row) float64 { return row.CPUSeconds })
+}
+
+func (s *Snapshot) curve(name string, x func(Row) float64) report.Series {
 	curve := report.Series{Name: name}
 	for _, row := range s.Rows {
 		if row.HeldOut != nil {
-			curve.Points = append(curve.Points, report.Point{X: float64(row.Games), Estimate: *row.HeldOut})
+			curve.Points = append(curve.Points, report.Point{X: x(row), Estimate: *row.HeldOut})
 		}
 	}
 	return curve
@@ -58,18 +70,18 @@ func (s *Snapshot) Curve(name string) report.Series {
 func MeanCurve(name string, seeds []report.Series) report.Series {
 	mean := report.Series{Name: name}
 	for i := 0; len(seeds) > 0; i++ {
-		var values []float64
+		var xs, values []float64
 		for _, curve := range seeds {
 			if i == len(curve.Points) {
 				return mean
 			}
-			values = append(values, curve.Points[i].Value)
+			xs, values = append(xs, curve.Points[i].X), append(values, curve.Points[i].Value)
 		}
 		e := stats.Mean(values)
 		if slices.Min(values) >= 0 && slices.Max(values) <= 1 {
 			e = stats.Share(values)
 		}
-		mean.Points = append(mean.Points, report.Point{X: seeds[0].Points[i].X, Estimate: e})
+		mean.Points = append(mean.Points, report.Point{X: stats.Mean(xs).Value, Estimate: e})
 	}
 	return mean
 }

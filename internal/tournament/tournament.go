@@ -98,8 +98,8 @@ func (t Tournament) Play(ctx context.Context, venue arena.Venue) (r Result, err 
 	return r, err
 }
 
-// AddTo puts the standings and the cross table on a page.
-func (r Result) AddTo(p *report.Page) {
+// AddTo puts the standings and the cross table on a page. A brief one leaves the cross table out of a terminal.
+func (r Result) AddTo(p *report.Page, brief bool) {
 	standings := report.NewTable("#", "agent", "wins", "draws", "losses", "score", "Elo")
 	cross, ratings := report.NewTable("#", "agent"), report.Intervals{X: "Elo above the mean of the field"}
 	scores := map[[2]string]report.Cell{}
@@ -117,7 +117,8 @@ func (r Result) AddTo(p *report.Page) {
 	}
 	p.Table("standings", standings)
 	p.Figure("ratings", ratings, "Bradley-Terry ratings, with 95% intervals.")
-	p.Say(fmt.Sprintf("Each row's score against each column, in %s games:", report.Count(r.Pairings[0].Games)))
+	p.Say(fmt.Sprintf("Each pairing played %s games. The cross table has each row's score against each column.", report.Count(r.Pairings[0].Games)))
+	cross.Wide = brief
 	p.Table("cross-table", cross)
 	if i := slices.IndexFunc(r.Pairings, Pairing.Repetitive); i >= 0 {
 		m := r.Pairings[i]

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/compare"
+	"github.com/spar/spar/internal/runs"
+	"github.com/spar/spar/recipes"
+)
+
+func (p *program) compareCommand() *urfave.Command {
+	return &urfave.Command{
+		Name: "compare", ArgsUsage: "GAME",
+		Usage: "train several entrants over several seeds, and test which is better",
+		Description: "The entrants are evolve and train unless others are named. Where their recipes differ in budget, inputs,\n" +
+			"opponents or depth, all get the same. The learning flags apply to every entrant that has the setting.",
+		Flags: append([]urfave.Flag{
+			listFlag("entrant", "enter a learner, a recipe or a TOML file, as [LEARNER:]`NAME`"),
+			textFlag("vary", "", "enter each value of one setting: `KEY=A,B,C`"),
+			numberFlag("seeds", 5, 2, 100, "run each entrant with `N` seeds"),
+			numberFlag("games", 0, 2, arena.MaxGames, "evaluate each champion in `N` games, instead of up to 2,000"),
+		}, learningFlags("one entrant more", "generations", "population", "trials", "rounds", "model")...),
+		Action: p.compare,
+	}
+}
+
+func (p *program) compare(c *urfave.Context) error {
+	game, err := p.game(c.Args().First())
+	if err != nil {
+		return err
+	}
+	config, flags, err := p.sources(c)
+	if err != nil {
+		return err
+	}
+	request := compare.Request{
+		Entrants: c.StringSlice("entrant"), Shared: []runs.Source{config, flags}, Vary: c.String("vary"),
+		Seeds: get[int](c, "seeds"), Games: get[int](c, "games"),
+	}
+	if recipe := c.String("recipe"); recipe != recipes.Default {
+		request.Entrants = append([]string{recipe}, request.Entrants...)
+	}
+	setup, err := request.Check(p.tools(c, game))
+	if err != nil {
+		return refused(err)
+	}
+	return p.beginStudy(c, setup.Plan, p.tools(c, game), game.Name()+"-compare", setup.Prepare)
+}

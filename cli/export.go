@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/report"
+	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/models"
+	"github.com/spar/spar/search"
+)
+
+var exporters = map[string]func(*games.Game, *models.Model) ([]byte, error){
+	"dot": drawn(func(n *report.Network) ([]byte, error) { return n.DOT(), nil }),
+	"svg": drawn(func(n *report.Network) ([]byte, error) { return report.SVG.Render(n) }),
+	"pdf": drawn(func(n *report.Network) ([]byte, error) { return report.PDF.Render(n) }),
+}
+
+func drawn(write func(*report.Network) ([]byte, error)) func(*games.Game, *models.Model) ([]byte, error) {
+	return func(game *games.Game, model *models.Model) ([]byte, error) {
+		if network := report.NewNetwork(game, model); network != nil {
+			return write(network)
+		}
+		return nil, errors.New("its model is not a network")
+	}
+}
+
+func (p *program) exportCommand() *urfave.Command {
+	return &urfave.Command{
+		Name: "export", ArgsUsage: "AGENT",
+		Usage:       "write a learned agent's network to standard output",
+		Description: "dot has every link. A picture has the strongest.",
+		Flags:       []urfave.Flag{textFlag("format", "dot", "write it as `FORMAT`: "+strings.Join(slices.Sorted(maps.Keys(exporters)), ", "))},
+		Action:      p.export,
+	}
+}
+
+func (p *program) export(c *urfave.Context) error {
+	spec, export := c.Args().First(), exporters[c.String("format")]
+	if export == nil {
+		return wrongCall{suggest.Unknown("format", c.String("format"), slices.Collect(maps.Keys(exporters)))}
+	}
+	game, err := p.gameOf(spec)
+	if err != nil {
+		return err
+	}
+	agent, err := p.agents.Load(game, spec, search.Options{})
+	if err != nil {
+		return refused(err)
+	}
+	data, err := export(game, agent.Model)
+	if err != nil {
+		return fmt.Errorf("%q cannot be written as %s: %w", spec, c.String("format"), err)
+	}
+	_, err = p.stdout.Write(data)
+	return err
+}
+
+// gameOf returns the game that a learned agent's file names.
+func (p *program) gameOf(spec string) (*games.Game, error) {
+	name, _ := agents.Split(spec)
+	path := p.agents.File(name)
+	if path == "" {
+		return nil, wrongCall{fmt.Errorf("%s is not a learned agent: name an agent file or a run folder", name)}
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, refused(err)
+	}
+	defer file.Close()
+	model, err := models.Read(file)
+	if err != nil {
+		return nil, &agents.FileError{Path: path, Err: err}
+	}
+	return p.game(model.Game)
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/internal/experiments"
+	"github.com/spar/spar/internal/study"
+	"github.com/spar/spar/search"
+)
+
+func (p *program) reproduceCommand() *urfave.Command {
+	return &urfave.Command{
+		Name: "reproduce", ArgsUsage: "[NAME]",
+		Usage: "run a published experiment beside its published figures, or list them",
+		Flags: append([]urfave.Flag{
+			switchFlag("quick", "run a small version, whose figures say little"),
+			numberFlag("depth", 0, 1, search.MaxDepth, "search `N` plies: for johnson, 2 or 3"),
+			seedFlag(),
+		}, workFlags()...),
+		Action: p.reproduce,
+	}
+}
+
+func (p *program) reproduce(c *urfave.Context) error {
+	if !c.Args().Present() {
+		return p.print(c, experimentList{experiments.All()})
+	}
+	e, err := experiments.Find(c.Args().First())
+	if err != nil {
+		return wrongCall{err}
+	}
+	plan := study.Plan{Name: e.Name, Game: e.Game.Name(), Seed: uint64(get[int](c, "seed")), Quick: c.Bool("quick"), Depth: get[int](c, "depth")}
+	switch {
+	case plan.Depth > 0 && len(e.Depths) == 0:
+		return wrongCall{fmt.Errorf("%s takes no --depth", e.Name)}
+	case plan.Depth > 0 && !slices.Contains(e.Depths, plan.Depth):
+		return wrongCall{fmt.Errorf("the depth of %s is one of %v, not %d", e.Name, e.Depths, plan.Depth)}
+	case plan.Depth == 0 && len(e.Depths) > 0:
+		plan.Depth = e.Depths[0]
+	}
+	return p.beginStudy(c, plan, p.tools(c, e.Game), e.Name, func(*study.Lab) error { return nil })
+}
+
+type experimentList struct {
+	Experiments []experiments.Experiment `json:"experiments"`
+}
+
+func (r experimentList) describe(w io.Writer) {
+	for _, e := range r.Experiments {
+		fmt.Fprintf(w, "%s\t%s\n", e.Name, e.Title)
+	}
+}

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/compare"
+	"github.com/spar/spar/internal/experiments"
+	"github.com/spar/spar/internal/report"
+	"github.com/spar/spar/internal/study"
+	"github.com/spar/spar/learn"
+)
+
+func (p *program) tools(c *urfave.Context, game *games.Game) study.Tools {
+	return study.Tools{
+		Env:    p.env(c, game),
+		Recipe: func(learner, name string) (learn.Method, error) { return p.recipe(learner, game, name) },
+	}
+}
+
+// beginStudy makes the folder of a study, lets prepare fill it, and does the work.
+func (p *program) beginStudy(c *urfave.Context, plan study.Plan, tools study.Tools, prefix string, prepare func(*study.Lab) error) error {
+	dir, err := outDir(c, prefix)
+	if err != nil {
+		return err
+	}
+	plan.Command = p.command
+	lab, err := study.Create(dir, plan, tools)
+	if err != nil {
+		return err
+	}
+	defer lab.Close()
+	if err := prepare(lab); err != nil {
+		return err
+	}
+	if err := lab.Begin(); err != nil {
+		return err
+	}
+	return p.finishStudy(c, lab)
+}
+
+// readStudy opens an earlier study for reading.
+func (p *program) readStudy(c *urfave.Context, dir string) (*study.Lab, error) {
+	lab, err := study.Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	game, err := p.game(lab.Game)
+	if e, unknown := experiments.Find(lab.Name); unknown == nil {
+		game, err = e.Game, nil
+	}
+	lab.Tools = p.tools(c, game)
+	return lab, err
+}
+
+func (p *program) finishStudy(c *urfave.Context, lab *study.Lab) error {
+	r, err := p.runStudy(c, lab)
+	if err != nil {
+		return goOn(err, lab.Dir)
+	}
+	return p.print(c, r)
+}
+
+func (p *program) runStudy(c *urfave.Context, lab *study.Lab) (result, error) {
+	progress := p.newMeter()
+	defer progress.close()
+	lab.Watch = progress.show
+	if lab.Name == compare.Name {
+		r, err := compare.Run(c.Context, lab)
+		if err != nil {
+			return nil, err
+		}
+		return struct {
+			*compare.Result
+			pageResult
+		}{r, savedPage(r.Page, lab.Dir)}, nil
+	}
+	experiment, err := experiments.Find(lab.Name)
+	if err != nil {
+		return nil, err
+	}
+	r, err := experiment.Run(c.Context, lab)
+	if err != nil {
+		return nil, err
+	}
+	return struct {
+		*experiments.Result
+		pageResult
+	}{r, savedPage(r.Page, lab.Dir)}, nil
+}
+
+// pageResult is a result that people read as a report.
+type pageResult struct {
+	Report *string `json:"report"` // the path of the page, if it was saved
+	page   *report.Page
+}
+
+func savedPage(page *report.Page, dir string) pageResult {
+	return pageResult{new(filepath.Join(dir, report.File)), page}
+}
+
+func (r pageResult) describe(w io.Writer) {
+	if r.page.Describe(w); r.Report != nil {
+		fmt.Fprintf(w, "\nThe report, with its plots, is %s.\n", *r.Report)
+	}
+}

@@ -1,0 +1,177 @@
+package compare
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spar/spar/evolve"
+	"github.com/spar/spar/internal/disk"
+	"github.com/spar/spar/internal/runs"
+	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/internal/study"
+	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
+)
+
+// entrant is one way to learn. Its settings are its recipe's, then those of each source in turn.
+type entrant struct {
+	name, learner, recipe string
+	sources               []runs.Source
+	plain                 learn.Method // with the recipe alone
+}
+
+// newEntrant reads a learner, or a recipe or a config file with "LEARNER:" before it if need be.
+func newEntrant(spec string, tools study.Tools) (entrant, error) {
+	learners, rest := recipes.Learners(), spec
+	if learner, after, _ := strings.Cut(spec, ":"); slices.Contains(learners, learner) {
+		if learners, rest = []string{learner}, after; rest == "" {
+			rest = recipes.Default
+		}
+	}
+	var known []string
+	var fits []entrant
+	for _, learner := range learners {
+		if known = append(known, recipes.Names(learner)...); slices.Contains(recipes.Names(learner), rest) {
+			fits = append(fits, entrant{name: spec, learner: learner, recipe: rest})
+		}
+	}
+	if len(fits) == 0 {
+		if !disk.Has(rest) && !strings.ContainsAny(rest, `./\`) {
+			return entrant{}, suggest.Unknown("entrant", rest, append(known, learners...))
+		}
+		config, err := runs.ReadConfig(rest, tools.Env.Agents)
+		if err != nil {
+			return entrant{}, err
+		}
+		for _, learner := range learners {
+			fits = append(fits, entrant{name: spec, learner: learner, recipe: recipes.Default, sources: []runs.Source{config}})
+		}
+	}
+	var failures []error
+	fits = slices.DeleteFunc(fits, func(e entrant) bool {
+		_, err := e.resolve(tools)
+		failures = append(failures, fmt.Errorf("for %s, %w", e.learner, err))
+		return err != nil
+	})
+	switch len(fits) {
+	case 0:
+		return entrant{}, errors.Join(failures...)
+	case 1:
+		e, err := fits[0], error(nil)
+		e.plain, err = tools.Recipe(e.learner, e.recipe)
+		return e, err
+	default:
+		return entrant{}, fmt.Errorf("entrant %q suits both learners: put evolve: or train: before it", spec)
+	}
+}
+
+func (e entrant) resolve(tools study.Tools) (learn.Method, error) {
+	method, err := runs.Resolve(func() (learn.Method, error) { return tools.Recipe(e.learner, e.recipe) }, tools.Env, e.sources...)
+	if s, ok := method.(*evolve.Settings); ok && !slices.ContainsFunc(e.sources, func(s runs.Source) bool { return s.Layer["population"] != nil }) {
+		s.FitBudget()
+	}
+	return method, err
+}
+
+// share gives each entrant those of some settings that its learner has.
+func share(all []entrant, source runs.Source) {
+	left := maps.Clone(source.Layer)
+	for i, e := range all {
+		known := settings.Of(e.plain).Known(source.Layer)
+		maps.DeleteFunc(left, func(key string, _ any) bool { return known[key] != nil })
+		all[i].sources = append(slices.Clip(e.sources), runs.Source{File: source.File, Layer: known})
+	}
+	if len(left) > 0 {
+		all[0].sources = append(all[0].sources, runs.Source{File: source.File, Layer: left}) // which it will refuse by name
+	}
+}
+
+// vary makes an entrant of each value in KEY=A,B,C for each entrant that has the setting.
+func vary(all []entrant, text string) (varied []entrant, err error) {
+	key, list, _ := strings.Cut(text, "=")
+	key, values := strings.TrimSpace(key), splitValues(list)
+	if len(values) < 2 {
+		return nil, fmt.Errorf("--vary takes KEY=A,B,C with at least two values, not %.60q", text)
+	}
+	if key == "seed" {
+		return nil, errors.New("every entrant is run with several seeds already: see --seeds")
+	}
+	lacks := func(e entrant) bool { return len(settings.Of(e.plain).Known(settings.Layer{key: ""})) == 0 }
+	if having := slices.DeleteFunc(slices.Clone(all), lacks); len(having) > 0 {
+		all = having
+	}
+	for _, e := range all {
+		for _, value := range values {
+			one := e
+			one.sources = append(slices.Clip(e.sources), runs.Source{Layer: settings.Layer{key: settings.Typed(value)}})
+			if one.name = key + "=" + value; len(all) > 1 {
+				one.name = e.name + " " + one.name
+			}
+			varied = append(varied, one)
+		}
+	}
+	return varied, nil
+}
+
+// splitValues cuts at commas, except within [brackets] and before an agent's ",key=value".
+func splitValues(list string) (values []string) {
+	for part := range strings.SplitSeq(list, ",") {
+		if n := len(values) - 1; n >= 0 && (strings.Count(values[n], "[") > strings.Count(values[n], "]") || strings.Contains(part, "=")) {
+			values[n] += "," + part
+		} else {
+			values = append(values, strings.TrimSpace(part))
+		}
+	}
+	return values
+}
+
+// fairKeys are the settings that say what the task is, and not how it is learned.
+var fairKeys = []string{"budget", "inputs", "opponents", "openings", "depth", "second-best", "epsilon", "max-plies", "yardstick"}
+
+// unequal returns the fairKeys in which some lists of settings differ. Any length counts as a budget.
+func unequal(lists [][]settings.Setting) []string {
+	value := func(list []settings.Setting, key string) (text string) {
+		for _, s := range list {
+			if s.Key == key || key == "budget" && s.IsLength && s.Value != "0" {
+				text += s.Key + s.Value
+			}
+		}
+		return text
+	}
+	return slices.DeleteFunc(slices.Clone(fairKeys), func(key string) bool {
+		return !slices.ContainsFunc(lists, func(list []settings.Setting) bool { return value(list, key) != value(lists[0], key) })
+	})
+}
+
+// level gives all entrants one value for each of the fairKeys in which their recipes differ.
+func level(all []entrant, tools study.Tools) error {
+	var usual *learn.Settings
+	for _, learner := range recipes.Learners() {
+		method, err := tools.Recipe(learner, recipes.Default)
+		if err != nil {
+			return err
+		}
+		if usual == nil || method.Shared().Budget < usual.Budget {
+			usual = method.Shared()
+		}
+	}
+	values, fair := settings.Layer{
+		"budget": usual.Budget / 2, "inputs": usual.Inputs, "opponents": []string{"wpc", "wpc", "wpc", "random"}, "openings": usual.Openings,
+		"depth": usual.Depth, "second-best": usual.SecondBest, "epsilon": usual.Epsilon, "max-plies": usual.MaxPlies, "yardstick": usual.Yardstick,
+	}, settings.Layer{}
+	var lists [][]settings.Setting
+	for _, e := range all {
+		lists = append(lists, settings.Of(e.plain).List())
+	}
+	for _, key := range unequal(lists) {
+		fair[key] = values[key]
+	}
+	for i, e := range all {
+		all[i].sources = append([]runs.Source{{Layer: fair}}, e.sources...)
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+// Package experiments repeats published experiments, and sets what it measures beside their figures.
+package experiments
+
+import (
+	"context"
+	"math"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/report"
+	"github.com/spar/spar/internal/runs"
+	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/internal/study"
+	"github.com/spar/spar/internal/suggest"
+)
+
+// Experiment is one source's.
+type Experiment struct {
+	Name   string      `json:"name"`
+	Title  string      `json:"title"`
+	Game   *games.Game `json:"-"`
+	Depths []int       `json:"-"` // those that it may be run at, the usual one first
+	run    func(context.Context, *trial) error
+}
+
+// All lists the experiments.
+func All() []Experiment {
+	return []Experiment{
+		{"johnson", "Johnson: NEAT with NSGA-II for Othello", othello.Game, []int{2, 3}, johnson},
+		{"garcia", "Garcia: deep Q-learning for checkers", checkers.Game, nil, garcia},
+		{"minimax-checkers", "Minimax checkers: positions, pruning and depth", checkers.Game, nil, minimaxCheckers},
+	}
+}
+
+// Find returns the experiment with a name.
+func Find(name string) (Experiment, error) {
+	var known []string
+	for _, e := range All() {
+		if known = append(known, e.Name); e.Name == name {
+			return e, nil
+		}
+	}
+	return Experiment{}, suggest.Unknown("experiment", name, known)
+}
+
+// Result is what an experiment measured.
+type Result struct {
+	Name    string       `json:"name"`
+	Quick   bool         `json:"quick"`
+	Figures []Figure     `json:"figures"`
+	Page    *report.Page `json:"-"`
+}
+
+// Figure is one number of an experiment. What does not apply is nil.
+type Figure struct {
+	Name      string   `json:"name"`
+	Published *float64 `json:"published"`
+	Measured  *float64 `json:"measured"`
+	Low       *float64 `json:"measured_low"`
+	High      *float64 `json:"measured_high"`
+}
+
+// Run does what is left of the experiment, and publishes its report.
+func (e Experiment) Run(ctx context.Context, lab *study.Lab) (*Result, error) {
+	t := &trial{Lab: lab, Result: Result{Name: e.Name, Quick: lab.Quick, Page: &report.Page{Title: e.Title}}}
+	if lab.Quick {
+		t.Page.Title += " (quick version)"
+		t.Page.Warn("This is the quick version. It is far smaller than the experiment, and its figures cannot be held against the published ones.")
+	}
+	t.figures = report.NewTable("figure", "published", "measured")
+	t.Page.Table("figures", t.figures)
+	t.Page.Say("Intervals are 95%.")
+	if err := e.run(ctx, t); err != nil {
+		return nil, err
+	}
+	return &t.Result, lab.Publish(t.Page)
+}
+
+// trial is an experiment in progress.
+type trial struct {
+	*study.Lab
+	Result
+	figures *report.Table
+}
+
+// unpublished stands for a figure that the source does not give.
+var unpublished = math.NaN()
+
+// exactly returns an estimate that has no interval.
+func exactly(x float64) arena.Estimate {
+	return arena.Estimate{Value: x, Low: math.NaN(), High: math.NaN()}
+}
+
+// figure adds to the experiment's main table.
+func (t *trial) figure(name, verb string, published float64, measured arena.Estimate) {
+	t.Figures = append(t.Figures, Figure{name, report.Finite(published), report.Finite(measured.Value), report.Finite(measured.Low), report.Finite(measured.High)})
+	t.figures.Add(report.Text(name), report.Number(verb, published), report.Range(verb, measured))
+}
+
+// sized returns a size of the whole experiment, or of its quick version.
+func (t *trial) sized(whole, quick int) int {
+	if t.Lab.Quick {
+		return quick
+	}
+	return whole
+}
+
+// learn runs a recipe with some settings changed.
+func (t *trial) learn(ctx context.Context, name, learner, recipe string, seed uint64, changes settings.Layer) (*runs.Snapshot, error) {
+	method, err := t.Recipe(learner, recipe)
+	if err == nil {
+		method.Shared().Seed, err = seed, settings.Of(method).Apply(changes)
+	}
+	if err == nil {
+		err = t.Prepare(name, learner, recipe, method)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.Run(ctx, name, name)
+}

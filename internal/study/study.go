@@ -1,0 +1,215 @@
+// Package study keeps work of many runs and measurements in a folder. What is finished is not done
+// again, so a study goes on after an interruption by being run once more from its top.
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/disk"
+	"github.com/spar/spar/internal/report"
+	"github.com/spar/spar/internal/runs"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
+	"github.com/spar/spar/search"
+)
+
+const (
+	planFile    = runs.StudyFile // written last at the start: a folder that has it is a study
+	runsFolder  = "runs"
+	stepsFolder = "steps"
+
+	// format is the version of the folder. A change that older versions would misread raises it.
+	format = 1
+)
+
+// Plan is what was asked for. A comparison's settings are in its runs.
+type Plan struct {
+	Format   int      `json:"format"`
+	Name     string   `json:"name"` // "compare", or an experiment's
+	Game     string   `json:"game"`
+	Command  string   `json:"command"` // for people: it is never run
+	Seed     uint64   `json:"seed"`
+	Quick    bool     `json:"quick,omitempty"`
+	Depth    int      `json:"depth,omitempty"`
+	Games    int      `json:"games,omitempty"`
+	Seeds    int      `json:"seeds,omitempty"`
+	Entrants []string `json:"entrants,omitempty"`
+}
+
+// Tools are what a program brings to a study.
+type Tools struct {
+	Env    learn.Env
+	Recipe func(learner, name string) (learn.Method, error)
+	Watch  func(done, total int, note string)
+}
+
+// Lab is the folder of a study.
+type Lab struct {
+	Plan
+	Tools
+	Dir string
+
+	lock        io.Closer // nil if the study is only being read
+	done, total int       // of its runs and steps
+}
+
+// ErrUnfinished is the error of work that a study which is only being read has yet to do.
+var ErrUnfinished = errors.New("it has not finished")
+
+// Is reports whether a folder holds a study.
+func Is(dir string) bool { return disk.Has(filepath.Join(dir, planFile)) }
+
+// Create claims a folder for a new study, which it holds once [Lab.Begin] is called.
+func Create(dir string, plan Plan, tools Tools) (*Lab, error) {
+	plan.Format = format
+	l := &Lab{Plan: plan, Tools: tools, Dir: dir}
+	if Is(dir) {
+		return nil, fmt.Errorf("folder %q already holds a study: resume it, or choose another", dir)
+	}
+	if err := disk.Vacant(dir, runsFolder, stepsFolder, runs.ConfigFile, "results.csv", report.File, report.Folder); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	return l, l.Claim()
+}
+
+// Begin makes the folder a study.
+func (l *Lab) Begin() error { return disk.WriteJSON(filepath.Join(l.Dir, planFile), l.Plan) }
+
+// Read opens a study for reading. It needs its Tools before it is used.
+func Read(dir string) (*Lab, error) {
+	l := &Lab{Dir: dir}
+	err := disk.ReadJSON(filepath.Join(dir, planFile), &l.Plan)
+	if l.Format > format {
+		return nil, fmt.Errorf("study %q has format %d, newer than this Spar's %d: upgrade Spar", dir, l.Format, format)
+	}
+	if err == nil && (l.Format < 1 || min(l.Depth, l.Games, l.Seeds) < 0 || l.Depth > search.MaxDepth) {
+		err = fmt.Errorf("%s is damaged: a number is out of range", filepath.Join(dir, planFile))
+	}
+	return l, err
+}
+
+// Claim lets the study do its work, and keeps other processes out until it is closed.
+func (l *Lab) Claim() (err error) {
+	l.lock, err = disk.Claim(l.Dir)
+	return err
+}
+
+// Close ends a Claim.
+func (l *Lab) Close() error { return l.lock.Close() }
+
+// Expect says how many runs and steps the study has.
+func (l *Lab) Expect(total int) { l.total = total }
+
+// Show tells how much of the present run or step is done, from 0 to 1.
+func (l *Lab) Show(share float64, note string) {
+	const parts = 100
+	l.Watch(l.done*parts+int(min(share, 1)*parts), l.total*parts, note)
+}
+
+// Venue returns where the study's own matches are played.
+func (l *Lab) Venue() arena.Venue {
+	if l.Env.Venue != nil {
+		return l.Env.Venue
+	}
+	return arena.New(l.Env.Game, l.Env.Workers)
+}
+
+// RunDir returns the folder of one of the study's runs.
+func (l *Lab) RunDir(name string) string { return filepath.Join(l.Dir, runsFolder, name) }
+
+// Prepare gives a run its folder, unless it has one.
+func (l *Lab) Prepare(name, learner, recipe string, method learn.Method) error {
+	if l.lock == nil {
+		return nil
+	}
+	folder, err := runs.Ensure(l.RunDir(name), runs.Info{Game: l.Game, Learner: learner, Recipe: recipe}, method, l.Env.Agents)
+	if err != nil {
+		return err
+	}
+	return folder.Close()
+}
+
+// Run takes a prepared run to its end.
+func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error) {
+	defer func() { l.done++ }()
+	run, err := runs.Read(l.RunDir(name))
+	switch {
+	case err == nil && run.Info.Summary != nil && run.Summary != nil:
+		return run, nil
+	case l.lock == nil:
+		return nil, ErrUnfinished
+	case err != nil:
+		return nil, err
+	}
+	method, err := l.Recipe(run.Info.Learner, recipes.Default)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := runs.Ensure(run.Dir, run.Info, method, l.Env.Agents)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	if _, err = folder.Run(ctx, method, l.Env, func(s runs.Status) { l.Show(float64(s.Games)/float64(max(s.Planned, 1)), note) }); err != nil {
+		return nil, fmt.Errorf("%s: %w", note, err)
+	}
+	return runs.Read(run.Dir)
+}
+
+// Agent loads an agent under another name.
+func (l *Lab) Agent(spec, name string, options search.Options) (*agents.Agent, error) {
+	agent, err := l.Env.Agents.Load(l.Env.Game, spec, options)
+	if err == nil {
+		agent.Name = name
+	}
+	return agent, err
+}
+
+// Step returns the result of some work, which it keeps under a name as JSON.
+func Step[T any](l *Lab, name string, work func() (T, error)) (result T, err error) {
+	defer func() { l.done++ }()
+	path := filepath.Join(l.Dir, stepsFolder, name+".json")
+	if err = disk.ReadJSON(path, &result); !errors.Is(err, fs.ErrNotExist) {
+		if err != nil {
+			err = fmt.Errorf("%w: delete it, and it is measured again", err)
+		}
+		return result, err
+	}
+	if l.lock == nil {
+		return result, ErrUnfinished
+	}
+	l.Show(0, name)
+	if result, err = work(); err != nil {
+		return result, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return result, err
+	}
+	return result, disk.WriteJSON(path, result)
+}
+
+// Measure is the [Step] of playing a match.
+func (l *Lab) Measure(ctx context.Context, name string, match arena.Match) (runs.Record, error) {
+	return Step(l, name, func() (runs.Record, error) {
+		played, err := l.Venue().Play(ctx, match)
+		return runs.RecordOf(slices.Concat(played...)), err
+	})
+}
+
+// Publish saves the study's report.
+func (l *Lab) Publish(page *report.Page) error {
+	page.Command = l.Command
+	return page.Save(l.Dir, report.SVG, report.PDF)
+}
