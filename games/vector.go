@@ -38,6 +38,15 @@ func (l *Lanes) Reserve(n int) {
 	}
 }
 
+// OneForEach sets Len and Parents for one position from each of src's, in order.
+func (l *Lanes) OneForEach(src *Lanes) {
+	l.Len = src.Len
+	*(*[16]int32)(l.Parents) = [16]int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
+	for i := 16; i < l.Len; i++ {
+		l.Parents[i] = int32(i)
+	}
+}
+
 func (l *Lanes) grow(n int) {
 	l.Stride = (n + n/2 + 15) &^ 15
 	l.Planes = make([]uint64, l.words*l.Stride)

@@ -38,9 +38,6 @@ func (s *Searcher) onePly(c games.Cursor, ranks []rank, ply int) {
 
 // probe gives each move an upper bound on its score two plies on.
 func (s *Searcher) probe(c games.Cursor, ranks []rank, ply int) {
-	for i := range ranks {
-		ranks[i] = ranks[i].with(infinity)
-	}
 	children := c.Children()
 	mover := children.Turn().Other()
 	for _, e := range children.Exceptions() {
@@ -67,10 +64,11 @@ func (s *Searcher) probe(c games.Cursor, ranks []rank, ply int) {
 // highest makes bounds exact, from the top, until the highest rank is exact or outside the window.
 func (s *Searcher) highest(c games.Cursor, ranks []rank, ply int, alpha, beta Score) rank {
 	for {
-		top := rank(math.MinInt64)
-		for _, r := range ranks {
-			top = max(top, r)
+		top := ranks[len(ranks)-1]
+		for rest := ranks; len(rest) > 2; rest = rest[2:] {
+			top = max(top, max(rest[0], rest[1]))
 		}
+		top = max(top, ranks[max(len(ranks)-2, 0)])
 		if top&exact != 0 || top.score() <= alpha {
 			return top
 		}
@@ -88,6 +86,12 @@ func (s *Searcher) highest(c games.Cursor, ranks []rank, ply int, alpha, beta Sc
 func (s *Searcher) lowest(b *games.Batch, ply int) (Score, int) {
 	values, exceptions := s.evaluate(b), b.Exceptions()
 	low := int64(math.MaxInt64)
+	if len(exceptions) == 0 {
+		for i, value := range values {
+			low = min(low, int64(ordered(int32(math.Float32bits(value))))<<32|int64(i))
+		}
+		return evaluated(math.Float32frombits(uint32(ordered(int32(low >> 32))))), int(int32(low))
+	}
 	for i, value := range values {
 		score := evaluated(value)
 		if len(exceptions) > 0 && exceptions[0].Index == i {
@@ -97,6 +101,9 @@ func (s *Searcher) lowest(b *games.Batch, ply int) (Score, int) {
 	}
 	return Score(low >> 32), int(int32(low))
 }
+
+// ordered turns the bits of a float into an integer of the same order, and back.
+func ordered(bits int32) int32 { return bits ^ int32(uint32(bits>>31)>>1) }
 
 // exceptional returns the score, for the batch's Turn, of a position in which that side is not to move.
 func exceptional(b *games.Batch, e games.Exception, values []float32, ply int) Score {

@@ -3,26 +3,28 @@ package search
 import "github.com/spar/spar/games"
 
 // refutations are the replies that last turned out best against a side, the latest first. They
-// change how long a search takes, never what it finds.
-type refutations struct {
-	moves [6]games.Move
-	count int
-}
+// change how long a search takes, never what it finds. Any move will do for a place not yet filled.
+// The loops have a fixed length and no branch, because a processor could not predict one.
+type refutations [6]games.Move
 
 // probes is how many refutations are tried on every move. More cost more than they save.
 const probes = 3
 
+// ifSame returns all ones if two moves are the same, and otherwise 0.
+func ifSame(a, b games.Move) (mask games.Move) {
+	if a == b {
+		mask = ^mask
+	}
+	return mask
+}
+
 // promote puts a move first.
 func (r *refutations) promote(m games.Move) {
-	carried := m
-	for i := range r.count {
-		if r.moves[i], carried = carried, r.moves[i]; carried == m {
-			return
-		}
-	}
-	if r.count < len(r.moves) {
-		r.moves[r.count] = carried
-		r.count++
+	carried, found := m, games.Move(0)
+	for i := range r {
+		old := r[i]
+		r[i], carried = old&found|carried&^found, old
+		found |= ifSame(old, m)
 	}
 }
 
@@ -30,13 +32,12 @@ func (r *refutations) promote(m games.Move) {
 // that was just played can seldom be played again.
 func (r *refutations) hints(history []games.Move) []games.Move {
 	if n := len(history); n >= 2 {
-		kept := 0
-		for _, m := range r.moves[:r.count] {
-			if r.moves[kept] = m; m != history[n-1] && m != history[n-2] {
-				kept++
-			}
+		kept, last, before := 0, history[n-1], history[n-2]
+		for i := range r {
+			m := r[i]
+			r[kept] = m
+			kept += 1 + int(ifSame(m, last)|ifSame(m, before))
 		}
-		r.count = kept
 	}
-	return r.moves[:min(r.count, probes)]
+	return r[:probes]
 }

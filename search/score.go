@@ -73,7 +73,10 @@ type rank int64
 
 const exact rank = 1
 
-func newRank(lot uint64, index int) rank { return rank(lot>>45)<<13 | rank(index)<<1 }
+// newRank returns the rank of a move that has no bound yet.
+func newRank(lot uint64, index int) rank {
+	return rank(infinity)<<32 | rank(lot>>45)<<13 | rank(index)<<1
+}
 
 func (r rank) with(s Score) rank { return rank(s)<<32 | r&math.MaxUint32 }
 func (r rank) score() Score      { return Score(r >> 32) }

@@ -45,10 +45,11 @@ func (s *Searcher) Move(ctx context.Context, c games.Cursor) (games.Move, error)
 		return moves[s.random.IntN(len(moves))], nil
 	}
 	second := s.random.Happens(s.options.SecondBest)
-	ranks := resize(&s.root, len(moves))
+	ranks, lots := resize(&s.root, len(moves)), s.random // a copy stays in a register
 	for i := range ranks {
-		ranks[i] = newRank(s.random.Uint64(), i)
+		ranks[i] = newRank(lots.Uint64(), i)
 	}
+	s.random = lots
 
 	if s.options.Depth > 2 {
 		chosen := s.deepRoot(ctx, c, ranks, second)

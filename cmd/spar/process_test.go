@@ -38,7 +38,7 @@ func TestEveryBuildGivesTheSameChampionsAndFingerprint(t *testing.T) {
 	var want []byte
 	for i, variant := range []struct{ build, run, workers string }{
 		{"GOFLAGS=", "GODEBUG=", "1"},
-		{"GOFLAGS=", "GODEBUG=cpu.fma=off", "2"},
+		{"GOFLAGS=", "GODEBUG=cpu.fma=off,cpu.avx512f=off", "2"},
 		{"GOFLAGS=-tags=purego", "GODEBUG=", "3"},
 		{"GOAMD64=v3", "GODEBUG=", "2"},
 	} {

@@ -4,7 +4,17 @@
 
 package checkers
 
+// stepAVX2 is stepAllGo.
+//
+//go:noescape
+func stepAVX2(men uint64, kings uint64, moves *uint64, n int, dst *uint64, stride int)
+
 // replyAVX2 plays a jump, the hint or another step in each of count unfinished positions. The hint is its two squares, and the men that may play it. A position is doubtful if the jump may go on, or the game may be over.
 //
 //go:noescape
 func replyAVX2(src *uint64, srcStride int, count int, hint *[3]uint32, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)
+
+// measureAVX2 is measure for up to 64 positions. The potential of a doubtful one is wrong: a jump goes on.
+//
+//go:noescape
+func measureAVX2(planes *uint64, stride int, n int, rows *float32) (doubtful uint64)

@@ -45,12 +45,25 @@ func expand(dst, src *games.Lanes, i int) {
 		}
 		return
 	}
-	dst.Reserve(48)
+	dst.Reserve(64)
+	moves, n := (*[64]games.Move)(dst.Moves), 0
 	forward, backward := steps(own, kings, ^(own | opposing))
-	for way, set := range [2]uint64{forward, backward} {
-		for ; set != 0; set &= set - 1 {
-			add(dst, turned, stepMoves[way][bits.TrailingZeros64(set)&63], 0)
-		}
+	for ; forward != 0; forward, n = forward&(forward-1), n+1 {
+		moves[n&63] = stepMoves[0][bits.TrailingZeros64(forward)&63]
+	}
+	for ; backward != 0; backward, n = backward&(backward-1), n+1 {
+		moves[n&63] = stepMoves[1][bits.TrailingZeros64(backward)&63]
+	}
+	dst.Len = n
+	stepAll(dst, turned)
+}
+
+// stepAllGo fills in the planes after each of the Moves, none of which captures.
+func stepAllGo(l *games.Lanes, turned Position) {
+	moves := l.Moves[:l.Len]
+	l.Len = 0
+	for _, m := range moves {
+		add(l, turned, m, 0)
 	}
 }
 
@@ -80,7 +93,7 @@ func replyIn(dst, src *games.Lanes, i int, hint games.Move) {
 	}
 }
 
-func measureLanes(rows []float32, src *games.Lanes) {
+func measureLanesGo(rows []float32, src *games.Lanes) {
 	for i := range src.Len {
 		for f, count := range load(src, i).metrics() {
 			rows[f*src.Stride+i] = float32(count)

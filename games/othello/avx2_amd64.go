@@ -13,12 +13,27 @@ func flipsAVX2(mine uint64, theirs uint64, disc uint64) uint64
 //go:noescape
 func expandAVX2(mine uint64, theirs uint64, planes *uint64, stride int, moves *uint64) (n int, doubtful uint64)
 
-// replyAVX2 plays a square in those of count positions where it is legal.
+// replyAVX2 plays the likeliest move, or a pass, in each of count unfinished positions.
 //
 //go:noescape
-func replyAVX2(src *uint64, srcStride int, count int, square uint64, dst *uint64, dstStride int, moves *uint64, parents *int32) (n int, doubtful uint64)
+func replyAVX2(src *uint64, srcStride int, count int, preferred *[6]uint64, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)
 
 // measureAVX2 is measure for n positions.
 //
 //go:noescape
 func measureAVX2(planes *uint64, stride int, n int, rows *float32)
+
+// expandAVX512 is expandAVX2, eight at a time.
+//
+//go:noescape
+func expandAVX512(mine uint64, theirs uint64, planes *uint64, stride int, moves *uint64) (n int, doubtful uint64)
+
+// replyAVX512 plays the likeliest move, or a pass, in each of count unfinished positions.
+//
+//go:noescape
+func replyAVX512(src *uint64, srcStride int, count int, preferred *[6]uint64, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)
+
+// measureAVX512 is measure for n positions.
+//
+//go:noescape
+func measureAVX512(planes *uint64, stride int, n int, rows *float32)

@@ -278,51 +278,25 @@ label1:
 	VMOVDQU      Y5, (DX)(R10*8)
 	VMOVDQU      Y4, (BX)(R10*8)
 	VPOR         Y4, Y5, Y6
-	VPXOR        Y7, Y7, Y7
-	VPSLLQ       $0x01, Y4, Y8
-	VPAND        Y8, Y5, Y8
-	VPSLLQ       $0x01, Y5, Y9
-	VPAND        Y9, Y4, Y9
-	VPOR         Y9, Y8, Y8
-	VPSRLQ       $0x01, Y8, Y9
+	VPSLLQ       $0x01, Y4, Y7
+	VPAND        Y7, Y5, Y7
+	VPSLLQ       $0x01, Y5, Y8
+	VPAND        Y8, Y4, Y8
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x01, Y7, Y8
+	VPAND        constant7<>+0(SB), Y7, Y7
 	VPAND        constant7<>+0(SB), Y8, Y8
-	VPAND        constant7<>+0(SB), Y9, Y9
-	VPSLLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VPOR         Y8, Y7, Y7
-	VPOR         Y9, Y7, Y7
-	VPSLLQ       $0x07, Y4, Y8
-	VPAND        Y8, Y5, Y8
-	VPSLLQ       $0x07, Y5, Y9
-	VPAND        Y9, Y4, Y9
-	VPOR         Y9, Y8, Y8
-	VPSRLQ       $0x07, Y8, Y9
-	VPAND        constant7<>+0(SB), Y8, Y8
-	VPAND        constant7<>+0(SB), Y9, Y9
-	VPSLLQ       $0x07, Y8, Y8
-	VPSRLQ       $0x07, Y9, Y9
-	VPOR         Y8, Y7, Y7
-	VPOR         Y9, Y7, Y7
-	VPSLLQ       $0x08, Y4, Y8
-	VPAND        Y8, Y5, Y8
-	VPSLLQ       $0x08, Y5, Y9
-	VPAND        Y9, Y4, Y9
-	VPOR         Y9, Y8, Y8
-	VPSRLQ       $0x08, Y8, Y9
-	VPSLLQ       $0x08, Y8, Y8
-	VPSRLQ       $0x08, Y9, Y9
-	VPOR         Y8, Y7, Y7
-	VPOR         Y9, Y7, Y7
-	VPSLLQ       $0x09, Y4, Y8
-	VPAND        Y8, Y5, Y8
-	VPSLLQ       $0x09, Y5, Y5
+	VPSLLQ       $0x01, Y7, Y7
+	VPSRLQ       $0x01, Y8, Y8
+	VPSLLQ       $0x08, Y4, Y9
+	VPAND        Y9, Y5, Y9
+	VPSLLQ       $0x08, Y5, Y5
 	VPAND        Y5, Y4, Y4
-	VPOR         Y4, Y8, Y4
-	VPSRLQ       $0x09, Y4, Y5
-	VPAND        constant7<>+0(SB), Y4, Y4
-	VPAND        constant7<>+0(SB), Y5, Y5
-	VPSLLQ       $0x09, Y4, Y4
-	VPSRLQ       $0x09, Y5, Y5
+	VPOR         Y4, Y9, Y4
+	VPSRLQ       $0x08, Y4, Y5
+	VPSLLQ       $0x08, Y4, Y4
+	VPSRLQ       $0x08, Y5, Y5
+	VPOR         Y8, Y7, Y7
 	VPOR         Y4, Y7, Y4
 	VPOR         Y5, Y4, Y4
 	VPANDN       Y4, Y6, Y4
@@ -947,354 +921,392 @@ DATA constant7<>+16(SB)/8, $0x7e7e7e7e7e7e7e7e
 DATA constant7<>+24(SB)/8, $0x7e7e7e7e7e7e7e7e
 GLOBL constant7<>(SB), RODATA|NOPTR, $32
 
-// func replyAVX2(src *uint64, srcStride int, count int, square uint64, dst *uint64, dstStride int, moves *uint64, parents *int32) (n int, doubtful uint64)
-// Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·replyAVX2(SB), NOSPLIT, $0-80
-	MOVQ         square+24(FP), AX
-	LEAQ         constant3<>+0(SB), CX
-	LEAQ         constant4<>+0(SB), DX
-	VPBROADCASTQ (DX)(AX*8), Y0
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	SHLQ         $0x06, AX
-	ADDQ         AX, CX
-	XORQ         AX, AX
-	XORQ         DX, DX
-	MOVQ         count+16(FP), BX
-	XORQ         SI, SI
+// func replyAVX2(src *uint64, srcStride int, count int, preferred *[6]uint64, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)
+// Requires: AVX, AVX2, BMI2
+TEXT ·replyAVX2(SB), NOSPLIT, $256-64
+	XORQ AX, AX
+	MOVQ count+16(FP), CX
+	XORQ DX, DX
 
 label2:
-	MOVQ         src+0(FP), DI
-	MOVQ         srcStride+8(FP), R8
-	ADDQ         SI, R8
-	VMOVDQU      (DI)(SI*8), Y2
-	VMOVDQU      (DI)(R8*8), Y3
-	VPXOR        Y4, Y4, Y4
-	VPBROADCASTQ (CX), Y5
-	VPANDN       Y5, Y3, Y6
-	VPADDQ       constant5<>+0(SB), Y6, Y7
-	VPANDN       Y6, Y7, Y6
-	VPAND        Y2, Y6, Y6
-	VPCMPEQQ     Y4, Y6, Y6
-	VPAND        Y3, Y7, Y7
-	VPAND        Y5, Y7, Y5
-	VPANDN       Y5, Y6, Y5
-	VPOR         Y5, Y4, Y5
-	VPBROADCASTQ 32(CX), Y6
-	VPANDN       Y6, Y3, Y7
-	VPSRLQ       $0x01, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLQ       $0x02, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLQ       $0x04, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPANDN       Y6, Y7, Y7
-	VPSRLQ       $0x01, Y7, Y8
-	VPAND        Y2, Y8, Y8
-	VPAND        Y6, Y8, Y6
-	VPCMPEQQ     Y4, Y6, Y6
-	VPANDN       Y7, Y6, Y6
-	VPOR         Y6, Y5, Y5
-	VPBROADCASTQ 8(CX), Y6
-	VPANDN       Y6, Y3, Y7
-	VPADDQ       constant5<>+0(SB), Y7, Y8
-	VPANDN       Y7, Y8, Y7
-	VPAND        Y2, Y7, Y7
-	VPCMPEQQ     Y4, Y7, Y7
-	VPAND        Y3, Y8, Y8
-	VPAND        Y6, Y8, Y6
-	VPANDN       Y6, Y7, Y6
-	VPOR         Y6, Y5, Y5
-	VPBROADCASTQ 40(CX), Y6
-	VPANDN       Y6, Y3, Y7
-	VPSRLQ       $0x07, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLQ       $0x0e, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLQ       $0x1c, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPANDN       Y6, Y7, Y7
-	VPSRLQ       $0x07, Y7, Y8
-	VPAND        Y2, Y8, Y8
-	VPAND        Y6, Y8, Y6
-	VPCMPEQQ     Y4, Y6, Y6
-	VPANDN       Y7, Y6, Y6
-	VPOR         Y6, Y5, Y5
-	VPBROADCASTQ 16(CX), Y6
-	VPANDN       Y6, Y3, Y7
-	VPADDQ       constant5<>+0(SB), Y7, Y8
-	VPANDN       Y7, Y8, Y7
-	VPAND        Y2, Y7, Y7
-	VPCMPEQQ     Y4, Y7, Y7
-	VPAND        Y3, Y8, Y8
-	VPAND        Y6, Y8, Y6
-	VPANDN       Y6, Y7, Y6
-	VPOR         Y6, Y5, Y5
-	VPBROADCASTQ 48(CX), Y6
-	VPANDN       Y6, Y3, Y7
-	VPSRLQ       $0x08, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLQ       $0x10, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLQ       $0x20, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPANDN       Y6, Y7, Y7
-	VPSRLQ       $0x08, Y7, Y8
-	VPAND        Y2, Y8, Y8
-	VPAND        Y6, Y8, Y6
-	VPCMPEQQ     Y4, Y6, Y6
-	VPANDN       Y7, Y6, Y6
-	VPOR         Y6, Y5, Y5
-	VPBROADCASTQ 24(CX), Y6
-	VPANDN       Y6, Y3, Y7
-	VPADDQ       constant5<>+0(SB), Y7, Y8
-	VPANDN       Y7, Y8, Y7
-	VPAND        Y2, Y7, Y7
-	VPCMPEQQ     Y4, Y7, Y7
-	VPAND        Y3, Y8, Y8
-	VPAND        Y6, Y8, Y6
-	VPANDN       Y6, Y7, Y6
-	VPOR         Y6, Y5, Y5
-	VPBROADCASTQ 56(CX), Y6
-	VPANDN       Y6, Y3, Y7
-	VPSRLQ       $0x09, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLQ       $0x12, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLQ       $0x24, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPANDN       Y6, Y7, Y7
-	VPSRLQ       $0x09, Y7, Y8
-	VPAND        Y2, Y8, Y8
-	VPAND        Y6, Y8, Y6
-	VPCMPEQQ     Y4, Y6, Y6
-	VPANDN       Y7, Y6, Y6
-	VPOR         Y6, Y5, Y5
-	MOVQ         BX, R8
-	VPCMPEQQ     Y4, Y5, Y6
-	VPOR         Y3, Y2, Y7
-	VPAND        Y0, Y7, Y7
-	VPCMPEQQ     Y4, Y7, Y4
-	VPANDN       Y4, Y6, Y4
-	VMOVMSKPD    Y4, DI
-	SUBQ         SI, R8
-	BZHIQ        R8, DI, DI
-	VPANDN       Y3, Y5, Y3
-	VPOR         Y5, Y2, Y2
-	VPOR         Y0, Y2, Y2
-	VPOR         Y2, Y3, Y4
-	VPXOR        Y5, Y5, Y5
-	VPSLLQ       $0x01, Y2, Y6
-	VPAND        Y6, Y3, Y6
-	VPSLLQ       $0x01, Y3, Y7
-	VPAND        Y7, Y2, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLQ       $0x01, Y6, Y7
-	VPAND        constant7<>+0(SB), Y6, Y6
-	VPAND        constant7<>+0(SB), Y7, Y7
-	VPSLLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VPOR         Y6, Y5, Y5
-	VPOR         Y7, Y5, Y5
-	VPSLLQ       $0x07, Y2, Y6
-	VPAND        Y6, Y3, Y6
-	VPSLLQ       $0x07, Y3, Y7
-	VPAND        Y7, Y2, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLQ       $0x07, Y6, Y7
-	VPAND        constant7<>+0(SB), Y6, Y6
-	VPAND        constant7<>+0(SB), Y7, Y7
-	VPSLLQ       $0x07, Y6, Y6
-	VPSRLQ       $0x07, Y7, Y7
-	VPOR         Y6, Y5, Y5
-	VPOR         Y7, Y5, Y5
-	VPSLLQ       $0x08, Y2, Y6
-	VPAND        Y6, Y3, Y6
-	VPSLLQ       $0x08, Y3, Y7
-	VPAND        Y7, Y2, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLQ       $0x08, Y6, Y7
-	VPSLLQ       $0x08, Y6, Y6
-	VPSRLQ       $0x08, Y7, Y7
-	VPOR         Y6, Y5, Y5
-	VPOR         Y7, Y5, Y5
-	VPSLLQ       $0x09, Y2, Y6
-	VPAND        Y6, Y3, Y6
-	VPSLLQ       $0x09, Y3, Y7
-	VPAND        Y7, Y2, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLQ       $0x09, Y6, Y7
-	VPAND        constant7<>+0(SB), Y6, Y6
-	VPAND        constant7<>+0(SB), Y7, Y7
-	VPSLLQ       $0x09, Y6, Y6
-	VPSRLQ       $0x09, Y7, Y7
-	VPOR         Y6, Y5, Y5
-	VPOR         Y7, Y5, Y5
-	VPANDN       Y5, Y4, Y4
+	MOVQ         src+0(FP), BX
+	LEAQ         (BX)(DX*8), BX
+	MOVQ         srcStride+8(FP), SI
+	MOVQ         dst+32(FP), DI
+	LEAQ         (DI)(DX*8), DI
+	MOVQ         dstStride+40(FP), R8
+	MOVQ         BX, R9
+	VMOVDQU      (R9), Y0
+	LEAQ         (BX)(SI*8), BX
+	VMOVDQU      (BX), Y1
+	VPXOR        Y2, Y2, Y2
+	VPAND        constant7<>+0(SB), Y1, Y3
+	VPSLLQ       $0x01, Y3, Y4
+	VPAND        Y4, Y3, Y4
+	VPSLLQ       $0x01, Y0, Y5
+	VPAND        Y5, Y3, Y5
+	VPSLLQ       $0x01, Y5, Y6
+	VPAND        Y6, Y3, Y3
+	VPOR         Y3, Y5, Y3
+	VPSLLQ       $0x02, Y3, Y5
+	VPAND        Y5, Y4, Y5
+	VPOR         Y5, Y3, Y3
+	VPSLLQ       $0x02, Y3, Y5
+	VPAND        Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      Y3, (SP)
+	VPSLLQ       $0x01, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPAND        constant7<>+0(SB), Y1, Y3
+	VPSRLQ       $0x01, Y3, Y4
+	VPAND        Y4, Y3, Y4
+	VPSRLQ       $0x01, Y0, Y5
+	VPAND        Y5, Y3, Y5
+	VPSRLQ       $0x01, Y5, Y6
+	VPAND        Y6, Y3, Y3
+	VPOR         Y3, Y5, Y3
+	VPSRLQ       $0x02, Y3, Y5
+	VPAND        Y5, Y4, Y5
+	VPOR         Y5, Y3, Y3
+	VPSRLQ       $0x02, Y3, Y5
+	VPAND        Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      Y3, 32(SP)
+	VPSRLQ       $0x01, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPAND        constant7<>+0(SB), Y1, Y3
+	VPSLLQ       $0x07, Y3, Y4
+	VPAND        Y4, Y3, Y4
+	VPSLLQ       $0x07, Y0, Y5
+	VPAND        Y5, Y3, Y5
+	VPSLLQ       $0x07, Y5, Y6
+	VPAND        Y6, Y3, Y3
+	VPOR         Y3, Y5, Y3
+	VPSLLQ       $0x0e, Y3, Y5
+	VPAND        Y5, Y4, Y5
+	VPOR         Y5, Y3, Y3
+	VPSLLQ       $0x0e, Y3, Y5
+	VPAND        Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      Y3, 64(SP)
+	VPSLLQ       $0x07, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPAND        constant7<>+0(SB), Y1, Y3
+	VPSRLQ       $0x07, Y3, Y4
+	VPAND        Y4, Y3, Y4
+	VPSRLQ       $0x07, Y0, Y5
+	VPAND        Y5, Y3, Y5
+	VPSRLQ       $0x07, Y5, Y6
+	VPAND        Y6, Y3, Y3
+	VPOR         Y3, Y5, Y3
+	VPSRLQ       $0x0e, Y3, Y5
+	VPAND        Y5, Y4, Y5
+	VPOR         Y5, Y3, Y3
+	VPSRLQ       $0x0e, Y3, Y5
+	VPAND        Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      Y3, 96(SP)
+	VPSRLQ       $0x07, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPSLLQ       $0x08, Y1, Y3
+	VPAND        Y3, Y1, Y3
+	VPSLLQ       $0x08, Y0, Y4
+	VPAND        Y4, Y1, Y4
+	VPSLLQ       $0x08, Y4, Y5
+	VPAND        Y5, Y1, Y5
+	VPOR         Y5, Y4, Y4
+	VPSLLQ       $0x10, Y4, Y5
+	VPAND        Y5, Y3, Y5
+	VPOR         Y5, Y4, Y4
+	VPSLLQ       $0x10, Y4, Y5
+	VPAND        Y5, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VMOVDQU      Y3, 128(SP)
+	VPSLLQ       $0x08, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPSRLQ       $0x08, Y1, Y3
+	VPAND        Y3, Y1, Y3
+	VPSRLQ       $0x08, Y0, Y4
+	VPAND        Y4, Y1, Y4
+	VPSRLQ       $0x08, Y4, Y5
+	VPAND        Y5, Y1, Y5
+	VPOR         Y5, Y4, Y4
+	VPSRLQ       $0x10, Y4, Y5
+	VPAND        Y5, Y3, Y5
+	VPOR         Y5, Y4, Y4
+	VPSRLQ       $0x10, Y4, Y5
+	VPAND        Y5, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VMOVDQU      Y3, 160(SP)
+	VPSRLQ       $0x08, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPAND        constant7<>+0(SB), Y1, Y3
+	VPSLLQ       $0x09, Y3, Y4
+	VPAND        Y4, Y3, Y4
+	VPSLLQ       $0x09, Y0, Y5
+	VPAND        Y5, Y3, Y5
+	VPSLLQ       $0x09, Y5, Y6
+	VPAND        Y6, Y3, Y3
+	VPOR         Y3, Y5, Y3
+	VPSLLQ       $0x12, Y3, Y5
+	VPAND        Y5, Y4, Y5
+	VPOR         Y5, Y3, Y3
+	VPSLLQ       $0x12, Y3, Y5
+	VPAND        Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      Y3, 192(SP)
+	VPSLLQ       $0x09, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPAND        constant7<>+0(SB), Y1, Y3
+	VPSRLQ       $0x09, Y3, Y4
+	VPAND        Y4, Y3, Y4
+	VPSRLQ       $0x09, Y0, Y5
+	VPAND        Y5, Y3, Y5
+	VPSRLQ       $0x09, Y5, Y6
+	VPAND        Y6, Y3, Y3
+	VPOR         Y3, Y5, Y3
+	VPSRLQ       $0x12, Y3, Y5
+	VPAND        Y5, Y4, Y5
+	VPOR         Y5, Y3, Y3
+	VPSRLQ       $0x12, Y3, Y5
+	VPAND        Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      Y3, 224(SP)
+	VPSRLQ       $0x09, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPOR         Y1, Y0, Y3
+	VPANDN       Y2, Y3, Y2
+	MOVQ         preferred+24(FP), BX
+	VPBROADCASTQ (BX), Y3
+	VPAND        Y3, Y2, Y4
 	VPXOR        Y5, Y5, Y5
 	VPCMPEQQ     Y5, Y4, Y4
-	VMOVMSKPD    Y4, R8
-	PEXTQ        DI, R8, R8
-	SHLXQ        AX, R8, R8
-	ORQ          R8, DX
-	MOVQ         DI, R8
-	SHLQ         $0x06, R8
-	LEAQ         constant8<>+0(SB), R9
-	ADDQ         R9, R8
-	VMOVDQU      (R8), Y4
-	MOVQ         dst+32(FP), R9
-	MOVQ         dstStride+40(FP), R10
-	ADDQ         AX, R10
-	VPERMD       Y3, Y4, Y3
-	VMOVDQU      Y3, (R9)(AX*8)
-	VPERMD       Y2, Y4, Y2
-	VMOVDQU      Y2, (R9)(R10*8)
-	MOVQ         moves+48(FP), R9
-	VMOVDQU      Y1, (R9)(AX*8)
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, X2
-	VPADDD       32(R8), X2, X2
-	MOVQ         parents+56(FP), R8
-	VMOVDQU      X2, (R8)(AX*4)
-	POPCNTQ      DI, DI
-	ADDQ         DI, AX
-	ADDQ         $0x00000004, SI
-	CMPQ         SI, BX
+	VPOR         Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPBROADCASTQ 8(BX), Y3
+	VPAND        Y3, Y2, Y4
+	VPXOR        Y5, Y5, Y5
+	VPCMPEQQ     Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPBROADCASTQ 16(BX), Y3
+	VPAND        Y3, Y2, Y4
+	VPXOR        Y5, Y5, Y5
+	VPCMPEQQ     Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPBROADCASTQ 24(BX), Y3
+	VPAND        Y3, Y2, Y4
+	VPXOR        Y5, Y5, Y5
+	VPCMPEQQ     Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPBROADCASTQ 32(BX), Y3
+	VPAND        Y3, Y2, Y4
+	VPXOR        Y5, Y5, Y5
+	VPCMPEQQ     Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPBROADCASTQ 40(BX), Y3
+	VPAND        Y3, Y2, Y4
+	VPXOR        Y5, Y5, Y5
+	VPCMPEQQ     Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VPSUBQ       Y2, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPADDQ       constant5<>+0(SB), Y2, Y3
+	VPXOR        Y4, Y4, Y4
+	VMOVDQU      constant8<>+0(SB), Y5
+	VPAND        constant9<>+0(SB), Y3, Y6
+	VPSHUFB      Y6, Y5, Y6
+	VPSRLQ       $0x04, Y3, Y3
+	VPAND        constant9<>+0(SB), Y3, Y3
+	VPSHUFB      Y3, Y5, Y3
+	VPADDB       Y6, Y3, Y3
+	VPSADBW      Y4, Y3, Y3
+	VPXOR        Y4, Y4, Y4
+	VPSRLQ       $0x06, Y3, Y5
+	VPSUBQ       Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	MOVQ         moves+48(FP), BX
+	LEAQ         (BX)(DX*8), BX
+	VMOVDQU      Y3, (BX)
+	VMOVDQU      32(SP), Y3
+	VPSLLQ       $0x01, Y3, Y4
+	VPAND        Y4, Y3, Y4
+	VPSLLQ       $0x01, Y2, Y5
+	VPAND        Y5, Y3, Y5
+	VPSLLQ       $0x01, Y5, Y6
+	VPAND        Y6, Y3, Y3
+	VPOR         Y3, Y5, Y3
+	VPSLLQ       $0x02, Y3, Y5
+	VPAND        Y5, Y4, Y5
+	VPOR         Y5, Y3, Y3
+	VPSLLQ       $0x02, Y3, Y5
+	VPAND        Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VPOR         Y3, Y2, Y3
+	VMOVDQU      (SP), Y4
+	VPSRLQ       $0x01, Y4, Y5
+	VPAND        Y5, Y4, Y5
+	VPSRLQ       $0x01, Y2, Y6
+	VPAND        Y6, Y4, Y6
+	VPSRLQ       $0x01, Y6, Y7
+	VPAND        Y7, Y4, Y4
+	VPOR         Y4, Y6, Y4
+	VPSRLQ       $0x02, Y4, Y6
+	VPAND        Y6, Y5, Y6
+	VPOR         Y6, Y4, Y4
+	VPSRLQ       $0x02, Y4, Y6
+	VPAND        Y6, Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      96(SP), Y4
+	VPSLLQ       $0x07, Y4, Y5
+	VPAND        Y5, Y4, Y5
+	VPSLLQ       $0x07, Y2, Y6
+	VPAND        Y6, Y4, Y6
+	VPSLLQ       $0x07, Y6, Y7
+	VPAND        Y7, Y4, Y4
+	VPOR         Y4, Y6, Y4
+	VPSLLQ       $0x0e, Y4, Y6
+	VPAND        Y6, Y5, Y6
+	VPOR         Y6, Y4, Y4
+	VPSLLQ       $0x0e, Y4, Y6
+	VPAND        Y6, Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      64(SP), Y4
+	VPSRLQ       $0x07, Y4, Y5
+	VPAND        Y5, Y4, Y5
+	VPSRLQ       $0x07, Y2, Y6
+	VPAND        Y6, Y4, Y6
+	VPSRLQ       $0x07, Y6, Y7
+	VPAND        Y7, Y4, Y4
+	VPOR         Y4, Y6, Y4
+	VPSRLQ       $0x0e, Y4, Y6
+	VPAND        Y6, Y5, Y6
+	VPOR         Y6, Y4, Y4
+	VPSRLQ       $0x0e, Y4, Y6
+	VPAND        Y6, Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      160(SP), Y4
+	VPSLLQ       $0x08, Y4, Y5
+	VPAND        Y5, Y4, Y5
+	VPSLLQ       $0x08, Y2, Y6
+	VPAND        Y6, Y4, Y6
+	VPSLLQ       $0x08, Y6, Y7
+	VPAND        Y7, Y4, Y4
+	VPOR         Y4, Y6, Y4
+	VPSLLQ       $0x10, Y4, Y6
+	VPAND        Y6, Y5, Y6
+	VPOR         Y6, Y4, Y4
+	VPSLLQ       $0x10, Y4, Y6
+	VPAND        Y6, Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      128(SP), Y4
+	VPSRLQ       $0x08, Y4, Y5
+	VPAND        Y5, Y4, Y5
+	VPSRLQ       $0x08, Y2, Y6
+	VPAND        Y6, Y4, Y6
+	VPSRLQ       $0x08, Y6, Y7
+	VPAND        Y7, Y4, Y4
+	VPOR         Y4, Y6, Y4
+	VPSRLQ       $0x10, Y4, Y6
+	VPAND        Y6, Y5, Y6
+	VPOR         Y6, Y4, Y4
+	VPSRLQ       $0x10, Y4, Y6
+	VPAND        Y6, Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      224(SP), Y4
+	VPSLLQ       $0x09, Y4, Y5
+	VPAND        Y5, Y4, Y5
+	VPSLLQ       $0x09, Y2, Y6
+	VPAND        Y6, Y4, Y6
+	VPSLLQ       $0x09, Y6, Y7
+	VPAND        Y7, Y4, Y4
+	VPOR         Y4, Y6, Y4
+	VPSLLQ       $0x12, Y4, Y6
+	VPAND        Y6, Y5, Y6
+	VPOR         Y6, Y4, Y4
+	VPSLLQ       $0x12, Y4, Y6
+	VPAND        Y6, Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      192(SP), Y4
+	VPSRLQ       $0x09, Y4, Y5
+	VPAND        Y5, Y4, Y5
+	VPSRLQ       $0x09, Y2, Y2
+	VPAND        Y2, Y4, Y2
+	VPSRLQ       $0x09, Y2, Y6
+	VPAND        Y6, Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VPSRLQ       $0x12, Y2, Y4
+	VPAND        Y4, Y5, Y4
+	VPOR         Y4, Y2, Y2
+	VPSRLQ       $0x12, Y2, Y4
+	VPAND        Y4, Y5, Y4
+	VPOR         Y4, Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPANDN       Y1, Y2, Y1
+	VPOR         Y0, Y2, Y0
+	MOVQ         DI, BX
+	VMOVDQU      Y1, (BX)
+	MOVQ         DI, BX
+	LEAQ         (BX)(R8*8), BX
+	VMOVDQU      Y0, (BX)
+	VPOR         Y0, Y1, Y2
+	VPSLLQ       $0x01, Y0, Y3
+	VPAND        Y3, Y1, Y3
+	VPSLLQ       $0x01, Y1, Y4
+	VPAND        Y4, Y0, Y4
+	VPOR         Y4, Y3, Y3
+	VPSRLQ       $0x01, Y3, Y4
+	VPAND        constant7<>+0(SB), Y3, Y3
+	VPAND        constant7<>+0(SB), Y4, Y4
+	VPSLLQ       $0x01, Y3, Y3
+	VPSRLQ       $0x01, Y4, Y4
+	VPSLLQ       $0x08, Y0, Y5
+	VPAND        Y5, Y1, Y5
+	VPSLLQ       $0x08, Y1, Y1
+	VPAND        Y1, Y0, Y0
+	VPOR         Y0, Y5, Y0
+	VPSRLQ       $0x08, Y0, Y1
+	VPSLLQ       $0x08, Y0, Y0
+	VPSRLQ       $0x08, Y1, Y1
+	VPOR         Y4, Y3, Y3
+	VPOR         Y0, Y3, Y0
+	VPOR         Y1, Y0, Y0
+	VPANDN       Y0, Y2, Y0
+	VPXOR        Y1, Y1, Y1
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, BX
+	SHLXQ        DX, BX, BX
+	ORQ          BX, AX
+	ADDQ         $0x00000004, DX
+	CMPQ         DX, CX
 	JL           label2
-	MOVQ         AX, n+64(FP)
-	MOVQ         DX, doubtful+72(FP)
+	BZHIQ        CX, AX, AX
+	MOVQ         AX, doubtful+56(FP)
 	VZEROUPPER
 	RET
 
-DATA constant8<>+0(SB)/8, $0x0000000000000000
-DATA constant8<>+8(SB)/8, $0x0000000000000000
-DATA constant8<>+16(SB)/8, $0x0000000000000000
-DATA constant8<>+24(SB)/8, $0x0000000000000000
-DATA constant8<>+32(SB)/8, $0x0000000000000000
-DATA constant8<>+40(SB)/8, $0x0000000000000000
-DATA constant8<>+48(SB)/8, $0x0000000000000000
-DATA constant8<>+56(SB)/8, $0x0000000000000000
-DATA constant8<>+64(SB)/8, $0x0000000100000000
-DATA constant8<>+72(SB)/8, $0x0000000000000000
-DATA constant8<>+80(SB)/8, $0x0000000000000000
-DATA constant8<>+88(SB)/8, $0x0000000000000000
-DATA constant8<>+96(SB)/8, $0x0000000000000000
-DATA constant8<>+104(SB)/8, $0x0000000000000000
-DATA constant8<>+112(SB)/8, $0x0000000000000000
-DATA constant8<>+120(SB)/8, $0x0000000000000000
-DATA constant8<>+128(SB)/8, $0x0000000300000002
-DATA constant8<>+136(SB)/8, $0x0000000000000000
-DATA constant8<>+144(SB)/8, $0x0000000000000000
-DATA constant8<>+152(SB)/8, $0x0000000000000000
-DATA constant8<>+160(SB)/8, $0x0000000000000001
-DATA constant8<>+168(SB)/8, $0x0000000000000000
-DATA constant8<>+176(SB)/8, $0x0000000000000000
-DATA constant8<>+184(SB)/8, $0x0000000000000000
-DATA constant8<>+192(SB)/8, $0x0000000100000000
-DATA constant8<>+200(SB)/8, $0x0000000300000002
-DATA constant8<>+208(SB)/8, $0x0000000000000000
-DATA constant8<>+216(SB)/8, $0x0000000000000000
-DATA constant8<>+224(SB)/8, $0x0000000100000000
-DATA constant8<>+232(SB)/8, $0x0000000000000000
-DATA constant8<>+240(SB)/8, $0x0000000000000000
-DATA constant8<>+248(SB)/8, $0x0000000000000000
-DATA constant8<>+256(SB)/8, $0x0000000500000004
-DATA constant8<>+264(SB)/8, $0x0000000000000000
-DATA constant8<>+272(SB)/8, $0x0000000000000000
-DATA constant8<>+280(SB)/8, $0x0000000000000000
-DATA constant8<>+288(SB)/8, $0x0000000000000002
-DATA constant8<>+296(SB)/8, $0x0000000000000000
-DATA constant8<>+304(SB)/8, $0x0000000000000000
-DATA constant8<>+312(SB)/8, $0x0000000000000000
-DATA constant8<>+320(SB)/8, $0x0000000100000000
-DATA constant8<>+328(SB)/8, $0x0000000500000004
-DATA constant8<>+336(SB)/8, $0x0000000000000000
-DATA constant8<>+344(SB)/8, $0x0000000000000000
-DATA constant8<>+352(SB)/8, $0x0000000200000000
-DATA constant8<>+360(SB)/8, $0x0000000000000000
-DATA constant8<>+368(SB)/8, $0x0000000000000000
-DATA constant8<>+376(SB)/8, $0x0000000000000000
-DATA constant8<>+384(SB)/8, $0x0000000300000002
-DATA constant8<>+392(SB)/8, $0x0000000500000004
-DATA constant8<>+400(SB)/8, $0x0000000000000000
-DATA constant8<>+408(SB)/8, $0x0000000000000000
-DATA constant8<>+416(SB)/8, $0x0000000200000001
-DATA constant8<>+424(SB)/8, $0x0000000000000000
-DATA constant8<>+432(SB)/8, $0x0000000000000000
-DATA constant8<>+440(SB)/8, $0x0000000000000000
-DATA constant8<>+448(SB)/8, $0x0000000100000000
-DATA constant8<>+456(SB)/8, $0x0000000300000002
-DATA constant8<>+464(SB)/8, $0x0000000500000004
-DATA constant8<>+472(SB)/8, $0x0000000000000000
-DATA constant8<>+480(SB)/8, $0x0000000100000000
-DATA constant8<>+488(SB)/8, $0x0000000000000002
-DATA constant8<>+496(SB)/8, $0x0000000000000000
-DATA constant8<>+504(SB)/8, $0x0000000000000000
-DATA constant8<>+512(SB)/8, $0x0000000700000006
-DATA constant8<>+520(SB)/8, $0x0000000000000000
-DATA constant8<>+528(SB)/8, $0x0000000000000000
-DATA constant8<>+536(SB)/8, $0x0000000000000000
-DATA constant8<>+544(SB)/8, $0x0000000000000003
-DATA constant8<>+552(SB)/8, $0x0000000000000000
-DATA constant8<>+560(SB)/8, $0x0000000000000000
-DATA constant8<>+568(SB)/8, $0x0000000000000000
-DATA constant8<>+576(SB)/8, $0x0000000100000000
-DATA constant8<>+584(SB)/8, $0x0000000700000006
-DATA constant8<>+592(SB)/8, $0x0000000000000000
-DATA constant8<>+600(SB)/8, $0x0000000000000000
-DATA constant8<>+608(SB)/8, $0x0000000300000000
-DATA constant8<>+616(SB)/8, $0x0000000000000000
-DATA constant8<>+624(SB)/8, $0x0000000000000000
-DATA constant8<>+632(SB)/8, $0x0000000000000000
-DATA constant8<>+640(SB)/8, $0x0000000300000002
-DATA constant8<>+648(SB)/8, $0x0000000700000006
-DATA constant8<>+656(SB)/8, $0x0000000000000000
-DATA constant8<>+664(SB)/8, $0x0000000000000000
-DATA constant8<>+672(SB)/8, $0x0000000300000001
-DATA constant8<>+680(SB)/8, $0x0000000000000000
-DATA constant8<>+688(SB)/8, $0x0000000000000000
-DATA constant8<>+696(SB)/8, $0x0000000000000000
-DATA constant8<>+704(SB)/8, $0x0000000100000000
-DATA constant8<>+712(SB)/8, $0x0000000300000002
-DATA constant8<>+720(SB)/8, $0x0000000700000006
-DATA constant8<>+728(SB)/8, $0x0000000000000000
-DATA constant8<>+736(SB)/8, $0x0000000100000000
-DATA constant8<>+744(SB)/8, $0x0000000000000003
-DATA constant8<>+752(SB)/8, $0x0000000000000000
-DATA constant8<>+760(SB)/8, $0x0000000000000000
-DATA constant8<>+768(SB)/8, $0x0000000500000004
-DATA constant8<>+776(SB)/8, $0x0000000700000006
-DATA constant8<>+784(SB)/8, $0x0000000000000000
-DATA constant8<>+792(SB)/8, $0x0000000000000000
-DATA constant8<>+800(SB)/8, $0x0000000300000002
-DATA constant8<>+808(SB)/8, $0x0000000000000000
-DATA constant8<>+816(SB)/8, $0x0000000000000000
-DATA constant8<>+824(SB)/8, $0x0000000000000000
-DATA constant8<>+832(SB)/8, $0x0000000100000000
-DATA constant8<>+840(SB)/8, $0x0000000500000004
-DATA constant8<>+848(SB)/8, $0x0000000700000006
-DATA constant8<>+856(SB)/8, $0x0000000000000000
-DATA constant8<>+864(SB)/8, $0x0000000200000000
-DATA constant8<>+872(SB)/8, $0x0000000000000003
-DATA constant8<>+880(SB)/8, $0x0000000000000000
-DATA constant8<>+888(SB)/8, $0x0000000000000000
-DATA constant8<>+896(SB)/8, $0x0000000300000002
-DATA constant8<>+904(SB)/8, $0x0000000500000004
-DATA constant8<>+912(SB)/8, $0x0000000700000006
-DATA constant8<>+920(SB)/8, $0x0000000000000000
-DATA constant8<>+928(SB)/8, $0x0000000200000001
-DATA constant8<>+936(SB)/8, $0x0000000000000003
-DATA constant8<>+944(SB)/8, $0x0000000000000000
-DATA constant8<>+952(SB)/8, $0x0000000000000000
-DATA constant8<>+960(SB)/8, $0x0000000100000000
-DATA constant8<>+968(SB)/8, $0x0000000300000002
-DATA constant8<>+976(SB)/8, $0x0000000500000004
-DATA constant8<>+984(SB)/8, $0x0000000700000006
-DATA constant8<>+992(SB)/8, $0x0000000100000000
-DATA constant8<>+1000(SB)/8, $0x0000000300000002
-DATA constant8<>+1008(SB)/8, $0x0000000000000000
-DATA constant8<>+1016(SB)/8, $0x0000000000000000
-GLOBL constant8<>(SB), RODATA|NOPTR, $1024
+DATA constant8<>+0(SB)/8, $0x0302020102010100
+DATA constant8<>+8(SB)/8, $0x0403030203020201
+DATA constant8<>+16(SB)/8, $0x0302020102010100
+DATA constant8<>+24(SB)/8, $0x0403030203020201
+GLOBL constant8<>(SB), RODATA|NOPTR, $32
+
+DATA constant9<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant9<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant9<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant9<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL constant9<>(SB), RODATA|NOPTR, $32
 
 // func measureAVX2(planes *uint64, stride int, n int, rows *float32)
 // Requires: AVX, AVX2
@@ -1326,24 +1338,23 @@ label3:
 	VPAND     Y6, Y4, Y6
 	VPOR      Y6, Y5, Y5
 	VPSLLQ    $0x02, Y5, Y6
+	VPAND     Y6, Y4, Y6
+	VPOR      Y6, Y5, Y5
+	VPSLLQ    $0x01, Y5, Y5
+	VPSRLQ    $0x01, Y4, Y4
+	VPSRLQ    $0x01, Y0, Y6
+	VPAND     Y6, Y3, Y6
+	VPSRLQ    $0x01, Y6, Y7
+	VPAND     Y7, Y3, Y3
+	VPOR      Y3, Y6, Y3
+	VPSRLQ    $0x02, Y3, Y6
+	VPAND     Y6, Y4, Y6
+	VPOR      Y6, Y3, Y3
+	VPSRLQ    $0x02, Y3, Y6
 	VPAND     Y6, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VPSLLQ    $0x01, Y4, Y4
-	VPOR      Y4, Y2, Y2
-	VPSRLQ    $0x01, Y3, Y4
-	VPAND     Y4, Y3, Y4
-	VPSRLQ    $0x01, Y0, Y5
-	VPAND     Y5, Y3, Y5
-	VPSRLQ    $0x01, Y5, Y6
-	VPAND     Y6, Y3, Y3
-	VPOR      Y3, Y5, Y3
-	VPSRLQ    $0x02, Y3, Y5
-	VPAND     Y5, Y4, Y5
-	VPOR      Y5, Y3, Y3
-	VPSRLQ    $0x02, Y3, Y5
-	VPAND     Y5, Y4, Y4
 	VPOR      Y4, Y3, Y3
 	VPSRLQ    $0x01, Y3, Y3
+	VPOR      Y5, Y2, Y2
 	VPOR      Y3, Y2, Y2
 	VPAND     constant7<>+0(SB), Y1, Y3
 	VPSLLQ    $0x07, Y3, Y4
@@ -1357,24 +1368,23 @@ label3:
 	VPAND     Y6, Y4, Y6
 	VPOR      Y6, Y5, Y5
 	VPSLLQ    $0x0e, Y5, Y6
+	VPAND     Y6, Y4, Y6
+	VPOR      Y6, Y5, Y5
+	VPSLLQ    $0x07, Y5, Y5
+	VPSRLQ    $0x07, Y4, Y4
+	VPSRLQ    $0x07, Y0, Y6
+	VPAND     Y6, Y3, Y6
+	VPSRLQ    $0x07, Y6, Y7
+	VPAND     Y7, Y3, Y3
+	VPOR      Y3, Y6, Y3
+	VPSRLQ    $0x0e, Y3, Y6
+	VPAND     Y6, Y4, Y6
+	VPOR      Y6, Y3, Y3
+	VPSRLQ    $0x0e, Y3, Y6
 	VPAND     Y6, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VPSLLQ    $0x07, Y4, Y4
-	VPOR      Y4, Y2, Y2
-	VPSRLQ    $0x07, Y3, Y4
-	VPAND     Y4, Y3, Y4
-	VPSRLQ    $0x07, Y0, Y5
-	VPAND     Y5, Y3, Y5
-	VPSRLQ    $0x07, Y5, Y6
-	VPAND     Y6, Y3, Y3
-	VPOR      Y3, Y5, Y3
-	VPSRLQ    $0x0e, Y3, Y5
-	VPAND     Y5, Y4, Y5
-	VPOR      Y5, Y3, Y3
-	VPSRLQ    $0x0e, Y3, Y5
-	VPAND     Y5, Y4, Y4
 	VPOR      Y4, Y3, Y3
 	VPSRLQ    $0x07, Y3, Y3
+	VPOR      Y5, Y2, Y2
 	VPOR      Y3, Y2, Y2
 	VPSLLQ    $0x08, Y1, Y3
 	VPAND     Y3, Y1, Y3
@@ -1387,24 +1397,23 @@ label3:
 	VPAND     Y5, Y3, Y5
 	VPOR      Y5, Y4, Y4
 	VPSLLQ    $0x10, Y4, Y5
-	VPAND     Y5, Y3, Y3
-	VPOR      Y3, Y4, Y3
-	VPSLLQ    $0x08, Y3, Y3
-	VPOR      Y3, Y2, Y2
-	VPSRLQ    $0x08, Y1, Y3
-	VPAND     Y3, Y1, Y3
-	VPSRLQ    $0x08, Y0, Y4
-	VPAND     Y4, Y1, Y4
-	VPSRLQ    $0x08, Y4, Y5
-	VPAND     Y5, Y1, Y5
-	VPOR      Y5, Y4, Y4
-	VPSRLQ    $0x10, Y4, Y5
 	VPAND     Y5, Y3, Y5
 	VPOR      Y5, Y4, Y4
-	VPSRLQ    $0x10, Y4, Y5
-	VPAND     Y5, Y3, Y3
-	VPOR      Y3, Y4, Y3
+	VPSLLQ    $0x08, Y4, Y4
 	VPSRLQ    $0x08, Y3, Y3
+	VPSRLQ    $0x08, Y0, Y5
+	VPAND     Y5, Y1, Y5
+	VPSRLQ    $0x08, Y5, Y6
+	VPAND     Y6, Y1, Y6
+	VPOR      Y6, Y5, Y5
+	VPSRLQ    $0x10, Y5, Y6
+	VPAND     Y6, Y3, Y6
+	VPOR      Y6, Y5, Y5
+	VPSRLQ    $0x10, Y5, Y6
+	VPAND     Y6, Y3, Y3
+	VPOR      Y3, Y5, Y3
+	VPSRLQ    $0x08, Y3, Y3
+	VPOR      Y4, Y2, Y2
 	VPOR      Y3, Y2, Y2
 	VPAND     constant7<>+0(SB), Y1, Y3
 	VPSLLQ    $0x09, Y3, Y4
@@ -1418,24 +1427,23 @@ label3:
 	VPAND     Y6, Y4, Y6
 	VPOR      Y6, Y5, Y5
 	VPSLLQ    $0x12, Y5, Y6
+	VPAND     Y6, Y4, Y6
+	VPOR      Y6, Y5, Y5
+	VPSLLQ    $0x09, Y5, Y5
+	VPSRLQ    $0x09, Y4, Y4
+	VPSRLQ    $0x09, Y0, Y6
+	VPAND     Y6, Y3, Y6
+	VPSRLQ    $0x09, Y6, Y7
+	VPAND     Y7, Y3, Y3
+	VPOR      Y3, Y6, Y3
+	VPSRLQ    $0x12, Y3, Y6
+	VPAND     Y6, Y4, Y6
+	VPOR      Y6, Y3, Y3
+	VPSRLQ    $0x12, Y3, Y6
 	VPAND     Y6, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VPSLLQ    $0x09, Y4, Y4
-	VPOR      Y4, Y2, Y2
-	VPSRLQ    $0x09, Y3, Y4
-	VPAND     Y4, Y3, Y4
-	VPSRLQ    $0x09, Y0, Y5
-	VPAND     Y5, Y3, Y5
-	VPSRLQ    $0x09, Y5, Y6
-	VPAND     Y6, Y3, Y3
-	VPOR      Y3, Y5, Y3
-	VPSRLQ    $0x12, Y3, Y5
-	VPAND     Y5, Y4, Y5
-	VPOR      Y5, Y3, Y3
-	VPSRLQ    $0x12, Y3, Y5
-	VPAND     Y5, Y4, Y4
 	VPOR      Y4, Y3, Y3
 	VPSRLQ    $0x09, Y3, Y3
+	VPOR      Y5, Y2, Y2
 	VPOR      Y3, Y2, Y2
 	VPOR      Y1, Y0, Y3
 	VPANDN    Y2, Y3, Y2
@@ -1452,24 +1460,23 @@ label3:
 	VPAND     Y7, Y5, Y7
 	VPOR      Y7, Y6, Y6
 	VPSLLQ    $0x02, Y6, Y7
+	VPAND     Y7, Y5, Y7
+	VPOR      Y7, Y6, Y6
+	VPSLLQ    $0x01, Y6, Y6
+	VPSRLQ    $0x01, Y5, Y5
+	VPSRLQ    $0x01, Y1, Y7
+	VPAND     Y7, Y4, Y7
+	VPSRLQ    $0x01, Y7, Y8
+	VPAND     Y8, Y4, Y4
+	VPOR      Y4, Y7, Y4
+	VPSRLQ    $0x02, Y4, Y7
+	VPAND     Y7, Y5, Y7
+	VPOR      Y7, Y4, Y4
+	VPSRLQ    $0x02, Y4, Y7
 	VPAND     Y7, Y5, Y5
-	VPOR      Y5, Y6, Y5
-	VPSLLQ    $0x01, Y5, Y5
-	VPOR      Y5, Y3, Y3
-	VPSRLQ    $0x01, Y4, Y5
-	VPAND     Y5, Y4, Y5
-	VPSRLQ    $0x01, Y1, Y6
-	VPAND     Y6, Y4, Y6
-	VPSRLQ    $0x01, Y6, Y7
-	VPAND     Y7, Y4, Y4
-	VPOR      Y4, Y6, Y4
-	VPSRLQ    $0x02, Y4, Y6
-	VPAND     Y6, Y5, Y6
-	VPOR      Y6, Y4, Y4
-	VPSRLQ    $0x02, Y4, Y6
-	VPAND     Y6, Y5, Y5
 	VPOR      Y5, Y4, Y4
 	VPSRLQ    $0x01, Y4, Y4
+	VPOR      Y6, Y3, Y3
 	VPOR      Y4, Y3, Y3
 	VPAND     constant7<>+0(SB), Y0, Y4
 	VPSLLQ    $0x07, Y4, Y5
@@ -1483,24 +1490,23 @@ label3:
 	VPAND     Y7, Y5, Y7
 	VPOR      Y7, Y6, Y6
 	VPSLLQ    $0x0e, Y6, Y7
+	VPAND     Y7, Y5, Y7
+	VPOR      Y7, Y6, Y6
+	VPSLLQ    $0x07, Y6, Y6
+	VPSRLQ    $0x07, Y5, Y5
+	VPSRLQ    $0x07, Y1, Y7
+	VPAND     Y7, Y4, Y7
+	VPSRLQ    $0x07, Y7, Y8
+	VPAND     Y8, Y4, Y4
+	VPOR      Y4, Y7, Y4
+	VPSRLQ    $0x0e, Y4, Y7
+	VPAND     Y7, Y5, Y7
+	VPOR      Y7, Y4, Y4
+	VPSRLQ    $0x0e, Y4, Y7
 	VPAND     Y7, Y5, Y5
-	VPOR      Y5, Y6, Y5
-	VPSLLQ    $0x07, Y5, Y5
-	VPOR      Y5, Y3, Y3
-	VPSRLQ    $0x07, Y4, Y5
-	VPAND     Y5, Y4, Y5
-	VPSRLQ    $0x07, Y1, Y6
-	VPAND     Y6, Y4, Y6
-	VPSRLQ    $0x07, Y6, Y7
-	VPAND     Y7, Y4, Y4
-	VPOR      Y4, Y6, Y4
-	VPSRLQ    $0x0e, Y4, Y6
-	VPAND     Y6, Y5, Y6
-	VPOR      Y6, Y4, Y4
-	VPSRLQ    $0x0e, Y4, Y6
-	VPAND     Y6, Y5, Y5
 	VPOR      Y5, Y4, Y4
 	VPSRLQ    $0x07, Y4, Y4
+	VPOR      Y6, Y3, Y3
 	VPOR      Y4, Y3, Y3
 	VPSLLQ    $0x08, Y0, Y4
 	VPAND     Y4, Y0, Y4
@@ -1513,24 +1519,23 @@ label3:
 	VPAND     Y6, Y4, Y6
 	VPOR      Y6, Y5, Y5
 	VPSLLQ    $0x10, Y5, Y6
-	VPAND     Y6, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VPSLLQ    $0x08, Y4, Y4
-	VPOR      Y4, Y3, Y3
-	VPSRLQ    $0x08, Y0, Y4
-	VPAND     Y4, Y0, Y4
-	VPSRLQ    $0x08, Y1, Y5
-	VPAND     Y5, Y0, Y5
-	VPSRLQ    $0x08, Y5, Y6
-	VPAND     Y6, Y0, Y6
-	VPOR      Y6, Y5, Y5
-	VPSRLQ    $0x10, Y5, Y6
 	VPAND     Y6, Y4, Y6
 	VPOR      Y6, Y5, Y5
-	VPSRLQ    $0x10, Y5, Y6
-	VPAND     Y6, Y4, Y4
-	VPOR      Y4, Y5, Y4
+	VPSLLQ    $0x08, Y5, Y5
 	VPSRLQ    $0x08, Y4, Y4
+	VPSRLQ    $0x08, Y1, Y6
+	VPAND     Y6, Y0, Y6
+	VPSRLQ    $0x08, Y6, Y7
+	VPAND     Y7, Y0, Y7
+	VPOR      Y7, Y6, Y6
+	VPSRLQ    $0x10, Y6, Y7
+	VPAND     Y7, Y4, Y7
+	VPOR      Y7, Y6, Y6
+	VPSRLQ    $0x10, Y6, Y7
+	VPAND     Y7, Y4, Y4
+	VPOR      Y4, Y6, Y4
+	VPSRLQ    $0x08, Y4, Y4
+	VPOR      Y5, Y3, Y3
 	VPOR      Y4, Y3, Y3
 	VPAND     constant7<>+0(SB), Y0, Y4
 	VPSLLQ    $0x09, Y4, Y5
@@ -1544,113 +1549,112 @@ label3:
 	VPAND     Y7, Y5, Y7
 	VPOR      Y7, Y6, Y6
 	VPSLLQ    $0x12, Y6, Y7
+	VPAND     Y7, Y5, Y7
+	VPOR      Y7, Y6, Y6
+	VPSLLQ    $0x09, Y6, Y6
+	VPSRLQ    $0x09, Y5, Y5
+	VPSRLQ    $0x09, Y1, Y7
+	VPAND     Y7, Y4, Y7
+	VPSRLQ    $0x09, Y7, Y8
+	VPAND     Y8, Y4, Y4
+	VPOR      Y4, Y7, Y4
+	VPSRLQ    $0x12, Y4, Y7
+	VPAND     Y7, Y5, Y7
+	VPOR      Y7, Y4, Y4
+	VPSRLQ    $0x12, Y4, Y7
 	VPAND     Y7, Y5, Y5
-	VPOR      Y5, Y6, Y5
-	VPSLLQ    $0x09, Y5, Y5
-	VPOR      Y5, Y3, Y3
-	VPSRLQ    $0x09, Y4, Y5
-	VPAND     Y5, Y4, Y5
-	VPSRLQ    $0x09, Y1, Y6
-	VPAND     Y6, Y4, Y6
-	VPSRLQ    $0x09, Y6, Y7
-	VPAND     Y7, Y4, Y4
-	VPOR      Y4, Y6, Y4
-	VPSRLQ    $0x12, Y4, Y6
-	VPAND     Y6, Y5, Y6
-	VPOR      Y6, Y4, Y4
-	VPSRLQ    $0x12, Y4, Y6
-	VPAND     Y6, Y5, Y5
 	VPOR      Y5, Y4, Y4
 	VPSRLQ    $0x09, Y4, Y4
+	VPOR      Y6, Y3, Y3
 	VPOR      Y4, Y3, Y3
 	VPOR      Y0, Y1, Y4
 	VPANDN    Y3, Y4, Y3
-	VMOVDQU   constant10<>+0(SB), Y4
-	VPAND     constant11<>+0(SB), Y2, Y5
-	VPSRLQ    $0x04, Y2, Y6
-	VPAND     constant11<>+0(SB), Y6, Y6
-	VPSHUFB   Y5, Y4, Y5
-	VPSHUFB   Y6, Y4, Y4
-	VPADDB    Y5, Y4, Y4
-	VPXOR     Y5, Y5, Y5
-	VPSADBW   Y5, Y4, Y4
-	VMOVDQU   constant12<>+0(SB), Y5
-	VPERMD    Y4, Y5, Y4
-	VCVTDQ2PS X4, X4
-	VMOVUPS   X4, (DI)
-	LEAQ      (DI)(CX*4), DI
-	VMOVDQU   constant10<>+0(SB), Y4
-	VPAND     constant11<>+0(SB), Y3, Y5
-	VPSRLQ    $0x04, Y3, Y6
-	VPAND     constant11<>+0(SB), Y6, Y6
-	VPSHUFB   Y5, Y4, Y5
-	VPSHUFB   Y6, Y4, Y4
-	VPADDB    Y5, Y4, Y4
-	VPXOR     Y5, Y5, Y5
-	VPSADBW   Y5, Y4, Y4
-	VMOVDQU   constant12<>+0(SB), Y5
-	VPERMD    Y4, Y5, Y4
-	VCVTDQ2PS X4, X4
-	VMOVUPS   X4, (DI)
-	LEAQ      (DI)(CX*4), DI
-	VPAND     constant9<>+0(SB), Y2, Y2
-	VMOVDQU   constant10<>+0(SB), Y4
-	VPAND     constant11<>+0(SB), Y2, Y5
-	VPSRLQ    $0x04, Y2, Y2
-	VPAND     constant11<>+0(SB), Y2, Y2
-	VPSHUFB   Y5, Y4, Y5
-	VPSHUFB   Y2, Y4, Y2
-	VPADDB    Y5, Y2, Y2
 	VPXOR     Y4, Y4, Y4
+	VMOVDQU   constant8<>+0(SB), Y5
+	VPAND     constant9<>+0(SB), Y2, Y6
+	VPSHUFB   Y6, Y5, Y6
+	VPSRLQ    $0x04, Y2, Y7
+	VPAND     constant9<>+0(SB), Y7, Y7
+	VPSHUFB   Y7, Y5, Y5
+	VPADDB    Y6, Y5, Y5
+	VPSADBW   Y4, Y5, Y4
+	VMOVDQU   constant11<>+0(SB), Y5
+	VPERMD    Y4, Y5, Y4
+	VCVTDQ2PS X4, X4
+	VMOVUPS   X4, (DI)
+	LEAQ      (DI)(CX*4), DI
+	VPXOR     Y4, Y4, Y4
+	VMOVDQU   constant8<>+0(SB), Y5
+	VPAND     constant9<>+0(SB), Y3, Y6
+	VPSHUFB   Y6, Y5, Y6
+	VPSRLQ    $0x04, Y3, Y7
+	VPAND     constant9<>+0(SB), Y7, Y7
+	VPSHUFB   Y7, Y5, Y5
+	VPADDB    Y6, Y5, Y5
+	VPSADBW   Y4, Y5, Y4
+	VMOVDQU   constant11<>+0(SB), Y5
+	VPERMD    Y4, Y5, Y4
+	VCVTDQ2PS X4, X4
+	VMOVUPS   X4, (DI)
+	LEAQ      (DI)(CX*4), DI
+	VPAND     constant10<>+0(SB), Y2, Y2
+	VPXOR     Y4, Y4, Y4
+	VMOVDQU   constant8<>+0(SB), Y5
+	VPAND     constant9<>+0(SB), Y2, Y6
+	VPSHUFB   Y6, Y5, Y6
+	VPSRLQ    $0x04, Y2, Y2
+	VPAND     constant9<>+0(SB), Y2, Y2
+	VPSHUFB   Y2, Y5, Y2
+	VPADDB    Y6, Y2, Y2
 	VPSADBW   Y4, Y2, Y2
-	VMOVDQU   constant12<>+0(SB), Y4
+	VMOVDQU   constant11<>+0(SB), Y4
 	VPERMD    Y2, Y4, Y2
 	VCVTDQ2PS X2, X2
 	VMOVUPS   X2, (DI)
 	LEAQ      (DI)(CX*4), DI
-	VPAND     constant9<>+0(SB), Y3, Y2
-	VMOVDQU   constant10<>+0(SB), Y3
-	VPAND     constant11<>+0(SB), Y2, Y4
-	VPSRLQ    $0x04, Y2, Y2
-	VPAND     constant11<>+0(SB), Y2, Y2
-	VPSHUFB   Y4, Y3, Y4
-	VPSHUFB   Y2, Y3, Y2
-	VPADDB    Y4, Y2, Y2
+	VPAND     constant10<>+0(SB), Y3, Y2
 	VPXOR     Y3, Y3, Y3
+	VMOVDQU   constant8<>+0(SB), Y4
+	VPAND     constant9<>+0(SB), Y2, Y5
+	VPSHUFB   Y5, Y4, Y5
+	VPSRLQ    $0x04, Y2, Y2
+	VPAND     constant9<>+0(SB), Y2, Y2
+	VPSHUFB   Y2, Y4, Y2
+	VPADDB    Y5, Y2, Y2
 	VPSADBW   Y3, Y2, Y2
-	VMOVDQU   constant12<>+0(SB), Y3
+	VMOVDQU   constant11<>+0(SB), Y3
 	VPERMD    Y2, Y3, Y2
 	VCVTDQ2PS X2, X2
 	VMOVUPS   X2, (DI)
 	LEAQ      (DI)(CX*4), DI
 	VPOR      Y1, Y0, Y2
 	VPXOR     constant5<>+0(SB), Y2, Y2
-	VMOVDQU   constant10<>+0(SB), Y3
-	VPAND     constant11<>+0(SB), Y0, Y4
-	VPSRLQ    $0x04, Y0, Y5
-	VPAND     constant11<>+0(SB), Y5, Y5
-	VPSHUFB   Y4, Y3, Y4
-	VPSHUFB   Y5, Y3, Y3
-	VPADDB    Y4, Y3, Y3
-	VPXOR     Y4, Y4, Y4
-	VPSADBW   Y4, Y3, Y3
-	VMOVDQU   constant10<>+0(SB), Y4
-	VPAND     constant11<>+0(SB), Y1, Y5
-	VPSRLQ    $0x04, Y1, Y6
-	VPAND     constant11<>+0(SB), Y6, Y6
+	VPXOR     Y3, Y3, Y3
+	VMOVDQU   constant8<>+0(SB), Y4
+	VPAND     constant9<>+0(SB), Y0, Y5
 	VPSHUFB   Y5, Y4, Y5
+	VPSRLQ    $0x04, Y0, Y6
+	VPAND     constant9<>+0(SB), Y6, Y6
 	VPSHUFB   Y6, Y4, Y4
 	VPADDB    Y5, Y4, Y4
-	VPXOR     Y5, Y5, Y5
-	VPSADBW   Y5, Y4, Y4
+	VPSADBW   Y3, Y4, Y3
+	VPXOR     Y4, Y4, Y4
+	VMOVDQU   constant8<>+0(SB), Y5
+	VPAND     constant9<>+0(SB), Y1, Y6
+	VPSHUFB   Y6, Y5, Y6
+	VPSRLQ    $0x04, Y1, Y7
+	VPAND     constant9<>+0(SB), Y7, Y7
+	VPSHUFB   Y7, Y5, Y5
+	VPADDB    Y6, Y5, Y5
+	VPSADBW   Y4, Y5, Y4
 	VPSUBQ    Y4, Y3, Y3
-	VMOVDQU   constant12<>+0(SB), Y4
+	VMOVDQU   constant11<>+0(SB), Y4
 	VPERMD    Y3, Y4, Y3
 	VCVTDQ2PS X3, X3
 	VMOVUPS   X3, (DI)
 	LEAQ      (DI)(CX*4), DI
-	VPAND     constant13<>+0(SB), Y2, Y3
-	VPAND     constant14<>+0(SB), Y2, Y4
+	VPAND     constant12<>+0(SB), Y2, Y3
+	VPAND     constant13<>+0(SB), Y2, Y4
 	VPSLLQ    $0x01, Y3, Y3
 	VPSRLQ    $0x01, Y4, Y4
 	VPOR      Y3, Y2, Y3
@@ -1660,60 +1664,60 @@ label3:
 	VPOR      Y4, Y3, Y3
 	VPOR      Y5, Y3, Y3
 	VPAND     Y3, Y0, Y4
-	VMOVDQU   constant10<>+0(SB), Y5
-	VPAND     constant11<>+0(SB), Y4, Y6
-	VPSRLQ    $0x04, Y4, Y4
-	VPAND     constant11<>+0(SB), Y4, Y4
-	VPSHUFB   Y6, Y5, Y6
-	VPSHUFB   Y4, Y5, Y4
-	VPADDB    Y6, Y4, Y4
 	VPXOR     Y5, Y5, Y5
+	VMOVDQU   constant8<>+0(SB), Y6
+	VPAND     constant9<>+0(SB), Y4, Y7
+	VPSHUFB   Y7, Y6, Y7
+	VPSRLQ    $0x04, Y4, Y4
+	VPAND     constant9<>+0(SB), Y4, Y4
+	VPSHUFB   Y4, Y6, Y4
+	VPADDB    Y7, Y4, Y4
 	VPSADBW   Y5, Y4, Y4
 	VPAND     Y3, Y1, Y3
-	VMOVDQU   constant10<>+0(SB), Y5
-	VPAND     constant11<>+0(SB), Y3, Y6
-	VPSRLQ    $0x04, Y3, Y3
-	VPAND     constant11<>+0(SB), Y3, Y3
-	VPSHUFB   Y6, Y5, Y6
-	VPSHUFB   Y3, Y5, Y3
-	VPADDB    Y6, Y3, Y3
 	VPXOR     Y5, Y5, Y5
+	VMOVDQU   constant8<>+0(SB), Y6
+	VPAND     constant9<>+0(SB), Y3, Y7
+	VPSHUFB   Y7, Y6, Y7
+	VPSRLQ    $0x04, Y3, Y3
+	VPAND     constant9<>+0(SB), Y3, Y3
+	VPSHUFB   Y3, Y6, Y3
+	VPADDB    Y7, Y3, Y3
 	VPSADBW   Y5, Y3, Y3
 	VPSUBQ    Y3, Y4, Y3
-	VMOVDQU   constant12<>+0(SB), Y4
+	VMOVDQU   constant11<>+0(SB), Y4
 	VPERMD    Y3, Y4, Y3
 	VCVTDQ2PS X3, X3
 	VMOVUPS   X3, (DI)
 	LEAQ      (DI)(CX*4), DI
-	VPAND     constant9<>+0(SB), Y0, Y3
-	VMOVDQU   constant10<>+0(SB), Y4
-	VPAND     constant11<>+0(SB), Y3, Y5
-	VPSRLQ    $0x04, Y3, Y3
-	VPAND     constant11<>+0(SB), Y3, Y3
-	VPSHUFB   Y5, Y4, Y5
-	VPSHUFB   Y3, Y4, Y3
-	VPADDB    Y5, Y3, Y3
+	VPAND     constant10<>+0(SB), Y0, Y3
 	VPXOR     Y4, Y4, Y4
-	VPSADBW   Y4, Y3, Y3
-	VPAND     constant9<>+0(SB), Y1, Y4
-	VMOVDQU   constant10<>+0(SB), Y5
-	VPAND     constant11<>+0(SB), Y4, Y6
-	VPSRLQ    $0x04, Y4, Y4
-	VPAND     constant11<>+0(SB), Y4, Y4
+	VMOVDQU   constant8<>+0(SB), Y5
+	VPAND     constant9<>+0(SB), Y3, Y6
 	VPSHUFB   Y6, Y5, Y6
-	VPSHUFB   Y4, Y5, Y4
-	VPADDB    Y6, Y4, Y4
+	VPSRLQ    $0x04, Y3, Y3
+	VPAND     constant9<>+0(SB), Y3, Y3
+	VPSHUFB   Y3, Y5, Y3
+	VPADDB    Y6, Y3, Y3
+	VPSADBW   Y4, Y3, Y3
+	VPAND     constant10<>+0(SB), Y1, Y4
 	VPXOR     Y5, Y5, Y5
+	VMOVDQU   constant8<>+0(SB), Y6
+	VPAND     constant9<>+0(SB), Y4, Y7
+	VPSHUFB   Y7, Y6, Y7
+	VPSRLQ    $0x04, Y4, Y4
+	VPAND     constant9<>+0(SB), Y4, Y4
+	VPSHUFB   Y4, Y6, Y4
+	VPADDB    Y7, Y4, Y4
 	VPSADBW   Y5, Y4, Y4
 	VPSUBQ    Y4, Y3, Y3
-	VMOVDQU   constant12<>+0(SB), Y4
+	VMOVDQU   constant11<>+0(SB), Y4
 	VPERMD    Y3, Y4, Y3
 	VCVTDQ2PS X3, X3
 	VMOVUPS   X3, (DI)
 	LEAQ      (DI)(CX*4), DI
-	VPAND     constant9<>+0(SB), Y2, Y3
-	VPAND     constant13<>+0(SB), Y3, Y4
-	VPAND     constant14<>+0(SB), Y3, Y5
+	VPAND     constant10<>+0(SB), Y2, Y3
+	VPAND     constant12<>+0(SB), Y3, Y4
+	VPAND     constant13<>+0(SB), Y3, Y5
 	VPSLLQ    $0x01, Y4, Y4
 	VPSRLQ    $0x01, Y5, Y5
 	VPOR      Y4, Y3, Y3
@@ -1722,63 +1726,63 @@ label3:
 	VPSRLQ    $0x08, Y3, Y5
 	VPOR      Y4, Y3, Y3
 	VPOR      Y5, Y3, Y3
-	VPAND     constant15<>+0(SB), Y3, Y4
+	VPAND     constant14<>+0(SB), Y3, Y4
 	VPAND     Y4, Y0, Y5
-	VMOVDQU   constant10<>+0(SB), Y6
-	VPAND     constant11<>+0(SB), Y5, Y7
-	VPSRLQ    $0x04, Y5, Y5
-	VPAND     constant11<>+0(SB), Y5, Y5
-	VPSHUFB   Y7, Y6, Y7
-	VPSHUFB   Y5, Y6, Y5
-	VPADDB    Y7, Y5, Y5
 	VPXOR     Y6, Y6, Y6
+	VMOVDQU   constant8<>+0(SB), Y7
+	VPAND     constant9<>+0(SB), Y5, Y8
+	VPSHUFB   Y8, Y7, Y8
+	VPSRLQ    $0x04, Y5, Y5
+	VPAND     constant9<>+0(SB), Y5, Y5
+	VPSHUFB   Y5, Y7, Y5
+	VPADDB    Y8, Y5, Y5
 	VPSADBW   Y6, Y5, Y5
 	VPAND     Y4, Y1, Y4
-	VMOVDQU   constant10<>+0(SB), Y6
-	VPAND     constant11<>+0(SB), Y4, Y7
-	VPSRLQ    $0x04, Y4, Y4
-	VPAND     constant11<>+0(SB), Y4, Y4
-	VPSHUFB   Y7, Y6, Y7
-	VPSHUFB   Y4, Y6, Y4
-	VPADDB    Y7, Y4, Y4
 	VPXOR     Y6, Y6, Y6
+	VMOVDQU   constant8<>+0(SB), Y7
+	VPAND     constant9<>+0(SB), Y4, Y8
+	VPSHUFB   Y8, Y7, Y8
+	VPSRLQ    $0x04, Y4, Y4
+	VPAND     constant9<>+0(SB), Y4, Y4
+	VPSHUFB   Y4, Y7, Y4
+	VPADDB    Y8, Y4, Y4
 	VPSADBW   Y6, Y4, Y4
 	VPSUBQ    Y4, Y5, Y4
-	VMOVDQU   constant12<>+0(SB), Y5
+	VMOVDQU   constant11<>+0(SB), Y5
 	VPERMD    Y4, Y5, Y4
 	VCVTDQ2PS X4, X4
 	VMOVUPS   X4, (DI)
 	LEAQ      (DI)(CX*4), DI
-	VPAND     constant16<>+0(SB), Y3, Y3
+	VPAND     constant15<>+0(SB), Y3, Y3
 	VPAND     Y3, Y0, Y4
-	VMOVDQU   constant10<>+0(SB), Y5
-	VPAND     constant11<>+0(SB), Y4, Y6
-	VPSRLQ    $0x04, Y4, Y4
-	VPAND     constant11<>+0(SB), Y4, Y4
-	VPSHUFB   Y6, Y5, Y6
-	VPSHUFB   Y4, Y5, Y4
-	VPADDB    Y6, Y4, Y4
 	VPXOR     Y5, Y5, Y5
+	VMOVDQU   constant8<>+0(SB), Y6
+	VPAND     constant9<>+0(SB), Y4, Y7
+	VPSHUFB   Y7, Y6, Y7
+	VPSRLQ    $0x04, Y4, Y4
+	VPAND     constant9<>+0(SB), Y4, Y4
+	VPSHUFB   Y4, Y6, Y4
+	VPADDB    Y7, Y4, Y4
 	VPSADBW   Y5, Y4, Y4
 	VPAND     Y3, Y1, Y3
-	VMOVDQU   constant10<>+0(SB), Y5
-	VPAND     constant11<>+0(SB), Y3, Y6
-	VPSRLQ    $0x04, Y3, Y3
-	VPAND     constant11<>+0(SB), Y3, Y3
-	VPSHUFB   Y6, Y5, Y6
-	VPSHUFB   Y3, Y5, Y3
-	VPADDB    Y6, Y3, Y3
 	VPXOR     Y5, Y5, Y5
+	VMOVDQU   constant8<>+0(SB), Y6
+	VPAND     constant9<>+0(SB), Y3, Y7
+	VPSHUFB   Y7, Y6, Y7
+	VPSRLQ    $0x04, Y3, Y3
+	VPAND     constant9<>+0(SB), Y3, Y3
+	VPSHUFB   Y3, Y6, Y3
+	VPADDB    Y7, Y3, Y3
 	VPSADBW   Y5, Y3, Y3
 	VPSUBQ    Y3, Y4, Y3
-	VMOVDQU   constant12<>+0(SB), Y4
+	VMOVDQU   constant11<>+0(SB), Y4
 	VPERMD    Y3, Y4, Y3
 	VCVTDQ2PS X3, X3
 	VMOVUPS   X3, (DI)
 	LEAQ      (DI)(CX*4), DI
-	VPAND     constant9<>+0(SB), Y0, Y3
-	VPAND     constant17<>+0(SB), Y0, Y4
-	VPAND     constant18<>+0(SB), Y0, Y5
+	VPAND     constant10<>+0(SB), Y0, Y3
+	VPAND     constant16<>+0(SB), Y0, Y4
+	VPAND     constant17<>+0(SB), Y0, Y5
 	VPSLLQ    $0x01, Y4, Y6
 	VPAND     Y6, Y4, Y6
 	VPSLLQ    $0x01, Y3, Y7
@@ -1834,9 +1838,9 @@ label3:
 	VPOR      Y4, Y6, Y4
 	VPOR      Y7, Y4, Y4
 	VPOR      Y3, Y4, Y3
-	VPAND     constant9<>+0(SB), Y1, Y4
-	VPAND     constant17<>+0(SB), Y1, Y5
-	VPAND     constant18<>+0(SB), Y1, Y6
+	VPAND     constant10<>+0(SB), Y1, Y4
+	VPAND     constant16<>+0(SB), Y1, Y5
+	VPAND     constant17<>+0(SB), Y1, Y6
 	VPSLLQ    $0x01, Y5, Y7
 	VPAND     Y7, Y5, Y7
 	VPSLLQ    $0x01, Y4, Y8
@@ -1894,47 +1898,47 @@ label3:
 	VPOR      Y4, Y5, Y4
 	VPOR      Y4, Y3, Y3
 	VPAND     Y3, Y0, Y0
-	VMOVDQU   constant10<>+0(SB), Y4
-	VPAND     constant11<>+0(SB), Y0, Y5
-	VPSRLQ    $0x04, Y0, Y0
-	VPAND     constant11<>+0(SB), Y0, Y0
-	VPSHUFB   Y5, Y4, Y5
-	VPSHUFB   Y0, Y4, Y0
-	VPADDB    Y5, Y0, Y0
 	VPXOR     Y4, Y4, Y4
+	VMOVDQU   constant8<>+0(SB), Y5
+	VPAND     constant9<>+0(SB), Y0, Y6
+	VPSHUFB   Y6, Y5, Y6
+	VPSRLQ    $0x04, Y0, Y0
+	VPAND     constant9<>+0(SB), Y0, Y0
+	VPSHUFB   Y0, Y5, Y0
+	VPADDB    Y6, Y0, Y0
 	VPSADBW   Y4, Y0, Y0
 	VPAND     Y3, Y1, Y1
-	VMOVDQU   constant10<>+0(SB), Y3
-	VPAND     constant11<>+0(SB), Y1, Y4
-	VPSRLQ    $0x04, Y1, Y1
-	VPAND     constant11<>+0(SB), Y1, Y1
-	VPSHUFB   Y4, Y3, Y4
-	VPSHUFB   Y1, Y3, Y1
-	VPADDB    Y4, Y1, Y1
 	VPXOR     Y3, Y3, Y3
+	VMOVDQU   constant8<>+0(SB), Y4
+	VPAND     constant9<>+0(SB), Y1, Y5
+	VPSHUFB   Y5, Y4, Y5
+	VPSRLQ    $0x04, Y1, Y1
+	VPAND     constant9<>+0(SB), Y1, Y1
+	VPSHUFB   Y1, Y4, Y1
+	VPADDB    Y5, Y1, Y1
 	VPSADBW   Y3, Y1, Y1
 	VPSUBQ    Y1, Y0, Y0
-	VMOVDQU   constant12<>+0(SB), Y1
+	VMOVDQU   constant11<>+0(SB), Y1
 	VPERMD    Y0, Y1, Y0
 	VCVTDQ2PS X0, X0
 	VMOVUPS   X0, (DI)
 	LEAQ      (DI)(CX*4), DI
-	VMOVDQU   constant10<>+0(SB), Y0
-	VPAND     constant11<>+0(SB), Y2, Y1
+	VPXOR     Y0, Y0, Y0
+	VMOVDQU   constant8<>+0(SB), Y1
+	VPAND     constant9<>+0(SB), Y2, Y3
+	VPSHUFB   Y3, Y1, Y3
 	VPSRLQ    $0x04, Y2, Y2
-	VPAND     constant11<>+0(SB), Y2, Y2
-	VPSHUFB   Y1, Y0, Y1
-	VPSHUFB   Y2, Y0, Y0
-	VPADDB    Y1, Y0, Y0
-	VPXOR     Y1, Y1, Y1
-	VPSADBW   Y1, Y0, Y0
-	VMOVDQU   constant12<>+0(SB), Y1
+	VPAND     constant9<>+0(SB), Y2, Y2
+	VPSHUFB   Y2, Y1, Y1
+	VPADDB    Y3, Y1, Y1
+	VPSADBW   Y0, Y1, Y0
+	VMOVDQU   constant11<>+0(SB), Y1
 	VPERMD    Y0, Y1, Y1
 	VCVTDQ2PS X1, X1
 	VMOVUPS   X1, (DI)
 	LEAQ      (DI)(CX*4), DI
-	VPAND     constant19<>+0(SB), Y0, Y0
-	VMOVDQU   constant12<>+0(SB), Y1
+	VPAND     constant18<>+0(SB), Y0, Y0
+	VMOVDQU   constant11<>+0(SB), Y1
 	VPERMD    Y0, Y1, Y0
 	VCVTDQ2PS X0, X0
 	VMOVUPS   X0, (DI)
@@ -1945,68 +1949,1280 @@ label3:
 	VZEROUPPER
 	RET
 
-DATA constant9<>+0(SB)/8, $0x8100000000000081
-DATA constant9<>+8(SB)/8, $0x8100000000000081
-DATA constant9<>+16(SB)/8, $0x8100000000000081
-DATA constant9<>+24(SB)/8, $0x8100000000000081
-GLOBL constant9<>(SB), RODATA|NOPTR, $32
-
-DATA constant10<>+0(SB)/8, $0x0302020102010100
-DATA constant10<>+8(SB)/8, $0x0403030203020201
-DATA constant10<>+16(SB)/8, $0x0302020102010100
-DATA constant10<>+24(SB)/8, $0x0403030203020201
+DATA constant10<>+0(SB)/8, $0x8100000000000081
+DATA constant10<>+8(SB)/8, $0x8100000000000081
+DATA constant10<>+16(SB)/8, $0x8100000000000081
+DATA constant10<>+24(SB)/8, $0x8100000000000081
 GLOBL constant10<>(SB), RODATA|NOPTR, $32
 
-DATA constant11<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant11<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant11<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant11<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant11<>+0(SB)/8, $0x0000000200000000
+DATA constant11<>+8(SB)/8, $0x0000000600000004
+DATA constant11<>+16(SB)/8, $0x0000000000000000
+DATA constant11<>+24(SB)/8, $0x0000000000000000
 GLOBL constant11<>(SB), RODATA|NOPTR, $32
 
-DATA constant12<>+0(SB)/8, $0x0000000200000000
-DATA constant12<>+8(SB)/8, $0x0000000600000004
-DATA constant12<>+16(SB)/8, $0x0000000000000000
-DATA constant12<>+24(SB)/8, $0x0000000000000000
+DATA constant12<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant12<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant12<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant12<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
 GLOBL constant12<>(SB), RODATA|NOPTR, $32
 
-DATA constant13<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant13<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant13<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant13<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant13<>+0(SB)/8, $0xfefefefefefefefe
+DATA constant13<>+8(SB)/8, $0xfefefefefefefefe
+DATA constant13<>+16(SB)/8, $0xfefefefefefefefe
+DATA constant13<>+24(SB)/8, $0xfefefefefefefefe
 GLOBL constant13<>(SB), RODATA|NOPTR, $32
 
-DATA constant14<>+0(SB)/8, $0xfefefefefefefefe
-DATA constant14<>+8(SB)/8, $0xfefefefefefefefe
-DATA constant14<>+16(SB)/8, $0xfefefefefefefefe
-DATA constant14<>+24(SB)/8, $0xfefefefefefefefe
+DATA constant14<>+0(SB)/8, $0x0042000000004200
+DATA constant14<>+8(SB)/8, $0x0042000000004200
+DATA constant14<>+16(SB)/8, $0x0042000000004200
+DATA constant14<>+24(SB)/8, $0x0042000000004200
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
 
-DATA constant15<>+0(SB)/8, $0x0042000000004200
-DATA constant15<>+8(SB)/8, $0x0042000000004200
-DATA constant15<>+16(SB)/8, $0x0042000000004200
-DATA constant15<>+24(SB)/8, $0x0042000000004200
+DATA constant15<>+0(SB)/8, $0x4281000000008142
+DATA constant15<>+8(SB)/8, $0x4281000000008142
+DATA constant15<>+16(SB)/8, $0x4281000000008142
+DATA constant15<>+24(SB)/8, $0x4281000000008142
 GLOBL constant15<>(SB), RODATA|NOPTR, $32
 
-DATA constant16<>+0(SB)/8, $0x4281000000008142
-DATA constant16<>+8(SB)/8, $0x4281000000008142
-DATA constant16<>+16(SB)/8, $0x4281000000008142
-DATA constant16<>+24(SB)/8, $0x4281000000008142
+DATA constant16<>+0(SB)/8, $0x7e0000000000007e
+DATA constant16<>+8(SB)/8, $0x7e0000000000007e
+DATA constant16<>+16(SB)/8, $0x7e0000000000007e
+DATA constant16<>+24(SB)/8, $0x7e0000000000007e
 GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
-DATA constant17<>+0(SB)/8, $0x7e0000000000007e
-DATA constant17<>+8(SB)/8, $0x7e0000000000007e
-DATA constant17<>+16(SB)/8, $0x7e0000000000007e
-DATA constant17<>+24(SB)/8, $0x7e0000000000007e
+DATA constant17<>+0(SB)/8, $0x0081818181818100
+DATA constant17<>+8(SB)/8, $0x0081818181818100
+DATA constant17<>+16(SB)/8, $0x0081818181818100
+DATA constant17<>+24(SB)/8, $0x0081818181818100
 GLOBL constant17<>(SB), RODATA|NOPTR, $32
 
-DATA constant18<>+0(SB)/8, $0x0081818181818100
-DATA constant18<>+8(SB)/8, $0x0081818181818100
-DATA constant18<>+16(SB)/8, $0x0081818181818100
-DATA constant18<>+24(SB)/8, $0x0081818181818100
+DATA constant18<>+0(SB)/8, $0x0000000000000001
+DATA constant18<>+8(SB)/8, $0x0000000000000001
+DATA constant18<>+16(SB)/8, $0x0000000000000001
+DATA constant18<>+24(SB)/8, $0x0000000000000001
 GLOBL constant18<>(SB), RODATA|NOPTR, $32
 
-DATA constant19<>+0(SB)/8, $0x0000000000000001
-DATA constant19<>+8(SB)/8, $0x0000000000000001
-DATA constant19<>+16(SB)/8, $0x0000000000000001
-DATA constant19<>+24(SB)/8, $0x0000000000000001
-GLOBL constant19<>(SB), RODATA|NOPTR, $32
+// func expandAVX512(mine uint64, theirs uint64, planes *uint64, stride int, moves *uint64) (n int, doubtful uint64)
+// Requires: AVX, AVX2, AVX512CD, AVX512DQ, AVX512F, BMI, BMI2, POPCNT
+TEXT ·expandAVX512(SB), NOSPLIT, $128-56
+	MOVQ         mine+0(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         theirs+8(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPAND        constant0<>+0(SB), Y2, Y3
+	VPSLLVQ      constant1<>+0(SB), Y3, Y4
+	VPAND        Y4, Y3, Y4
+	VPSLLVQ      constant1<>+0(SB), Y0, Y5
+	VPAND        Y5, Y3, Y5
+	VPSLLVQ      constant1<>+0(SB), Y5, Y6
+	VPAND        Y6, Y3, Y6
+	VPOR         Y6, Y5, Y5
+	VPSLLVQ      constant2<>+0(SB), Y5, Y6
+	VPAND        Y6, Y4, Y6
+	VPOR         Y6, Y5, Y5
+	VPSLLVQ      constant2<>+0(SB), Y5, Y6
+	VPAND        Y6, Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPSRLVQ      constant1<>+0(SB), Y3, Y5
+	VPAND        Y5, Y3, Y5
+	VPSRLVQ      constant1<>+0(SB), Y0, Y6
+	VPAND        Y6, Y3, Y6
+	VPSRLVQ      constant1<>+0(SB), Y6, Y7
+	VPAND        Y7, Y3, Y3
+	VPOR         Y3, Y6, Y3
+	VPSRLVQ      constant2<>+0(SB), Y3, Y6
+	VPAND        Y6, Y5, Y6
+	VPOR         Y6, Y3, Y3
+	VPSRLVQ      constant2<>+0(SB), Y3, Y6
+	VPAND        Y6, Y5, Y5
+	VPOR         Y5, Y3, Y3
+	VPOR         Y2, Y0, Y0
+	VPSLLVQ      constant1<>+0(SB), Y4, Y2
+	VPSRLVQ      constant1<>+0(SB), Y3, Y5
+	VPOR         Y5, Y2, Y2
+	VPANDN       Y2, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X2
+	VPOR         X0, X2, X2
+	VPUNPCKHQDQ  X2, X2, X0
+	VPOR         X0, X2, X2
+	VMOVQ        X2, AX
+	VPSLLVQ      constant1<>+0(SB), Y3, Y0
+	VPAND        Y0, Y3, Y0
+	VPSRLVQ      constant1<>+0(SB), Y4, Y2
+	VPAND        Y2, Y4, Y2
+	VMOVDQU      Y3, (SP)
+	VMOVDQU      Y4, 32(SP)
+	VMOVDQU      Y0, 64(SP)
+	VMOVDQU      Y2, 96(SP)
+	POPCNTQ      AX, CX
+	MOVQ         mine+0(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ         theirs+8(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ         planes+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	MOVQ         moves+32(FP), SI
+	XORQ         DI, DI
+	LEAQ         (DX)(BX*8), BX
+	XORQ         R8, R8
+
+label4:
+	VPBROADCASTQ AX, Z3
+	BLSRQ        AX, AX
+	KMOVB        constant19<>+0(SB), K1
+	VPBROADCASTQ AX, K1, Z3
+	BLSRQ        AX, AX
+	KMOVB        constant20<>+0(SB), K1
+	VPBROADCASTQ AX, K1, Z3
+	BLSRQ        AX, AX
+	KMOVB        constant21<>+0(SB), K1
+	VPBROADCASTQ AX, K1, Z3
+	BLSRQ        AX, AX
+	KMOVB        constant22<>+0(SB), K1
+	VPBROADCASTQ AX, K1, Z3
+	BLSRQ        AX, AX
+	KMOVB        constant23<>+0(SB), K1
+	VPBROADCASTQ AX, K1, Z3
+	BLSRQ        AX, AX
+	KMOVB        constant24<>+0(SB), K1
+	VPBROADCASTQ AX, K1, Z3
+	BLSRQ        AX, AX
+	KMOVB        constant25<>+0(SB), K1
+	VPBROADCASTQ AX, K1, Z3
+	BLSRQ        AX, AX
+	VPXORQ       Z1, Z1, Z1
+	VPSUBQ       Z3, Z1, Z4
+	VPANDQ       Z4, Z3, Z3
+	VPLZCNTQ     Z3, Z4
+	VPXORQ       constant26<>+0(SB), Z4, Z4
+	VMOVDQU64    Z4, (SI)(R8*8)
+	VPBROADCASTQ (SP), Z4
+	VPBROADCASTQ 64(SP), Z5
+	VPSLLQ       $0x01, Z3, Z6
+	VPANDQ       Z6, Z4, Z6
+	VPSLLQ       $0x01, Z6, Z7
+	VPTERNLOGQ   $0xf8, Z7, Z4, Z6
+	VPSLLQ       $0x02, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPSLLQ       $0x02, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPORQ        Z6, Z3, Z4
+	VPBROADCASTQ 8(SP), Z5
+	VPBROADCASTQ 72(SP), Z6
+	VPSLLQ       $0x07, Z3, Z7
+	VPANDQ       Z7, Z5, Z7
+	VPSLLQ       $0x07, Z7, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
+	VPSLLQ       $0x0e, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPSLLQ       $0x0e, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPORQ        Z7, Z4, Z4
+	VPBROADCASTQ 16(SP), Z5
+	VPBROADCASTQ 80(SP), Z6
+	VPSLLQ       $0x08, Z3, Z7
+	VPANDQ       Z7, Z5, Z7
+	VPSLLQ       $0x08, Z7, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
+	VPSLLQ       $0x10, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPSLLQ       $0x10, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPORQ        Z7, Z4, Z4
+	VPBROADCASTQ 24(SP), Z5
+	VPBROADCASTQ 88(SP), Z6
+	VPSLLQ       $0x09, Z3, Z7
+	VPANDQ       Z7, Z5, Z7
+	VPSLLQ       $0x09, Z7, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
+	VPSLLQ       $0x12, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPSLLQ       $0x12, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPORQ        Z7, Z4, Z4
+	VPBROADCASTQ 32(SP), Z5
+	VPBROADCASTQ 96(SP), Z6
+	VPSRLQ       $0x01, Z3, Z7
+	VPANDQ       Z7, Z5, Z7
+	VPSRLQ       $0x01, Z7, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
+	VPSRLQ       $0x02, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPSRLQ       $0x02, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPORQ        Z7, Z4, Z4
+	VPBROADCASTQ 40(SP), Z5
+	VPBROADCASTQ 104(SP), Z6
+	VPSRLQ       $0x07, Z3, Z7
+	VPANDQ       Z7, Z5, Z7
+	VPSRLQ       $0x07, Z7, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
+	VPSRLQ       $0x0e, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPSRLQ       $0x0e, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPORQ        Z7, Z4, Z4
+	VPBROADCASTQ 48(SP), Z5
+	VPBROADCASTQ 112(SP), Z6
+	VPSRLQ       $0x08, Z3, Z7
+	VPANDQ       Z7, Z5, Z7
+	VPSRLQ       $0x08, Z7, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
+	VPSRLQ       $0x10, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPSRLQ       $0x10, Z7, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
+	VPORQ        Z7, Z4, Z4
+	VPBROADCASTQ 56(SP), Z5
+	VPBROADCASTQ 120(SP), Z6
+	VPSRLQ       $0x09, Z3, Z3
+	VPANDQ       Z3, Z5, Z3
+	VPSRLQ       $0x09, Z3, Z7
+	VPTERNLOGQ   $0xf8, Z7, Z5, Z3
+	VPSRLQ       $0x12, Z3, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z3
+	VPSRLQ       $0x12, Z3, Z5
+	VPTERNLOGQ   $0xf8, Z5, Z6, Z3
+	VPORQ        Z3, Z4, Z3
+	VPANDNQ      Z2, Z3, Z4
+	VPORQ        Z0, Z3, Z3
+	VMOVDQU64    Z4, (DX)(R8*8)
+	VMOVDQU64    Z3, (BX)(R8*8)
+	VPORQ        Z3, Z4, Z5
+	VPSLLQ       $0x01, Z3, Z6
+	VPANDQ       Z6, Z4, Z6
+	VPSLLQ       $0x01, Z4, Z7
+	VPTERNLOGQ   $0xf8, Z7, Z3, Z6
+	VPSRLQ       $0x01, Z6, Z7
+	VPANDQ       constant27<>+0(SB), Z6, Z6
+	VPANDQ       constant27<>+0(SB), Z7, Z7
+	VPSLLQ       $0x01, Z6, Z6
+	VPSRLQ       $0x01, Z7, Z7
+	VPSLLQ       $0x08, Z3, Z8
+	VPANDQ       Z8, Z4, Z8
+	VPSLLQ       $0x08, Z4, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z3, Z8
+	VPSRLQ       $0x08, Z8, Z3
+	VPSLLQ       $0x08, Z8, Z4
+	VPSRLQ       $0x08, Z3, Z3
+	VPORQ        Z7, Z6, Z6
+	VPORQ        Z4, Z6, Z4
+	VPORQ        Z3, Z4, Z3
+	VPANDNQ      Z3, Z5, Z3
+	VPTESTNMQ    Z3, Z3, K1
+	KMOVB        K1, R9
+	SHLXQ        R8, R9, R9
+	ORQ          R9, DI
+	ADDQ         $0x00000008, R8
+	CMPQ         R8, CX
+	JL           label4
+	BZHIQ        CX, DI, DI
+	MOVQ         CX, n+40(FP)
+	MOVQ         DI, doubtful+48(FP)
+	VZEROUPPER
+	RET
+
+DATA constant19<>+0(SB)/8, $0x0000000000000002
+GLOBL constant19<>(SB), RODATA|NOPTR, $8
+
+DATA constant20<>+0(SB)/8, $0x0000000000000004
+GLOBL constant20<>(SB), RODATA|NOPTR, $8
+
+DATA constant21<>+0(SB)/8, $0x0000000000000008
+GLOBL constant21<>(SB), RODATA|NOPTR, $8
+
+DATA constant22<>+0(SB)/8, $0x0000000000000010
+GLOBL constant22<>(SB), RODATA|NOPTR, $8
+
+DATA constant23<>+0(SB)/8, $0x0000000000000020
+GLOBL constant23<>(SB), RODATA|NOPTR, $8
+
+DATA constant24<>+0(SB)/8, $0x0000000000000040
+GLOBL constant24<>(SB), RODATA|NOPTR, $8
+
+DATA constant25<>+0(SB)/8, $0x0000000000000080
+GLOBL constant25<>(SB), RODATA|NOPTR, $8
+
+DATA constant26<>+0(SB)/8, $0x000000000000003f
+DATA constant26<>+8(SB)/8, $0x000000000000003f
+DATA constant26<>+16(SB)/8, $0x000000000000003f
+DATA constant26<>+24(SB)/8, $0x000000000000003f
+DATA constant26<>+32(SB)/8, $0x000000000000003f
+DATA constant26<>+40(SB)/8, $0x000000000000003f
+DATA constant26<>+48(SB)/8, $0x000000000000003f
+DATA constant26<>+56(SB)/8, $0x000000000000003f
+GLOBL constant26<>(SB), RODATA|NOPTR, $64
+
+DATA constant27<>+0(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant27<>+8(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant27<>+16(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant27<>+24(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant27<>+32(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant27<>+40(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant27<>+48(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant27<>+56(SB)/8, $0x7e7e7e7e7e7e7e7e
+GLOBL constant27<>(SB), RODATA|NOPTR, $64
+
+// func replyAVX512(src *uint64, srcStride int, count int, preferred *[6]uint64, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
+TEXT ·replyAVX512(SB), NOSPLIT, $512-64
+	XORQ AX, AX
+	MOVQ count+16(FP), CX
+	XORQ DX, DX
+
+label5:
+	MOVQ         src+0(FP), BX
+	LEAQ         (BX)(DX*8), BX
+	MOVQ         srcStride+8(FP), SI
+	MOVQ         dst+32(FP), DI
+	LEAQ         (DI)(DX*8), DI
+	MOVQ         dstStride+40(FP), R8
+	MOVQ         BX, R9
+	VMOVDQU64    (R9), Z0
+	LEAQ         (BX)(SI*8), BX
+	VMOVDQU64    (BX), Z1
+	VPXORQ       Z2, Z2, Z2
+	VPANDQ       constant27<>+0(SB), Z1, Z3
+	VPSLLQ       $0x01, Z3, Z4
+	VPANDQ       Z4, Z3, Z4
+	VPSLLQ       $0x01, Z0, Z8
+	VPANDQ       Z8, Z3, Z8
+	VPSLLQ       $0x01, Z8, Z9
+	VPTERNLOGQ   $0xf8, Z9, Z3, Z8
+	VPSLLQ       $0x02, Z8, Z3
+	VPTERNLOGQ   $0xf8, Z3, Z4, Z8
+	VPSLLQ       $0x02, Z8, Z3
+	VPTERNLOGQ   $0xf8, Z3, Z4, Z8
+	VMOVDQU64    Z8, (SP)
+	VPSLLQ       $0x01, Z8, Z3
+	VPORQ        Z3, Z2, Z3
+	VPANDQ       constant27<>+0(SB), Z1, Z4
+	VPSRLQ       $0x01, Z4, Z8
+	VPANDQ       Z8, Z4, Z8
+	VPSRLQ       $0x01, Z0, Z9
+	VPANDQ       Z9, Z4, Z9
+	VPSRLQ       $0x01, Z9, Z10
+	VPTERNLOGQ   $0xf8, Z10, Z4, Z9
+	VPSRLQ       $0x02, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VPSRLQ       $0x02, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VMOVDQU64    Z9, 64(SP)
+	VPSRLQ       $0x01, Z9, Z4
+	VPORQ        Z4, Z3, Z3
+	VPANDQ       constant27<>+0(SB), Z1, Z4
+	VPSLLQ       $0x07, Z4, Z8
+	VPANDQ       Z8, Z4, Z8
+	VPSLLQ       $0x07, Z0, Z9
+	VPANDQ       Z9, Z4, Z9
+	VPSLLQ       $0x07, Z9, Z10
+	VPTERNLOGQ   $0xf8, Z10, Z4, Z9
+	VPSLLQ       $0x0e, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VPSLLQ       $0x0e, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VMOVDQU64    Z9, 128(SP)
+	VPSLLQ       $0x07, Z9, Z4
+	VPORQ        Z4, Z3, Z3
+	VPANDQ       constant27<>+0(SB), Z1, Z4
+	VPSRLQ       $0x07, Z4, Z8
+	VPANDQ       Z8, Z4, Z8
+	VPSRLQ       $0x07, Z0, Z9
+	VPANDQ       Z9, Z4, Z9
+	VPSRLQ       $0x07, Z9, Z10
+	VPTERNLOGQ   $0xf8, Z10, Z4, Z9
+	VPSRLQ       $0x0e, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VPSRLQ       $0x0e, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VMOVDQU64    Z9, 192(SP)
+	VPSRLQ       $0x07, Z9, Z4
+	VPORQ        Z4, Z3, Z3
+	VPSLLQ       $0x08, Z1, Z4
+	VPANDQ       Z4, Z1, Z4
+	VPSLLQ       $0x08, Z0, Z8
+	VPANDQ       Z8, Z1, Z8
+	VPSLLQ       $0x08, Z8, Z9
+	VPTERNLOGQ   $0xf8, Z9, Z1, Z8
+	VPSLLQ       $0x10, Z8, Z9
+	VPTERNLOGQ   $0xf8, Z9, Z4, Z8
+	VPSLLQ       $0x10, Z8, Z9
+	VPTERNLOGQ   $0xf8, Z9, Z4, Z8
+	VMOVDQU64    Z8, 256(SP)
+	VPSLLQ       $0x08, Z8, Z4
+	VPORQ        Z4, Z3, Z3
+	VPSRLQ       $0x08, Z1, Z4
+	VPANDQ       Z4, Z1, Z4
+	VPSRLQ       $0x08, Z0, Z8
+	VPANDQ       Z8, Z1, Z8
+	VPSRLQ       $0x08, Z8, Z9
+	VPTERNLOGQ   $0xf8, Z9, Z1, Z8
+	VPSRLQ       $0x10, Z8, Z9
+	VPTERNLOGQ   $0xf8, Z9, Z4, Z8
+	VPSRLQ       $0x10, Z8, Z9
+	VPTERNLOGQ   $0xf8, Z9, Z4, Z8
+	VMOVDQU64    Z8, 320(SP)
+	VPSRLQ       $0x08, Z8, Z4
+	VPORQ        Z4, Z3, Z3
+	VPANDQ       constant27<>+0(SB), Z1, Z4
+	VPSLLQ       $0x09, Z4, Z8
+	VPANDQ       Z8, Z4, Z8
+	VPSLLQ       $0x09, Z0, Z9
+	VPANDQ       Z9, Z4, Z9
+	VPSLLQ       $0x09, Z9, Z10
+	VPTERNLOGQ   $0xf8, Z10, Z4, Z9
+	VPSLLQ       $0x12, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VPSLLQ       $0x12, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VMOVDQU64    Z9, 384(SP)
+	VPSLLQ       $0x09, Z9, Z4
+	VPORQ        Z4, Z3, Z3
+	VPANDQ       constant27<>+0(SB), Z1, Z4
+	VPSRLQ       $0x09, Z4, Z8
+	VPANDQ       Z8, Z4, Z8
+	VPSRLQ       $0x09, Z0, Z9
+	VPANDQ       Z9, Z4, Z9
+	VPSRLQ       $0x09, Z9, Z10
+	VPTERNLOGQ   $0xf8, Z10, Z4, Z9
+	VPSRLQ       $0x12, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VPSRLQ       $0x12, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VMOVDQU64    Z9, 448(SP)
+	VPSRLQ       $0x09, Z9, Z4
+	VPORQ        Z4, Z3, Z3
+	VPORQ        Z1, Z0, Z4
+	VPANDNQ      Z3, Z4, Z3
+	MOVQ         preferred+24(FP), BX
+	VPBROADCASTQ (BX), Z4
+	VPTESTMQ     Z4, Z3, K1
+	VPANDQ       Z4, Z3, K1, Z3
+	VPBROADCASTQ 8(BX), Z4
+	VPTESTMQ     Z4, Z3, K1
+	VPANDQ       Z4, Z3, K1, Z3
+	VPBROADCASTQ 16(BX), Z4
+	VPTESTMQ     Z4, Z3, K1
+	VPANDQ       Z4, Z3, K1, Z3
+	VPBROADCASTQ 24(BX), Z4
+	VPTESTMQ     Z4, Z3, K1
+	VPANDQ       Z4, Z3, K1, Z3
+	VPBROADCASTQ 32(BX), Z4
+	VPTESTMQ     Z4, Z3, K1
+	VPANDQ       Z4, Z3, K1, Z3
+	VPBROADCASTQ 40(BX), Z4
+	VPTESTMQ     Z4, Z3, K1
+	VPANDQ       Z4, Z3, K1, Z3
+	VPXORQ       Z5, Z5, Z5
+	VPSUBQ       Z3, Z5, Z4
+	VPANDQ       Z4, Z3, Z3
+	VPADDQ       constant28<>+0(SB), Z3, Z4
+	VPXORQ       Z6, Z6, Z6
+	VMOVDQU64    constant29<>+0(SB), Z8
+	VPANDQ       constant30<>+0(SB), Z4, Z9
+	VPSHUFB      Z9, Z8, Z9
+	VPSRLQ       $0x04, Z4, Z4
+	VPANDQ       constant30<>+0(SB), Z4, Z4
+	VPSHUFB      Z4, Z8, Z4
+	VPADDB       Z9, Z4, Z4
+	VPSADBW      Z6, Z4, Z4
+	VPXORQ       Z7, Z7, Z7
+	VPSRLQ       $0x06, Z4, Z8
+	VPSUBQ       Z8, Z7, Z8
+	VPORQ        Z8, Z4, Z4
+	MOVQ         moves+48(FP), BX
+	LEAQ         (BX)(DX*8), BX
+	VMOVDQU64    Z4, (BX)
+	VMOVDQU64    64(SP), Z4
+	VPSLLQ       $0x01, Z4, Z8
+	VPANDQ       Z8, Z4, Z8
+	VPSLLQ       $0x01, Z3, Z9
+	VPANDQ       Z9, Z4, Z9
+	VPSLLQ       $0x01, Z9, Z10
+	VPTERNLOGQ   $0xf8, Z10, Z4, Z9
+	VPSLLQ       $0x02, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VPSLLQ       $0x02, Z9, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z8, Z9
+	VPORQ        Z9, Z3, Z4
+	VMOVDQU64    (SP), Z8
+	VPSRLQ       $0x01, Z8, Z9
+	VPANDQ       Z9, Z8, Z9
+	VPSRLQ       $0x01, Z3, Z10
+	VPANDQ       Z10, Z8, Z10
+	VPSRLQ       $0x01, Z10, Z11
+	VPTERNLOGQ   $0xf8, Z11, Z8, Z10
+	VPSRLQ       $0x02, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPSRLQ       $0x02, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPORQ        Z10, Z4, Z4
+	VMOVDQU64    192(SP), Z8
+	VPSLLQ       $0x07, Z8, Z9
+	VPANDQ       Z9, Z8, Z9
+	VPSLLQ       $0x07, Z3, Z10
+	VPANDQ       Z10, Z8, Z10
+	VPSLLQ       $0x07, Z10, Z11
+	VPTERNLOGQ   $0xf8, Z11, Z8, Z10
+	VPSLLQ       $0x0e, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPSLLQ       $0x0e, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPORQ        Z10, Z4, Z4
+	VMOVDQU64    128(SP), Z8
+	VPSRLQ       $0x07, Z8, Z9
+	VPANDQ       Z9, Z8, Z9
+	VPSRLQ       $0x07, Z3, Z10
+	VPANDQ       Z10, Z8, Z10
+	VPSRLQ       $0x07, Z10, Z11
+	VPTERNLOGQ   $0xf8, Z11, Z8, Z10
+	VPSRLQ       $0x0e, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPSRLQ       $0x0e, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPORQ        Z10, Z4, Z4
+	VMOVDQU64    320(SP), Z8
+	VPSLLQ       $0x08, Z8, Z9
+	VPANDQ       Z9, Z8, Z9
+	VPSLLQ       $0x08, Z3, Z10
+	VPANDQ       Z10, Z8, Z10
+	VPSLLQ       $0x08, Z10, Z11
+	VPTERNLOGQ   $0xf8, Z11, Z8, Z10
+	VPSLLQ       $0x10, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPSLLQ       $0x10, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPORQ        Z10, Z4, Z4
+	VMOVDQU64    256(SP), Z8
+	VPSRLQ       $0x08, Z8, Z9
+	VPANDQ       Z9, Z8, Z9
+	VPSRLQ       $0x08, Z3, Z10
+	VPANDQ       Z10, Z8, Z10
+	VPSRLQ       $0x08, Z10, Z11
+	VPTERNLOGQ   $0xf8, Z11, Z8, Z10
+	VPSRLQ       $0x10, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPSRLQ       $0x10, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPORQ        Z10, Z4, Z4
+	VMOVDQU64    448(SP), Z8
+	VPSLLQ       $0x09, Z8, Z9
+	VPANDQ       Z9, Z8, Z9
+	VPSLLQ       $0x09, Z3, Z10
+	VPANDQ       Z10, Z8, Z10
+	VPSLLQ       $0x09, Z10, Z11
+	VPTERNLOGQ   $0xf8, Z11, Z8, Z10
+	VPSLLQ       $0x12, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPSLLQ       $0x12, Z10, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z10
+	VPORQ        Z10, Z4, Z4
+	VMOVDQU64    384(SP), Z8
+	VPSRLQ       $0x09, Z8, Z9
+	VPANDQ       Z9, Z8, Z9
+	VPSRLQ       $0x09, Z3, Z3
+	VPANDQ       Z3, Z8, Z3
+	VPSRLQ       $0x09, Z3, Z10
+	VPTERNLOGQ   $0xf8, Z10, Z8, Z3
+	VPSRLQ       $0x12, Z3, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z3
+	VPSRLQ       $0x12, Z3, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z9, Z3
+	VPORQ        Z3, Z4, Z3
+	VPANDNQ      Z1, Z3, Z1
+	VPORQ        Z0, Z3, Z0
+	MOVQ         DI, BX
+	VMOVDQU64    Z1, (BX)
+	MOVQ         DI, BX
+	LEAQ         (BX)(R8*8), BX
+	VMOVDQU64    Z0, (BX)
+	VPORQ        Z0, Z1, Z3
+	VPSLLQ       $0x01, Z0, Z4
+	VPANDQ       Z4, Z1, Z4
+	VPSLLQ       $0x01, Z1, Z8
+	VPTERNLOGQ   $0xf8, Z8, Z0, Z4
+	VPSRLQ       $0x01, Z4, Z8
+	VPANDQ       constant27<>+0(SB), Z4, Z4
+	VPANDQ       constant27<>+0(SB), Z8, Z8
+	VPSLLQ       $0x01, Z4, Z4
+	VPSRLQ       $0x01, Z8, Z8
+	VPSLLQ       $0x08, Z0, Z9
+	VPANDQ       Z9, Z1, Z9
+	VPSLLQ       $0x08, Z1, Z1
+	VPTERNLOGQ   $0xf8, Z1, Z0, Z9
+	VPSRLQ       $0x08, Z9, Z0
+	VPSLLQ       $0x08, Z9, Z1
+	VPSRLQ       $0x08, Z0, Z0
+	VPORQ        Z8, Z4, Z4
+	VPORQ        Z1, Z4, Z1
+	VPORQ        Z0, Z1, Z0
+	VPANDNQ      Z0, Z3, Z0
+	VPTESTNMQ    Z0, Z0, K1
+	KMOVB        K1, BX
+	SHLXQ        DX, BX, BX
+	ORQ          BX, AX
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, CX
+	JL           label5
+	BZHIQ        CX, AX, AX
+	MOVQ         AX, doubtful+56(FP)
+	VZEROUPPER
+	RET
+
+DATA constant28<>+0(SB)/8, $0xffffffffffffffff
+DATA constant28<>+8(SB)/8, $0xffffffffffffffff
+DATA constant28<>+16(SB)/8, $0xffffffffffffffff
+DATA constant28<>+24(SB)/8, $0xffffffffffffffff
+DATA constant28<>+32(SB)/8, $0xffffffffffffffff
+DATA constant28<>+40(SB)/8, $0xffffffffffffffff
+DATA constant28<>+48(SB)/8, $0xffffffffffffffff
+DATA constant28<>+56(SB)/8, $0xffffffffffffffff
+GLOBL constant28<>(SB), RODATA|NOPTR, $64
+
+DATA constant29<>+0(SB)/8, $0x0302020102010100
+DATA constant29<>+8(SB)/8, $0x0403030203020201
+DATA constant29<>+16(SB)/8, $0x0302020102010100
+DATA constant29<>+24(SB)/8, $0x0403030203020201
+DATA constant29<>+32(SB)/8, $0x0302020102010100
+DATA constant29<>+40(SB)/8, $0x0403030203020201
+DATA constant29<>+48(SB)/8, $0x0302020102010100
+DATA constant29<>+56(SB)/8, $0x0403030203020201
+GLOBL constant29<>(SB), RODATA|NOPTR, $64
+
+DATA constant30<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant30<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant30<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant30<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant30<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant30<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant30<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant30<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL constant30<>(SB), RODATA|NOPTR, $64
+
+// func measureAVX512(planes *uint64, stride int, n int, rows *float32)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·measureAVX512(SB), NOSPLIT, $0-32
+	MOVQ planes+0(FP), AX
+	MOVQ stride+8(FP), CX
+	MOVQ rows+24(FP), DX
+	MOVQ n+16(FP), BX
+	XORQ SI, SI
+
+label6:
+	LEAQ       (DX)(SI*4), DI
+	IMUL3Q     $0x00000000, CX, R8
+	ADDQ       SI, R8
+	VMOVDQU64  (AX)(R8*8), Z0
+	IMUL3Q     $0x00000001, CX, R8
+	ADDQ       SI, R8
+	VMOVDQU64  (AX)(R8*8), Z1
+	VPXORQ     Z2, Z2, Z2
+	VPANDQ     constant27<>+0(SB), Z1, Z3
+	VPSLLQ     $0x01, Z3, Z4
+	VPANDQ     Z4, Z3, Z4
+	VPSLLQ     $0x01, Z0, Z23
+	VPANDQ     Z23, Z3, Z23
+	VPSLLQ     $0x01, Z23, Z24
+	VPTERNLOGQ $0xf8, Z24, Z3, Z23
+	VPSLLQ     $0x02, Z23, Z24
+	VPTERNLOGQ $0xf8, Z24, Z4, Z23
+	VPSLLQ     $0x02, Z23, Z24
+	VPTERNLOGQ $0xf8, Z24, Z4, Z23
+	VPSLLQ     $0x01, Z23, Z23
+	VPSRLQ     $0x01, Z4, Z4
+	VPSRLQ     $0x01, Z0, Z24
+	VPANDQ     Z24, Z3, Z24
+	VPSRLQ     $0x01, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z3, Z24
+	VPSRLQ     $0x02, Z24, Z3
+	VPTERNLOGQ $0xf8, Z3, Z4, Z24
+	VPSRLQ     $0x02, Z24, Z3
+	VPTERNLOGQ $0xf8, Z3, Z4, Z24
+	VPSRLQ     $0x01, Z24, Z3
+	VPORQ      Z23, Z2, Z4
+	VPORQ      Z3, Z4, Z3
+	VPANDQ     constant27<>+0(SB), Z1, Z4
+	VPSLLQ     $0x07, Z4, Z23
+	VPANDQ     Z23, Z4, Z23
+	VPSLLQ     $0x07, Z0, Z24
+	VPANDQ     Z24, Z4, Z24
+	VPSLLQ     $0x07, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z4, Z24
+	VPSLLQ     $0x0e, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z23, Z24
+	VPSLLQ     $0x0e, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z23, Z24
+	VPSLLQ     $0x07, Z24, Z24
+	VPSRLQ     $0x07, Z23, Z23
+	VPSRLQ     $0x07, Z0, Z25
+	VPANDQ     Z25, Z4, Z25
+	VPSRLQ     $0x07, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z4, Z25
+	VPSRLQ     $0x0e, Z25, Z4
+	VPTERNLOGQ $0xf8, Z4, Z23, Z25
+	VPSRLQ     $0x0e, Z25, Z4
+	VPTERNLOGQ $0xf8, Z4, Z23, Z25
+	VPSRLQ     $0x07, Z25, Z4
+	VPORQ      Z24, Z3, Z3
+	VPORQ      Z4, Z3, Z3
+	VPSLLQ     $0x08, Z1, Z4
+	VPANDQ     Z4, Z1, Z4
+	VPSLLQ     $0x08, Z0, Z23
+	VPANDQ     Z23, Z1, Z23
+	VPSLLQ     $0x08, Z23, Z24
+	VPTERNLOGQ $0xf8, Z24, Z1, Z23
+	VPSLLQ     $0x10, Z23, Z24
+	VPTERNLOGQ $0xf8, Z24, Z4, Z23
+	VPSLLQ     $0x10, Z23, Z24
+	VPTERNLOGQ $0xf8, Z24, Z4, Z23
+	VPSLLQ     $0x08, Z23, Z23
+	VPSRLQ     $0x08, Z4, Z4
+	VPSRLQ     $0x08, Z0, Z24
+	VPANDQ     Z24, Z1, Z24
+	VPSRLQ     $0x08, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z1, Z24
+	VPSRLQ     $0x10, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z4, Z24
+	VPSRLQ     $0x10, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z4, Z24
+	VPSRLQ     $0x08, Z24, Z4
+	VPORQ      Z23, Z3, Z3
+	VPORQ      Z4, Z3, Z3
+	VPANDQ     constant27<>+0(SB), Z1, Z4
+	VPSLLQ     $0x09, Z4, Z23
+	VPANDQ     Z23, Z4, Z23
+	VPSLLQ     $0x09, Z0, Z24
+	VPANDQ     Z24, Z4, Z24
+	VPSLLQ     $0x09, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z4, Z24
+	VPSLLQ     $0x12, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z23, Z24
+	VPSLLQ     $0x12, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z23, Z24
+	VPSLLQ     $0x09, Z24, Z24
+	VPSRLQ     $0x09, Z23, Z23
+	VPSRLQ     $0x09, Z0, Z25
+	VPANDQ     Z25, Z4, Z25
+	VPSRLQ     $0x09, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z4, Z25
+	VPSRLQ     $0x12, Z25, Z4
+	VPTERNLOGQ $0xf8, Z4, Z23, Z25
+	VPSRLQ     $0x12, Z25, Z4
+	VPTERNLOGQ $0xf8, Z4, Z23, Z25
+	VPSRLQ     $0x09, Z25, Z4
+	VPORQ      Z24, Z3, Z3
+	VPORQ      Z4, Z3, Z3
+	VPORQ      Z1, Z0, Z4
+	VPANDNQ    Z3, Z4, Z3
+	VPXORQ     Z5, Z5, Z5
+	VPANDQ     constant27<>+0(SB), Z0, Z4
+	VPSLLQ     $0x01, Z4, Z23
+	VPANDQ     Z23, Z4, Z23
+	VPSLLQ     $0x01, Z1, Z24
+	VPANDQ     Z24, Z4, Z24
+	VPSLLQ     $0x01, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z4, Z24
+	VPSLLQ     $0x02, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z23, Z24
+	VPSLLQ     $0x02, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z23, Z24
+	VPSLLQ     $0x01, Z24, Z24
+	VPSRLQ     $0x01, Z23, Z23
+	VPSRLQ     $0x01, Z1, Z25
+	VPANDQ     Z25, Z4, Z25
+	VPSRLQ     $0x01, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z4, Z25
+	VPSRLQ     $0x02, Z25, Z4
+	VPTERNLOGQ $0xf8, Z4, Z23, Z25
+	VPSRLQ     $0x02, Z25, Z4
+	VPTERNLOGQ $0xf8, Z4, Z23, Z25
+	VPSRLQ     $0x01, Z25, Z4
+	VPORQ      Z24, Z5, Z23
+	VPORQ      Z4, Z23, Z4
+	VPANDQ     constant27<>+0(SB), Z0, Z23
+	VPSLLQ     $0x07, Z23, Z24
+	VPANDQ     Z24, Z23, Z24
+	VPSLLQ     $0x07, Z1, Z25
+	VPANDQ     Z25, Z23, Z25
+	VPSLLQ     $0x07, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z23, Z25
+	VPSLLQ     $0x0e, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z24, Z25
+	VPSLLQ     $0x0e, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z24, Z25
+	VPSLLQ     $0x07, Z25, Z25
+	VPSRLQ     $0x07, Z24, Z24
+	VPSRLQ     $0x07, Z1, Z26
+	VPANDQ     Z26, Z23, Z26
+	VPSRLQ     $0x07, Z26, Z27
+	VPTERNLOGQ $0xf8, Z27, Z23, Z26
+	VPSRLQ     $0x0e, Z26, Z23
+	VPTERNLOGQ $0xf8, Z23, Z24, Z26
+	VPSRLQ     $0x0e, Z26, Z23
+	VPTERNLOGQ $0xf8, Z23, Z24, Z26
+	VPSRLQ     $0x07, Z26, Z23
+	VPORQ      Z25, Z4, Z4
+	VPORQ      Z23, Z4, Z4
+	VPSLLQ     $0x08, Z0, Z23
+	VPANDQ     Z23, Z0, Z23
+	VPSLLQ     $0x08, Z1, Z24
+	VPANDQ     Z24, Z0, Z24
+	VPSLLQ     $0x08, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z0, Z24
+	VPSLLQ     $0x10, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z23, Z24
+	VPSLLQ     $0x10, Z24, Z25
+	VPTERNLOGQ $0xf8, Z25, Z23, Z24
+	VPSLLQ     $0x08, Z24, Z24
+	VPSRLQ     $0x08, Z23, Z23
+	VPSRLQ     $0x08, Z1, Z25
+	VPANDQ     Z25, Z0, Z25
+	VPSRLQ     $0x08, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z0, Z25
+	VPSRLQ     $0x10, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z23, Z25
+	VPSRLQ     $0x10, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z23, Z25
+	VPSRLQ     $0x08, Z25, Z23
+	VPORQ      Z24, Z4, Z4
+	VPORQ      Z23, Z4, Z4
+	VPANDQ     constant27<>+0(SB), Z0, Z23
+	VPSLLQ     $0x09, Z23, Z24
+	VPANDQ     Z24, Z23, Z24
+	VPSLLQ     $0x09, Z1, Z25
+	VPANDQ     Z25, Z23, Z25
+	VPSLLQ     $0x09, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z23, Z25
+	VPSLLQ     $0x12, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z24, Z25
+	VPSLLQ     $0x12, Z25, Z26
+	VPTERNLOGQ $0xf8, Z26, Z24, Z25
+	VPSLLQ     $0x09, Z25, Z25
+	VPSRLQ     $0x09, Z24, Z24
+	VPSRLQ     $0x09, Z1, Z26
+	VPANDQ     Z26, Z23, Z26
+	VPSRLQ     $0x09, Z26, Z27
+	VPTERNLOGQ $0xf8, Z27, Z23, Z26
+	VPSRLQ     $0x12, Z26, Z23
+	VPTERNLOGQ $0xf8, Z23, Z24, Z26
+	VPSRLQ     $0x12, Z26, Z23
+	VPTERNLOGQ $0xf8, Z23, Z24, Z26
+	VPSRLQ     $0x09, Z26, Z23
+	VPORQ      Z25, Z4, Z4
+	VPORQ      Z23, Z4, Z4
+	VPORQ      Z0, Z1, Z23
+	VPANDNQ    Z4, Z23, Z4
+	VPXORQ     Z6, Z6, Z6
+	VMOVDQU64  constant29<>+0(SB), Z23
+	VPANDQ     constant30<>+0(SB), Z3, Z24
+	VPSHUFB    Z24, Z23, Z24
+	VPSRLQ     $0x04, Z3, Z25
+	VPANDQ     constant30<>+0(SB), Z25, Z25
+	VPSHUFB    Z25, Z23, Z23
+	VPADDB     Z24, Z23, Z23
+	VPSADBW    Z6, Z23, Z23
+	VCVTQQ2PS  Z23, Y23
+	VMOVUPS    Y23, (DI)
+	LEAQ       (DI)(CX*4), DI
+	VPXORQ     Z7, Z7, Z7
+	VMOVDQU64  constant29<>+0(SB), Z23
+	VPANDQ     constant30<>+0(SB), Z4, Z24
+	VPSHUFB    Z24, Z23, Z24
+	VPSRLQ     $0x04, Z4, Z25
+	VPANDQ     constant30<>+0(SB), Z25, Z25
+	VPSHUFB    Z25, Z23, Z23
+	VPADDB     Z24, Z23, Z23
+	VPSADBW    Z7, Z23, Z23
+	VCVTQQ2PS  Z23, Y23
+	VMOVUPS    Y23, (DI)
+	LEAQ       (DI)(CX*4), DI
+	VPANDQ     constant31<>+0(SB), Z3, Z3
+	VPXORQ     Z8, Z8, Z8
+	VMOVDQU64  constant29<>+0(SB), Z23
+	VPANDQ     constant30<>+0(SB), Z3, Z24
+	VPSHUFB    Z24, Z23, Z24
+	VPSRLQ     $0x04, Z3, Z3
+	VPANDQ     constant30<>+0(SB), Z3, Z3
+	VPSHUFB    Z3, Z23, Z3
+	VPADDB     Z24, Z3, Z3
+	VPSADBW    Z8, Z3, Z3
+	VCVTQQ2PS  Z3, Y3
+	VMOVUPS    Y3, (DI)
+	LEAQ       (DI)(CX*4), DI
+	VPANDQ     constant31<>+0(SB), Z4, Z3
+	VPXORQ     Z9, Z9, Z9
+	VMOVDQU64  constant29<>+0(SB), Z4
+	VPANDQ     constant30<>+0(SB), Z3, Z23
+	VPSHUFB    Z23, Z4, Z23
+	VPSRLQ     $0x04, Z3, Z3
+	VPANDQ     constant30<>+0(SB), Z3, Z3
+	VPSHUFB    Z3, Z4, Z3
+	VPADDB     Z23, Z3, Z3
+	VPSADBW    Z9, Z3, Z3
+	VCVTQQ2PS  Z3, Y3
+	VMOVUPS    Y3, (DI)
+	LEAQ       (DI)(CX*4), DI
+	VPORQ      Z1, Z0, Z3
+	VPXORQ     constant28<>+0(SB), Z3, Z3
+	VPXORQ     Z10, Z10, Z10
+	VMOVDQU64  constant29<>+0(SB), Z4
+	VPANDQ     constant30<>+0(SB), Z0, Z23
+	VPSHUFB    Z23, Z4, Z23
+	VPSRLQ     $0x04, Z0, Z24
+	VPANDQ     constant30<>+0(SB), Z24, Z24
+	VPSHUFB    Z24, Z4, Z4
+	VPADDB     Z23, Z4, Z4
+	VPSADBW    Z10, Z4, Z4
+	VPXORQ     Z11, Z11, Z11
+	VMOVDQU64  constant29<>+0(SB), Z23
+	VPANDQ     constant30<>+0(SB), Z1, Z24
+	VPSHUFB    Z24, Z23, Z24
+	VPSRLQ     $0x04, Z1, Z25
+	VPANDQ     constant30<>+0(SB), Z25, Z25
+	VPSHUFB    Z25, Z23, Z23
+	VPADDB     Z24, Z23, Z23
+	VPSADBW    Z11, Z23, Z23
+	VPSUBQ     Z23, Z4, Z4
+	VCVTQQ2PS  Z4, Y4
+	VMOVUPS    Y4, (DI)
+	LEAQ       (DI)(CX*4), DI
+	VPANDQ     constant32<>+0(SB), Z3, Z4
+	VPANDQ     constant33<>+0(SB), Z3, Z23
+	VPSLLQ     $0x01, Z4, Z4
+	VPSRLQ     $0x01, Z23, Z23
+	VPORQ      Z4, Z3, Z4
+	VPORQ      Z23, Z4, Z4
+	VPSLLQ     $0x08, Z4, Z23
+	VPSRLQ     $0x08, Z4, Z24
+	VPORQ      Z23, Z4, Z4
+	VPORQ      Z24, Z4, Z4
+	VPANDQ     Z4, Z0, Z23
+	VPXORQ     Z12, Z12, Z12
+	VMOVDQU64  constant29<>+0(SB), Z24
+	VPANDQ     constant30<>+0(SB), Z23, Z25
+	VPSHUFB    Z25, Z24, Z25
+	VPSRLQ     $0x04, Z23, Z23
+	VPANDQ     constant30<>+0(SB), Z23, Z23
+	VPSHUFB    Z23, Z24, Z23
+	VPADDB     Z25, Z23, Z23
+	VPSADBW    Z12, Z23, Z23
+	VPANDQ     Z4, Z1, Z4
+	VPXORQ     Z13, Z13, Z13
+	VMOVDQU64  constant29<>+0(SB), Z24
+	VPANDQ     constant30<>+0(SB), Z4, Z25
+	VPSHUFB    Z25, Z24, Z25
+	VPSRLQ     $0x04, Z4, Z4
+	VPANDQ     constant30<>+0(SB), Z4, Z4
+	VPSHUFB    Z4, Z24, Z4
+	VPADDB     Z25, Z4, Z4
+	VPSADBW    Z13, Z4, Z4
+	VPSUBQ     Z4, Z23, Z4
+	VCVTQQ2PS  Z4, Y4
+	VMOVUPS    Y4, (DI)
+	LEAQ       (DI)(CX*4), DI
+	VPANDQ     constant31<>+0(SB), Z0, Z4
+	VPXORQ     Z14, Z14, Z14
+	VMOVDQU64  constant29<>+0(SB), Z23
+	VPANDQ     constant30<>+0(SB), Z4, Z24
+	VPSHUFB    Z24, Z23, Z24
+	VPSRLQ     $0x04, Z4, Z4
+	VPANDQ     constant30<>+0(SB), Z4, Z4
+	VPSHUFB    Z4, Z23, Z4
+	VPADDB     Z24, Z4, Z4
+	VPSADBW    Z14, Z4, Z4
+	VPANDQ     constant31<>+0(SB), Z1, Z23
+	VPXORQ     Z15, Z15, Z15
+	VMOVDQU64  constant29<>+0(SB), Z24
+	VPANDQ     constant30<>+0(SB), Z23, Z25
+	VPSHUFB    Z25, Z24, Z25
+	VPSRLQ     $0x04, Z23, Z23
+	VPANDQ     constant30<>+0(SB), Z23, Z23
+	VPSHUFB    Z23, Z24, Z23
+	VPADDB     Z25, Z23, Z23
+	VPSADBW    Z15, Z23, Z23
+	VPSUBQ     Z23, Z4, Z4
+	VCVTQQ2PS  Z4, Y4
+	VMOVUPS    Y4, (DI)
+	LEAQ       (DI)(CX*4), DI
+	VPANDQ     constant31<>+0(SB), Z3, Z4
+	VPANDQ     constant32<>+0(SB), Z4, Z23
+	VPANDQ     constant33<>+0(SB), Z4, Z24
+	VPSLLQ     $0x01, Z23, Z23
+	VPSRLQ     $0x01, Z24, Z24
+	VPORQ      Z23, Z4, Z4
+	VPORQ      Z24, Z4, Z4
+	VPSLLQ     $0x08, Z4, Z23
+	VPSRLQ     $0x08, Z4, Z24
+	VPORQ      Z23, Z4, Z4
+	VPORQ      Z24, Z4, Z4
+	VPANDQ     constant34<>+0(SB), Z4, Z23
+	VPANDQ     Z23, Z0, Z24
+	VPXORQ     Z16, Z16, Z16
+	VMOVDQU64  constant29<>+0(SB), Z25
+	VPANDQ     constant30<>+0(SB), Z24, Z26
+	VPSHUFB    Z26, Z25, Z26
+	VPSRLQ     $0x04, Z24, Z24
+	VPANDQ     constant30<>+0(SB), Z24, Z24
+	VPSHUFB    Z24, Z25, Z24
+	VPADDB     Z26, Z24, Z24
+	VPSADBW    Z16, Z24, Z24
+	VPANDQ     Z23, Z1, Z23
+	VPXORQ     Z17, Z17, Z17
+	VMOVDQU64  constant29<>+0(SB), Z25
+	VPANDQ     constant30<>+0(SB), Z23, Z26
+	VPSHUFB    Z26, Z25, Z26
+	VPSRLQ     $0x04, Z23, Z23
+	VPANDQ     constant30<>+0(SB), Z23, Z23
+	VPSHUFB    Z23, Z25, Z23
+	VPADDB     Z26, Z23, Z23
+	VPSADBW    Z17, Z23, Z23
+	VPSUBQ     Z23, Z24, Z23
+	VCVTQQ2PS  Z23, Y23
+	VMOVUPS    Y23, (DI)
+	LEAQ       (DI)(CX*4), DI
+	VPANDQ     constant35<>+0(SB), Z4, Z4
+	VPANDQ     Z4, Z0, Z23
+	VPXORQ     Z18, Z18, Z18
+	VMOVDQU64  constant29<>+0(SB), Z24
+	VPANDQ     constant30<>+0(SB), Z23, Z25
+	VPSHUFB    Z25, Z24, Z25
+	VPSRLQ     $0x04, Z23, Z23
+	VPANDQ     constant30<>+0(SB), Z23, Z23
+	VPSHUFB    Z23, Z24, Z23
+	VPADDB     Z25, Z23, Z23
+	VPSADBW    Z18, Z23, Z23
+	VPANDQ     Z4, Z1, Z4
+	VPXORQ     Z19, Z19, Z19
+	VMOVDQU64  constant29<>+0(SB), Z24
+	VPANDQ     constant30<>+0(SB), Z4, Z25
+	VPSHUFB    Z25, Z24, Z25
+	VPSRLQ     $0x04, Z4, Z4
+	VPANDQ     constant30<>+0(SB), Z4, Z4
+	VPSHUFB    Z4, Z24, Z4
+	VPADDB     Z25, Z4, Z4
+	VPSADBW    Z19, Z4, Z4
+	VPSUBQ     Z4, Z23, Z4
+	VCVTQQ2PS  Z4, Y4
+	VMOVUPS    Y4, (DI)
+	LEAQ       (DI)(CX*4), DI
+	VPANDQ     constant31<>+0(SB), Z0, Z4
+	VPANDQ     constant36<>+0(SB), Z0, Z23
+	VPANDQ     constant37<>+0(SB), Z0, Z24
+	VPSLLQ     $0x01, Z23, Z25
+	VPANDQ     Z25, Z23, Z25
+	VPSLLQ     $0x01, Z4, Z26
+	VPANDQ     Z26, Z23, Z26
+	VPSLLQ     $0x01, Z26, Z27
+	VPTERNLOGQ $0xf8, Z27, Z23, Z26
+	VPSLLQ     $0x02, Z26, Z27
+	VPTERNLOGQ $0xf8, Z27, Z25, Z26
+	VPSLLQ     $0x02, Z26, Z27
+	VPTERNLOGQ $0xf8, Z27, Z25, Z26
+	VPSRLQ     $0x01, Z23, Z25
+	VPANDQ     Z25, Z23, Z25
+	VPSRLQ     $0x01, Z4, Z27
+	VPANDQ     Z27, Z23, Z27
+	VPSRLQ     $0x01, Z27, Z28
+	VPTERNLOGQ $0xf8, Z28, Z23, Z27
+	VPSRLQ     $0x02, Z27, Z23
+	VPTERNLOGQ $0xf8, Z23, Z25, Z27
+	VPSRLQ     $0x02, Z27, Z23
+	VPTERNLOGQ $0xf8, Z23, Z25, Z27
+	VPSLLQ     $0x08, Z24, Z23
+	VPANDQ     Z23, Z24, Z23
+	VPSLLQ     $0x08, Z4, Z25
+	VPANDQ     Z25, Z24, Z25
+	VPSLLQ     $0x08, Z25, Z28
+	VPTERNLOGQ $0xf8, Z28, Z24, Z25
+	VPSLLQ     $0x10, Z25, Z28
+	VPTERNLOGQ $0xf8, Z28, Z23, Z25
+	VPSLLQ     $0x10, Z25, Z28
+	VPTERNLOGQ $0xf8, Z28, Z23, Z25
+	VPSRLQ     $0x08, Z24, Z23
+	VPANDQ     Z23, Z24, Z23
+	VPSRLQ     $0x08, Z4, Z4
+	VPANDQ     Z4, Z24, Z4
+	VPSRLQ     $0x08, Z4, Z28
+	VPTERNLOGQ $0xf8, Z28, Z24, Z4
+	VPSRLQ     $0x10, Z4, Z24
+	VPTERNLOGQ $0xf8, Z24, Z23, Z4
+	VPSRLQ     $0x10, Z4, Z24
+	VPTERNLOGQ $0xf8, Z24, Z23, Z4
+	VPORQ      Z27, Z26, Z23
+	VPORQ      Z25, Z23, Z23
+	VPORQ      Z4, Z23, Z4
+	VPANDQ     constant31<>+0(SB), Z1, Z23
+	VPANDQ     constant36<>+0(SB), Z1, Z24
+	VPANDQ     constant37<>+0(SB), Z1, Z25
+	VPSLLQ     $0x01, Z24, Z26
+	VPANDQ     Z26, Z24, Z26
+	VPSLLQ     $0x01, Z23, Z27
+	VPANDQ     Z27, Z24, Z27
+	VPSLLQ     $0x01, Z27, Z28
+	VPTERNLOGQ $0xf8, Z28, Z24, Z27
+	VPSLLQ     $0x02, Z27, Z28
+	VPTERNLOGQ $0xf8, Z28, Z26, Z27
+	VPSLLQ     $0x02, Z27, Z28
+	VPTERNLOGQ $0xf8, Z28, Z26, Z27
+	VPSRLQ     $0x01, Z24, Z26
+	VPANDQ     Z26, Z24, Z26
+	VPSRLQ     $0x01, Z23, Z28
+	VPANDQ     Z28, Z24, Z28
+	VPSRLQ     $0x01, Z28, Z29
+	VPTERNLOGQ $0xf8, Z29, Z24, Z28
+	VPSRLQ     $0x02, Z28, Z24
+	VPTERNLOGQ $0xf8, Z24, Z26, Z28
+	VPSRLQ     $0x02, Z28, Z24
+	VPTERNLOGQ $0xf8, Z24, Z26, Z28
+	VPSLLQ     $0x08, Z25, Z24
+	VPANDQ     Z24, Z25, Z24
+	VPSLLQ     $0x08, Z23, Z26
+	VPANDQ     Z26, Z25, Z26
+	VPSLLQ     $0x08, Z26, Z29
+	VPTERNLOGQ $0xf8, Z29, Z25, Z26
+	VPSLLQ     $0x10, Z26, Z29
+	VPTERNLOGQ $0xf8, Z29, Z24, Z26
+	VPSLLQ     $0x10, Z26, Z29
+	VPTERNLOGQ $0xf8, Z29, Z24, Z26
+	VPSRLQ     $0x08, Z25, Z24
+	VPANDQ     Z24, Z25, Z24
+	VPSRLQ     $0x08, Z23, Z23
+	VPANDQ     Z23, Z25, Z23
+	VPSRLQ     $0x08, Z23, Z29
+	VPTERNLOGQ $0xf8, Z29, Z25, Z23
+	VPSRLQ     $0x10, Z23, Z25
+	VPTERNLOGQ $0xf8, Z25, Z24, Z23
+	VPSRLQ     $0x10, Z23, Z25
+	VPTERNLOGQ $0xf8, Z25, Z24, Z23
+	VPORQ      Z28, Z27, Z24
+	VPORQ      Z26, Z24, Z24
+	VPORQ      Z23, Z24, Z23
+	VPORQ      Z23, Z4, Z4
+	VPANDQ     Z4, Z0, Z0
+	VPXORQ     Z20, Z20, Z20
+	VMOVDQU64  constant29<>+0(SB), Z23
+	VPANDQ     constant30<>+0(SB), Z0, Z24
+	VPSHUFB    Z24, Z23, Z24
+	VPSRLQ     $0x04, Z0, Z0
+	VPANDQ     constant30<>+0(SB), Z0, Z0
+	VPSHUFB    Z0, Z23, Z0
+	VPADDB     Z24, Z0, Z0
+	VPSADBW    Z20, Z0, Z0
+	VPANDQ     Z4, Z1, Z1
+	VPXORQ     Z21, Z21, Z21
+	VMOVDQU64  constant29<>+0(SB), Z4
+	VPANDQ     constant30<>+0(SB), Z1, Z23
+	VPSHUFB    Z23, Z4, Z23
+	VPSRLQ     $0x04, Z1, Z1
+	VPANDQ     constant30<>+0(SB), Z1, Z1
+	VPSHUFB    Z1, Z4, Z1
+	VPADDB     Z23, Z1, Z1
+	VPSADBW    Z21, Z1, Z1
+	VPSUBQ     Z1, Z0, Z0
+	VCVTQQ2PS  Z0, Y0
+	VMOVUPS    Y0, (DI)
+	LEAQ       (DI)(CX*4), DI
+	VPXORQ     Z22, Z22, Z22
+	VMOVDQU64  constant29<>+0(SB), Z0
+	VPANDQ     constant30<>+0(SB), Z3, Z1
+	VPSHUFB    Z1, Z0, Z1
+	VPSRLQ     $0x04, Z3, Z3
+	VPANDQ     constant30<>+0(SB), Z3, Z3
+	VPSHUFB    Z3, Z0, Z0
+	VPADDB     Z1, Z0, Z0
+	VPSADBW    Z22, Z0, Z0
+	VCVTQQ2PS  Z0, Y1
+	VMOVUPS    Y1, (DI)
+	LEAQ       (DI)(CX*4), DI
+	VPANDQ     constant38<>+0(SB), Z0, Z0
+	VCVTQQ2PS  Z0, Y0
+	VMOVUPS    Y0, (DI)
+	LEAQ       (DI)(CX*4), DI
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, BX
+	JL         label6
+	VZEROUPPER
+	RET
+
+DATA constant31<>+0(SB)/8, $0x8100000000000081
+DATA constant31<>+8(SB)/8, $0x8100000000000081
+DATA constant31<>+16(SB)/8, $0x8100000000000081
+DATA constant31<>+24(SB)/8, $0x8100000000000081
+DATA constant31<>+32(SB)/8, $0x8100000000000081
+DATA constant31<>+40(SB)/8, $0x8100000000000081
+DATA constant31<>+48(SB)/8, $0x8100000000000081
+DATA constant31<>+56(SB)/8, $0x8100000000000081
+GLOBL constant31<>(SB), RODATA|NOPTR, $64
+
+DATA constant32<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant32<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant32<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant32<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant32<>+32(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant32<>+40(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant32<>+48(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant32<>+56(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL constant32<>(SB), RODATA|NOPTR, $64
+
+DATA constant33<>+0(SB)/8, $0xfefefefefefefefe
+DATA constant33<>+8(SB)/8, $0xfefefefefefefefe
+DATA constant33<>+16(SB)/8, $0xfefefefefefefefe
+DATA constant33<>+24(SB)/8, $0xfefefefefefefefe
+DATA constant33<>+32(SB)/8, $0xfefefefefefefefe
+DATA constant33<>+40(SB)/8, $0xfefefefefefefefe
+DATA constant33<>+48(SB)/8, $0xfefefefefefefefe
+DATA constant33<>+56(SB)/8, $0xfefefefefefefefe
+GLOBL constant33<>(SB), RODATA|NOPTR, $64
+
+DATA constant34<>+0(SB)/8, $0x0042000000004200
+DATA constant34<>+8(SB)/8, $0x0042000000004200
+DATA constant34<>+16(SB)/8, $0x0042000000004200
+DATA constant34<>+24(SB)/8, $0x0042000000004200
+DATA constant34<>+32(SB)/8, $0x0042000000004200
+DATA constant34<>+40(SB)/8, $0x0042000000004200
+DATA constant34<>+48(SB)/8, $0x0042000000004200
+DATA constant34<>+56(SB)/8, $0x0042000000004200
+GLOBL constant34<>(SB), RODATA|NOPTR, $64
+
+DATA constant35<>+0(SB)/8, $0x4281000000008142
+DATA constant35<>+8(SB)/8, $0x4281000000008142
+DATA constant35<>+16(SB)/8, $0x4281000000008142
+DATA constant35<>+24(SB)/8, $0x4281000000008142
+DATA constant35<>+32(SB)/8, $0x4281000000008142
+DATA constant35<>+40(SB)/8, $0x4281000000008142
+DATA constant35<>+48(SB)/8, $0x4281000000008142
+DATA constant35<>+56(SB)/8, $0x4281000000008142
+GLOBL constant35<>(SB), RODATA|NOPTR, $64
+
+DATA constant36<>+0(SB)/8, $0x7e0000000000007e
+DATA constant36<>+8(SB)/8, $0x7e0000000000007e
+DATA constant36<>+16(SB)/8, $0x7e0000000000007e
+DATA constant36<>+24(SB)/8, $0x7e0000000000007e
+DATA constant36<>+32(SB)/8, $0x7e0000000000007e
+DATA constant36<>+40(SB)/8, $0x7e0000000000007e
+DATA constant36<>+48(SB)/8, $0x7e0000000000007e
+DATA constant36<>+56(SB)/8, $0x7e0000000000007e
+GLOBL constant36<>(SB), RODATA|NOPTR, $64
+
+DATA constant37<>+0(SB)/8, $0x0081818181818100
+DATA constant37<>+8(SB)/8, $0x0081818181818100
+DATA constant37<>+16(SB)/8, $0x0081818181818100
+DATA constant37<>+24(SB)/8, $0x0081818181818100
+DATA constant37<>+32(SB)/8, $0x0081818181818100
+DATA constant37<>+40(SB)/8, $0x0081818181818100
+DATA constant37<>+48(SB)/8, $0x0081818181818100
+DATA constant37<>+56(SB)/8, $0x0081818181818100
+GLOBL constant37<>(SB), RODATA|NOPTR, $64
+
+DATA constant38<>+0(SB)/8, $0x0000000000000001
+DATA constant38<>+8(SB)/8, $0x0000000000000001
+DATA constant38<>+16(SB)/8, $0x0000000000000001
+DATA constant38<>+24(SB)/8, $0x0000000000000001
+DATA constant38<>+32(SB)/8, $0x0000000000000001
+DATA constant38<>+40(SB)/8, $0x0000000000000001
+DATA constant38<>+48(SB)/8, $0x0000000000000001
+DATA constant38<>+56(SB)/8, $0x0000000000000001
+GLOBL constant38<>(SB), RODATA|NOPTR, $64

@@ -9,6 +9,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/gametest"
 	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/simd"
 )
 
 func Example() {
@@ -23,8 +24,12 @@ func Example() {
 }
 
 func TestKeepsThePromisesOfAGame(t *testing.T) {
-	if _, err := gametest.Check(t.Context(), Game, 100, 1); err != nil {
-		t.Fatal(err)
+	defer func(wide bool) { simd.Wide = wide }(simd.Wide)
+	for _, wide := range []bool{simd.Wide, false} {
+		simd.Wide = wide
+		if _, err := gametest.Check(t.Context(), Game, 100, 1); err != nil {
+			t.Fatalf("with AVX-512 %t: %v", wide, err)
+		}
 	}
 }
 

@@ -33,39 +33,56 @@ func vector() games.Vector {
 func expand(dst, src *games.Lanes, i int) {
 	dst.Reserve(64)
 	mine, theirs := src.Planes[i], src.Planes[src.Stride+i]
-	n, doubtful := expandAVX2(mine, theirs, &dst.Planes[0], dst.Stride, (*uint64)(&dst.Moves[0]))
+	var n int
+	var doubtful uint64
+	if planes, moves := &dst.Planes[0], (*uint64)(&dst.Moves[0]); simd.Wide {
+		n, doubtful = expandAVX512(mine, theirs, planes, dst.Stride, moves)
+	} else {
+		n, doubtful = expandAVX2(mine, theirs, planes, dst.Stride, moves)
+	}
 	if n == 0 {
 		n, dst.Moves[0] = 1, games.Pass
 		dst.Planes[0], dst.Planes[dst.Stride] = theirs, mine
 	}
 	dst.Len = n
-	markFinished(dst, 0, doubtful)
+	markFinished(dst, doubtful)
 }
 
+// reply plays one move in each position. Each of some sets of squares narrows the choice, unless it
+// would leave none. That bounds more moves than the hints alone, which are seldom legal.
 func reply(dst, src *games.Lanes, hints []games.Move) {
-	dst.Reserve(len(hints)*src.Len + 4) // the assembly stores four lanes at a time
-	for _, hint := range hints {
-		if hint >= 64 {
-			continue
-		}
-		at := dst.Len
-		n, doubtful := replyAVX2(&src.Planes[0], src.Stride, src.Len, uint64(hint),
-			&dst.Planes[at], dst.Stride, (*uint64)(&dst.Moves[at]), &dst.Parents[at])
-		dst.Len += n
-		markFinished(dst, at, doubtful)
+	const corners, besideCorners, twoFromCorners = 0x8100000000000081, 0x42c300000000c342, 0x2400810000810024
+	if len(src.Finished) > 0 {
+		return
 	}
+	preferred := [6]uint64{0: corners, 1: ^uint64(besideCorners), 5: twoFromCorners}
+	for i, hint := range hints[:min(len(hints), 3)] {
+		preferred[2+i] = 1 << hint
+	}
+	dst.Reserve(src.Len)
+	var doubtful uint64
+	if planes, moves := &dst.Planes[0], (*uint64)(&dst.Moves[0]); simd.Wide {
+		doubtful = replyAVX512(&src.Planes[0], src.Stride, src.Len, &preferred, planes, dst.Stride, moves)
+	} else {
+		doubtful = replyAVX2(&src.Planes[0], src.Stride, src.Len, &preferred, planes, dst.Stride, moves)
+	}
+	dst.OneForEach(src)
+	markFinished(dst, doubtful)
 }
 
-// markFinished looks closely at the positions in which the assembly saw no easy move. Bit 0 of
-// doubtful is position first.
-func markFinished(l *games.Lanes, first int, doubtful uint64) {
+// markFinished looks closely at the positions in which the assembly saw no easy move.
+func markFinished(l *games.Lanes, doubtful uint64) {
 	for ; doubtful != 0; doubtful &= doubtful - 1 {
-		if i := first + bits.TrailingZeros64(doubtful); stuck(l.Planes[i], l.Planes[l.Stride+i]) {
+		if i := bits.TrailingZeros64(doubtful); stuck(l.Planes[i], l.Planes[l.Stride+i]) {
 			l.Finished = append(l.Finished, i)
 		}
 	}
 }
 
 func measureLanes(rows []float32, src *games.Lanes) {
-	measureAVX2(&src.Planes[0], src.Stride, src.Len, &rows[0])
+	if simd.Wide {
+		measureAVX512(&src.Planes[0], src.Stride, src.Len, &rows[0])
+	} else {
+		measureAVX2(&src.Planes[0], src.Stride, src.Len, &rows[0])
+	}
 }

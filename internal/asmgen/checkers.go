@@ -53,7 +53,7 @@ func reversed(x Op) Op {
 	return or(shift32(half(x), 4), half(shift32(x, -4)))
 }
 
-// rows are the four planes of a batch, from some position on.
+// rows are the planes of a batch, from some position on.
 type rows struct{ first, stride Register }
 
 func (r rows) at(plane int) Mem {
@@ -128,5 +128,25 @@ func checkersReply() {
 	})
 	BZHIQ(count, doubtful, doubtful)
 	Store(doubtful, Return("doubtful"))
+	finish()
+}
+
+func checkersStep() {
+	function("stepAVX2", "func(men, kings uint64, moves *uint64, n int, dst *uint64, stride int)", "is stepAllGo.")
+	men, kings, low := broadcast64(argument("men")), broadcast64(argument("kings")), splat64(1<<32-1)
+	waiting := [2]Op{and(men, low), and(kings, low)}
+	men, kings = along(-32)(men, 1), along(-32)(kings, 1)
+	countTo(argument("n"), 8, func(i GPVirtual) {
+		dst := rows{address(Mem{Base: argument("dst"), Index: i, Scale: 8}), argument("stride")}
+		for _, offset := range []int{0, 32} {
+			moves := load(Mem{Base: argument("moves"), Index: i, Scale: 8, Disp: offset})
+			square := func(bits Op) Op { return unary(VPSRLVQ, and(bits, splat64(31)), load(splat64(1<<31))) }
+			from, to := square(moves), square(along(-5)(moves, 1))
+			stays := notAnd(load(splat64(0xf)), and(to, equal64(and(from, kings), zero())))
+			for plane, pieces := range []Op{waiting[0], waiting[1], or(notAnd(from, men), stays), or(notAnd(from, kings), xor(to, stays))} {
+				VMOVDQU(pieces, dst.at(plane).Offset(offset))
+			}
+		}
+	})
 	finish()
 }

@@ -1,4 +1,4 @@
-// Asmgen writes Spar's AVX2 assembly. It is a module of its own, so that Spar does not depend on
+// Asmgen writes Spar's vector assembly. It is a module of its own, so that Spar does not depend on
 // avo. Run "go generate" in this folder after changing it.
 package main
 
@@ -20,8 +20,11 @@ func main() {
 	switch *part {
 	case "othello":
 		othello()
+		othelloWide()
 	case "checkers":
+		checkersStep()
 		checkersReply()
+		checkersMeasure()
 	case "kernel":
 		network()
 		matrix()

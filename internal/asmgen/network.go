@@ -9,13 +9,14 @@ import (
 // The sizes in bytes of kernel's slots and of the parts of its Program.
 const (
 	slotSize   = 64
-	nodeSize   = 16
+	nodeSize   = 20
+	blockSize  = 384
 	lookupSize = 40
 	linkSize   = 8
 )
 
 func network() {
-	function("runAVX2", "func(nodes, lookups, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount, stride int, slots, values *float32, n int)",
+	function("runAVX2", "func(nodes, blocks, lookups, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount, stride int, slots, values *float32, n int)",
 		"is runGo with a position in each lane: 16 at a time, or 8 if no more are left.")
 	first, narrow, done := cleared(), newLabel(), newLabel()
 	again := mark()
@@ -57,20 +58,41 @@ func pass(first Register, width int) {
 	next := copied(slots) // the slot to fill
 	loadInputs(first, next, width)
 
-	node, lookup, link := argument("nodes"), argument("lookups"), argument("links")
+	node, block, lookup, link := argument("nodes"), argument("blocks"), argument("lookups"), argument("links")
 	repeat(argument("nodeCount"), func() {
 		// Alternate terms go to two sums, so that one addition need not wait for the last.
 		var sums [2][2]Op
 		for r := range width {
 			sums[0][r], sums[1][r] = unary(VBROADCASTSS, Mem{Base: node, Disp: 8}), zero()
 		}
+		repeat(word32(Mem{Base: node, Disp: 16}), func() {
+			slot := word32(Mem{Base: block, Disp: 352})
+			for r := range width {
+				half := load(Mem{Base: slots, Index: slot, Scale: 4, Disp: 32 * r})
+				look := func(group int) Op {
+					index := half
+					if group > 0 {
+						index = shift32(half, -3*group)
+					}
+					return unary(VPERMPS, Mem{Base: block, Disp: 32 * group}, index)
+				}
+				parts := [2]Op{look(0), look(1)}
+				for group := 2; group < 11; group++ {
+					parts[group%2] = addF(parts[group%2], look(group))
+				}
+				for term, sum := range sums {
+					VADDPS(parts[term], sum[r], sum[r])
+				}
+			}
+			ADDQ(U32(blockSize), block)
+		})
 		repeat(word32(Mem{Base: node}), func() {
 			for term, sum := range sums {
 				at := Mem{Base: lookup, Disp: term * lookupSize}
-				entries, slot, shift := load(at), word32(at.Offset(32)), unary(VPBROADCASTD, at.Offset(36))
+				slot, shift := word32(at.Offset(32)), unary(VPBROADCASTD, at.Offset(36))
 				for r := range width {
 					index := unary(VPSRLVD, shift, load(Mem{Base: slots, Index: slot, Scale: 4, Disp: 32 * r}))
-					VADDPS(unary(VPERMPS, entries, index), sum[r], sum[r])
+					VADDPS(unary(VPERMPS, at, index), sum[r], sum[r])
 				}
 			}
 			ADDQ(U8(2*lookupSize), lookup)

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math/bits"
-
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
@@ -19,8 +17,8 @@ func othello() {
 	legal()
 	flips()
 	expand()
-	reply()
-	measure()
+	reply("replyAVX2")
+	measure("measureAVX2")
 }
 
 // A shifter moves squares some number of steps in one direction.
@@ -49,11 +47,15 @@ var rising, falling = across(VPSLLVQ), across(VPSRLVQ)
 func crossable(squares Op) Op { return and(squares, table(inner, inner, 1<<64-1, inner)) }
 
 func run(from, through Op, shift shifter) Op {
-	pairs := and(through, shift(through, 1))
+	return runBy(from, through, and(through, shift(through, 1)), shift)
+}
+
+// runBy is run, given the squares of through that follow another.
+func runBy(from, through, pairs Op, shift shifter) Op {
 	reached := and(through, shift(from, 1))
-	reached = or(reached, and(through, shift(reached, 1)))
-	reached = or(reached, and(pairs, shift(reached, 2)))
-	return or(reached, and(pairs, shift(reached, 2)))
+	reached = orAnd(reached, through, shift(reached, 1))
+	reached = orAnd(reached, pairs, shift(reached, 2))
+	return orAnd(reached, pairs, shift(reached, 2))
 }
 
 // smear extends squares as far as they go in one direction.
@@ -133,22 +135,32 @@ func flips() {
 	finish()
 }
 
-// doubts returns a bit for each of four positions in which neither side can flip a single disc.
-// Every other position is certainly unfinished.
-func doubts(mine, theirs Op) GPVirtual {
-	occupied, open := or(mine, theirs), zero()
-	for _, step := range steps {
+// openings returns the squares that, if empty, let one side flip a single disc along a row or a column.
+func openings(mine, theirs Op) Op {
+	var open []Op
+	for _, step := range []int{1, 8} {
 		up, down := along(step), along(-step)
 		// The higher square of two neighbours of different colours; either may be the one flipped.
-		higher := or(and(mine, up(theirs, 1)), and(theirs, up(mine, 1)))
+		higher := orAnd(and(mine, up(theirs, 1)), theirs, up(mine, 1))
 		lower := down(higher, 1)
 		if step != 8 {
 			higher, lower = and(higher, splat64(inner)), and(lower, splat64(inner))
 		}
-		open = or(open, up(higher, 1), down(lower, 1))
+		open = append(open, up(higher, 1), down(lower, 1))
 	}
-	mask := GP64()
-	VMOVMSKPD(equal64(notAnd(occupied, open), zero()), mask.As32())
+	return or(open[0], open[1:]...)
+}
+
+// doubts returns a bit for each position with no openings. The others are certainly unfinished.
+func doubts(mine, theirs Op) GPVirtual {
+	open, mask := notAnd(or(mine, theirs), openings(mine, theirs)), GP64()
+	if wide {
+		none := K()
+		VPTESTNMQ(open, open, none)
+		KMOVB(none, mask.As32())
+	} else {
+		VMOVMSKPD(equal64(open, zero()), mask.As32())
+	}
 	return mask
 }
 
@@ -194,73 +206,57 @@ func expand() {
 	finish()
 }
 
-// packings returns, for each set of four lanes, 64 bytes: the VPERMD indices that move those lanes
-// to the front, and then their four numbers.
-func packings() Register {
-	words := make([]uint64, 16*8)
-	for set := range uint(16) {
-		for rest, to := set, uint(0); rest != 0; rest, to = rest&(rest-1), to+1 {
-			from := uint64(bits.TrailingZeros(rest))
-			words[8*set+to] = (2*from+1)<<32 | 2*from
-			words[8*set+4+to/2] |= from << (32 * (to % 2))
-		}
+// prefer keeps only the squares that are among some others, in the lanes that have any.
+func prefer(squares, among Op) Op {
+	if wide {
+		some := K()
+		VPTESTMQ(among, squares, some)
+		VPANDQ(among, squares, some, squares)
+		return squares
 	}
-	return address(table(words...))
+	return and(squares, or(among, equal64(and(squares, among), zero())))
 }
 
-func reply() {
-	function("replyAVX2", "func(src *uint64, srcStride, count int, square uint64, dst *uint64, dstStride int, moves *uint64, parents *int32) (n int, doubtful uint64)",
-		"plays a square in those of count positions where it is legal.")
-	square, ray := argument("square"), rays()
-	disc := unary(VPBROADCASTQ, Mem{Base: squares(), Index: square, Scale: 8})
-	move := broadcast64(square)
-	SHLQ(U8(6), square)
-	ADDQ(square, ray)
-	n, doubtful, count := cleared(), cleared(), argument("count")
-	countTo(count, 4, func(i GPVirtual) {
-		src, second := argument("src"), argument("srcStride")
-		ADDQ(i, second)
-		mine, theirs := load(Mem{Base: src, Index: i, Scale: 8}), load(Mem{Base: src, Index: second, Scale: 8})
-		none := zero()
-		flipped := none
-		for axis, step := range steps {
-			up := unary(VPBROADCASTQ, Mem{Base: ray, Disp: 8 * axis})
-			gaps := notAnd(theirs, up)
-			before := add64(gaps, splat64(1<<64-1))
-			flipped = or(flipped, notAnd(equal64(and(notAnd(before, gaps), mine), none), and(before, theirs, up)))
-
-			down := unary(VPBROADCASTQ, Mem{Base: ray, Disp: 32 + 8*axis})
-			reached := notAnd(smear(notAnd(theirs, down), along(-step)), down)
-			flipped = or(flipped, notAnd(equal64(and(along(-step)(reached, 1), mine, down), none), reached))
+func reply(name string) {
+	function(name, "func(src *uint64, srcStride, count int, preferred *[6]uint64, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)",
+		"plays the likeliest move, or a pass, in each of count unfinished positions.")
+	size := int(vector().Size())
+	doubtful, count, runs := cleared(), argument("count"), AllocLocal(8*size)
+	directions := func(each func(shift shifter, step int, kept, opposite Mem)) {
+		for d := range 8 {
+			each(along(steps[d/2]*(1-d%2*2)), steps[d/2], runs.Offset(d*size), runs.Offset((d^1)*size))
 		}
-		legal, remaining := GP64(), copied(count)
-		VMOVMSKPD(notAnd(equal64(flipped, none), equal64(and(or(mine, theirs), disc), none)), legal.As32())
-		SUBQ(i, remaining)
-		BZHIQ(remaining, legal, legal)
-
-		newMine, newTheirs := notAnd(flipped, theirs), or(mine, flipped, disc)
-		mask := doubts(newMine, newTheirs)
-		PEXTQ(legal, mask, mask)
-		SHLXQ(n, mask, mask)
+	}
+	countTo(count, size/8, func(i GPVirtual) {
+		lanes := func(name string) Register { return address(Mem{Base: argument(name), Index: i, Scale: 8}) }
+		src, dst := rows{lanes("src"), argument("srcStride")}, rows{lanes("dst"), argument("dstStride")}
+		mine, theirs, squares := load(src.at(0)), load(src.at(1)), zero()
+		directions(func(shift shifter, step int, kept, _ Mem) {
+			through := theirs
+			if step != 8 {
+				through = and(theirs, splat64(inner))
+			}
+			reached := run(mine, through, shift)
+			store(reached, kept)
+			squares = or(squares, shift(reached, 1))
+		})
+		squares = notAnd(or(mine, theirs), squares)
+		for n, preferred := 0, argument("preferred"); n < 6; n++ {
+			squares = prefer(squares, unary(VPBROADCASTQ, Mem{Base: preferred, Disp: 8 * n}))
+		}
+		disc := and(squares, sub64(zero(), squares))
+		number := countBits(add64(disc, splat64(1<<64-1))) // 64 for no disc, which becomes a pass
+		store(or(number, sub64(zero(), along(-6)(number, 1))), Mem{Base: lanes("moves")})
+		gained := disc
+		directions(func(shift shifter, _ int, _, opposite Mem) { gained = or(gained, run(disc, load(opposite), shift)) })
+		mine, theirs = notAnd(gained, theirs), or(gained, mine)
+		store(mine, dst.at(0))
+		store(theirs, dst.at(1))
+		mask := doubts(mine, theirs)
+		SHLXQ(i, mask, mask)
 		ORQ(mask, doubtful)
-
-		packing := copied(legal)
-		SHLQ(U8(6), packing)
-		ADDQ(packings(), packing)
-		order, dst, dstSecond := load(Mem{Base: packing}), argument("dst"), argument("dstStride")
-		ADDQ(n, dstSecond)
-		VMOVDQU(unary(VPERMD, newMine, order), Mem{Base: dst, Index: n, Scale: 8})
-		VMOVDQU(unary(VPERMD, newTheirs, order), Mem{Base: dst, Index: dstSecond, Scale: 8})
-		VMOVDQU(move, Mem{Base: argument("moves"), Index: n, Scale: 8})
-		parents := XMM()
-		VMOVQ(i, parents)
-		VPBROADCASTD(parents, parents)
-		VPADDD(Mem{Base: packing, Disp: 32}, parents, parents)
-		VMOVDQU(parents, Mem{Base: argument("parents"), Index: n, Scale: 4})
-		POPCNTQ(legal, legal)
-		ADDQ(legal, n)
 	})
-	Store(n, Return("n"))
+	BZHIQ(count, doubtful, doubtful)
 	Store(doubtful, Return("doubtful"))
 	finish()
 }

@@ -6,20 +6,35 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// count returns the number of bits in each lane, by looking up each half of each byte.
-func count(squares Op) Op {
-	const low, high = 0x0302020102010100, 0x0403030203020201
-	counts, nibble := load(table(low, high, low, high)), splat64(0x0f0f0f0f0f0f0f0f)
-	halves := []Op{and(squares, nibble), and(along(-4)(squares, 1), nibble)}
-	sums, bytes := YMM(), unary(VPADDB, unary(VPSHUFB, halves[0], counts), unary(VPSHUFB, halves[1], counts))
-	VPSADBW(zero(), bytes, sums)
+// countBytes returns the number of bits in each byte, by looking up each of its halves.
+func countBytes(squares Op) Op {
+	counts, nibble := load(tiled(0x0302020102010100, 0x0403030203020201)), splat64(0x0f0f0f0f0f0f0f0f)
+	return unary(VPADDB, unary(VPSHUFB, and(squares, nibble), counts), unary(VPSHUFB, and(along(-4)(squares, 1), nibble), counts))
+}
+
+// countBits returns the number of bits in each lane.
+func countBits(squares Op) Op {
+	sums := vector()
+	VPSADBW(zero(), countBytes(squares), sums)
 	return sums
 }
 
-// featureRows starts a loop over four positions at a time, in which put stores the next feature.
+// floats turns each 64-bit lane into a float32.
+func floats(values Op) Op {
+	if wide {
+		packed := YMM()
+		VCVTQQ2PS(values, packed)
+		return packed
+	}
+	packed := unary(VPERMD, values, load(table(2<<32, 6<<32|4, 0, 0))).(VecVirtual).AsX()
+	VCVTDQ2PS(packed, packed)
+	return packed
+}
+
+// featureRows starts a loop over a register of positions at a time, in which put stores the next feature.
 func featureRows(body func(word func(w int) Op, put func(values Op))) {
 	planes, stride, rows := argument("planes"), argument("stride"), argument("rows")
-	countTo(argument("n"), 4, func(i GPVirtual) {
+	countTo(argument("n"), int(vector().Size())/8, func(i GPVirtual) {
 		row := address(Mem{Base: rows, Index: i, Scale: 4})
 		word := func(w int) Op {
 			at := GP64()
@@ -28,9 +43,7 @@ func featureRows(body func(word func(w int) Op, put func(values Op))) {
 			return load(Mem{Base: planes, Index: at, Scale: 8})
 		}
 		body(word, func(values Op) {
-			packed := unary(VPERMD, values, load(table(2<<32, 6<<32|4, 0, 0))).(VecVirtual).AsX()
-			VCVTDQ2PS(packed, packed)
-			VMOVUPS(packed, Mem{Base: row})
+			VMOVUPS(floats(values), Mem{Base: row})
 			LEAQ(Mem{Base: row, Index: stride, Scale: 4}, row)
 		})
 	})
@@ -44,9 +57,9 @@ func mobility(mine, theirs Op) Op {
 		if step != 8 {
 			through = and(theirs, splat64(inner))
 		}
-		for _, shift := range []shifter{along(step), along(-step)} {
-			beyond = or(beyond, shift(run(mine, through, shift), 1))
-		}
+		up, down := along(step), along(-step)
+		pairs := and(through, up(through, 1))
+		beyond = or(beyond, up(runBy(mine, through, pairs, up), 1), down(runBy(mine, through, down(pairs, 1), down), 1))
 	}
 	return notAnd(or(mine, theirs), beyond)
 }
@@ -57,8 +70,8 @@ func around(squares Op) Op {
 	return or(row, along(8)(row, 1), along(-8)(row, 1))
 }
 
-func measure() {
-	function("measureAVX2", "func(planes *uint64, stride, n int, rows *float32)", "is measure for n positions.")
+func measure(name string) {
+	function(name, "func(planes *uint64, stride, n int, rows *float32)", "is measure for n positions.")
 	corners := splat64(0x8100000000000081)
 	anchored := func(discs Op) Op {
 		from := and(discs, corners)
@@ -67,21 +80,21 @@ func measure() {
 	}
 	featureRows(func(word func(int) Op, put func(Op)) {
 		mine, theirs := word(0), word(1)
-		lead := func(squares Op) { put(sub64(count(and(mine, squares)), count(and(theirs, squares)))) }
+		lead := func(squares Op) { put(sub64(countBits(and(mine, squares)), countBits(and(theirs, squares)))) }
 		myMoves, theirMoves := mobility(mine, theirs), mobility(theirs, mine)
-		put(count(myMoves))
-		put(count(theirMoves))
-		put(count(and(myMoves, corners)))
-		put(count(and(theirMoves, corners)))
+		put(countBits(myMoves))
+		put(countBits(theirMoves))
+		put(countBits(and(myMoves, corners)))
+		put(countBits(and(theirMoves, corners)))
 		empty := xor(or(mine, theirs), splat64(1<<64-1))
-		put(sub64(count(mine), count(theirs)))
+		put(sub64(countBits(mine), countBits(theirs)))
 		lead(around(empty))
 		lead(corners)
 		risky := around(and(empty, corners))
 		lead(and(risky, splat64(0x0042000000004200)))
 		lead(and(risky, splat64(0x4281000000008142)))
 		lead(or(anchored(mine), anchored(theirs)))
-		empties := count(empty)
+		empties := countBits(empty)
 		put(empties)
 		put(and(empties, splat64(1)))
 	})

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -12,11 +13,21 @@ import (
 // These helpers let vector code be written as expressions. Each returns a new register. The first
 // operand must be a register, and the others may be in memory.
 
+// wide makes the helpers write AVX-512 on registers of twice the width.
+var wide bool
+
+func vector() VecVirtual {
+	if wide {
+		return ZMM()
+	}
+	return YMM()
+}
+
 type binary func(mxy, xy, dst Op)
 
 func (instruction binary) fold(a Op, rest ...Op) Op {
 	for _, b := range rest {
-		result := YMM()
+		result := vector()
 		instruction(b, a, result)
 		a = result
 	}
@@ -28,11 +39,34 @@ func variadic(instruction func(...Op)) binary {
 	return func(mxy, xy, dst Op) { instruction(mxy, xy, dst) }
 }
 
+// either is an instruction that has another name in AVX-512.
+func either(narrow binary, broad func(...Op)) binary {
+	return func(mxy, xy, dst Op) {
+		if wide {
+			broad(mxy, xy, dst)
+		} else {
+			narrow(mxy, xy, dst)
+		}
+	}
+}
+
+// orAndTable is the truth table of a | b&c.
+const orAndTable = U8(0xf8)
+
+// orAnd returns a | b&c. It may overwrite a.
+func orAnd(a, b, c Op) Op {
+	if !wide {
+		return or(a, and(b, c))
+	}
+	VPTERNLOGQ(orAndTable, c, b, a)
+	return a
+}
+
 var (
-	and     = binary(VPAND).fold
-	or      = binary(VPOR).fold
-	xor     = binary(VPXOR).fold
-	notAnd  = binary(VPANDN).fold // ^a & b
+	and     = either(VPAND, VPANDQ).fold
+	or      = either(VPOR, VPORQ).fold
+	xor     = either(VPXOR, VPXORQ).fold
+	notAnd  = either(VPANDN, VPANDNQ).fold // ^a & b
 	add64   = variadic(VPADDQ).fold
 	sub64   = variadic(VPSUBQ).fold
 	equal64 = variadic(VPCMPEQQ).fold
@@ -44,25 +78,39 @@ var (
 )
 
 func unary(instruction func(...Op), operands ...Op) Op {
-	result := YMM()
+	result := vector()
 	instruction(append(operands, result)...)
 	return result
 }
 
 func load(m Op) Op {
+	if wide {
+		return unary(VMOVDQU64, m)
+	}
 	result := YMM()
 	VMOVDQU(m, result)
 	return result
 }
 
+func store(value Op, m Mem) {
+	if wide {
+		VMOVDQU64(value, m)
+	} else {
+		VMOVDQU(value, m)
+	}
+}
+
 func zero() Op {
-	result := YMM()
-	VPXOR(result, result, result)
+	result := vector()
+	either(VPXOR, VPXORQ)(result, result, result)
 	return result
 }
 
-// broadcast64 copies a general register to all four lanes.
+// broadcast64 copies a general register to all lanes.
 func broadcast64(r Op) Op {
+	if wide {
+		return unary(VPBROADCASTQ, r)
+	}
 	x := XMM()
 	VMOVQ(r, x)
 	return unary(VPBROADCASTQ, x)
@@ -82,7 +130,12 @@ func table(words ...uint64) Mem {
 	return constants[key]
 }
 
-func splat64(word uint64) Mem { return table(word, word, word, word) }
+// tiled returns a register's worth of memory that repeats some words.
+func tiled(words ...uint64) Mem {
+	return table(slices.Repeat(words, int(vector().Size())/8/len(words))...)
+}
+
+func splat64(word uint64) Mem { return tiled(word) }
 func splat32(word uint32) Mem { return splat64(uint64(word)<<32 | uint64(word)) }
 func splatF(x float32) Mem    { return splat32(math.Float32bits(x)) }
 

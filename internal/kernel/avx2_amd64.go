@@ -7,7 +7,7 @@ package kernel
 // runAVX2 is runGo with a position in each lane: 16 at a time, or 8 if no more are left.
 //
 //go:noescape
-func runAVX2(nodes *byte, lookups *byte, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount int, stride int, slots *float32, values *float32, n int)
+func runAVX2(nodes *byte, blocks *byte, lookups *byte, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount int, stride int, slots *float32, values *float32, n int)
 
 // matMulAVX2 is matMulGo.
 //

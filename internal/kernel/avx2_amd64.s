@@ -4,23 +4,23 @@
 
 #include "textflag.h"
 
-// func runAVX2(nodes *byte, lookups *byte, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount int, stride int, slots *float32, values *float32, n int)
+// func runAVX2(nodes *byte, blocks *byte, lookups *byte, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount int, stride int, slots *float32, values *float32, n int)
 // Requires: AVX, AVX2
-TEXT ·runAVX2(SB), NOSPLIT, $0-96
+TEXT ·runAVX2(SB), NOSPLIT, $0-104
 	XORQ AX, AX
 
 label3:
-	MOVQ  n+88(FP), CX
+	MOVQ  n+96(FP), CX
 	SUBQ  AX, CX
 	JLE   label2
 	CMPQ  CX, $0x08
 	JLE   label1
-	MOVQ  slots+72(FP), CX
+	MOVQ  slots+80(FP), CX
 	MOVQ  CX, DX
-	MOVQ  planes+32(FP), BX
+	MOVQ  planes+40(FP), BX
 	LEAQ  (BX)(AX*8), BX
-	MOVQ  stride+64(FP), SI
-	MOVQ  words+40(FP), DI
+	MOVQ  stride+72(FP), SI
+	MOVQ  words+48(FP), DI
 	TESTQ DI, DI
 	JZ    label4
 
@@ -47,9 +47,9 @@ label5:
 	JNZ     label5
 
 label4:
-	MOVQ  features+48(FP), BX
+	MOVQ  features+56(FP), BX
 	LEAQ  (BX)(AX*4), BX
-	MOVQ  featureCount+56(FP), DI
+	MOVQ  featureCount+64(FP), DI
 	TESTQ DI, DI
 	JZ    label6
 
@@ -65,10 +65,11 @@ label7:
 
 label6:
 	MOVQ  nodes+0(FP), BX
-	MOVQ  lookups+8(FP), SI
-	MOVQ  links+16(FP), DI
-	MOVQ  nodeCount+24(FP), R8
-	TESTQ R8, R8
+	MOVQ  blocks+8(FP), SI
+	MOVQ  lookups+16(FP), DI
+	MOVQ  links+24(FP), R8
+	MOVQ  nodeCount+32(FP), R9
+	TESTQ R9, R9
 	JZ    label8
 
 label9:
@@ -76,78 +77,153 @@ label9:
 	VPXOR        Y1, Y1, Y1
 	VBROADCASTSS 8(BX), Y2
 	VPXOR        Y3, Y3, Y3
-	MOVL         (BX), R9
-	TESTQ        R9, R9
+	MOVL         16(BX), R10
+	TESTQ        R10, R10
 	JZ           label10
 
 label11:
-	VMOVDQU      (SI), Y4
-	MOVL         32(SI), R10
-	VPBROADCASTD 36(SI), Y5
-	VMOVDQU      (CX)(R10*4), Y6
-	VPSRLVD      Y5, Y6, Y6
-	VPERMPS      Y4, Y6, Y6
-	VADDPS       Y6, Y0, Y0
-	VMOVDQU      32(CX)(R10*4), Y6
-	VPSRLVD      Y5, Y6, Y5
-	VPERMPS      Y4, Y5, Y4
-	VADDPS       Y4, Y2, Y2
-	VMOVDQU      40(SI), Y4
-	MOVL         72(SI), R10
-	VPBROADCASTD 76(SI), Y5
-	VMOVDQU      (CX)(R10*4), Y6
-	VPSRLVD      Y5, Y6, Y6
-	VPERMPS      Y4, Y6, Y6
-	VADDPS       Y6, Y1, Y1
-	VMOVDQU      32(CX)(R10*4), Y6
-	VPSRLVD      Y5, Y6, Y5
-	VPERMPS      Y4, Y5, Y4
-	VADDPS       Y4, Y3, Y3
-	ADDQ         $0x50, SI
-	DECQ         R9
-	JNZ          label11
+	MOVL    352(SI), R11
+	VMOVDQU (CX)(R11*4), Y4
+	VPERMPS (SI), Y4, Y5
+	VPSRLD  $0x03, Y4, Y6
+	VPERMPS 32(SI), Y6, Y6
+	VPSRLD  $0x06, Y4, Y7
+	VPERMPS 64(SI), Y7, Y7
+	VADDPS  Y7, Y5, Y5
+	VPSRLD  $0x09, Y4, Y7
+	VPERMPS 96(SI), Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VPSRLD  $0x0c, Y4, Y7
+	VPERMPS 128(SI), Y7, Y7
+	VADDPS  Y7, Y5, Y5
+	VPSRLD  $0x0f, Y4, Y7
+	VPERMPS 160(SI), Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VPSRLD  $0x12, Y4, Y7
+	VPERMPS 192(SI), Y7, Y7
+	VADDPS  Y7, Y5, Y5
+	VPSRLD  $0x15, Y4, Y7
+	VPERMPS 224(SI), Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VPSRLD  $0x18, Y4, Y7
+	VPERMPS 256(SI), Y7, Y7
+	VADDPS  Y7, Y5, Y5
+	VPSRLD  $0x1b, Y4, Y7
+	VPERMPS 288(SI), Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VPSRLD  $0x1e, Y4, Y4
+	VPERMPS 320(SI), Y4, Y4
+	VADDPS  Y4, Y5, Y4
+	VADDPS  Y4, Y0, Y0
+	VADDPS  Y6, Y1, Y1
+	VMOVDQU 32(CX)(R11*4), Y4
+	VPERMPS (SI), Y4, Y5
+	VPSRLD  $0x03, Y4, Y6
+	VPERMPS 32(SI), Y6, Y6
+	VPSRLD  $0x06, Y4, Y7
+	VPERMPS 64(SI), Y7, Y7
+	VADDPS  Y7, Y5, Y5
+	VPSRLD  $0x09, Y4, Y7
+	VPERMPS 96(SI), Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VPSRLD  $0x0c, Y4, Y7
+	VPERMPS 128(SI), Y7, Y7
+	VADDPS  Y7, Y5, Y5
+	VPSRLD  $0x0f, Y4, Y7
+	VPERMPS 160(SI), Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VPSRLD  $0x12, Y4, Y7
+	VPERMPS 192(SI), Y7, Y7
+	VADDPS  Y7, Y5, Y5
+	VPSRLD  $0x15, Y4, Y7
+	VPERMPS 224(SI), Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VPSRLD  $0x18, Y4, Y7
+	VPERMPS 256(SI), Y7, Y7
+	VADDPS  Y7, Y5, Y5
+	VPSRLD  $0x1b, Y4, Y7
+	VPERMPS 288(SI), Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VPSRLD  $0x1e, Y4, Y4
+	VPERMPS 320(SI), Y4, Y4
+	VADDPS  Y4, Y5, Y4
+	VADDPS  Y4, Y2, Y2
+	VADDPS  Y6, Y3, Y3
+	ADDQ    $0x00000180, SI
+	DECQ    R10
+	JNZ     label11
 
 label10:
-	MOVL  4(BX), R9
-	TESTQ R9, R9
+	MOVL  (BX), R10
+	TESTQ R10, R10
 	JZ    label12
 
 label13:
-	MOVL         (DI), R10
-	VBROADCASTSS 4(DI), Y4
-	VMULPS       (CX)(R10*4), Y4, Y5
+	MOVL         32(DI), R11
+	VPBROADCASTD 36(DI), Y4
+	VMOVDQU      (CX)(R11*4), Y5
+	VPSRLVD      Y4, Y5, Y5
+	VPERMPS      (DI), Y5, Y5
 	VADDPS       Y5, Y0, Y0
-	VMULPS       32(CX)(R10*4), Y4, Y4
+	VMOVDQU      32(CX)(R11*4), Y5
+	VPSRLVD      Y4, Y5, Y4
+	VPERMPS      (DI), Y4, Y4
 	VADDPS       Y4, Y2, Y2
-	MOVL         8(DI), R10
-	VBROADCASTSS 12(DI), Y4
-	VMULPS       (CX)(R10*4), Y4, Y5
+	MOVL         72(DI), R11
+	VPBROADCASTD 76(DI), Y4
+	VMOVDQU      (CX)(R11*4), Y5
+	VPSRLVD      Y4, Y5, Y5
+	VPERMPS      40(DI), Y5, Y5
 	VADDPS       Y5, Y1, Y1
-	VMULPS       32(CX)(R10*4), Y4, Y4
+	VMOVDQU      32(CX)(R11*4), Y5
+	VPSRLVD      Y4, Y5, Y4
+	VPERMPS      40(DI), Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	ADDQ         $0x10, DI
-	DECQ         R9
+	ADDQ         $0x50, DI
+	DECQ         R10
 	JNZ          label13
 
 label12:
+	MOVL  4(BX), R10
+	TESTQ R10, R10
+	JZ    label14
+
+label15:
+	MOVL         (R8), R11
+	VBROADCASTSS 4(R8), Y4
+	VMULPS       (CX)(R11*4), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(CX)(R11*4), Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	MOVL         8(R8), R11
+	VBROADCASTSS 12(R8), Y4
+	VMULPS       (CX)(R11*4), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       32(CX)(R11*4), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x10, R8
+	DECQ         R10
+	JNZ          label15
+
+label14:
 	VADDPS  Y1, Y0, Y0
 	VADDPS  Y3, Y2, Y2
-	MOVL    12(BX), R9
-	TESTQ   R9, R9
-	JZ      label14
-	CMPQ    R9, $0x01
-	JNE     label15
+	MOVL    12(BX), R10
+	TESTQ   R10, R10
+	JZ      label16
+	CMPQ    R10, $0x01
+	JNE     label17
 	VPXOR   Y1, Y1, Y1
 	VMAXPS  Y1, Y0, Y0
 	VMOVAPS Y0, Y0
 	VPXOR   Y1, Y1, Y1
 	VMAXPS  Y1, Y2, Y1
 	VMOVAPS Y1, Y2
-	JMP     label14
+	JMP     label16
 
-label15:
-	CMPQ    R9, $0x02
-	JNE     label16
+label17:
+	CMPQ    R10, $0x02
+	JNE     label18
 	VMAXPS  constant0<>+0(SB), Y0, Y0
 	VMINPS  constant1<>+0(SB), Y0, Y0
 	VMULPS  Y0, Y0, Y1
@@ -182,19 +258,19 @@ label15:
 	VMULPS  Y1, Y3, Y1
 	VDIVPS  Y2, Y1, Y1
 	VMOVAPS Y1, Y2
-	JMP     label14
+	JMP     label16
 
+label18:
 label16:
-label14:
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y2, 32(DX)
 	ADDQ    $0x40, DX
-	ADDQ    $0x10, BX
-	DECQ    R8
+	ADDQ    $0x14, BX
+	DECQ    R9
 	JNZ     label9
 
 label8:
-	MOVQ    values+80(FP), CX
+	MOVQ    values+88(FP), CX
 	VMOVDQU -64(DX), Y0
 	VMOVUPS Y0, (CX)(AX*4)
 	VMOVDQU -32(DX), Y0
@@ -203,16 +279,16 @@ label8:
 	JMP     label3
 
 label1:
-	MOVQ  slots+72(FP), CX
+	MOVQ  slots+80(FP), CX
 	MOVQ  CX, DX
-	MOVQ  planes+32(FP), BX
+	MOVQ  planes+40(FP), BX
 	LEAQ  (BX)(AX*8), BX
-	MOVQ  stride+64(FP), SI
-	MOVQ  words+40(FP), DI
+	MOVQ  stride+72(FP), SI
+	MOVQ  words+48(FP), DI
 	TESTQ DI, DI
-	JZ    label17
+	JZ    label19
 
-label18:
+label20:
 	VMOVDQU (BX), Y0
 	VMOVDQU 32(BX), Y1
 	VSHUFPS $0x88, Y1, Y0, Y2
@@ -224,90 +300,133 @@ label18:
 	ADDQ    $0x00000080, DX
 	LEAQ    (BX)(SI*8), BX
 	DECQ    DI
-	JNZ     label18
+	JNZ     label20
 
-label17:
-	MOVQ  features+48(FP), BX
+label19:
+	MOVQ  features+56(FP), BX
 	LEAQ  (BX)(AX*4), BX
-	MOVQ  featureCount+56(FP), DI
+	MOVQ  featureCount+64(FP), DI
 	TESTQ DI, DI
-	JZ    label19
+	JZ    label21
 
-label20:
+label22:
 	VMOVDQU (BX), Y0
 	VMOVDQU Y0, (DX)
 	ADDQ    $0x40, DX
 	LEAQ    (BX)(SI*4), BX
 	DECQ    DI
-	JNZ     label20
+	JNZ     label22
 
-label19:
+label21:
 	MOVQ  nodes+0(FP), BX
-	MOVQ  lookups+8(FP), SI
-	MOVQ  links+16(FP), DI
-	MOVQ  nodeCount+24(FP), R8
-	TESTQ R8, R8
-	JZ    label21
-
-label22:
-	VBROADCASTSS 8(BX), Y0
-	VPXOR        Y1, Y1, Y1
-	MOVL         (BX), R9
-	TESTQ        R9, R9
-	JZ           label23
+	MOVQ  blocks+8(FP), SI
+	MOVQ  lookups+16(FP), DI
+	MOVQ  links+24(FP), R8
+	MOVQ  nodeCount+32(FP), R9
+	TESTQ R9, R9
+	JZ    label23
 
 label24:
-	VMOVDQU      (SI), Y2
-	MOVL         32(SI), R10
-	VPBROADCASTD 36(SI), Y3
-	VMOVDQU      (CX)(R10*4), Y4
-	VPSRLVD      Y3, Y4, Y3
-	VPERMPS      Y2, Y3, Y2
-	VADDPS       Y2, Y0, Y0
-	VMOVDQU      40(SI), Y2
-	MOVL         72(SI), R10
-	VPBROADCASTD 76(SI), Y3
-	VMOVDQU      (CX)(R10*4), Y4
-	VPSRLVD      Y3, Y4, Y3
-	VPERMPS      Y2, Y3, Y2
-	VADDPS       Y2, Y1, Y1
-	ADDQ         $0x50, SI
-	DECQ         R9
-	JNZ          label24
-
-label23:
-	MOVL  4(BX), R9
-	TESTQ R9, R9
-	JZ    label25
+	VBROADCASTSS 8(BX), Y0
+	VPXOR        Y1, Y1, Y1
+	MOVL         16(BX), R10
+	TESTQ        R10, R10
+	JZ           label25
 
 label26:
-	MOVL         (DI), R10
-	VBROADCASTSS 4(DI), Y2
-	VMULPS       (CX)(R10*4), Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	MOVL         8(DI), R10
-	VBROADCASTSS 12(DI), Y2
-	VMULPS       (CX)(R10*4), Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	ADDQ         $0x10, DI
-	DECQ         R9
-	JNZ          label26
+	MOVL    352(SI), R11
+	VMOVDQU (CX)(R11*4), Y2
+	VPERMPS (SI), Y2, Y3
+	VPSRLD  $0x03, Y2, Y4
+	VPERMPS 32(SI), Y4, Y4
+	VPSRLD  $0x06, Y2, Y5
+	VPERMPS 64(SI), Y5, Y5
+	VADDPS  Y5, Y3, Y3
+	VPSRLD  $0x09, Y2, Y5
+	VPERMPS 96(SI), Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VPSRLD  $0x0c, Y2, Y5
+	VPERMPS 128(SI), Y5, Y5
+	VADDPS  Y5, Y3, Y3
+	VPSRLD  $0x0f, Y2, Y5
+	VPERMPS 160(SI), Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VPSRLD  $0x12, Y2, Y5
+	VPERMPS 192(SI), Y5, Y5
+	VADDPS  Y5, Y3, Y3
+	VPSRLD  $0x15, Y2, Y5
+	VPERMPS 224(SI), Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VPSRLD  $0x18, Y2, Y5
+	VPERMPS 256(SI), Y5, Y5
+	VADDPS  Y5, Y3, Y3
+	VPSRLD  $0x1b, Y2, Y5
+	VPERMPS 288(SI), Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VPSRLD  $0x1e, Y2, Y2
+	VPERMPS 320(SI), Y2, Y2
+	VADDPS  Y2, Y3, Y2
+	VADDPS  Y2, Y0, Y0
+	VADDPS  Y4, Y1, Y1
+	ADDQ    $0x00000180, SI
+	DECQ    R10
+	JNZ     label26
 
 label25:
+	MOVL  (BX), R10
+	TESTQ R10, R10
+	JZ    label27
+
+label28:
+	MOVL         32(DI), R11
+	VPBROADCASTD 36(DI), Y2
+	VMOVDQU      (CX)(R11*4), Y3
+	VPSRLVD      Y2, Y3, Y2
+	VPERMPS      (DI), Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	MOVL         72(DI), R11
+	VPBROADCASTD 76(DI), Y2
+	VMOVDQU      (CX)(R11*4), Y3
+	VPSRLVD      Y2, Y3, Y2
+	VPERMPS      40(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x50, DI
+	DECQ         R10
+	JNZ          label28
+
+label27:
+	MOVL  4(BX), R10
+	TESTQ R10, R10
+	JZ    label29
+
+label30:
+	MOVL         (R8), R11
+	VBROADCASTSS 4(R8), Y2
+	VMULPS       (CX)(R11*4), Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	MOVL         8(R8), R11
+	VBROADCASTSS 12(R8), Y2
+	VMULPS       (CX)(R11*4), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x10, R8
+	DECQ         R10
+	JNZ          label30
+
+label29:
 	VADDPS  Y1, Y0, Y0
-	MOVL    12(BX), R9
-	TESTQ   R9, R9
-	JZ      label27
-	CMPQ    R9, $0x01
-	JNE     label28
+	MOVL    12(BX), R10
+	TESTQ   R10, R10
+	JZ      label31
+	CMPQ    R10, $0x01
+	JNE     label32
 	VPXOR   Y1, Y1, Y1
 	VMAXPS  Y1, Y0, Y0
 	VMOVAPS Y0, Y0
-	JMP     label27
+	JMP     label31
 
-label28:
-	CMPQ    R9, $0x02
-	JNE     label29
+label32:
+	CMPQ    R10, $0x02
+	JNE     label33
 	VMAXPS  constant0<>+0(SB), Y0, Y0
 	VMINPS  constant1<>+0(SB), Y0, Y0
 	VMULPS  Y0, Y0, Y1
@@ -325,18 +444,18 @@ label28:
 	VMULPS  Y0, Y2, Y0
 	VDIVPS  Y1, Y0, Y0
 	VMOVAPS Y0, Y0
-	JMP     label27
+	JMP     label31
 
-label29:
-label27:
+label33:
+label31:
 	VMOVUPS Y0, (DX)
 	ADDQ    $0x40, DX
-	ADDQ    $0x10, BX
-	DECQ    R8
-	JNZ     label22
+	ADDQ    $0x14, BX
+	DECQ    R9
+	JNZ     label24
 
-label21:
-	MOVQ    values+80(FP), CX
+label23:
+	MOVQ    values+88(FP), CX
 	VMOVDQU -64(DX), Y0
 	VMOVUPS Y0, (CX)(AX*4)
 
@@ -412,10 +531,10 @@ TEXT ·matMulAVX2(SB), NOSPLIT, $0-96
 	SHLQ $0x02, R8
 	LEAQ (SI)(SI*2), R9
 
-label30:
+label34:
 	XORQ R10, R10
 
-label31:
+label35:
 	LEAQ    (AX)(R10*1), R11
 	VMOVDQU (R11), Y0
 	VMOVDQU 32(R11), Y1
@@ -433,7 +552,7 @@ label31:
 	MOVQ    b_base+48(FP), R12
 	ADDQ    R10, R12
 
-label32:
+label36:
 	VMOVDQU      (R12), Y8
 	VMOVDQU      32(R12), Y9
 	VBROADCASTSS (R11), Y10
@@ -459,7 +578,7 @@ label32:
 	ADDQ         DI, R11
 	ADDQ         R8, R12
 	CMPQ         R12, BX
-	JB           label32
+	JB           label36
 	LEAQ         (AX)(R10*1), R11
 	VMOVUPS      Y0, (R11)
 	VMOVUPS      Y1, 32(R11)
@@ -475,11 +594,11 @@ label32:
 	ADDQ         R8, R11
 	ADDQ         $0x00000040, R10
 	CMPQ         R10, R8
-	JL           label31
+	JL           label35
 	LEAQ         (CX)(SI*4), CX
 	LEAQ         (AX)(R8*4), AX
 	CMPQ         AX, DX
-	JB           label30
+	JB           label34
 	VZEROUPPER
 	RET
 
@@ -493,9 +612,9 @@ TEXT ·gatherAVX2(SB), NOSPLIT, $0-64
 	MOVQ vector_len+8(FP), BX
 	SHLQ $0x02, BX
 
-label34:
+label38:
 	CMPQ    BX, $0x00000100
-	JL      label33
+	JL      label37
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -507,9 +626,9 @@ label34:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label35
+	JZ      label39
 
-label36:
+label40:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y8
 	IMULQ        DX, R8
@@ -532,9 +651,9 @@ label36:
 	VADDPS       Y8, Y7, Y7
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label36
+	JNZ          label40
 
-label35:
+label39:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -546,12 +665,12 @@ label35:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, CX
 	SUBQ    $0x00000100, BX
-	JMP     label34
+	JMP     label38
 
-label33:
-label38:
+label37:
+label42:
 	CMPQ    BX, $0x00000080
-	JL      label37
+	JL      label41
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -559,9 +678,9 @@ label38:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label39
+	JZ      label43
 
-label40:
+label44:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y4
 	IMULQ        DX, R8
@@ -576,9 +695,9 @@ label40:
 	VADDPS       Y4, Y3, Y3
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label40
+	JNZ          label44
 
-label39:
+label43:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -586,20 +705,20 @@ label39:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, CX
 	SUBQ    $0x00000080, BX
-	JMP     label38
+	JMP     label42
 
-label37:
-label42:
+label41:
+label46:
 	CMPQ    BX, $0x00000040
-	JL      label41
+	JL      label45
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label43
+	JZ      label47
 
-label44:
+label48:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y2
 	IMULQ        DX, R8
@@ -610,17 +729,17 @@ label44:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label44
+	JNZ          label48
 
-label43:
+label47:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
 	SUBQ    $0x00000040, BX
-	JMP     label42
+	JMP     label46
 
-label41:
+label45:
 	VZEROUPPER
 	RET
 
@@ -634,9 +753,9 @@ TEXT ·scatterAVX2(SB), NOSPLIT, $0-64
 	MOVQ vector_len+8(FP), BX
 	SHLQ $0x02, BX
 
-label46:
+label50:
 	CMPQ    BX, $0x00000100
-	JL      label45
+	JL      label49
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -648,9 +767,9 @@ label46:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label47
+	JZ      label51
 
-label48:
+label52:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y8
 	IMULQ        DX, R8
@@ -681,18 +800,18 @@ label48:
 	VMOVUPS      Y8, 224(R8)
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label48
+	JNZ          label52
 
-label47:
+label51:
 	ADDQ $0x00000100, AX
 	ADDQ $0x00000100, CX
 	SUBQ $0x00000100, BX
-	JMP  label46
+	JMP  label50
 
-label45:
-label50:
+label49:
+label54:
 	CMPQ    BX, $0x00000080
-	JL      label49
+	JL      label53
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -700,9 +819,9 @@ label50:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label51
+	JZ      label55
 
-label52:
+label56:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y4
 	IMULQ        DX, R8
@@ -721,26 +840,26 @@ label52:
 	VMOVUPS      Y4, 96(R8)
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label52
+	JNZ          label56
 
-label51:
+label55:
 	ADDQ $0x00000080, AX
 	ADDQ $0x00000080, CX
 	SUBQ $0x00000080, BX
-	JMP  label50
+	JMP  label54
 
-label49:
-label54:
+label53:
+label58:
 	CMPQ    BX, $0x00000040
-	JL      label53
+	JL      label57
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label55
+	JZ      label59
 
-label56:
+label60:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y2
 	IMULQ        DX, R8
@@ -753,15 +872,15 @@ label56:
 	VMOVUPS      Y2, 32(R8)
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label56
+	JNZ          label60
 
-label55:
+label59:
 	ADDQ $0x00000040, AX
 	ADDQ $0x00000040, CX
 	SUBQ $0x00000040, BX
-	JMP  label54
+	JMP  label58
 
-label53:
+label57:
 	VZEROUPPER
 	RET
 
@@ -775,13 +894,13 @@ TEXT ·rectifyAVX2(SB), NOSPLIT, $0-48
 	SHLQ  $0x02, DX
 	XORQ  BX, BX
 
-label57:
+label61:
 	VCMPPS  $0x01, (CX)(BX*1), Y0, Y1
 	VPAND   (AX)(BX*1), Y1, Y1
 	VMOVUPS Y1, (AX)(BX*1)
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, DX
-	JL      label57
+	JL      label61
 	VZEROUPPER
 	RET
 
@@ -798,7 +917,7 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-100
 	SHLQ         $0x02, SI
 	XORQ         DI, DI
 
-label58:
+label62:
 	VMOVDQU (CX)(DI*1), Y1
 	VADDPS  constant8<>+0(SB), Y1, Y1
 	VMOVDQU (DX)(DI*1), Y2
@@ -821,7 +940,7 @@ label58:
 	VMOVUPS Y1, (AX)(DI*1)
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, SI
-	JL      label58
+	JL      label62
 	VZEROUPPER
 	RET
 

@@ -10,7 +10,7 @@ import (
 )
 
 // bytesOf points at a slice that may be empty.
-func bytesOf[T node | lookup | link | Term](s []T) *byte {
+func bytesOf[T node | block | lookup | link | Term](s []T) *byte {
 	return (*byte)(unsafe.Pointer(unsafe.SliceData(s)))
 }
 
@@ -19,7 +19,7 @@ func (p *Program) run(b *games.Batch, features, values []float32) {
 		p.runGo(b, features, values)
 		return
 	}
-	runAVX2(bytesOf(p.nodes), bytesOf(p.lookups), bytesOf(p.links), len(p.nodes),
+	runAVX2(bytesOf(p.nodes), bytesOf(p.blocks), bytesOf(p.lookups), bytesOf(p.links), len(p.nodes),
 		unsafe.SliceData(b.Planes()), p.words, unsafe.SliceData(features), p.features, b.Stride(),
 		unsafe.SliceData(b.Scratch(p.slots()*lanes)), unsafe.SliceData(values), b.Len())
 }

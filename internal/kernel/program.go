@@ -33,9 +33,11 @@ func (a Activation) Apply(x float32) float32 {
 // the halves of each word of the planes, then the features, then the nodes. The last is the output.
 //
 // A node reads the board through lookups: three neighbouring bits choose among eight ready sums.
+// A block is the lookups of a whole half word, which cost far less together.
 type Program struct {
 	words, features int
 	nodes           []node
+	blocks          []block
 	lookups         []lookup
 	links           []link
 }
@@ -43,12 +45,18 @@ type Program struct {
 // lanes is how many positions the assembly works on at once, and so the length of a slot.
 const lanes = 16
 
-// The assembly knows the layout of these three.
+// The assembly knows the layout of these four.
 type (
 	node struct {
 		lookupPairs, linkPairs uint32 // how many of the next lookups and links are this node's
 		bias                   float32
 		activation             Activation
+		blocks                 uint32
+	}
+	block struct {
+		sums  [11][8]float32
+		place uint32
+		_     [7]uint32
 	}
 	lookup struct {
 		sums         [8]float32
@@ -78,16 +86,9 @@ func (p *Program) Feature(f int) Slot { return Slot(2*p.words + f) }
 
 // Add appends a node. Its bits are a weight for each bit of the planes, or nil.
 func (p *Program) Add(bias float32, activation Activation, bits []float32, links []Link) Slot {
-	lookupsBefore, linksBefore := len(p.lookups), len(p.links)
-	for bit := 0; bit < len(bits); bit++ {
-		if bits[bit] == 0 {
-			continue
-		}
-		var w [3]float32
-		width := copy(w[:], bits[bit:min(bit+3, (bit|31)+1)])
-		sums := [8]float32{0, w[0], w[1], w[0] + w[1], w[2], w[0] + w[2], w[1] + w[2], w[0] + w[1] + w[2]}
-		p.lookups = append(p.lookups, lookup{sums, uint32(bit / 32 * lanes), uint32(bit % 32)})
-		bit += width - 1
+	blocksBefore, lookupsBefore, linksBefore := len(p.blocks), len(p.lookups), len(p.links)
+	for half := range len(bits) / 32 {
+		p.addHalf(uint32(half*lanes), bits[32*half:][:32])
 	}
 	for _, l := range links {
 		p.links = append(p.links, link{uint32(l.From) * lanes, l.Weight})
@@ -99,8 +100,31 @@ func (p *Program) Add(bias float32, activation Activation, bits []float32, links
 	if len(p.links)%2 != 0 {
 		p.links = append(p.links, link{place: p.links[len(p.links)-1].place})
 	}
-	p.nodes = append(p.nodes, node{uint32(len(p.lookups)-lookupsBefore) / 2, uint32(len(p.links)-linksBefore) / 2, bias, activation})
+	p.nodes = append(p.nodes, node{uint32(len(p.lookups)-lookupsBefore) / 2, uint32(len(p.links)-linksBefore) / 2, bias, activation, uint32(len(p.blocks) - blocksBefore)})
 	return Slot(p.slots() - 1)
+}
+
+// addHalf appends the lookups for the weights of half a word, or a block if they are many.
+func (p *Program) addHalf(place uint32, bits []float32) {
+	const many = 6
+	sums := func(bit int) [8]float32 {
+		var w [3]float32
+		copy(w[:], bits[bit:])
+		return [8]float32{0, w[0], w[1], w[0] + w[1], w[2], w[0] + w[2], w[1] + w[2], w[0] + w[1] + w[2]}
+	}
+	before := len(p.lookups)
+	for bit := 0; bit < len(bits) && len(p.lookups)-before < many; bit++ {
+		if bits[bit] != 0 {
+			p.lookups, bit = append(p.lookups, lookup{sums(bit), place, uint32(bit)}), bit+2
+		}
+	}
+	if len(p.lookups)-before == many {
+		b := block{place: place}
+		for group := range b.sums {
+			b.sums[group] = sums(3 * group)
+		}
+		p.blocks, p.lookups = append(p.blocks, b), p.lookups[:before]
+	}
 }
 
 func (p *Program) slots() int { return 2*p.words + p.features + len(p.nodes) }
@@ -122,13 +146,19 @@ func (p *Program) runGo(b *games.Batch, features, values []float32) {
 			slots[next] = features[f*stride+i]
 			next++
 		}
-		lookups, links := p.lookups, p.links
-		look := func(l *lookup) float32 {
-			half := int(l.place / lanes)
-			return l.sums[uint32(planes[half/2*stride+i]>>(half%2*32))>>(l.shift&31)&7]
+		blocks, lookups, links := p.blocks, p.lookups, p.links
+		half := func(place uint32) uint32 {
+			return uint32(planes[int(place/lanes/2)*stride+i] >> (place / lanes % 2 * 32))
 		}
+		look := func(l *lookup) float32 { return l.sums[half(l.place)>>(l.shift&31)&7] }
 		for _, n := range p.nodes {
 			even, odd := n.bias, float32(0)
+			for range n.blocks {
+				s, x := &blocks[0].sums, half(blocks[0].place)
+				even += s[0][x&7] + s[2][x>>6&7] + s[4][x>>12&7] + s[6][x>>18&7] + s[8][x>>24&7] + s[10][x>>30]
+				odd += s[1][x>>3&7] + s[3][x>>9&7] + s[5][x>>15&7] + s[7][x>>21&7] + s[9][x>>27&7]
+				blocks = blocks[1:]
+			}
 			for range n.lookupPairs {
 				even, odd, lookups = even+look(&lookups[0]), odd+look(&lookups[1]), lookups[2:]
 			}

@@ -19,12 +19,29 @@ func replyAll(dst, src *games.Lanes, hint games.Move) {
 		squares = [3]uint32{1 << origin(hint), 1 << target(hint), uint32(int32(origin(hint)-target(hint)) >> 31)}
 	}
 	doubtful := replyAVX2(&src.Planes[0], src.Stride, src.Len, &squares, &dst.Planes[0], dst.Stride, (*uint64)(&dst.Moves[0]))
-	for i := range dst.Parents[:src.Len] {
-		dst.Parents[i] = int32(i)
-	}
 	for ; doubtful != 0; doubtful &= doubtful - 1 {
 		dst.Len = bits.TrailingZeros64(doubtful)
 		replyIn(dst, src, dst.Len, hint)
 	}
-	dst.Len = src.Len
+	dst.OneForEach(src)
+}
+
+func measureLanes(rows []float32, src *games.Lanes) {
+	if !simd.Enabled || src.Len > 64 {
+		measureLanesGo(rows, src)
+		return
+	}
+	for doubtful := measureAVX2(&src.Planes[0], src.Stride, src.Len, &rows[0]); doubtful != 0; doubtful &= doubtful - 1 {
+		i := bits.TrailingZeros64(doubtful)
+		p := load(src, i)
+		rows[src.Stride+i] = float32(p.countMoves() - p.turned().countMoves())
+	}
+}
+
+func stepAll(l *games.Lanes, turned Position) {
+	if simd.Enabled {
+		stepAVX2(turned.men, turned.kings, (*uint64)(&l.Moves[0]), l.Len, &l.Planes[0], l.Stride)
+	} else {
+		stepAllGo(l, turned)
+	}
 }

@@ -5,3 +5,7 @@ package checkers
 import "github.com/spar/spar/games"
 
 func replyAll(dst, src *games.Lanes, hint games.Move) { replyAllGo(dst, src, hint) }
+
+func measureLanes(rows []float32, src *games.Lanes) { measureLanesGo(rows, src) }
+
+func stepAll(l *games.Lanes, turned Position) { stepAllGo(l, turned) }
