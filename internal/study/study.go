@@ -115,7 +115,7 @@ func (l *Lab) Expect(total int) { l.total = total }
 // Show tells how much of the present run or step is done, from 0 to 1.
 func (l *Lab) Show(share float64, note string) {
 	const parts = 100
-	l.Watch(l.done*parts+int(min(share, 1)*parts), l.total*parts, note)
+	l.Watch(l.done*parts+int(share*parts), l.total*parts, note)
 }
 
 // Venue returns where the study's own matches are played.
@@ -162,7 +162,8 @@ func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error
 		return nil, err
 	}
 	defer folder.Close()
-	if _, err = folder.Run(ctx, method, l.Env, func(s runs.Status) { l.Show(float64(s.Games)/float64(max(s.Planned, 1)), note) }); err != nil {
+	watch := func(s runs.Status) { l.Show(float64(min(s.Games, s.Planned))/float64(max(s.Planned, 1)), note) }
+	if _, err = folder.Run(ctx, method, l.Env, watch); err != nil {
 		return nil, fmt.Errorf("%s: %w", note, err)
 	}
 	return runs.Read(run.Dir)
