@@ -2,12 +2,11 @@
 package agents
 
 import (
-	"cmp"
-	"context"
-	"io"
+	"time"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/book"
+	"github.com/spar/spar/internal/engines"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )
@@ -25,9 +24,20 @@ type Agent struct {
 
 	// Model is what the Evaluator was compiled from, if it was learned.
 	Model *models.Model
+
+	// Watch, if set, hears of each depth that its searcher completes.
+	Watch func(search.Analysis)
+
+	book      *book.Book
+	solveFrom int             // the moves left at which the solver takes over
+	engine    *engines.Engine // in place of an Evaluator or a Player
+	patience  time.Duration   // with the engine
 }
 
-const defaultDepth = 2
+const (
+	defaultDepth    = 2
+	defaultPatience = 30 * time.Second
+)
 
 // FromModel returns the agent that searches with a model as deep as it was trained to.
 func FromModel(game *games.Game, name string, model *models.Model) (*Agent, error) {
@@ -38,40 +48,7 @@ func FromModel(game *games.Game, name string, model *models.Model) (*Agent, erro
 	return &Agent{Name: name, Options: search.Options{Depth: model.Depth}, Evaluator: evaluator, Model: model}, nil
 }
 
-// NewPlayer returns a player for one game.
-func (a *Agent) NewPlayer(seed uint64) search.Player {
-	switch {
-	case a.Evaluator != nil:
-		options := a.Options
-		options.Depth = cmp.Or(options.Depth, defaultDepth)
-		return search.New(a.Evaluator, options, seed)
-	case a.Epsilon > 0:
-		return erratic{a.Player(seed), a.Epsilon, chance.New(seed, chance.Players)}
-	default:
-		return a.Player(seed)
-	}
-}
-
-// erratic replaces some of a player's moves with random ones.
-type erratic struct {
-	player  search.Player
-	epsilon float64
-	random  *chance.Stream
-}
-
-func (e erratic) Move(ctx context.Context, c games.Cursor) (games.Move, error) {
-	if moves := c.Moves(); len(moves) > 0 && e.random.Happens(e.epsilon) {
-		return moves[e.random.IntN(len(moves))], nil
-	}
-	return e.player.Move(ctx, c)
-}
-
-func (e erratic) Close() error { return Close(e.player) }
-
-// Close ends a player's game. Most players need nothing done.
-func Close(player search.Player) error {
-	if closer, ok := player.(io.Closer); ok {
-		return closer.Close()
-	}
-	return nil
+// hasDepth reports whether the agent can be told how deep to search. GTP has no way to.
+func (a *Agent) hasDepth() bool {
+	return a.Evaluator != nil || a.engine != nil && a.engine.Protocol != "gtp"
 }

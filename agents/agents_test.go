@@ -39,7 +39,7 @@ func TestABadAgentIsRefusedWithItsFault(t *testing.T) {
 		"wpc,dept=3":      `did you mean "depth"`,
 		"wpc,depth=0":     "from 1 to 64",
 		"wpc,epsilon=NaN": "from 0 to 1",
-		"random,depth=2":  "does not search",
+		"random,depth=2":  "has no depth",
 		"missing.json":    "no agent file",
 		t.TempDir():       "no champion.json",
 		"agents_test.go":  "not an agent file",

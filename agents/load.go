@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -13,7 +14,10 @@ import (
 	"strings"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/engines"
+	"github.com/spar/spar/internal/goneat"
 	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/textfile"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
@@ -25,6 +29,17 @@ type Catalog map[string]func(*games.Game) (Agent, error)
 var builtIn = Catalog{
 	"random": func(*games.Game) (Agent, error) { return Agent{Player: opponents.Random}, nil },
 	"wpc":    func(game *games.Game) (Agent, error) { return Agent{Evaluator: opponents.WPC(game)}, nil },
+}
+
+// AllowEngine adds an outside engine to the catalog, if spec names one as "gtp:COMMAND",
+// "nboard:COMMAND" or "uci:COMMAND". Load starts no other, so pass only what the user has named.
+func (c Catalog) AllowEngine(spec string) {
+	if name, _ := Split(spec); engines.Is(name) {
+		c[name] = func(game *games.Game) (a Agent, err error) {
+			a.engine, err = engines.Find(game, name)
+			return a, err
+		}
+	}
 }
 
 func (c Catalog) all() Catalog {
@@ -44,11 +59,13 @@ func (c Catalog) Load(game *games.Game, spec string, defaults search.Options) (*
 	}
 	agent.Name = spec
 	agent.Epsilon = cmp.Or(defaults.Epsilon, agent.Epsilon)
-	if agent.Evaluator != nil {
+	if agent.hasDepth() {
 		agent.Depth = cmp.Or(defaults.Depth, agent.Depth, defaultDepth)
+	}
+	if agent.Evaluator != nil {
 		agent.SecondBest = cmp.Or(defaults.SecondBest, agent.SecondBest)
 	}
-	if err := agent.apply(options); err != nil {
+	if err := (loading{agent, game}).apply(options, defaults.Depth > 0); err != nil {
 		return nil, fmt.Errorf("agent %q: %w", name, err)
 	}
 	return agent, nil
@@ -56,7 +73,7 @@ func (c Catalog) Load(game *games.Game, spec string, defaults search.Options) (*
 
 // File returns the file that holds the agent with a name, or "" if the name is not a path.
 func (c Catalog) File(name string) string {
-	if c.all()[name] != nil {
+	if c.all()[name] != nil || engines.Is(name) {
 		return ""
 	}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
@@ -68,13 +85,16 @@ func (c Catalog) File(name string) string {
 func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
 	if create := c.all()[name]; create != nil {
 		agent, err := create(game)
-		if err == nil && (agent.Evaluator == nil) == (agent.Player == nil) {
+		if err == nil && agent.engine == nil && (agent.Evaluator == nil) == (agent.Player == nil) {
 			err = errors.New("it needs either an Evaluator or a Player")
 		}
 		if err != nil {
 			return nil, fmt.Errorf("agent %q: %w", name, err)
 		}
 		return &agent, nil
+	}
+	if engines.Is(name) {
+		return nil, fmt.Errorf("%q is an outside engine, which starts only if it is named: to resume, give it again with --opponent", name)
 	}
 
 	path := c.File(name)
@@ -85,7 +105,7 @@ func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, &FileError{path, err}
 	case path != name:
-		return nil, fmt.Errorf("folder %q has no champion.json: if it is an unfinished run, resume it", name)
+		return nil, fmt.Errorf("folder %q has no champion.json: name a finished run, or resume this one", name)
 	case strings.ContainsAny(name, `./\`):
 		return nil, fmt.Errorf("there is no agent file or run folder %q: %w", name, fs.ErrNotExist)
 	default:
@@ -112,11 +132,28 @@ func readFile(game *games.Game, path string) (*Agent, error) {
 	return Read(game, file)
 }
 
-// Read reads an agent file.
+const maxFileMegabytes = 128
+
+// Read reads an agent file, or a goNEAT genome.
 func Read(game *games.Game, r io.Reader) (*Agent, error) {
-	model, err := models.Read(r)
+	text, err := textfile.ReadAll(r, maxFileMegabytes)
+	if err != nil {
+		return nil, err
+	}
+	model, err := parse(game, text)
 	if err != nil {
 		return nil, err
 	}
 	return FromModel(game, "agent", model)
+}
+
+func parse(game *games.Game, text []byte) (*models.Model, error) {
+	if !goneat.Is(text) {
+		return models.Read(bytes.NewReader(text))
+	}
+	genome, err := goneat.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return genome.Model(game)
 }

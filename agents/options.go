@@ -1,51 +1,124 @@
 package agents
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/book"
+	"github.com/spar/spar/internal/endings"
 	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/search"
 )
 
-var trailingOptions = regexp.MustCompile(`(,\s*[A-Za-z_-]+\s*=[^,/\\]*)+$`)
+var trailingOptions = regexp.MustCompile(`(,\s*[A-Za-z_-]+\s*=[^,/\\]*|,\s*book\s*=[^,]*)+$`)
 
 // Split cuts the way that an agent is written into its name and its trailing ",key=value" options.
 func Split(spec string) (name, options string) {
-	options = trailingOptions.FindString(spec)
+	if _, err := os.Stat(spec); err != nil { // a file may be named lr,x=1
+		options = trailingOptions.FindString(spec)
+	}
 	return strings.TrimSuffix(spec, options), options
 }
 
-type option struct {
-	searches bool // it applies only to an agent with an evaluator
-	set      func(a *Agent, value string) error
+// loading is an agent whose options are being read.
+type loading struct {
+	*Agent
+	game *games.Game
 }
+
+type option struct {
+	applies func(*Agent) bool
+	set     func(a loading, value string) error
+}
+
+func always(*Agent) bool     { return true }
+func searches(a *Agent) bool { return a.Evaluator != nil }
+func isEngine(a *Agent) bool { return a.engine != nil }
+func hasClock(a *Agent) bool { return searches(a) || isEngine(a) && a.engine.Protocol == "uci" }
 
 var options = map[string]option{
-	"depth": {true, func(a *Agent, value string) (err error) {
-		if a.Depth, err = strconv.Atoi(value); err != nil || a.Depth < 1 || a.Depth > search.MaxDepth {
-			return fmt.Errorf("a whole number from 1 to %d", search.MaxDepth)
-		}
-		return nil
-	}},
-	"second-best": {true, func(a *Agent, value string) error { return parseChance(&a.SecondBest, value) }},
-	"epsilon":     {false, func(a *Agent, value string) error { return parseChance(&a.Epsilon, value) }},
+	"depth":       {(*Agent).hasDepth, func(a loading, value string) error { return parseCount(&a.Depth, value, 1, search.MaxDepth) }},
+	"second-best": {searches, func(a loading, value string) error { return parseChance(&a.SecondBest, value) }},
+	"epsilon":     {always, func(a loading, value string) error { return parseChance(&a.Epsilon, value) }},
+	"time":        {hasClock, func(a loading, value string) error { return parseTime(&a.Time, value) }},
+	"nodes":       {searches, func(a loading, value string) error { return parseCount(&a.Nodes, value, 1, math.MaxInt32) }},
+	"hash":        {searches, func(a loading, value string) error { return parseCount(&a.Table, value, 1, search.MaxTable) }},
+	"solve":       {always, func(a loading, value string) error { return parseCount(&a.solveFrom, value, 0, search.MaxDepth) }},
+	"timeout":     {isEngine, func(a loading, value string) error { return parseTime(&a.patience, value) }},
+	"quiescence":  {searches, loading.setQuiescence},
+	"tables":      {searches, loading.setTables},
+	"book":        {always, loading.setBook},
 }
 
-func parseChance(p *float64, value string) (err error) {
-	if *p, err = strconv.ParseFloat(value, 64); err != nil || !(*p >= 0 && *p <= 1) {
-		return errors.New("a number from 0 to 1")
+func (a loading) setQuiescence(value string) error {
+	if err := parseSwitch(&a.Quiescence, value); err != nil || !a.Quiescence || a.game.HasCaptures() {
+		return err
+	}
+	return fmt.Errorf("%s has no captures to follow", a.game.Name())
+}
+
+func (a loading) setTables(value string) error {
+	var wanted bool
+	if err := parseSwitch(&wanted, value); err != nil || !wanted {
+		return err
+	}
+	table, err := endings.Get(context.Background(), a.game, func(int, int, string) {})
+	if err == nil {
+		a.Evaluator = table.Over(a.Evaluator)
+	}
+	return err
+}
+
+func (a loading) setBook(path string) (err error) {
+	a.book, err = book.Load(a.game, path)
+	return err
+}
+
+// mustBe says what a value has to be.
+type mustBe string
+
+func (m mustBe) Error() string { return string(m) }
+
+func parseSwitch(on *bool, value string) error {
+	if *on = value == "true"; !*on && value != "false" {
+		return mustBe("true or false")
 	}
 	return nil
 }
 
-// apply sets the options that Split found.
-func (a *Agent) apply(text string) error {
+func parseCount(n *int, value string, least, most int) (err error) {
+	if *n, err = strconv.Atoi(value); err != nil || *n < least || *n > most {
+		return mustBe(fmt.Sprintf("a whole number from %d to %d", least, most))
+	}
+	return nil
+}
+
+func parseTime(d *time.Duration, value string) (err error) {
+	if *d, err = time.ParseDuration(value); err != nil || *d <= 0 {
+		return mustBe("a time with its unit, such as 1.5s or 200ms")
+	}
+	return nil
+}
+
+func parseChance(p *float64, value string) (err error) {
+	if *p, err = strconv.ParseFloat(value, 64); err != nil || !(*p >= 0 && *p <= 1) {
+		return mustBe("a number from 0 to 1")
+	}
+	return nil
+}
+
+// apply sets the options that Split found. A limit of time or nodes lifts a depth that nobody asked for.
+func (a loading) apply(text string, hasDepth bool) error {
 	for _, part := range strings.Split(text, ",")[1:] {
 		key, value, _ := strings.Cut(part, "=")
 		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
@@ -53,12 +126,19 @@ func (a *Agent) apply(text string) error {
 		if !ok {
 			return suggest.Unknown("option", key, slices.Collect(maps.Keys(options)))
 		}
-		if option.searches && a.Evaluator == nil {
-			return fmt.Errorf("it does not search, so it has no %s", key)
+		if !option.applies(a.Agent) {
+			return fmt.Errorf("this kind of agent has no %s", key)
 		}
-		if err := option.set(a, value); err != nil {
+		err := option.set(a, value)
+		if _, ok := errors.AsType[mustBe](err); ok {
 			return fmt.Errorf("%s must be %w, not %.40q", key, err, value)
+		} else if err != nil {
+			return fmt.Errorf("%s=%s: %w", key, value, err)
 		}
+		hasDepth = hasDepth || key == "depth"
+	}
+	if !hasDepth && (a.Time > 0 || a.Nodes > 0) {
+		a.Depth = search.MaxDepth
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -32,7 +31,8 @@ type Match struct {
 	Openings Openings
 	Seed     uint64
 	Games    int
-	From     int // the number of its first game, if it is a part of a longer match
+	Record   bool // keep the Transcript of each game
+	From     int  // the number of its first game, if it is a part of a longer match
 }
 
 // Venue is where matches are played.
@@ -121,7 +121,7 @@ func (m Match) Play(ctx context.Context, c games.Cursor, n int) (outcome Outcome
 	}
 	defer func() { err = errors.Join(err, agents.Close(players[0]), agents.Close(players[1])) }()
 
-	outcome.Digest = digest(c)
+	outcome.Digest = games.Digest(c)
 	for moves := c.Moves(); len(moves) > 0; moves = c.Moves() {
 		side := c.Turn()
 		move, err := players[side].Move(ctx, c)
@@ -132,28 +132,12 @@ func (m Match) Play(ctx context.Context, c games.Cursor, n int) (outcome Outcome
 			return outcome, fmt.Errorf("%s chose an illegal move at ply %d of game %d", names[side], len(c.History())+1, n+1)
 		}
 		c.Push(move)
-		outcome.Digest = mix(outcome.Digest, uint64(move))
+		outcome.Digest = chance.Mix(outcome.Digest, uint64(move))
+	}
+	if m.Record {
+		outcome.Transcript = new(c.Transcript())
 	}
 	sign, margin := c.Result().For(outcome.Side)
 	outcome.Sign, outcome.Margin, outcome.Plies = int8(sign), int32(margin), int16(len(c.History()))
 	return outcome, nil
-}
-
-// digest is a hash of the current position.
-func digest(c games.Cursor) uint64 {
-	hash, view := uint64(c.Turn())+1, c.Here().At(0)
-	for w := range c.Game().Words() {
-		hash = mix(hash, view.Word(w))
-	}
-	if c.Game().Words() == 0 {
-		for f := range c.Game().Features() {
-			hash = mix(hash, uint64(math.Float32bits(view.Feature(f))))
-		}
-	}
-	return hash
-}
-
-func mix(hash, word uint64) uint64 {
-	hash = (hash ^ word) * 0x9e3779b97f4a7c15
-	return hash ^ hash>>32
 }

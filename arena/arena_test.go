@@ -80,10 +80,10 @@ func TestHeldOutOpeningsAreNeverTrainedOn(t *testing.T) {
 
 func TestBadOpeningsAreRefusedWithTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"f5\n\nf5a1":         `line 3: move 2: "a1" is not a legal move`,
-		"XO X":               "as a position",
-		"# nothing":          "no openings",
-		"e6f4e3f6g5d6e7f5c5": "already over",
+		"f5\n\nf5a1":                         `line 3: ply 2: "a1" is not a legal move`,
+		"XO X":                               "as a position",
+		"# nothing":                          "no openings",
+		"X" + strings.Repeat("-", 63) + " O": "already over",
 	} {
 		_, err := arena.ReadOpenings(othello.Game, strings.NewReader(text))
 		must.Fail(t, err, want)

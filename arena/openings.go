@@ -8,24 +8,21 @@ import (
 	"io/fs"
 	"math/bits"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/textfile"
+	"github.com/spar/spar/internal/records"
 )
 
 // Openings say where games begin. The zero value is the start position.
 type Openings struct {
 	plies int // of a random opening
 	share share
-	list  []opening
-}
-
-type opening struct {
-	position string // "" for the start position
-	moves    []games.Move
+	list  []games.Transcript
 }
 
 // share is the part of all random openings that may be drawn.
@@ -37,7 +34,7 @@ const (
 	heldOut
 )
 
-const maxOpeningsMegabytes = 64
+const maxOpenings = 1_000_000
 
 // RandomOpenings returns openings of some random plies.
 func RandomOpenings(plies int) Openings { return Openings{plies: plies} }
@@ -55,7 +52,7 @@ func NamesFile(spec string) bool {
 }
 
 // LoadOpenings returns the openings that spec names: "start", "random:N" for N random plies, "random"
-// for the game's usual number, or a file for [ReadOpenings].
+// for the game's usual number, or a file for [ReadOpenings]. After a file, ",plies=N" cuts every game there.
 func LoadOpenings(game *games.Game, spec string) (Openings, error) {
 	switch {
 	case spec == "start":
@@ -70,62 +67,64 @@ func LoadOpenings(game *games.Game, spec string) (Openings, error) {
 		_, err = RandomOpenings(plies).setUp(game.NewCursor(), 0, 0)
 		return RandomOpenings(plies), err
 	}
-	file, err := os.Open(spec)
+	path, options := agents.Split(spec)
+	plies, err := strconv.Atoi(strings.TrimPrefix(cmp.Or(options, "0"), ",plies="))
+	if err != nil || plies < 0 {
+		return Openings{}, fmt.Errorf("openings %q: the only option is plies=N", spec)
+	}
+	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Openings{}, fmt.Errorf("openings are start, random:N or a file, and there is no file %q: %w", spec, fs.ErrNotExist)
+		return Openings{}, fmt.Errorf("openings are start, random:N or a file, and there is no file %q: %w", path, fs.ErrNotExist)
 	} else if err != nil {
 		return Openings{}, err
 	}
 	defer file.Close()
-	openings, err := ReadOpenings(game, file)
+	openings, err := readOpenings(game, path, file, plies)
 	if err != nil {
-		return Openings{}, fmt.Errorf("openings file %q: %w", spec, err)
+		return Openings{}, fmt.Errorf("openings file %q: %w", path, err)
 	}
 	return openings, nil
 }
 
-// ReadOpenings reads a list of moves or a position from each line. A # starts a comment.
+// ReadOpenings reads a list with moves or a position on each line, or records in the game's usual
+// format. Of a game that has a result it takes the first 8 plies. It keeps each opening once.
 func ReadOpenings(game *games.Game, r io.Reader) (Openings, error) {
-	text, err := textfile.ReadAll(r, maxOpeningsMegabytes)
+	return readOpenings(game, "", r, 0)
+}
+
+// readOpenings cuts every game after some plies, unless those are 0.
+func readOpenings(game *games.Game, name string, r io.Reader, plies int) (o Openings, err error) {
+	const usualPlies = 8
+	reader, err := records.NewReader(game, name, r)
 	if err != nil {
-		return Openings{}, err
+		return o, err
 	}
-	var o Openings
-	c, number := game.NewCursor(), 0
-	for line := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
-		number++
-		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); line == "" {
+	c, seen, why := game.NewCursor(), map[string]bool{}, errors.New("it holds no openings")
+	for record, err := range reader.All() {
+		rejection, rejected := errors.AsType[*records.Rejection](err)
+		switch {
+		case rejected && reader.Format == records.List: // a slip in a list is worth mending
+			return o, errors.New(rejection.Reason)
+		case rejected:
+			why = fmt.Errorf("game %d: %s", rejection.Game, rejection.Reason)
 			continue
+		case err != nil:
+			return o, errors.Unwrap(err)
+		case len(o.list) == maxOpenings:
+			return o, fmt.Errorf("it is past the limit of %d openings", maxOpenings)
+		case plies > 0 || record.Result != nil:
+			record.Moves = slices.Clone(record.Moves[:min(len(record.Moves), cmp.Or(plies, usualPlies))])
 		}
-		if err := o.add(c, line); err != nil {
-			return Openings{}, fmt.Errorf("line %d: %w", number, err)
+		if key := fmt.Sprint(record.Transcript); c.Replay(record.Transcript) != nil || len(c.Moves()) == 0 {
+			why = errors.New("the game is already over after each of its openings")
+		} else if !seen[key] {
+			seen[key], o.list = true, append(o.list, record.Transcript)
 		}
 	}
 	if len(o.list) == 0 {
-		return Openings{}, errors.New("it holds no openings")
+		return o, why
 	}
 	return o, nil
-}
-
-func (o *Openings) add(c games.Cursor, line string) error {
-	var next opening
-	c.Reset()
-	if moveErr := c.PushLine(line); moveErr != nil {
-		if len(c.History()) > 0 || c.Text() == "" {
-			return moveErr
-		}
-		if err := c.Load(line); err != nil {
-			return fmt.Errorf("as moves, %w; as a position, %w", moveErr, errors.Unwrap(err))
-		}
-		next.position = line
-	}
-	if len(c.Moves()) == 0 {
-		return errors.New("the game is already over")
-	}
-	next.moves = append(next.moves, c.History()...)
-	o.list = append(o.list, next)
-	return nil
 }
 
 // setUp puts the opening of a pair of games on the cursor. It returns a number that two pairs share
@@ -136,15 +135,10 @@ func (o Openings) setUp(c games.Cursor, seed uint64, pair int) (int32, error) {
 		return int32(pair), o.playRandom(c, chance.New(seed, chance.Openings, uint64(pair)))
 	}
 	entry := shuffled(pair%len(o.list), len(o.list), chance.Derive(seed, chance.Openings))
-	if position := o.list[entry].position; position != "" {
-		if err := c.Load(position); err != nil {
-			return 0, err
-		}
+	if len(o.list) == 1 { // like the start position, it is all that the match is about
+		return int32(pair), c.Replay(o.list[0])
 	}
-	for _, m := range o.list[entry].moves {
-		c.Push(m)
-	}
-	return int32(entry), nil
+	return int32(entry), c.Replay(o.list[entry])
 }
 
 // shuffled returns where a permutation of 0 to n-1, chosen by a seed, sends i. Lists of openings are
@@ -180,20 +174,7 @@ func (o Openings) playRandom(c games.Cursor, random *chance.Stream) error {
 }
 
 func shareOf(c games.Cursor) share {
-	game, view := c.Game(), c.Here().At(0)
-	var sum uint64 // over all symmetries, so the same for each image
-	for _, images := range game.Symmetries() {
-		var hash uint64
-		for w := range game.Words() {
-			perPlane := game.Bit(1, 0) / 64
-			for word := view.Word(w); word != 0; word &= word - 1 {
-				cell := w%perPlane*64 + bits.TrailingZeros64(word)
-				hash += mix(mix(1, uint64(game.Bit(w/perPlane, images[cell]))), 0)
-			}
-		}
-		sum += mix(hash, 0)
-	}
-	if chance.Derive(cmp.Or(sum, digest(c)), 0)%4 == 0 {
+	if chance.Derive(games.Shape(c), 0)%4 == 0 {
 		return heldOut
 	}
 	return training

@@ -16,10 +16,17 @@ type Outcome struct {
 	Plies   int16      // the opening's included
 	Sign    int8       // +1, 0 or -1 for a win, draw or loss
 	Side    games.Side // the side that A played
+
+	Transcript *games.Transcript // if the match keeps them
 }
 
 // Score returns 1 for a win, a half for a draw and 0 for a loss.
 func (o Outcome) Score() float64 { return float64(o.Sign+1) / 2 }
+
+// Result returns how the game ended.
+func (o Outcome) Result() games.Result {
+	return games.Result{Winner: [...]games.Side{o.Side.Other(), games.Nobody, o.Side}[o.Sign+1], Margin: int(o.Margin) * (1 - 2*int(o.Side))}
+}
 
 // Outcomes are the games of a match, in order.
 type Outcomes []Outcome

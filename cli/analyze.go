@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -24,47 +25,51 @@ func (p *program) analyze(c *urfave.Context) error {
 	if err != nil {
 		return err
 	}
-	agent, err := p.agents.Load(game, c.Args().Get(1), search.Options{Depth: get[int](c, "depth")})
+	agent, err := p.searchingAgent(c, game, c.Args().Get(1))
 	if err != nil {
-		return refused(err)
-	}
-	if agent.Evaluator == nil {
-		return wrongCall{fmt.Errorf("%s puts no value on positions: analyze wpc or a learned agent", agent.Name)}
+		return err
 	}
 	cursor, err := position(c, game)
 	if err != nil {
 		return err
 	}
-	searcher := search.New(agent.Evaluator, agent.Options, 0)
-	lines, err := searcher.Analyze(c.Context, cursor)
-	if err != nil {
+	searcher, progress := search.New(agent.Evaluator, agent.Options, 0), p.newMeter()
+	searcher.Watch = func(a search.Analysis) {
+		progress.count(fmt.Sprintf("depth %d, %s nodes, best %s", a.Depth, grouped(a.Nodes), cursor.MoveText(a.Lines[0].Move)))
+	}
+	found, err := searcher.Analyze(c.Context, cursor)
+	if progress.close(); err != nil {
 		return err
 	}
 	r := analysis{
-		Turn: game.SideName(cursor.Turn()), Depth: agent.Depth,
+		Turn: game.SideName(cursor.Turn()), Depth: found.Depth, Nodes: found.Nodes, Seconds: found.Elapsed.Seconds(),
 		Static: searcher.Static(cursor).Value(agent.Evaluator), Moves: []moveValue{}, cursor: cursor,
 	}
-	for _, line := range lines {
-		r.Moves = append(r.Moves, moveValue{cursor.MoveText(line.Move), line.Score.Value(agent.Evaluator), line.Score})
+	for _, line := range found.Lines {
+		texts := line.Texts(cursor, games.Cursor.MoveText)
+		r.Moves = append(r.Moves, moveValue{texts[0], line.Score.Value(agent.Evaluator), texts, line.Score})
 	}
-	if len(lines) > 0 {
+	if len(r.Moves) > 0 {
 		r.Best = &r.Moves[0].Move
 	}
 	return p.print(c, r)
 }
 
 type analysis struct {
-	Turn   string      `json:"turn"`
-	Depth  int         `json:"depth"`
-	Static float64     `json:"static"`
-	Best   *string     `json:"best"`
-	Moves  []moveValue `json:"moves"`
-	cursor games.Cursor
+	Turn    string      `json:"turn"`
+	Depth   int         `json:"depth"`
+	Nodes   int         `json:"nodes"`
+	Seconds float64     `json:"seconds"`
+	Static  float64     `json:"static"`
+	Best    *string     `json:"best"`
+	Moves   []moveValue `json:"moves"`
+	cursor  games.Cursor
 }
 
 type moveValue struct {
-	Move  string  `json:"move"`
-	Value float64 `json:"value"`
+	Move  string   `json:"move"`
+	Value float64  `json:"value"`
+	Line  []string `json:"line"`
 	score search.Score
 }
 
@@ -74,14 +79,15 @@ func (r analysis) describe(w io.Writer) {
 		fmt.Fprintln(w, "The game is over:", ending(r.cursor))
 		return
 	}
-	fmt.Fprintf(w, "%s to move. Static value %+.4f.\n\nmove\tvalue at depth %d\n", r.Turn, r.Static, r.Depth)
+	fmt.Fprintf(w, "%s to move. Static value %+.4f.\n\nmove\tvalue at depth %d\tthen\n", r.Turn, r.Static, r.Depth)
 	for _, m := range r.Moves {
 		value := fmt.Sprintf("%+.4f", m.Value)
 		if outcome, plies, _ := m.score.Outcome(); outcome != 0 {
 			value = fmt.Sprintf("%s at ply %d", map[int]string{1: "wins", -1: "loses"}[outcome], plies)
 		}
-		fmt.Fprintf(w, "%s\t%s\n", m.Move, value)
+		fmt.Fprintln(w, strings.TrimSpace(m.Move+"\t"+value+"\t"+strings.Join(m.Line[1:], " ")))
 	}
+	fmt.Fprintf(w, "\n%s\n", effort(r.Nodes, r.Seconds))
 }
 
 // ending says how a finished game ended.

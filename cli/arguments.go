@@ -81,9 +81,9 @@ func repeatable(args []string) string {
 		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
 		return slices.Contains(localFlags, name)
 	})
-	words := slices.Concat([]string{"spar", args[0]}, args[end+1:], flags)
+	words := slices.Concat([]string{runs.Program(), args[0]}, args[end+1:], flags)
 	if slices.ContainsFunc(args[end+1:], flagLike.MatchString) {
-		words = slices.Concat([]string{"spar", args[0]}, flags, args[end:])
+		words = slices.Concat([]string{runs.Program(), args[0]}, flags, args[end:])
 	}
 	for i, word := range words {
 		words[i] = shellWord(word)

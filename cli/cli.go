@@ -106,7 +106,8 @@ func (p *program) run(ctx context.Context, args []string) error {
 		ExitErrHandler:            func(*urfave.Context, error) {},
 		Commands: []*urfave.Command{
 			p.evolveCommand(), p.trainCommand(), p.resumeCommand(), p.matchCommand(), p.tournamentCommand(), p.compareCommand(),
-			p.reproduceCommand(), p.reportCommand(), p.analyzeCommand(), p.exportCommand(), p.perftCommand(), p.checkCommand(), p.benchCommand(),
+			p.reproduceCommand(), p.reportCommand(), p.analyzeCommand(), p.solveCommand(), p.bookCommand(), p.exportCommand(), p.recordsCommand(), p.engineCommand(),
+			p.perftCommand(), p.checkCommand(), p.benchCommand(),
 		},
 	}
 	args, err := arrange(app, args)
@@ -143,7 +144,7 @@ func (e resumable) Unwrap() error { return e.error }
 
 // goOn marks an error as resumable, unless going on would only meet it again.
 func goOn(err error, dir string) error {
-	if errors.Is(err, models.ErrDiverged) {
+	if errors.Is(err, models.ErrDiverged) || errors.Is(err, runs.ErrDamaged) {
 		return err
 	}
 	return resumable{err, dir}

@@ -6,7 +6,6 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/compare"
 	"github.com/spar/spar/internal/runs"
-	"github.com/spar/spar/recipes"
 )
 
 func (p *program) compareCommand() *urfave.Command {
@@ -20,7 +19,7 @@ func (p *program) compareCommand() *urfave.Command {
 			textFlag("vary", "", "enter each value of one setting: `KEY=A,B,C`"),
 			numberFlag("seeds", 5, 2, 100, "run each entrant with `N` seeds"),
 			numberFlag("games", 0, 2, arena.MaxGames, "evaluate each champion in `N` games, instead of up to 2,000"),
-		}, learningFlags("one entrant more", "generations", "population", "trials", "rounds", "model")...),
+		}, learningFlags(textFlag("recipe", "", "enter the recipe `NAME`"), "generations", "population", "trials", "rounds", "model")...),
 		Action: p.compare,
 	}
 }
@@ -38,8 +37,8 @@ func (p *program) compare(c *urfave.Context) error {
 		Entrants: c.StringSlice("entrant"), Shared: []runs.Source{config, flags}, Vary: c.String("vary"),
 		Seeds: get[int](c, "seeds"), Games: get[int](c, "games"),
 	}
-	if recipe := c.String("recipe"); recipe != recipes.Default {
-		request.Entrants = append([]string{recipe}, request.Entrants...)
+	if c.IsSet("recipe") {
+		request.Entrants = append([]string{c.String("recipe")}, request.Entrants...)
 	}
 	setup, err := request.Check(p.tools(c, game))
 	if err != nil {

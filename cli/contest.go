@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"context"
+	"errors"
+
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/journal"
-	"github.com/spar/spar/search"
+	"github.com/spar/spar/internal/records"
 )
 
 // playFlags say how games between agents are played.
@@ -18,6 +21,7 @@ func playFlags() []urfave.Flag {
 		numberFlag("epsilon", 0.0, 0, 1, "play a random move with chance `P`"),
 		textFlag("openings", "random", "begin games at start, after random:N plies, or at the lines of a `FILE`"),
 		numberFlag("max-plies", 0, 1, games.PlyLimit, "draw a game after `N` plies, instead of the game's own limit"),
+		textFlag("record", "", "write the games to a `FILE`, in the format of its extension or the game's usual one"),
 		seedFlag(), workersFlag(), jsonFlag(),
 	}
 }
@@ -40,23 +44,59 @@ func (p *program) contest(c *urfave.Context) (*contest, error) {
 	game = game.WithMaxPlies(get[int](c, "max-plies"))
 	t := &contest{game: game, seed: uint64(get[int](c, "seed")), workers: get[int](c, "workers")}
 	t.venue = arena.New(game, t.workers)
-	defaults := search.Options{Depth: get[int](c, "depth"), SecondBest: get[float64](c, "second-best"), Epsilon: get[float64](c, "epsilon")}
 	for _, spec := range c.Args().Tail() {
-		agent, err := p.agents.Load(game, spec, defaults)
+		agent, err := p.agent(c, game, spec)
 		if err != nil {
-			return nil, refused(err)
+			return nil, err
 		}
 		t.agents = append(t.agents, agent)
 	}
-	t.openings, err = arena.LoadOpenings(game, c.String("openings"))
-	return t, refused(err)
+	if t.openings, err = arena.LoadOpenings(game, c.String("openings")); err != nil {
+		return nil, refused(err)
+	}
+	if path, _ := agents.Split(c.String("openings")); arena.NamesFile(path) {
+		p.warnOfRejections(game, path)
+	}
+	return t, nil
 }
 
-// watched returns a venue that shows how many of some games have been played.
-func (t *contest) watched(progress *meter, total int) arena.Venue {
+// play lends work a venue that shows how many of some games have been played, and records them.
+func (p *program) play(c *urfave.Context, t *contest, total int, work func(arena.Venue) error) (err error) {
 	var played arena.Outcomes
-	return &journal.Venue{Inner: t.venue, Workers: t.workers, Games: &played, Rest: func(bool) error {
+	progress := p.newMeter()
+	defer progress.close()
+	venue := &journal.Venue{Inner: t.venue, Workers: t.workers, Games: &played, Rest: func(bool) error {
 		progress.show(len(played), total, grouped(len(played))+" games")
 		return nil
 	}}
+	out, err := createRecords(t.game, c.String("record"), append(c.Args().Tail(), c.String("openings")))
+	if err != nil {
+		return err
+	} else if out != nil {
+		venue.Inner = recorder{t.venue, out}
+		defer func() { err = errors.Join(err, out.Close()) }()
+	}
+	return work(venue)
+}
+
+// recorder is a venue that writes its games down.
+type recorder struct {
+	arena.Venue
+	out *records.Writer
+}
+
+func (r recorder) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
+	for i := range matches {
+		matches[i].Record = true
+	}
+	played, err := r.Venue.Play(ctx, matches...)
+	for i, m := range matches {
+		for n := 0; err == nil && n < m.Games; n++ {
+			game := &played[i][n]
+			record := records.Record{Transcript: *game.Transcript, Event: "Spar", Result: new(game.Result())}
+			record.Players[game.Side], record.Players[game.Side.Other()] = m.A.Name, m.B.Name
+			game.Transcript, err = nil, r.out.Write(record)
+		}
+	}
+	return played, err
 }

@@ -12,19 +12,34 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/goneat"
 	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )
 
-var exporters = map[string]func(*games.Game, *models.Model) ([]byte, error){
-	"dot": drawn(func(n *report.Network) ([]byte, error) { return n.DOT(), nil }),
-	"svg": drawn(func(n *report.Network) ([]byte, error) { return report.SVG.Render(n) }),
-	"pdf": drawn(func(n *report.Network) ([]byte, error) { return report.PDF.Render(n) }),
+type exporter func(*games.Game, *models.Model) ([]byte, error)
+
+var exporters = map[string]exporter{
+	"dot":         drawn(func(n *report.Network) ([]byte, error) { return n.DOT(), nil }),
+	"svg":         drawn(func(n *report.Network) ([]byte, error) { return report.SVG.Render(n) }),
+	"pdf":         drawn(func(n *report.Network) ([]byte, error) { return report.PDF.Render(n) }),
+	"goneat":      asGenome((*goneat.Genome).Plain),
+	"goneat-yaml": asGenome((*goneat.Genome).YAML),
 }
 
-func drawn(write func(*report.Network) ([]byte, error)) func(*games.Game, *models.Model) ([]byte, error) {
+func asGenome(write func(*goneat.Genome) ([]byte, error)) exporter {
+	return func(game *games.Game, model *models.Model) ([]byte, error) {
+		genome, err := goneat.FromModel(game, model)
+		if err != nil {
+			return nil, err
+		}
+		return write(genome)
+	}
+}
+
+func drawn(write func(*report.Network) ([]byte, error)) exporter {
 	return func(game *games.Game, model *models.Model) ([]byte, error) {
 		if network := report.NewNetwork(game, model); network != nil {
 			return write(network)
@@ -64,8 +79,9 @@ func (p *program) export(c *urfave.Context) error {
 	return err
 }
 
-// gameOf returns the game that a learned agent's file names.
-func (p *program) gameOf(spec string) (*games.Game, error) {
+// gameOf returns the game that a learned agent's file names. A file from another program names none,
+// and gets the first that it fits.
+func (p *program) gameOf(spec string) (fit *games.Game, err error) {
 	name, _ := agents.Split(spec)
 	path := p.agents.File(name)
 	if path == "" {
@@ -77,8 +93,15 @@ func (p *program) gameOf(spec string) (*games.Game, error) {
 	}
 	defer file.Close()
 	model, err := models.Read(file)
-	if err != nil {
-		return nil, &agents.FileError{Path: path, Err: err}
+	if err == nil {
+		return p.game(model.Game)
 	}
-	return p.game(model.Game)
+	for _, game := range slices.Backward(p.games) {
+		if _, failure := p.agents.Load(game, spec, search.Options{}); failure == nil {
+			fit, err = game, nil
+		} else if fit == nil {
+			err = failure
+		}
+	}
+	return fit, err
 }

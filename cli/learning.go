@@ -39,9 +39,9 @@ func flagsForSettings(names ...string) []urfave.Flag {
 	return flags
 }
 
-func learningFlags(recipeNames string, own ...string) []urfave.Flag {
+func learningFlags(recipe urfave.Flag, own ...string) []urfave.Flag {
 	return slices.Concat([]urfave.Flag{
-		textFlag("recipe", recipes.Default, "begin with the settings of `NAME`: "+recipeNames),
+		recipe,
 		textFlag("config", "", "then take settings from a TOML `FILE`"),
 		listFlag("opponent", "train against `AGENT`"),
 		listFlag("openings", "begin training games at start, after random:N plies, or at the lines of a `FILE`"),
@@ -57,7 +57,7 @@ func workFlags() []urfave.Flag {
 func (p *program) learnerCommand(learner, usage string, own ...string) *urfave.Command {
 	return &urfave.Command{
 		Name: learner, Usage: usage, ArgsUsage: "GAME",
-		Flags:  learningFlags(strings.Join(recipes.Names(learner), ", "), own...),
+		Flags:  learningFlags(textFlag("recipe", recipes.Default, "begin with the settings of `NAME`: "+strings.Join(recipes.Names(learner), ", ")), own...),
 		Action: func(c *urfave.Context) error { return p.start(c, learner) },
 	}
 }
@@ -86,11 +86,10 @@ func flagLayer(c *urfave.Context) (settings.Layer, error) {
 			layer[name] = settings.Typed(c.String(name))
 		}
 	}
-	if c.IsSet("openings") {
-		layer["openings"] = c.StringSlice("openings")
-	}
-	if c.IsSet("opponent") {
-		layer["opponents"] = c.StringSlice("opponent")
+	for flag, key := range map[string]string{"openings": "openings", "opponent": "opponents", "pretrain": "pretrain"} {
+		if c.IsSet(flag) {
+			layer[key] = c.StringSlice(flag)
+		}
 	}
 	return layer, nil
 }
@@ -98,7 +97,7 @@ func flagLayer(c *urfave.Context) (settings.Layer, error) {
 // sources returns the settings of --config, and then those of the other flags.
 func (p *program) sources(c *urfave.Context) (config, flags runs.Source, err error) {
 	if flags.Layer, err = flagLayer(c); err == nil && c.IsSet("config") {
-		config, err = runs.ReadConfig(c.String("config"), p.agents)
+		config, err = runs.ReadConfig(c.String("config"))
 	}
 	return config, flags, refused(err)
 }
@@ -126,14 +125,22 @@ func (p *program) start(c *urfave.Context, learner string) error {
 	}
 	recipe := func() (learn.Method, error) { return p.recipe(learner, game, c.String("recipe")) }
 	method, err := runs.Resolve(recipe, p.env(c, game), config, flags)
-	if e, ok := method.(*evolve.Settings); ok && err == nil && !c.IsSet("config") && flags.Layer["population"] == nil && e.FitBudget() {
-		fmt.Fprintf(p.stderr, "The population is lowered to %d, to fit the budget.\n", e.Population)
+	if e, ok := method.(*evolve.Settings); ok && err == nil && runs.FitBudget(e, config, flags) {
+		fmt.Fprintf(p.stderr, "The population is lowered to %d with %d trials, to fit the budget.\n", e.Population, e.Trials)
+	}
+	if err == nil {
+		err = p.tablesFor(c, game, strings.Join(method.Shared().Opponents, ""))
 	}
 	if err == nil {
 		err = runs.Check(learner, method, p.env(c, game))
 	}
 	if err != nil {
 		return refused(err)
+	}
+	for _, file := range runs.Files(method, p.agents) {
+		if file.Of != "agent" {
+			p.warnOfRejections(game, file.Path)
+		}
 	}
 	dir, err := outDir(c, game.Name()+"-"+learner)
 	if err != nil {

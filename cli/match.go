@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -34,30 +35,30 @@ func (p *program) match(c *urfave.Context) error {
 	if err != nil {
 		return err
 	}
-	total, progress := get[int](c, "games"), p.newMeter()
+	total := get[int](c, "games")
 	if test != nil && !c.IsSet("games") {
 		total = sprtGames
 	}
-	defer progress.close()
-	venue := t.watched(progress, total)
 	var played arena.Outcomes
-	for len(played) < total && !test.decided() {
-		end := total
-		if test != nil {
-			end = min(total, test.sprt().NextLook(len(played)))
+	err = p.play(c, t, total, func(venue arena.Venue) error {
+		for len(played) < total && !test.decided() {
+			m := arena.Match{A: t.agents[0], B: t.agents[1], Openings: t.openings, Seed: t.seed, From: len(played), Games: total - len(played)}
+			if test != nil {
+				m.Games = min(m.Games, test.sprt().NextLook(m.From)-m.From)
+			}
+			outcomes, err := venue.Play(c.Context, m)
+			if err != nil {
+				return err
+			}
+			if played = append(played, outcomes[0]...); test != nil {
+				test.look(played)
+			}
 		}
-		outcomes, err := venue.Play(c.Context, arena.Match{
-			A: t.agents[0], B: t.agents[1], Openings: t.openings, Seed: t.seed, From: len(played), Games: end - len(played),
-		})
-		if err != nil {
-			return err
-		}
-		if played = append(played, outcomes[0]...); test != nil {
-			test.look(played)
-		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	progress.close()
-
 	r := newMatchResult(t, played)
 	if r.SPRT = test; r.Repetitive() {
 		fmt.Fprintf(p.stderr, "spar: warning: only %d of the %d games are distinct: use more openings, or --second-best\n", r.Distinct, r.Games)
@@ -105,7 +106,7 @@ func (r matchResult) describe(w io.Writer) {
 	fmt.Fprintf(w, "in all\t%d\t%d\t%d\n\n", r.Wins, r.Draws, r.Losses)
 	fmt.Fprintf(w, "win rate\t%s\n", percentage(r.WinRate, r.WinRateLow, r.WinRateHigh))
 	fmt.Fprintf(w, "score\t%s\n", fraction(r.Score, r.ScoreLow, r.ScoreHigh))
-	fmt.Fprintf(w, "Elo\t%+.0f (%+.0f to %+.0f)\n", r.elo.Value, r.elo.Low, r.elo.High)
+	fmt.Fprintln(w, strings.ReplaceAll(fmt.Sprintf("Elo\t%+.0f (%+.0f to %+.0f)", r.elo.Value, r.elo.Low, r.elo.High), "Inf", "∞"))
 	fmt.Fprintf(w, "mean margin\t%+.1f\n\nIntervals are 95%%, over openings.\n", r.Margin)
 	if r.SPRT != nil {
 		r.SPRT.describe(w)

@@ -17,6 +17,7 @@ type meter struct {
 	began  time.Time
 	bar    *progressbar.ProgressBar
 	tenths int
+	next   time.Duration // when a count is due
 }
 
 func (p *program) newMeter() *meter { return &meter{w: p.stderr, began: time.Now()} }
@@ -50,8 +51,25 @@ func (m *meter) show(done, total int, note string) {
 	_ = m.bar.Set(done) // a terminal that is gone must not stop the work
 }
 
+// count shows work whose total is not known: in place on a terminal, and otherwise at longer and longer intervals.
+func (m *meter) count(note string) {
+	switch elapsed := time.Since(m.began); {
+	case elapsed < max(m.next, time.Second):
+	case isTerminal(m.w):
+		m.next = elapsed + time.Second/10
+		fmt.Fprint(m.w, eraseLine, printable(note))
+	default:
+		m.next = min(2*elapsed, elapsed+time.Minute)
+		fmt.Fprintf(m.w, "%.0f s  %s\n", elapsed.Seconds(), printable(note))
+	}
+}
+
+const eraseLine = "\r\x1b[K"
+
 func (m *meter) close() {
 	if m.bar != nil {
 		_ = m.bar.Clear()
+	} else if m.next > 0 && isTerminal(m.w) {
+		fmt.Fprint(m.w, eraseLine)
 	}
 }

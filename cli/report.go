@@ -3,10 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/internal/disk"
 	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/study"
@@ -88,14 +88,11 @@ func (p *program) savePage(c *urfave.Context, page *report.Page, prefix string) 
 	return p.print(c, savedPage(page, dir))
 }
 
-// pageDir returns a folder in which a page will not replace that of a run or a study.
+// pageDir returns a folder in which a page replaces no other.
 func pageDir(c *urfave.Context, prefix string) (string, error) {
 	dir, err := outDir(c, prefix)
 	if err != nil {
 		return "", err
 	}
-	if _, err := runs.ReadInfo(dir); err == nil || study.Is(dir) {
-		return "", wrongCall{fmt.Errorf("folder %q has a report of its own: choose another", dir)}
-	}
-	return dir, os.MkdirAll(dir, 0o777)
+	return dir, disk.Vacant(dir, report.File, report.Folder, runs.ConfigFile, runs.StudyFile)
 }

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"path/filepath"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -16,8 +18,9 @@ func (p *program) resumeCommand() *urfave.Command {
 		Name: "resume", ArgsUsage: "DIR",
 		Usage:       "go on with an interrupted run, comparison or experiment, or extend a finished run",
 		Description: "A new length counts from the run's start. No other setting can change.",
-		Flags:       append(flagsForSettings("budget", "generations", "rounds"), workersFlag(), jsonFlag()),
-		Action:      p.resume,
+		Flags: append(flagsForSettings("budget", "generations", "rounds"), workersFlag(), jsonFlag(),
+			listFlag("opponent", "let the run start an outside `ENGINE` that its settings name")),
+		Action: p.resume,
 	}
 }
 
@@ -26,11 +29,18 @@ func (p *program) resume(c *urfave.Context) error {
 	if err != nil {
 		return refused(err)
 	}
+	for _, spec := range c.StringSlice("opponent") {
+		p.agents.AllowEngine(spec)
+		delete(flags, "opponents")
+	}
 	if study.Is(c.Args().First()) {
 		if len(flags) > 0 {
 			return wrongCall{errors.New("a comparison or an experiment goes on as it began: none of its settings can change")}
 		}
 		return p.resumeStudy(c)
+	}
+	if owner := filepath.Join(c.Args().First(), "..", ".."); len(flags) > 0 && study.Is(owner) {
+		return wrongCall{fmt.Errorf("the run is part of the study in %q, which has measured it: extend a copy of its folder", owner)}
 	}
 	folder, err := runs.Open(c.Args().First())
 	if err != nil {

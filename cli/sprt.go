@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 
@@ -40,8 +39,10 @@ func (t *sequentialTest) sprt() arena.SPRT { return arena.SPRT{Elo0: t.Elo0, Elo
 func (t *sequentialTest) decided() bool { return t != nil && t.Accepted != nil }
 
 func (t *sequentialTest) look(played arena.Outcomes) {
-	if t.LLR = t.sprt().LLR(played); math.Abs(t.LLR) >= arena.SPRTBound {
-		t.Accepted = new(map[bool]string{false: "elo0", true: "elo1"}[t.LLR > 0])
+	if t.LLR = t.sprt().LLR(played); t.LLR >= arena.SPRTBound {
+		t.Accepted = new("elo1")
+	} else if t.LLR <= -arena.SPRTBound {
+		t.Accepted = new("elo0")
 	}
 }
 

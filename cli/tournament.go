@@ -37,9 +37,12 @@ func (p *program) tournament(c *urfave.Context) (err error) {
 			return err
 		}
 	}
-	progress := p.newMeter()
-	r, err := field.Play(c.Context, t.watched(progress, len(field.Matches())*field.Games))
-	if progress.close(); err != nil {
+	var r tournament.Result
+	err = p.play(c, t, len(field.Matches())*field.Games, func(venue arena.Venue) (err error) {
+		r, err = field.Play(c.Context, venue)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	if r.AddTo(page.page, false); dir != "" {

@@ -87,16 +87,18 @@ func (s *Settings) prepare(env learn.Env) (r *run, err error) {
 
 func (s *Settings) gamesPerGeneration() int { return s.selection().crowd() * s.Trials }
 
-// FitBudget lowers the population if the budget would not pay for even one generation, and
-// reports whether it did.
-func (s *Settings) FitBudget() bool {
+// FitBudget lowers the population, and if it may the trials, when the budget is too small for one
+// generation. It reports whether it has.
+func (s *Settings) FitBudget(lowerTrials bool) bool {
+	const generations, fewTrials = 4, 4
 	learning, _ := s.Split(0)
-	each := s.gamesPerGeneration()
-	if s.Budget == 0 || learning >= each || learning < 2*each/s.Population {
+	if s.Budget == 0 || learning >= s.gamesPerGeneration() {
 		return false
 	}
-	const generations = 4
-	s.Population = max(2, s.Population*learning/(generations*each))
+	if lowerTrials {
+		s.Trials = min(s.Trials, fewTrials)
+	}
+	s.Population = min(s.Population, max(2, s.Population*learning/(generations*s.gamesPerGeneration())))
 	return true
 }
 

@@ -45,7 +45,7 @@ func small(generations int) *evolve.Settings {
 
 func TestEachSelectionLearnsToBeatThePieceCounter(t *testing.T) {
 	for _, selection := range []string{"nsga2", "species"} {
-		s := small(25)
+		s := small(50)
 		s.Selection, s.Population, s.Opponents = selection, 40, []string{"wpc"}
 		champion := must.Get(agents.FromModel(othello.Game, "", must.Get(s.Run(t.Context(), env)).Champion))
 		wpc := must.Get(env.Agents.Load(othello.Game, "wpc", search.Options{Depth: 1}))

@@ -19,6 +19,7 @@ type source interface {
 	turn(i int) Side
 	margin(i int) int
 	measure(rows []float32)
+	covered(i int) bool
 }
 
 // Exception marks a position of a batch that is finished, or in which the side to move is not the

@@ -30,6 +30,10 @@ type Cursor interface {
 	Pop()
 	// History returns the moves since the first position, until the next Push.
 	History() []Move
+	// Transcript returns a copy of the game so far.
+	Transcript() Transcript
+	// Replay begins a game again, and plays as many of its moves as are legal.
+	Replay(Transcript) error
 
 	// MoveText writes one of the legal Moves.
 	MoveText(Move) string
@@ -42,6 +46,20 @@ type Cursor interface {
 
 	// Perft counts the positions that lie depth plies ahead, ignoring the draw rules.
 	Perft(ctx context.Context, depth int) (uint64, error)
+
+	// Hash returns two hashes of the current position. Place is the same in every process. Lock is
+	// not, but it differs for any two positions that the Draws' Key tells apart.
+	Hash() (place, lock uint64)
+	// Timeless reports that within some plies no draw can depend on how the position was reached.
+	Timeless(plies int) bool
+	// Captures reports whether a legal move is a capture, in a game that says.
+	Captures(Move) bool
+	// Left returns the most moves that the game can go on for.
+	Left() int
+	// Solve calls the game's [Solver] on an unfinished position, or returns [errors.ErrUnsupported].
+	Solve(ctx context.Context, progress func(nodes int)) (Solution, error)
+	// Endings begins a game at each position of the game's [Ending], until visit returns false.
+	Endings(visit func() bool)
 
 	// Here returns the current position alone. Like all batches, it belongs to the cursor, and is
 	// valid until the cursor moves or returns the same kind of batch again.
@@ -57,6 +75,9 @@ type Cursor interface {
 
 	sealed()
 }
+
+// MustPass reports whether a pass is the only legal move.
+func MustPass(c Cursor) bool { return len(c.Moves()) == 1 && c.Moves()[0] == Pass }
 
 // cursor is the Cursor of one position type.
 type cursor[P Position[P]] struct {
@@ -81,10 +102,13 @@ type frame[P any] struct {
 	drawn    bool // by one of the Draws
 }
 
-func newCursor[P Position[P]](game *Game, spec *Spec[P]) *cursor[P] {
+func newCursor[P Position[P]](game *Game, spec Spec[P]) *cursor[P] {
+	if game.drawless {
+		spec.Draws = Draws[P]{Key: spec.Draws.Key}
+	}
 	c := &cursor[P]{
 		game:     game,
-		spec:     spec,
+		spec:     &spec,
 		planes:   make([]uint64, game.Words()),
 		features: make([]float32, len(game.features)),
 	}

@@ -13,6 +13,9 @@ type Game struct {
 	features     []Feature
 	maxPlies     int
 	openingPlies int
+	endingPieces int
+	captures     bool
+	drawless     bool
 	newCursor    func(*Game) Cursor
 	err          error
 }
@@ -29,7 +32,9 @@ func Define[P Position[P]](spec Spec[P]) *Game {
 		features:     spec.Features,
 		maxPlies:     spec.Draws.MaxPlies,
 		openingPlies: spec.OpeningPlies,
-		newCursor:    func(g *Game) Cursor { return newCursor(g, &spec) },
+		endingPieces: spec.Ending.Pieces,
+		captures:     spec.Captures != nil,
+		newCursor:    func(g *Game) Cursor { return newCursor(g, spec) },
 	}
 	if err := spec.check(); err != nil {
 		game.err = fmt.Errorf("game %q is badly defined: %w", spec.Name, err)
@@ -61,6 +66,12 @@ func (g *Game) Features() []Feature { return g.features }
 // OpeningPlies returns the usual length of a random opening.
 func (g *Game) OpeningPlies() int { return g.openingPlies }
 
+// EndingPieces returns the most pieces in the game's [Ending], or 0 if it has none.
+func (g *Game) EndingPieces() int { return g.endingPieces }
+
+// HasCaptures reports whether the game says which of its moves capture.
+func (g *Game) HasCaptures() bool { return g.captures }
+
 // MaxPlies returns the length at which a game is drawn.
 func (g *Game) MaxPlies() int { return g.maxPlies }
 
@@ -71,6 +82,14 @@ func (g *Game) WithMaxPlies(plies int) *Game {
 		limited.maxPlies = min(plies, PlyLimit)
 	}
 	return &limited
+}
+
+// WithoutDraws returns the same game with none of its [Draws] but the [PlyLimit], as people play it
+// until one of them claims a draw.
+func (g *Game) WithoutDraws() *Game {
+	free := g.WithMaxPlies(PlyLimit)
+	free.drawless = true
+	return free
 }
 
 // Words returns how many words all the planes of a position take.

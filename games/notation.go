@@ -71,14 +71,14 @@ func (c *cursor[P]) ParseMove(text string) (Move, error) {
 var moveNumber = regexp.MustCompile(`^\d+\.+`)
 
 func (c *cursor[P]) PushLine(line string) error {
-	for i, text := range c.split(line) {
+	for _, text := range c.split(line) {
 		m, err := c.ParseMove(text)
-		for err != nil && slices.Equal(c.Moves(), []Move{Pass}) {
+		for err != nil && MustPass(c) {
 			c.Push(Pass)
 			m, err = c.ParseMove(text)
 		}
 		if err != nil {
-			return fmt.Errorf("move %d: %w", i+1, err)
+			return fmt.Errorf("ply %d: %w", len(c.history)+1, err)
 		}
 		c.Push(m)
 	}

@@ -40,6 +40,11 @@ type Spec[P Position[P]] struct {
 
 	Draws Draws[P]
 
+	// Captures reports whether a legal move is one that a search for a quiet position must follow.
+	Captures func(p P, m Move) bool
+	Solver   Solver[P]
+	Ending   Ending[P]
+
 	// OpeningPlies is the length of a random opening. The default is 4.
 	OpeningPlies int
 	// PerftCountsEnds makes a game that ends early count as one leaf in [Cursor.Perft].
@@ -154,6 +159,10 @@ func (s Spec[P]) check() error {
 		return errors.New("it needs both Text and Parse, or neither")
 	case (s.Draws.Clock != nil) != (s.Draws.ClockLimit > 0):
 		return errors.New("it needs both Draws.Clock and Draws.ClockLimit, or neither")
+	case (s.Solver.Solve != nil) && s.Solver.Left == nil:
+		return errors.New("its Solver.Solve needs Solver.Left")
+	case (s.Ending.Positions != nil) != (s.Ending.Pieces > 0) || s.Ending.Pieces > 8:
+		return errors.New("it needs both Ending.Positions and from 1 to 8 Ending.Pieces, or neither")
 	case s.Draws.MaxPlies < 1 || s.Draws.MaxPlies > PlyLimit:
 		return fmt.Errorf("its Draws.MaxPlies must be from 1 to %d", PlyLimit)
 	case s.Draws.Repetitions < 0 || s.Draws.Repetitions == 1:

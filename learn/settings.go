@@ -12,7 +12,7 @@ type Settings struct {
 	Seed    uint64 `toml:"seed" comment:"Every random choice of the run derives from this."`
 	Budget  int    `toml:"budget" length:"true" range:"0 1e12" comment:"The games that the run may play, its play-off included; 0 sets no limit."`
 	PlayOff int    `toml:"play-off" range:"0 10000000" comment:"The fresh games that choose the champion. They take at most a tenth of a run."`
-	Init    string `toml:"init" comment:"An agent file or run folder to start from, in place of random weights."`
+	Init    string `toml:"init" names:"agent" comment:"An agent file or run folder to start from, in place of random weights."`
 
 	Inputs    string `toml:"inputs" oneof:"board features both" comment:"What the model sees: board, features, or both as far as the game has them."`
 	Encoding  string `toml:"encoding" oneof:"planes signed" comment:"planes: an input for each cell, kind of piece and owner. signed: one for each cell."`
@@ -21,10 +21,10 @@ type Settings struct {
 	Depth      int      `toml:"depth" range:"1 64" comment:"The plies that the champion searches, and its opponents unless their options differ."`
 	SecondBest float64  `toml:"second-best" range:"0 1" comment:"The chance that either side plays its second-best move."`
 	Epsilon    float64  `toml:"epsilon" range:"0 1" comment:"The chance that either side plays a random move."`
-	Opponents  []string `toml:"opponents" comment:"The agents to play, in turn, or self. Naming one twice doubles its share."`
-	Openings   []string `toml:"openings" comment:"Where games begin, in turn: start, random, random:N or a file."`
+	Opponents  []string `toml:"opponents" names:"agent" comment:"The agents to play, in turn, or self. Naming one twice doubles its share."`
+	Openings   []string `toml:"openings" names:"openings" comment:"Where games begin, in turn: start, random, random:N or a file."`
 	MaxPlies   int      `toml:"max-plies" range:"0 10000" comment:"The length at which a game is drawn; 0 keeps the game's own."`
-	Yardstick  string   `toml:"yardstick" comment:"The agent that progress is measured against, in games that teach nothing."`
+	Yardstick  string   `toml:"yardstick" names:"agent" comment:"The agent that progress is measured against, in games that teach nothing."`
 }
 
 // Shared returns s. Through it, a struct that embeds Settings has that part of a [Method].
@@ -46,20 +46,16 @@ func (s *Settings) Adopt(m *models.Model) {
 
 // inputs returns what a new model of a game sees.
 func (s *Settings) inputs(game *games.Game) (models.Inputs, error) {
-	in := models.Inputs{Board: models.NoBoard, Features: []games.Feature{}, Symmetric: s.Symmetric}
-	if s.Inputs != "board" {
-		in.Features = append(in.Features, game.Features()...)
+	board, features := models.NoBoard, game.Features()
+	if s.Inputs == "board" {
+		features = nil
 	}
 	if s.Inputs != "features" && len(game.Board().Cells) > 0 {
-		in.Board = models.Encoding(s.Encoding)
+		board = models.Encoding(s.Encoding)
 	}
-	if in.Board == models.NoBoard && len(in.Features) == 0 {
+	in := models.NewInputs(game, board, features)
+	if in.Symmetric = s.Symmetric; board == models.NoBoard && len(features) == 0 {
 		return in, fmt.Errorf("%s has no %s: set inputs to both", game.Name(), s.Inputs)
-	}
-	if in.Board == models.Signed {
-		for kind := range game.Pieces() {
-			in.PieceValues = append(in.PieceValues, float32(1+2*kind)) // in checkers, the usual 1 and 3
-		}
 	}
 	return in, nil
 }

@@ -3,39 +3,11 @@ package models
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/spar/spar/internal/kernel"
-	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/search"
 )
-
-// Activation is the function that a node applies to its sum.
-type Activation string
-
-// The activations.
-const (
-	Linear Activation = "linear"
-	ReLU   Activation = "relu"
-	Tanh   Activation = "tanh"
-)
-
-var activations = map[Activation]kernel.Activation{Linear: kernel.Linear, ReLU: kernel.ReLU, Tanh: kernel.Tanh}
-
-// Apply returns the activation of x.
-func (a Activation) Apply(x float32) float32 { return activations[a].Apply(x) }
-
-func (a Activation) check() error {
-	if _, ok := activations[a]; ok {
-		return nil
-	}
-	var known []string
-	for name := range maps.Keys(activations) {
-		known = append(known, string(name))
-	}
-	return suggest.Unknown("activation", string(a), known)
-}
 
 // Graph is a feed-forward network of any shape, as NEAT evolves them. The inputs have the first
 // numbers and the Nodes the next ones. Every link leads to a higher number, and the last node is
@@ -149,8 +121,12 @@ func (g *Graph) compile(l *layout) (search.Evaluator, error) {
 		}
 		c.copies = append(c.copies, slots)
 	}
-	c.add(g.Nodes[last].Bias, kernel.Linear, into[last], 0, len(l.symmetries))
-	return network{c.program, g.Nodes[last].Activation}, nil
+	searched, shown := Linear, g.Nodes[last].Activation
+	if !shown.rises() {
+		searched, shown = shown, searched
+	}
+	c.add(g.Nodes[last].Bias, activations[searched], into[last], 0, len(l.symmetries))
+	return network{c.program, shown}, nil
 }
 
 type compiler struct {

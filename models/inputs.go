@@ -31,6 +31,15 @@ type Inputs struct {
 	Symmetric bool `json:"symmetric"`
 }
 
+// NewInputs returns an encoding of a game's board, followed by some features.
+func NewInputs(game *games.Game, board Encoding, features []games.Feature) Inputs {
+	in := Inputs{Board: board, Features: append([]games.Feature{}, features...)}
+	for kind := 0; board == Signed && kind < len(game.Pieces()); kind++ {
+		in.PieceValues = append(in.PieceValues, float32(1+2*kind)) // in checkers, the usual 1 and 3
+	}
+	return in
+}
+
 // Names returns a name for each input.
 func (in Inputs) Names(game *games.Game) []string {
 	var prefixes, names []string

@@ -59,8 +59,7 @@ func (m *MLP) Hidden() []int {
 	return widths
 }
 
-// Graph returns the same network, link by link.
-func (m *MLP) Graph() *Graph {
+func (m *MLP) graph() *Graph {
 	g, below, next := new(Graph), 0, len(m.Layers[0].Weights)/len(m.Layers[0].Biases)
 	for _, layer := range m.Layers {
 		for _, bias := range layer.Biases {
@@ -91,6 +90,9 @@ func (m *MLP) check(inputs int) error {
 	}
 	if len(m.Layers) == 0 || inputs != 1 {
 		return errors.New("its network must end in a layer of one node")
+	}
+	if !m.Output.rises() {
+		return fmt.Errorf("its output cannot be %s", m.Output)
 	}
 	return m.Output.check()
 }

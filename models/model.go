@@ -56,6 +56,14 @@ func (m *Model) Compile(game *games.Game) (search.Evaluator, error) {
 	return kinds[0].compile(layout)
 }
 
+// Network returns a sound model link by link, or nil if it is not a network.
+func (m *Model) Network() *Graph {
+	if m.MLP != nil {
+		return m.MLP.graph()
+	}
+	return m.Graph
+}
+
 // Size returns the number of weights, biases included.
 func (m *Model) Size() (size int) {
 	for _, k := range m.kinds() {

@@ -3,7 +3,6 @@ package rl
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
@@ -16,8 +15,7 @@ import (
 // episode is a game that was played. The replay buffer keeps its moves and not its positions: they
 // are far smaller, and replaying them gives every position's children, which Q-learning needs.
 type episode struct {
-	Start    string // "" for the start position
-	Moves    []games.Move
+	games.Transcript
 	Opponent games.Side // Nobody in self-play
 }
 
@@ -47,21 +45,14 @@ func (r *run) play(ctx context.Context, round int) ([]episode, arena.Tally, erro
 		}
 	}
 
-	start := r.gym.Game.NewCursor().Text()
 	episodes, outcomes := make([]episode, len(singles)), make(arena.Outcomes, len(singles))
 	err = r.gym.Arena.Each(ctx, len(singles), func(ctx context.Context, c games.Cursor, i int) (err error) {
 		if outcomes[i], err = singles[i].Play(ctx, c, singles[i].From); err != nil {
 			return err
 		}
-		e := episode{Moves: slices.Clone(c.History()), Opponent: outcomes[i].Side.Other()}
+		e := episode{Transcript: c.Transcript(), Opponent: outcomes[i].Side.Other()}
 		if singles[i].B == learner {
 			e.Opponent = games.Nobody
-		}
-		for range e.Moves {
-			c.Pop()
-		}
-		if text := c.Text(); text != start {
-			e.Start = text
 		}
 		episodes[i] = e
 		return nil

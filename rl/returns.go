@@ -66,10 +66,8 @@ type replay struct {
 
 func (r *replay) examples(e episode) ([]models.Example, error) {
 	c := r.c
-	if c.Reset(); e.Start != "" {
-		if err := c.Load(e.Start); err != nil {
-			return nil, err
-		}
+	if err := c.Replay(games.Transcript{Start: e.Start}); err != nil {
+		return nil, err
 	}
 	steps, times := make([]step, len(e.Moves)+1), make([]int, 0, len(e.Moves))
 	album := newAlbum(c.Game(), len(e.Moves), len(r.gym.Inputs.Features) > 0)

@@ -25,10 +25,12 @@ func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error)
 	if err != nil {
 		return learn.Result{}, err
 	}
-	for r.Step < r.lessons()+r.rounds {
+	for r.Step < r.schooling()+r.rounds {
 		step := r.round
 		if r.Step < r.lessons() {
 			step = r.lesson
+		} else if r.Step < r.schooling() {
+			step = r.reading
 		}
 		done, err := step(ctx)
 		if errors.Is(err, models.ErrDiverged) {
@@ -51,7 +53,7 @@ func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error)
 
 // round plays new games, and fits the network to the returns of those and of some old ones.
 func (r *run) round(ctx context.Context) (report, error) {
-	round := r.Step - r.lessons()
+	round := r.Step - r.schooling()
 	random := chance.New(r.Seed, chance.Sampling, uint64(round))
 	episodes, tally, err := r.play(ctx, round)
 	if err != nil {
@@ -121,7 +123,11 @@ type run struct {
 	workers                     int
 	rounds, roundGames, playOff int
 	course                      course
+	classics                    []classic
 }
+
+// schooling returns the steps before the first round.
+func (r *run) schooling() int { return r.lessons() + r.readings() }
 
 func (s *Settings) prepare(env learn.Env) (r *run, err error) {
 	if err := settings.Of(s).Check(); err != nil {
@@ -134,7 +140,7 @@ func (s *Settings) prepare(env learn.Env) (r *run, err error) {
 	if r.gym, err = learn.NewGym(&s.Settings, env); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{r.plan, r.begin, r.prepareTeacher} {
+	for _, step := range []func() error{r.readClassics, r.plan, r.begin, r.prepareTeacher} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -144,8 +150,8 @@ func (s *Settings) prepare(env learn.Env) (r *run, err error) {
 
 func (r *run) plan() error {
 	switch {
-	case r.RoundGames == 0 && r.lessons() == 0:
-		return errors.New("with no teacher, round-games must be at least 1")
+	case r.RoundGames == 0 && r.schooling() == 0:
+		return errors.New("with no teacher and no pretrain, round-games must be at least 1")
 	case r.RoundGames == 0:
 		return nil
 	case r.Budget == 0 && r.Rounds == 0:

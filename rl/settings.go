@@ -10,7 +10,7 @@ type Settings struct {
 	learn.Settings
 
 	Rounds     int `toml:"rounds" length:"true" range:"0 10000000" comment:"The rounds to train for; 0 goes on until the budget is spent."`
-	RoundGames int `toml:"round-games" range:"0 10000" comment:"The games of a round, all played with the same weights. With 0, only the teacher teaches."`
+	RoundGames int `toml:"round-games" range:"0 10000" comment:"The games of a round, all played with the same weights. With 0, it learns only before it plays."`
 
 	Model  string `toml:"model" oneof:"mlp" comment:"What is learned: mlp, a multilayer network."`
 	Hidden []int  `toml:"hidden" range:"1 4096" comment:"The width of each hidden layer."`
@@ -39,6 +39,9 @@ type Settings struct {
 	Batch        int     `toml:"batch" range:"1 65536" comment:"The positions for each step."`
 	Epochs       int     `toml:"epochs" range:"1 1000" comment:"The passes over a round's positions."`
 	Averaging    int     `toml:"averaging" range:"1 10000000" comment:"About how many rounds' weights the champion is the mean of."`
+
+	Pretrain       []string `toml:"pretrain" names:"records" comment:"Files of games, from whose results the model learns before it plays."`
+	PretrainEpochs int      `toml:"pretrain-epochs" range:"1 1000" comment:"The passes over those games."`
 
 	Teacher
 }

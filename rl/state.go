@@ -56,8 +56,8 @@ func (r *run) restore(checkpoint []byte) error {
 	if err != nil {
 		return fmt.Errorf("the checkpoint is damaged, or of another run: %w", err)
 	}
-	if r.state = saved; r.Step > r.lessons()+r.rounds {
-		return fmt.Errorf("the run already has %d rounds, and these settings allow only %d", r.Step-r.lessons(), r.rounds)
+	if r.state = saved; r.Step > r.schooling()+r.rounds {
+		return fmt.Errorf("the run already has %d rounds, and these settings allow only %d", r.Step-r.schooling(), r.rounds)
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ type course struct {
 	judged   []models.Example // with the judge's verdict, weighted by its confidence
 }
 
-// lessons returns the steps before the first round: the epochs of the judge, then of the model.
+// lessons returns the teacher's steps: the epochs of the judge, then of the model.
 func (s *Settings) lessons() int {
 	if len(s.Features) == 0 {
 		return 0

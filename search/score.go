@@ -33,6 +33,18 @@ func finished(result games.Result, side games.Side, ply int) Score {
 	return Score(outcome)*(win-Score(ply)*plyCost) + Score(min(max(margin, 1-plyCost/2), plyCost/2-1))
 }
 
+// later returns the score as it is when the same end comes some plies later.
+func (s Score) later(plies int) Score {
+	switch {
+	case s == infinity || s == -infinity:
+	case s > highestEvaluation:
+		return s - Score(plies)*plyCost
+	case s < -highestEvaluation:
+		return s + Score(plies)*plyCost
+	}
+	return s
+}
+
 // Outcome returns +1 or -1 if the search saw a forced win or loss, with the plies that it takes and
 // the final margin. Otherwise it returns zeros.
 func (s Score) Outcome() (outcome, plies, margin int) {

@@ -4,6 +4,7 @@ package search
 
 import (
 	"context"
+	"time"
 
 	"github.com/spar/spar/games"
 )
@@ -47,4 +48,25 @@ type Options struct {
 	Depth      int     // plies, counting the mover's own; at least 1 is searched
 	SecondBest float64 // the chance of playing the second-best move
 	Epsilon    float64 // the chance of playing a random move
+
+	// Nodes and Time, unless 0, end a search at the last depth that it has completed within them.
+	Nodes int
+	Time  time.Duration
+	// Table is the most megabytes that the transposition table takes; 0 is the [DefaultTable].
+	Table int
+	// Quiescence goes on past the depth for as long as there are captures.
+	Quiescence bool
+}
+
+// The usual and the largest Table.
+const (
+	DefaultTable = 16
+	MaxTable     = 16384
+)
+
+func (o *Options) extraPlies() int {
+	if o.Quiescence {
+		return maxCaptures
+	}
+	return 0
 }

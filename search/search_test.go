@@ -94,7 +94,7 @@ func checkChoices(t *testing.T, c games.Cursor, scores []Score, best, second *Se
 			t.Fatalf("%s after %v, %+v: chose a score of %d, want %d (%v)", c.Game().Name(), c.History(), s.options, scoreOf(m), want, err)
 		}
 	}
-	lines, _ := best.Analyze(t.Context(), c)
+	lines := must.Get(best.Analyze(t.Context(), c)).Lines
 	for i, line := range lines {
 		if line.Score != scoreOf(line.Move) || line.Score != sorted[i] {
 			t.Fatalf("%s after %v: analysis gives %v, minimax %v", c.Game().Name(), c.History(), lines, scores)
@@ -138,7 +138,7 @@ func TestAWinOutranksEveryEvaluation(t *testing.T) {
 	for _, value := range []float64{math.Inf(1), math.Inf(-1), math.NaN()} {
 		for depth := 1; depth <= 5; depth++ {
 			s := New(EvaluatorFunc(func(games.View) float32 { return float32(value) }), Options{Depth: depth}, 1)
-			lines, _ := s.Analyze(t.Context(), c)
+			lines := must.Get(s.Analyze(t.Context(), c)).Lines
 			if outcome, plies, _ := lines[0].Score.Outcome(); lines[0].Move != 2 || outcome != 1 || plies != 1 {
 				t.Errorf("depth %d, evaluations of %v: the best line is %+v, want a win at once by 2", depth, value, lines[0])
 			}

@@ -62,7 +62,9 @@ func spec() games.Spec[Position] {
 			Repetitions: 3, Key: func(p Position) Position { p.clock, p.number = 0, 0; return p },
 			Dead: func(p Position) bool { return p.dead() },
 		},
-		Over: func(p Position) bool { return p.over() },
+		Captures: captures,
+		Ending:   ending,
+		Over:     func(p Position) bool { return p.over() },
 	}
 }
 

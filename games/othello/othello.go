@@ -13,7 +13,6 @@
 package othello
 
 import (
-	"cmp"
 	"math/bits"
 
 	"github.com/spar/spar/games"
@@ -40,7 +39,8 @@ func spec() games.Spec[Position] {
 		MoveCells:       func(_ Position, m games.Move) []int { return []int{int(m)} },
 		Text:            Position.String,
 		Parse:           parse,
-		Draws:           games.Draws[Position]{MaxPlies: 128}, // out of reach: 62 discs, a pass before each
+		Draws:           games.Draws[Position]{MaxPlies: 200}, // out of reach: 62 discs, a pass before each
+		Solver:          games.Solver[Position]{Solve: solve, Left: empties},
 		OpeningPlies:    8,
 		PerftCountsEnds: true,
 		Over:            func(p Position) bool { return stuck(p.mine, p.theirs) },
@@ -98,11 +98,10 @@ func (p Position) Play(m games.Move) Position {
 // Result returns Black's lead in discs. When the game is over, the winner gets the empty squares.
 func (p Position) Result() games.Result {
 	black, white := p.discs()
-	lead := bits.OnesCount64(black) - bits.OnesCount64(white)
 	if stuck(black, white) {
-		lead += cmp.Compare(lead, 0) * bits.OnesCount64(^(black | white))
+		return games.ByMargin(finalMargin(black, white))
 	}
-	return games.ByMargin(lead)
+	return games.ByMargin(bits.OnesCount64(black) - bits.OnesCount64(white))
 }
 
 // Planes writes the mover's discs and the opponent's.

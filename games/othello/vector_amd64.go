@@ -51,7 +51,7 @@ func expand(dst, src *games.Lanes, i int) {
 // reply plays one move in each position. Each of some sets of squares narrows the choice, unless it
 // would leave none. That bounds more moves than the hints alone, which are seldom legal.
 func reply(dst, src *games.Lanes, hints []games.Move) {
-	const corners, besideCorners, twoFromCorners = 0x8100000000000081, 0x42c300000000c342, 0x2400810000810024
+	const besideCorners, twoFromCorners = 0x42c300000000c342, 0x2400810000810024
 	if len(src.Finished) > 0 {
 		return
 	}

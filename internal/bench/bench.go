@@ -83,12 +83,12 @@ func Fingerprint(ctx context.Context, game *games.Game, match arena.Match) (hash
 		for range (n + 1) * len(c.History()) / 20 {
 			c.Pop()
 		}
-		lines, err := search.New(match.A.Evaluator, search.Options{Depth: 1 + n%4}, 0).Analyze(ctx, c)
+		analysis, err := search.New(match.A.Evaluator, search.Options{Depth: 1 + n%4}, 0).Analyze(ctx, c)
 		if err != nil {
 			return 0, err
 		}
 		hash = chance.Derive(hash, outcome.Digest)
-		for _, line := range lines {
+		for _, line := range analysis.Lines {
 			hash = chance.Derive(hash, uint64(line.Move), uint64(line.Score))
 		}
 	}

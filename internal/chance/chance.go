@@ -31,6 +31,12 @@ func Derive(seed uint64, place ...uint64) uint64 {
 	return seed
 }
 
+// Mix adds a word to a hash. It is quicker and weaker than Derive.
+func Mix(hash, word uint64) uint64 {
+	hash = (hash ^ word) * golden
+	return hash ^ hash>>32
+}
+
 // Stream is a SplitMix64 generator (Steele, Lea and Flood, 2014). Its state is its seed.
 type Stream uint64
 

@@ -8,12 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/chance"
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/study"
 	"github.com/spar/spar/internal/tournament"
+	"github.com/spar/spar/models"
 	"github.com/spar/spar/recipes"
 	"github.com/spar/spar/search"
 )
@@ -60,8 +63,9 @@ func (r Request) Check(tools study.Tools) (*Setup, error) {
 		if slices.Contains(plan.Entrants, e.name) {
 			return nil, fmt.Errorf("entrant %q is named twice", e.name)
 		}
-		if s := method.Shared(); i == 0 {
-			plan.Seed, plan.Depth, plan.Games = s.Seed, s.Depth, cmp.Or(r.Games, min(max(cmp.Or(s.Budget, 1e6)/25, 200), 2000)&^1)
+		if plan.Depth = max(plan.Depth, method.Shared().Depth); i == 0 {
+			s := method.Shared()
+			plan.Seed, plan.Games = s.Seed, cmp.Or(r.Games, min(max(cmp.Or(s.Budget, 1e6)/25, 200), 2000)&^1)
 		}
 		plan.Entrants = append(plan.Entrants, e.name)
 	}
@@ -80,7 +84,9 @@ func (r Request) entrants(tools study.Tools) (all []entrant, err error) {
 		all = append(all, e)
 	}
 	for _, source := range r.Shared {
-		share(all, source)
+		if err := share(all, source); err != nil {
+			return nil, err
+		}
 	}
 	if r.Vary != "" {
 		if all, err = vary(all, r.Vary); err != nil {
@@ -120,8 +126,10 @@ type trial struct {
 
 type comparison struct {
 	*study.Lab
-	trials [][]trial // of each entrant, for the seeds that all have finished
-	field  tournament.Tournament
+	trials   [][]trial // of each entrant, for the seeds that all have finished
+	field    tournament.Tournament
+	numbers  []int // of the entrants that are left, as they were entered
+	failures []string
 }
 
 // Run does what is left of a comparison, and publishes what is known after each seed.
@@ -134,6 +142,9 @@ func Run(ctx context.Context, lab *study.Lab) (*Result, error) {
 		return nil, err
 	}
 	c := &comparison{Lab: lab, trials: make([][]trial, len(lab.Entrants))}
+	for i := range lab.Entrants {
+		c.numbers = append(c.numbers, i)
+	}
 	c.field = tournament.Tournament{Openings: openings.HeldOut(), Seed: chance.Derive(lab.Seed, chance.Comparing)}
 	for _, name := range []string{"wpc", "random"} {
 		agent, err := lab.Agent(name, name, search.Options{Depth: lab.Depth})
@@ -164,11 +175,26 @@ func Run(ctx context.Context, lab *study.Lab) (*Result, error) {
 	return c.publish(&ranking)
 }
 
+// drop takes an entrant whose training diverged out of the comparison, with all its seeds.
+func (c *comparison) drop(i int, cause error) error {
+	gone := c.Entrants[i]
+	c.failures = append(c.failures, fmt.Sprintf("%s is left out: %v.", gone, cause))
+	c.field.Agents = slices.DeleteFunc(c.field.Agents, func(a *agents.Agent) bool { return strings.HasPrefix(a.Name, gone+", seed ") })
+	c.Entrants, c.trials, c.numbers = slices.Delete(c.Entrants, i, i+1), slices.Delete(c.trials, i, i+1), slices.Delete(c.numbers, i, i+1)
+	if len(c.Entrants) == 0 {
+		return cause
+	}
+	return nil
+}
+
 func (c *comparison) runSeed(ctx context.Context, seed uint64) error {
-	for i, entrant := range c.Entrants {
-		name := fmt.Sprintf("%s, seed %d", entrant, seed)
-		run, err := c.Lab.Run(ctx, runName(i, seed), name)
-		if err != nil {
+	for i := 0; i < len(c.Entrants); i++ {
+		name, folder := fmt.Sprintf("%s, seed %d", c.Entrants[i], seed), runName(c.numbers[i], seed)
+		run, err := c.Lab.Run(ctx, folder, name)
+		if errors.Is(err, models.ErrDiverged) && c.drop(i, err) == nil {
+			i--
+			continue
+		} else if err != nil {
 			return err
 		}
 		champion, err := c.Agent(run.Champion(), name, search.Options{Depth: c.Depth})
@@ -176,7 +202,7 @@ func (c *comparison) runSeed(ctx context.Context, seed uint64) error {
 			return err
 		}
 		// Entrants share a seed's openings. Seeds do not, so that luck in them shows in the spread.
-		record, err := c.Measure(ctx, runName(i, seed), arena.Match{
+		record, err := c.Measure(ctx, folder, arena.Match{
 			A: champion, B: c.field.Agents[0], Openings: c.field.Openings, Seed: chance.Derive(c.field.Seed, seed), Games: c.Games,
 		})
 		if err != nil {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,7 +45,10 @@ func newEntrant(spec string, tools study.Tools) (entrant, error) {
 		if !disk.Has(rest) && !strings.ContainsAny(rest, `./\`) {
 			return entrant{}, suggest.Unknown("entrant", rest, append(known, learners...))
 		}
-		config, err := runs.ReadConfig(rest, tools.Env.Agents)
+		if info, err := os.Stat(rest); err == nil && info.IsDir() { // a run
+			rest = filepath.Join(rest, runs.ConfigFile)
+		}
+		config, err := runs.ReadConfig(rest)
 		if err != nil {
 			return entrant{}, err
 		}
@@ -71,23 +76,39 @@ func newEntrant(spec string, tools study.Tools) (entrant, error) {
 
 func (e entrant) resolve(tools study.Tools) (learn.Method, error) {
 	method, err := runs.Resolve(func() (learn.Method, error) { return tools.Recipe(e.learner, e.recipe) }, tools.Env, e.sources...)
-	if s, ok := method.(*evolve.Settings); ok && !slices.ContainsFunc(e.sources, func(s runs.Source) bool { return s.Layer["population"] != nil }) {
-		s.FitBudget()
+	if s, ok := method.(*evolve.Settings); ok {
+		runs.FitBudget(s, e.sources...)
 	}
 	return method, err
 }
 
 // share gives each entrant those of some settings that its learner has.
-func share(all []entrant, source runs.Source) {
-	left := maps.Clone(source.Layer)
+func share(all []entrant, source runs.Source) error {
+	for _, key := range slices.Sorted(maps.Keys(source.Layer)) {
+		if _, err := having(all, key); err != nil {
+			return err
+		}
+	}
 	for i, e := range all {
-		known := settings.Of(e.plain).Known(source.Layer)
-		maps.DeleteFunc(left, func(key string, _ any) bool { return known[key] != nil })
-		all[i].sources = append(slices.Clip(e.sources), runs.Source{File: source.File, Layer: known})
+		all[i].sources = append(slices.Clip(e.sources), runs.Source{File: source.File, Layer: settings.Of(e.plain).Known(source.Layer)})
 	}
-	if len(left) > 0 {
-		all[0].sources = append(all[0].sources, runs.Source{File: source.File, Layer: left}) // which it will refuse by name
+	return nil
+}
+
+// having returns the entrants that have a setting, of which there must be some.
+func having(all []entrant, key string) (some []entrant, err error) {
+	var known []string
+	for _, e := range all {
+		for _, s := range settings.Of(e.plain).List() {
+			if known = append(known, s.Key); s.Key == key {
+				some = append(some, e)
+			}
+		}
 	}
+	if len(some) == 0 {
+		return nil, suggest.Unknown("setting", key, known)
+	}
+	return some, nil
 }
 
 // vary makes an entrant of each value in KEY=A,B,C for each entrant that has the setting.
@@ -100,9 +121,8 @@ func vary(all []entrant, text string) (varied []entrant, err error) {
 	if key == "seed" {
 		return nil, errors.New("every entrant is run with several seeds already: see --seeds")
 	}
-	lacks := func(e entrant) bool { return len(settings.Of(e.plain).Known(settings.Layer{key: ""})) == 0 }
-	if having := slices.DeleteFunc(slices.Clone(all), lacks); len(having) > 0 {
-		all = having
+	if all, err = having(all, key); err != nil {
+		return nil, err
 	}
 	for _, e := range all {
 		for _, value := range values {

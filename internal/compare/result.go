@@ -21,6 +21,7 @@ import (
 type Result struct {
 	Entrants    []Score               `json:"entrants"`
 	Differences []Difference          `json:"differences"`
+	Unequal     []string              `json:"unequal"` // the settings in which the tasks differ
 	Test        string                `json:"test"`
 	Standings   []tournament.Standing `json:"standings"`
 	Page        *report.Page          `json:"-"`
@@ -30,8 +31,8 @@ type Result struct {
 type Score struct {
 	Name        string    `json:"name"`
 	Score       float64   `json:"score"`
-	Low         float64   `json:"score_low"`
-	High        float64   `json:"score_high"`
+	Low         *float64  `json:"score_low"`
+	High        *float64  `json:"score_high"`
 	Scores      []float64 `json:"scores"` // of each seed
 	GamesPlayed float64   `json:"games_played"`
 	CPUSeconds  float64   `json:"cpu_seconds"`
@@ -62,18 +63,21 @@ func each(trials []trial, measure func(trial) float64) (values []float64) {
 
 // publish writes results.csv and the report. The ranking is nil until the tournament is played.
 func (c *comparison) publish(ranking *tournament.Result) (*Result, error) {
-	r, seeds := &Result{Test: testName, Page: &report.Page{Title: "Comparison on " + c.Game}}, len(c.trials[0])
+	r, seeds := &Result{Test: testName, Differences: []Difference{}, Page: &report.Page{Title: "Comparison on " + c.Game}}, len(c.trials[0])
 	if ranking == nil {
 		r.Page.Warn(fmt.Sprintf("This comparison has not finished: it has %d of its %d seeds.", seeds, c.Seeds))
 	} else if seeds < enoughSeeds {
 		r.Page.Warn(fmt.Sprintf("%d seeds say little of how runs vary: use at least %d.", seeds, enoughSeeds))
+	}
+	for _, failure := range c.failures {
+		r.Page.Warn(failure)
 	}
 	c.addScores(r)
 	if seeds > 1 {
 		c.addDifferences(r)
 	}
 	c.addCurves(r.Page)
-	c.addSettings(r.Page)
+	c.addSettings(r)
 	if ranking != nil {
 		r.Page.Heading("Tournament of the champions")
 		ranking.AddTo(r.Page, true)
@@ -94,14 +98,14 @@ func (c *comparison) addScores(r *Result) {
 		scores := each(trials, func(t trial) float64 { return t.record.Score })
 		mean := stats.Share(scores)
 		s := Score{
-			c.Entrants[i], mean.Value, mean.Low, mean.High, scores,
+			c.Entrants[i], mean.Value, report.Finite(mean.Low), report.Finite(mean.High), scores,
 			stat.Mean(each(trials, func(t trial) float64 { return float64(t.Summary.GamesPlayed) }), nil),
 			stat.Mean(each(trials, func(t trial) float64 { return t.CPUSeconds }), nil),
 		}
 		r.Entrants, figure.Rows = append(r.Entrants, s), append(figure.Rows, report.Interval{Name: s.Name, Estimate: mean, Samples: scores})
 		table.Add(report.Text(s.Name), report.Range("%.3f", mean), report.Count(int(s.GamesPlayed)), report.Number("%.1f", s.CPUSeconds))
 	}
-	r.Page.Say(fmt.Sprintf("Each champion played wpc %s games on unseen openings, both at depth %d. These are means over %d seeds, with 95%% intervals across them.",
+	r.Page.Say(fmt.Sprintf("Each champion played wpc %s games on unseen openings, both at depth %d. Means and 95%% intervals are across the seeds, of which there are %d.",
 		report.Count(c.Games), c.Depth, len(c.trials[0])))
 	r.Page.Table("scores", table)
 	r.Page.Figure("scores", figure, "Each entrant's mean score and its interval. The rings are its seeds.")
@@ -113,14 +117,17 @@ func (c *comparison) addDifferences(r *Result) {
 		for _, b := range r.Entrants[i+1:] {
 			// Scores that agree exactly are still only known to a game.
 			d, p := stats.Welch(a.Scores, b.Scores, 1/math.Pow(float64(c.Games), 2))
-			r.Differences, raw = append(r.Differences, Difference{A: a.Name, B: b.Name, Difference: d.Value, Low: d.Low, High: d.High}), append(raw, p)
+			r.Differences, raw = append(r.Differences, Difference{A: a.Name, B: b.Name, Difference: d.Value, Low: max(d.Low, -1), High: min(d.High, 1)}), append(raw, p)
 		}
 	}
 	table := report.NewTable("A", "B", "A less B", "p", "verdict")
 	for i, p := range stats.Holm(raw) {
 		d, verdict := &r.Differences[i], "not significant"
-		if d.P, d.Significant = p, p < 0.05; d.Significant {
-			verdict = map[bool]string{true: d.A, false: d.B}[d.Difference > 0] + " is better"
+		d.P, d.Significant = p, p < 0.05
+		if d.Significant && d.Difference > 0 {
+			verdict = d.A + " is better"
+		} else if d.Significant {
+			verdict = d.B + " is better"
 		}
 		table.Add(report.Text(d.A), report.Text(d.B), report.Range("%+.3f", arena.Estimate{Value: d.Difference, Low: d.Low, High: d.High}),
 			report.Number("%.2g", p), report.Text(verdict))
@@ -131,36 +138,30 @@ func (c *comparison) addDifferences(r *Result) {
 }
 
 func (c *comparison) addCurves(p *report.Page) {
-	byGames := report.Chart{X: "games played", Y: "score against " + c.trials[0][0].Setting("yardstick")}
-	byTime := report.Chart{X: "CPU seconds", Y: byGames.Y}
+	groups := make([][]*runs.Snapshot, len(c.trials))
 	for i, trials := range c.trials {
-		var games, times []report.Series
 		for _, t := range trials {
-			games, times = append(games, t.Curve("")), append(times, t.TimedCurve(""))
+			groups[i] = append(groups[i], t.Snapshot)
 		}
-		byGames.Series = append(byGames.Series, runs.MeanCurve(c.Entrants[i], games))
-		byTime.Series = append(byTime.Series, runs.MeanCurve(c.Entrants[i], times))
 	}
-	p.Heading("Learning")
-	p.Chart("curves", byGames, "The leading model on openings that training never draws: the mean over the seeds, with its 95% interval.")
-	p.Chart("curves-by-time", byTime, "The same against CPU time.")
+	runs.AddCurves(p, c.Entrants, groups)
 }
 
-func (c *comparison) addSettings(p *report.Page) {
+func (c *comparison) addSettings(r *Result) {
 	var lists [][]settings.Setting
 	for _, trials := range c.trials {
-		lists = append(lists, trials[0].Settings)
+		lists = append(lists, trials[0].Comparable())
 	}
-	p.Heading("Settings")
-	if keys := unequal(lists); len(keys) > 0 {
-		p.Warn("The entrants had different tasks: they differ in " + strings.Join(keys, ", ") + ".")
+	r.Page.Heading("Settings")
+	if r.Unequal = unequal(lists); len(r.Unequal) > 0 {
+		r.Page.Warn("The entrants had different tasks: they differ in " + strings.Join(r.Unequal, ", ") + ".")
 	} else {
 		run := c.trials[0][0]
-		p.Say(fmt.Sprintf("All had the same length, and inputs %s, opponents %s and depth %s.", run.Setting("inputs"), run.Setting("opponents"), run.Setting("depth")))
+		r.Page.Say(fmt.Sprintf("All had the same length, and inputs %s, opponents %s and depth %s.", run.Setting("inputs"), run.Setting("opponents"), run.Setting("depth")))
 	}
 	if t := runs.Differences(c.Entrants, lists); len(t.Rows) > 0 {
-		p.Say("Of the settings that they have in common, these differ:")
-		p.Table("settings", t)
+		r.Page.Say("Of the settings that they have in common, these differ:")
+		r.Page.Table("settings", t)
 	}
 }
 

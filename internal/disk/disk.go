@@ -56,8 +56,23 @@ func Vacant(dir string, names ...string) error {
 }
 
 // Write replaces a file atomically. It is as readable as its folder.
-func Write(path string, data []byte) error {
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+func Write(path string, data []byte) error { return write(path, bytes.NewReader(data)) }
+
+// Copy is [Write] for the contents of another file. It makes the folder if need be.
+func Copy(path, source string) error {
+	file, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return write(path, file)
+}
+
+func write(path string, r io.Reader) error {
+	if err := atomic.WriteFile(path, r); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	if folder, err := os.Stat(filepath.Dir(path)); err == nil {

@@ -141,7 +141,7 @@ func (t *trial) garciaCurves(models garciaModels) {
 func (t *trial) garciaMoves(ctx context.Context, models garciaModels) error {
 	table := report.NewTable("position", "move", "board model", "reinforced model")
 	c := t.Env.Game.NewCursor()
-	for _, position := range []struct{ name, text string }{{"start", c.Text()}, {"B:W18,27:B14,15", "B:W18,27:B14,15"}} {
+	for _, position := range []struct{ name, text string }{{"start", c.Text()}, {"B:W18,27,32:B14,15", "B:W18,27,32:B14,15"}} {
 		if err := c.Load(position.text); err != nil {
 			return err
 		}
@@ -154,11 +154,11 @@ func (t *trial) garciaMoves(ctx context.Context, models garciaModels) error {
 			if err != nil {
 				return err
 			}
-			lines, err := search.New(agent.Evaluator, agent.Options, 0).Analyze(ctx, c)
+			analysis, err := search.New(agent.Evaluator, agent.Options, 0).Analyze(ctx, c)
 			if err != nil {
 				return err
 			}
-			for _, line := range lines {
+			for _, line := range analysis.Lines {
 				table.Rows[first+slices.Index(c.Moves(), line.Move)][2+column] = report.Number("%+.3f", line.Score.Value(agent.Evaluator))
 			}
 		}

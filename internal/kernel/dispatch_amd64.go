@@ -15,7 +15,7 @@ func bytesOf[T node | block | lookup | link | Term](s []T) *byte {
 }
 
 func (p *Program) run(b *games.Batch, features, values []float32) {
-	if !simd.Enabled {
+	if !simd.Enabled || p.scalar {
 		p.runGo(b, features, values)
 		return
 	}

@@ -10,23 +10,39 @@ import (
 // Activation is the function that a node applies to its sum.
 type Activation uint32
 
-// The assembly knows the activations by these numbers.
+// The assembly knows the first three activations, by these numbers.
 const (
 	Linear Activation = iota
 	ReLU
 	Tanh
+	Sigmoid
+	Clipped
+	Abs
+	Gaussian
+	Sine
 )
 
 // Apply returns the activation of x.
 func (a Activation) Apply(x float32) float32 {
-	switch {
-	case a == Tanh:
+	switch a {
+	case ReLU:
+		if !(x > 0) {
+			return 0
+		}
+	case Tanh:
 		return portable.Tanh(x)
-	case a == ReLU && !(x > 0):
-		return 0
-	default:
-		return x
+	case Sigmoid:
+		return float32(1 / (1 + portable.Exp(-float64(x))))
+	case Clipped:
+		return min(max(x, -1), 1)
+	case Abs:
+		return max(x, -x)
+	case Gaussian:
+		return float32(float64(2*portable.Exp(-float64(x*x))) - 1)
+	case Sine:
+		return float32(portable.Sin(float64(x)))
 	}
+	return x
 }
 
 // Program is a feed-forward network as flat lists. It keeps one value in each of a row of slots:
@@ -40,6 +56,7 @@ type Program struct {
 	blocks          []block
 	lookups         []lookup
 	links           []link
+	scalar          bool // it has an activation that the assembly lacks
 }
 
 // lanes is how many positions the assembly works on at once, and so the length of a slot.
@@ -101,6 +118,7 @@ func (p *Program) Add(bias float32, activation Activation, bits []float32, links
 		p.links = append(p.links, link{place: p.links[len(p.links)-1].place})
 	}
 	p.nodes = append(p.nodes, node{uint32(len(p.lookups)-lookupsBefore) / 2, uint32(len(p.links)-linksBefore) / 2, bias, activation, uint32(len(p.blocks) - blocksBefore)})
+	p.scalar = p.scalar || activation > Tanh
 	return Slot(p.slots() - 1)
 }
 

@@ -33,6 +33,16 @@ func Log(x float64) float64 {
 	return float64(2*z*sum) + float64(float64(doublings)*math.Ln2)
 }
 
+// Sin returns the sine of x.
+func Sin(x float64) float64 {
+	x = math.Remainder(x, 2*math.Pi) // which is exact
+	sum := 1.0
+	for k := 27.0; k > 1; k -= 2 { // Taylor's series, from its last term
+		sum = 1 - sum*x*x/(k*(k-1))
+	}
+	return x * sum
+}
+
 // Tanh returns the hyperbolic tangent within 0.0001, by Padé's approximant of order 7/6.
 func Tanh(x float32) float32 {
 	x = min(max(x, -4.97), 4.97)

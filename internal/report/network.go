@@ -27,10 +27,7 @@ type Network struct {
 
 // NewNetwork returns the network of a sound model, or nil if the model is not a network.
 func NewNetwork(game *games.Game, m *models.Model) *Network {
-	n := &Network{Graph: m.Graph, inputs: m.Inputs.Names(game)}
-	if m.MLP != nil {
-		n.Graph = m.MLP.Graph()
-	}
+	n := &Network{Graph: m.Network(), inputs: m.Inputs.Names(game)}
 	if n.Graph == nil {
 		return nil
 	}

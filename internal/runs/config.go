@@ -1,14 +1,19 @@
 package runs
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/evolve"
+	"github.com/spar/spar/internal/disk"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
@@ -20,44 +25,37 @@ type Source struct {
 	settings.Layer
 }
 
-// ReadConfig reads settings from a TOML file. Paths in it start from its own folder.
-func ReadConfig(file string, catalog agents.Catalog) (Source, error) {
+// ReadConfig reads settings from a TOML file.
+func ReadConfig(file string) (Source, error) {
 	reader, err := os.Open(file)
 	if err != nil {
 		return Source{}, fmt.Errorf("settings: %w", err)
 	}
 	defer reader.Close()
-	var s learn.Settings
 	layer, err := settings.Read(reader)
-	if err == nil {
-		err = settings.Of(&s).Apply(settings.Of(&s).Known(layer))
-	}
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", file, err)
 	}
-	err = renameFiles(&s, catalog, func(name string) (string, error) {
-		if filepath.IsAbs(name) {
-			return name, nil
-		}
-		return filepath.Dir(file) + string(filepath.Separator) + filepath.FromSlash(name), nil
-	})
-	for key, renamed := range (settings.Layer{"init": s.Init, "yardstick": s.Yardstick, "opponents": s.Opponents, "openings": s.Openings}) {
-		if layer[key] != nil {
-			layer[key] = renamed
-		}
-	}
-	return Source{file, layer}, err
+	return Source{file, layer}, nil
 }
 
-func (s Source) apply(method learn.Method) error {
-	err := settings.Of(method).Apply(s.Layer)
-	if err != nil && s.File != "" {
+// apply lays the settings over a method's. Paths in a file start from its own folder.
+func (s Source) apply(method learn.Method, catalog agents.Catalog) error {
+	if err := settings.Of(method).Apply(s.Layer); s.File == "" {
+		return err
+	} else if err != nil {
 		return fmt.Errorf("%s: %w", s.File, err)
 	}
-	return err
+	for _, f := range Files(method, catalog) {
+		if s.Layer[f.Key] != nil && !filepath.IsAbs(f.Path) {
+			f.rename(filepath.Dir(s.File) + string(filepath.Separator) + filepath.FromSlash(f.Path))
+		}
+	}
+	return nil
 }
 
-// Resolve lays settings over a recipe, each source over the one before.
+// Resolve lays settings over a recipe, each source over the one before. They are the user's own, so
+// the engines that they name join the catalog.
 func Resolve(recipe func() (learn.Method, error), env learn.Env, sources ...Source) (learn.Method, error) {
 	overlay := func(initial *models.Model) (learn.Method, error) {
 		method, err := recipe()
@@ -65,7 +63,12 @@ func Resolve(recipe func() (learn.Method, error), env learn.Env, sources ...Sour
 			method.Adopt(initial)
 		}
 		for i := 0; err == nil && i < len(sources); i++ {
-			err = sources[i].apply(method)
+			err = sources[i].apply(method, env.Agents)
+		}
+		if err == nil {
+			for _, name := range settings.Of(method).Names() {
+				env.Agents.AllowEngine(*name.Text)
+			}
 		}
 		return method, err
 	}
@@ -81,55 +84,62 @@ func Resolve(recipe func() (learn.Method, error), env learn.Env, sources ...Sour
 	return overlay(initial)
 }
 
-// renameFiles replaces each path among the settings, keeping an agent's options.
-func renameFiles(s *learn.Settings, catalog agents.Catalog, rename func(string) (string, error)) (err error) {
-	s.Opponents, s.Openings = slices.Clone(s.Opponents), slices.Clone(s.Openings)
-	specs := []*string{&s.Init, &s.Yardstick}
-	for i := range s.Opponents {
-		specs = append(specs, &s.Opponents[i])
+// FitBudget is [evolve.Settings.FitBudget] for the settings that no source gives.
+func FitBudget(s *evolve.Settings, sources ...Source) bool {
+	given := func(key string) bool {
+		return slices.ContainsFunc(sources, func(s Source) bool { return s.Layer[key] != nil })
 	}
-	for _, spec := range specs {
-		if name, options := agents.Split(*spec); name != learn.Self && !IsStage(name) && catalog.File(name) != "" {
-			if name, err = rename(name); err != nil {
-				return err
-			}
-			*spec = name + options
+	return !given("population") && s.FitBudget(!given("trials"))
+}
+
+// File is a path among the settings.
+type File struct {
+	settings.Name
+	Path string // its text, less any options
+	book bool   // it is the value of an option
+}
+
+var bookOption = regexp.MustCompile(`,\s*book\s*=([^,]*)`)
+
+// Files returns the paths among a method's settings.
+func Files(method learn.Method, catalog agents.Catalog) (files []File) {
+	for _, name := range settings.Of(method).Names() {
+		path, options := agents.Split(*name.Text)
+		if book := bookOption.FindStringSubmatch(options); book != nil {
+			files = append(files, File{name, strings.TrimSpace(book[1]), true})
+		}
+		switch {
+		case name.Of == "records":
+			files = append(files, File{name, *name.Text, false})
+		case name.Of == "openings" && arena.NamesFile(path),
+			name.Of == "agent" && path != learn.Self && !IsStage(path) && catalog.File(path) != "":
+			files = append(files, File{name, path, false})
 		}
 	}
-	for i, spec := range s.Openings {
-		if arena.NamesFile(spec) {
-			if s.Openings[i], err = rename(spec); err != nil {
-				return err
-			}
-		}
+	return files
+}
+
+func (f File) rename(path string) {
+	if f.book {
+		*f.Text = bookOption.ReplaceAllLiteralString(*f.Text, ",book="+path)
+	} else {
+		*f.Text = path + strings.TrimPrefix(*f.Text, f.Path)
 	}
-	return nil
 }
 
 // Begin makes a new folder a run. It copies in the files that the settings name, so that the run
 // does not depend on them, and makes the settings name the copies.
 func (f *Folder) Begin(method learn.Method, catalog agents.Catalog) error {
 	copies := map[string]string{}
-	err := renameFiles(method.Shared(), catalog, func(name string) (string, error) {
-		source := name
-		if file := catalog.File(name); file != "" {
-			source = file
+	for _, file := range Files(method, catalog) {
+		source := cmp.Or(catalog.File(file.Path), file.Path)
+		if copies[source] == "" {
+			copies[source] = path.Join(copiesFolder, fmt.Sprintf("%d-%s", len(copies)+1, filepath.Base(source)))
+			if err := disk.Copy(f.path(copies[source]), source); err != nil {
+				return err
+			}
 		}
-		if copies[source] != "" {
-			return copies[source], nil
-		}
-		copies[source] = path.Join(copiesFolder, fmt.Sprintf("%d-%s", len(copies)+1, filepath.Base(source)))
-		data, err := os.ReadFile(source)
-		if err == nil {
-			err = os.MkdirAll(f.path(copiesFolder), 0o777)
-		}
-		if err != nil {
-			return "", err
-		}
-		return copies[source], f.write(copies[source], data)
-	})
-	if err != nil {
-		return err
+		file.rename(copies[source])
 	}
 	config, err := f.config(method)
 	if err != nil {
@@ -146,26 +156,33 @@ func (f *Folder) Begin(method learn.Method, catalog agents.Catalog) error {
 
 // Load fills in a method, which holds its default recipe, with the run's settings.
 func (f *Folder) Load(method learn.Method, catalog agents.Catalog) error {
-	config, err := ReadConfig(f.path(ConfigFile), catalog)
+	config, err := ReadConfig(f.path(ConfigFile))
 	if err != nil {
 		return err
 	}
 	if config.Layer["budget"] == nil { // the run would take on the recipe's length
 		return fmt.Errorf("%s: it is %w: it must give every setting", config.File, ErrDamaged)
 	}
-	return config.apply(method)
+	return config.apply(method, catalog)
 }
 
 // useStoredPaths makes the settings name their files as config.toml does, until undo is called.
 func (f *Folder) useStoredPaths(method learn.Method, catalog agents.Catalog) (undo func()) {
-	s, resolved := method.Shared(), *method.Shared()
-	_ = renameFiles(s, catalog, func(name string) (string, error) {
-		if inside, err := filepath.Rel(f.Dir, name); err == nil && filepath.IsLocal(inside) {
-			return filepath.ToSlash(inside), nil
+	files := Files(method, catalog)
+	resolved := make([]string, len(files))
+	for i, file := range files {
+		resolved[i] = *file.Text
+	}
+	for _, file := range files {
+		if inside, err := filepath.Rel(f.Dir, file.Path); err == nil && filepath.IsLocal(inside) {
+			file.rename(filepath.ToSlash(inside))
 		}
-		return name, nil
-	})
-	return func() { *s = resolved }
+	}
+	return func() {
+		for i, file := range files {
+			*file.Text = resolved[i]
+		}
+	}
 }
 
 func (f *Folder) config(method learn.Method) ([]byte, error) {

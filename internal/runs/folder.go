@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spar/spar/internal/disk"
 	"github.com/spar/spar/internal/report"
@@ -41,6 +42,7 @@ type Info struct {
 	Game       string   `json:"game"`
 	Learner    string   `json:"learner"`
 	Recipe     string   `json:"recipe"`
+	Program    string   `json:"program"` // its name, without a path
 	Version    string   `json:"version"`
 	Platform   string   `json:"platform"`
 	CPUSeconds float64  `json:"cpu_seconds"`
@@ -66,6 +68,9 @@ func Version() string {
 	return "(devel)"
 }
 
+// Program returns the name of this program, which may be a user's own.
+func Program() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") }
+
 // Fresh makes a new folder below runs, with a name such as othello-evolve-3.
 func Fresh(prefix string) (string, error) {
 	if err := os.MkdirAll("runs", 0o777); err != nil {
@@ -82,7 +87,7 @@ func Fresh(prefix string) (string, error) {
 // Create claims a folder for a new run. It refuses one in which it would overwrite anything but the
 // remains of a run that was killed before it began.
 func Create(dir string, info Info) (*Folder, error) {
-	info.Format, info.Version = format, Version()
+	info.Format, info.Version, info.Program = format, Version(), Program()
 	info.Platform = fmt.Sprintf("%s/%s, %s, %d cores", runtime.GOOS, runtime.GOARCH, runtime.Version(), runtime.NumCPU())
 	f := &Folder{Dir: dir, Info: info}
 	if f.has(StudyFile) {

@@ -18,6 +18,9 @@ type Summary struct {
 	HeldOut     []Figure `json:"held_out"`
 }
 
+// Unseen returns the champion's result against the yardstick on unseen openings.
+func (s *Summary) Unseen() Figure { return s.HeldOut[1] }
+
 // Figure is the champion's result in games that played no part in making or choosing it.
 type Figure struct {
 	Opponent   string  `json:"opponent"`

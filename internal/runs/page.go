@@ -2,6 +2,7 @@ package runs
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -55,7 +56,7 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 }
 
 func repeatCommand(info Info) string {
-	return fmt.Sprintf("spar %s %s --config %s", info.Learner, info.Game, ConfigFile)
+	return fmt.Sprintf("%s %s %s --config %s", cmp.Or(info.Program, "spar"), info.Learner, info.Game, ConfigFile)
 }
 
 // addFronts plots the last population's first objective against each of the next few.
@@ -102,8 +103,7 @@ func (s *Summary) Table() *report.Table {
 func Overlay(all []*Snapshot) (*report.Page, error) {
 	p := &report.Page{Title: fmt.Sprintf("%d runs of %s", len(all), all[0].Info.Game)}
 	yardstick, depth := all[0].Setting("yardstick"), all[0].Setting("depth")
-	byGames := report.Chart{X: "games played", Y: "score against the yardstick"}
-	byTime := report.Chart{X: "CPU seconds", Y: byGames.Y}
+	var groups [][]*Snapshot
 	finals := report.NewTable("run", "learner", "games", "CPU s", "yardstick", "depth", "score on unseen openings")
 	var names []string
 	var lists [][]settings.Setting
@@ -114,23 +114,39 @@ func Overlay(all []*Snapshot) (*report.Page, error) {
 		if s.Settings != nil && (s.Setting("yardstick") != yardstick || s.Setting("depth") != depth) {
 			p.Warn(s.Dir + " has another yardstick or depth than the first run, so their scores measure different things.")
 		}
-		byGames.Series, byTime.Series = append(byGames.Series, s.Curve(s.Dir)), append(byTime.Series, s.TimedCurve(s.Dir))
 		played, score := report.Cell{}, report.Text("not finished")
 		if s.Summary != nil {
-			played, score = report.Count(s.Summary.GamesPlayed), report.Range("%.3f", s.Summary.HeldOut[1].ScoreEstimate())
+			played, score = report.Count(s.Summary.GamesPlayed), report.Range("%.3f", s.Summary.Unseen().ScoreEstimate())
 		}
 		finals.Add(report.Text(s.Dir), report.Text(s.Info.Learner), played, report.Number("%.0f", s.CPUSeconds),
 			report.Text(s.Setting("yardstick")), report.Text(s.Setting("depth")), score)
-		names, lists = append(names, s.Dir), append(lists, s.Settings)
+		names, lists, groups = append(names, s.Dir), append(lists, s.Comparable()), append(groups, []*Snapshot{s})
 	}
 	p.Table("runs", finals)
 	p.Say("Intervals are 95%, over openings. To test a difference between methods across seeds, use compare.")
-	p.Heading("Learning")
-	p.Chart("curves", byGames, "Each run's leading model on openings that training never draws.")
-	p.Chart("curves-by-time", byTime, "The same against CPU time.")
+	AddCurves(p, names, groups)
 	if t := Differences(names, lists); len(t.Rows) > 0 {
 		p.Heading("Settings that differ")
 		p.Table("settings", t)
 	}
 	return p, nil
+}
+
+// AddCurves adds a section with a learning curve for each group of runs that differ only in their seeds.
+func AddCurves(p *report.Page, names []string, groups [][]*Snapshot) {
+	yardstick := groups[0][0].Setting("yardstick")
+	if slices.ContainsFunc(groups, func(g []*Snapshot) bool { return g[0].Setting("yardstick") != yardstick }) {
+		yardstick = "each one's own yardstick"
+	}
+	byGames, byTime := report.Chart{X: "games played", Y: "score against " + yardstick}, report.Chart{X: "CPU seconds", Y: "score against " + yardstick}
+	for i, group := range groups {
+		var games, times []report.Series
+		for _, run := range group {
+			games, times = append(games, run.Curve(names[i])), append(times, run.curve(names[i], func(row Row) float64 { return row.CPUSeconds }))
+		}
+		byGames.Series, byTime.Series = append(byGames.Series, MeanCurve(names[i], games)), append(byTime.Series, MeanCurve(names[i], times))
+	}
+	p.Heading("Learning")
+	p.Chart("curves", byGames, "The leading model on openings that training never draws, with its 95% interval. Of several seeds, it is their mean.")
+	p.Chart("curves-by-time", byTime, "The same against CPU time.")
 }

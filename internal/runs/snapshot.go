@@ -1,9 +1,14 @@
 package runs
 
 import (
+	"fmt"
+	"hash/crc32"
 	"math"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/settings"
@@ -35,6 +40,23 @@ func (s *Snapshot) Setting(key string) string {
 	return ""
 }
 
+var copyName = regexp.MustCompile(copiesFolder + `/\d+-`)
+
+// Comparable returns the settings with a checksum for the number of each copied file, so that they
+// are equal to another run's only if the files are.
+func (s *Snapshot) Comparable() []settings.Setting {
+	list := slices.Clone(s.Settings)
+	copies, _ := os.ReadDir(filepath.Join(s.Dir, copiesFolder)) // most runs have none
+	for _, file := range copies {
+		name := copiesFolder + "/" + file.Name()
+		data, _ := os.ReadFile(filepath.Join(s.Dir, name))
+		for i := range list {
+			list[i].Value = strings.ReplaceAll(list[i].Value, name, copyName.ReplaceAllString(name, fmt.Sprintf("%08x-", crc32.ChecksumIEEE(data))))
+		}
+	}
+	return list
+}
+
 // Metric returns one of the learner's own metrics at a row, or NaN if there is no such metric.
 func (s *Snapshot) Metric(name string, row Row) float64 {
 	if i := slices.Index(s.Columns, name); i >= 0 {
@@ -51,11 +73,6 @@ func (s *Snapshot) Curve(name string) report.Series {
 	return s.curve(name, func(row Row) float64 { return float64(row.Games) })
 }
 
-// TimedCurve is [Snapshot.Curve] against CPU seconds.
-func (s *Snapshot) TimedCurve(name string) report.Series {
-	return s.curve(name, func(row Row) float64 { return row.CPUSeconds })
-}
-
 func (s *Snapshot) curve(name string, x func(Row) float64) report.Series {
 	curve := report.Series{Name: name}
 	for _, row := range s.Rows {
@@ -68,6 +85,9 @@ func (s *Snapshot) curve(name string, x func(Row) float64) report.Series {
 
 // MeanCurve returns the mean, with its interval, of the curves of runs that differ only in their seeds.
 func MeanCurve(name string, seeds []report.Series) report.Series {
+	if len(seeds) == 1 {
+		return report.Series{Name: name, Points: seeds[0].Points}
+	}
 	mean := report.Series{Name: name}
 	for i := 0; len(seeds) > 0; i++ {
 		var xs, values []float64
@@ -99,6 +119,8 @@ func Differences(names []string, each [][]settings.Setting) *report.Table {
 		for i, list := range each {
 			if at := slices.IndexFunc(list, func(s settings.Setting) bool { return s.Key == setting.Key }); at >= 0 {
 				row[i], differs = report.Text(list[at].Value), differs || list[at].Value != setting.Value
+			} else {
+				differs = differs || setting.IsLength && setting.Value != "0"
 			}
 		}
 		if differs {

@@ -5,6 +5,7 @@
 //	comment  what it means
 //	range    the least and the greatest number, as in "0 1"
 //	oneof    the words that it may be
+//	names    what its text stands for, if that may be a file
 //	length   it limits the length of a run, and 0 means no limit
 package settings
 
@@ -124,6 +125,28 @@ func (f field) check() error {
 		}
 	}
 	return nil
+}
+
+// Name is a setting's text, or one item of it, that may stand for a file.
+type Name struct {
+	Key, Of string
+	Text    *string
+}
+
+// Names returns the settings that have that tag. It first gives each list memory of its own.
+func (t Table) Names() (names []Name) {
+	for _, f := range t.fields {
+		switch text := f.value.Addr().Interface().(type) {
+		case *string:
+			names = append(names, Name{f.key, f.tag.Get("names"), text})
+		case *[]string:
+			*text = slices.Clone(*text)
+			for i := range *text {
+				names = append(names, Name{f.key, f.tag.Get("names"), &(*text)[i]})
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(n Name) bool { return n.Of == "" || *n.Text == "" })
 }
 
 // TOML writes every setting below its comment.

@@ -3,6 +3,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,9 +24,10 @@ import (
 )
 
 const (
-	planFile    = runs.StudyFile // written last at the start: a folder that has it is a study
-	runsFolder  = "runs"
-	stepsFolder = "steps"
+	planFile     = runs.StudyFile   // written last at the start: a folder that has it is a study
+	startingFile = ".starting.json" // the plan until then
+	runsFolder   = "runs"
+	stepsFolder  = "steps"
 
 	// format is the version of the folder. A change that older versions would misread raises it.
 	format = 1
@@ -75,17 +77,24 @@ func Create(dir string, plan Plan, tools Tools) (*Lab, error) {
 	if Is(dir) {
 		return nil, fmt.Errorf("folder %q already holds a study: resume it, or choose another", dir)
 	}
-	if err := disk.Vacant(dir, runsFolder, stepsFolder, runs.ConfigFile, "results.csv", report.File, report.Folder); err != nil {
+	// A start that was killed leaves its mark, and runs that have not begun.
+	begun, mark := disk.Has(filepath.Join(dir, startingFile)), filepath.Join(dir, startingFile)
+	if err := disk.Vacant(dir, runsFolder, stepsFolder, runs.ConfigFile, "results.csv", report.File, report.Folder); err != nil && !begun {
 		return nil, err
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	return l, l.Claim()
+	if err := l.Claim(); err != nil {
+		return nil, err
+	}
+	return l, cmp.Or(os.RemoveAll(filepath.Join(dir, runsFolder)), disk.WriteJSON(mark, l.Plan))
 }
 
 // Begin makes the folder a study.
-func (l *Lab) Begin() error { return disk.WriteJSON(filepath.Join(l.Dir, planFile), l.Plan) }
+func (l *Lab) Begin() error {
+	return os.Rename(filepath.Join(l.Dir, startingFile), filepath.Join(l.Dir, planFile))
+}
 
 // Read opens a study for reading. It needs its Tools before it is used.
 func Read(dir string) (*Lab, error) {
@@ -146,12 +155,12 @@ func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error
 	defer func() { l.done++ }()
 	run, err := runs.Read(l.RunDir(name))
 	switch {
-	case err == nil && run.Info.Summary != nil && run.Summary != nil:
+	case err == nil && run.Info.Summary != nil && run.Summary != nil && disk.Has(run.Champion()):
 		return run, nil
+	case err != nil && (l.lock != nil || l.Entrants != nil): // an experiment makes each folder in its turn
+		return nil, fmt.Errorf("the study is %w: %w", runs.ErrDamaged, err)
 	case l.lock == nil:
 		return nil, ErrUnfinished
-	case err != nil:
-		return nil, err
 	}
 	method, err := l.Recipe(run.Info.Learner, recipes.Default)
 	if err != nil {

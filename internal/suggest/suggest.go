@@ -32,5 +32,8 @@ func (e *Error) Error() string {
 	if distance(nearest) > max(2, len(nearest)/3) && len(known) <= 10 {
 		return fmt.Sprintf("%s: choose from %s", unknown, strings.Join(known, ", "))
 	}
+	if distance(nearest) > max(2, len(nearest)/3) {
+		return fmt.Sprintf("%s: the nearest is %q", unknown, nearest)
+	}
 	return fmt.Sprintf("%s: did you mean %q?", unknown, nearest)
 }

@@ -48,7 +48,7 @@ func TestTicTacToeHasItsKnownCountsAndIsADraw(t *testing.T) {
 		t.Errorf("it has %d positions and %d games", len(positions), ends)
 	}
 	biased := search.EvaluatorFunc(func(games.View) float32 { return 1 }) // only a real draw scores 0
-	for _, line := range must.Get(search.New(biased, search.Options{Depth: 9}, 0).Analyze(t.Context(), c)) {
+	for _, line := range must.Get(search.New(biased, search.Options{Depth: 9}, 0).Analyze(t.Context(), c)).Lines {
 		if line.Score != 0 {
 			t.Errorf("got %+v", line)
 		}

@@ -2,8 +2,12 @@
 package textfile
 
 import (
+	"bufio"
+	"context"
 	"fmt"
 	"io"
+	"iter"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,4 +25,37 @@ func ReadAll(r io.Reader, megabytes int) ([]byte, error) {
 		return nil, fmt.Errorf("it is larger than the limit of %d MB", megabytes)
 	}
 	return text, err
+}
+
+// Lines yields lines as they are typed or sent. It ends with an error if ctx does.
+func Lines(ctx context.Context, r io.Reader) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		lines, scanner := make(chan string), bufio.NewScanner(r)
+		scanner.Buffer(nil, 1<<20)
+		go func() {
+			defer close(lines)
+			for ctx.Err() == nil && scanner.Scan() {
+				select {
+				case lines <- strings.TrimPrefix(scanner.Text(), "\ufeff"):
+				case <-ctx.Done():
+				}
+			}
+		}()
+		for {
+			select {
+			case <-ctx.Done():
+				yield("", ctx.Err())
+				return
+			case line, more := <-lines:
+				if !more && scanner.Err() != nil {
+					yield("", fmt.Errorf("reading a line of up to 1 MB: %w", scanner.Err()))
+				}
+				if !more || !yield(line, nil) {
+					return
+				}
+			}
+		}
+	}
 }

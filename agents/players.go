@@ -1,0 +1,82 @@
+package agents
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"time"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/engines"
+	"github.com/spar/spar/search"
+)
+
+// NewPlayer returns a player for one game.
+func (a *Agent) NewPlayer(seed uint64) search.Player {
+	options := a.Options
+	options.Depth = cmp.Or(options.Depth, defaultDepth)
+	var player search.Player
+	switch {
+	case a.Evaluator != nil:
+		searcher := search.New(a.Evaluator, options, seed)
+		if searcher.Watch = a.Watch; a.book == nil && a.solveFrom == 0 {
+			return searcher
+		}
+		player, options.Epsilon = searcher, 0 // which the searcher applies
+	case a.engine != nil:
+		player = a.engine.NewPlayer(engines.Limits{Depth: options.Depth, Time: a.Time, Patience: cmp.Or(a.patience, defaultPatience+a.Time)})
+	default:
+		player = a.Player(seed)
+	}
+	if options.Epsilon == 0 && a.book == nil && a.solveFrom == 0 {
+		return player
+	}
+	return &advised{player, a, options.Epsilon, chance.New(seed, chance.Players)}
+}
+
+// advised is a player whose move may instead be a random one, the book's, or the solver's.
+type advised struct {
+	player  search.Player
+	agent   *Agent
+	epsilon float64
+	random  *chance.Stream
+}
+
+func (p *advised) Move(ctx context.Context, c games.Cursor) (games.Move, error) {
+	moves := c.Moves()
+	if len(moves) > 0 && p.random.Happens(p.epsilon) {
+		return moves[p.random.IntN(len(moves))], nil
+	}
+	if p.agent.book != nil {
+		if m, found := p.agent.book.Choose(c, p.random); found {
+			return m, nil
+		}
+	}
+	if len(moves) < 2 || c.Left() > p.agent.solveFrom {
+		return p.player.Move(ctx, c)
+	}
+	// With a time limit, the solver has half, and the search has what it leaves.
+	solving := ctx
+	if limit := p.agent.Time; limit > 0 {
+		var cancel, cancelSolving context.CancelFunc
+		ctx, cancel = context.WithDeadlineCause(ctx, time.Now().Add(limit), search.ErrStop)
+		solving, cancelSolving = context.WithTimeout(ctx, limit/2)
+		defer cancel()
+		defer cancelSolving()
+	}
+	if solution, err := search.Solve(solving, c, func(int) {}); err == nil {
+		return solution.Best, nil
+	}
+	return p.player.Move(ctx, c)
+}
+
+func (p *advised) Close() error { return Close(p.player) }
+
+// Close ends a player's game. Most players need nothing done.
+func Close(player search.Player) error {
+	if closer, ok := player.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/book"
+	"github.com/spar/spar/internal/disk"
+	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/search"
+)
+
+func (p *program) bookCommand() *urfave.Command {
+	return &urfave.Command{
+		Name: "book", ArgsUsage: "GAME [FILE...]",
+		Usage:       "make an opening book from the games in some files, or from an agent's search",
+		Description: "Any agent plays from it with the option book, as in wpc,book=book.json.",
+		Flags: []urfave.Flag{
+			textFlag("out", "book.json", "write the book to a new `FILE`"),
+			numberFlag("plies", 10, 1, 100, "cover the first `N` plies"),
+			numberFlag("min-games", 2, 1, 1e9, "from files, keep the moves that at least `N` games made"),
+			textFlag("agent", "", "take the best moves of `AGENT`"), depthFlag(),
+			numberFlag("width", 3, 1, games.MaxMoves, "with an agent, answer the opponent's best `N` moves"),
+			jsonFlag(),
+		},
+		Action: p.book,
+	}
+}
+
+func (p *program) book(c *urfave.Context) error {
+	game, err := p.game(c.Args().First())
+	if err != nil {
+		return err
+	}
+	build, path := p.bookFromRecords, c.String("out")
+	switch {
+	case c.IsSet("agent") == (c.NArg() > 1):
+		return wrongCall{errors.New("a book is made from files of games or from an --agent: give one or the other")}
+	case disk.Has(path):
+		return wrongCall{fmt.Errorf("%s exists already: choose another --out", path)}
+	case c.IsSet("agent"):
+		build = p.bookFromSearch
+	}
+	b, err := build(c, game)
+	if err != nil {
+		return err
+	}
+	if len(b.Positions) == 0 {
+		return errors.New("the book would be empty: no move was made in --min-games games from the start position")
+	}
+	if err := b.Save(path); err != nil {
+		return err
+	}
+	return p.print(c, bookResult{path, len(b.Positions)})
+}
+
+func (p *program) bookFromRecords(c *urfave.Context, game *games.Game) (*book.Book, error) {
+	var read recordsResult
+	var failure error
+	all := func(yield func(records.Record) bool) {
+		failure = read.each(game, c.Args().Tail(), func(r records.Record) error {
+			if !yield(r) {
+				return c.Context.Err()
+			}
+			return nil
+		})
+	}
+	b, err := book.FromRecords(c.Context, game, all, get[int](c, "plies"), get[int](c, "min-games"))
+	read.listRejections(p.stderr, leftOut)
+	return b, errors.Join(err, refused(failure))
+}
+
+func (p *program) bookFromSearch(c *urfave.Context, game *games.Game) (*book.Book, error) {
+	agent, err := p.searchingAgent(c, game, c.String("agent"))
+	if err != nil {
+		return nil, err
+	}
+	progress := p.newMeter()
+	defer progress.close()
+	return book.FromSearch(c.Context, game, search.New(agent.Evaluator, agent.Options, 0), get[int](c, "plies"), get[int](c, "width"),
+		func(positions int) { progress.count(grouped(positions) + " positions") })
+}
+
+type bookResult struct {
+	Book      string `json:"book"`
+	Positions int    `json:"positions"`
+}
+
+func (r bookResult) describe(w io.Writer) {
+	fmt.Fprintf(w, "The book has %s positions. To play from it, add this to an agent: ,book=%s\n", grouped(r.Positions), r.Book)
+}

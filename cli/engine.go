@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"strings"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/internal/engines"
+	"github.com/spar/spar/internal/protocols"
+	"github.com/spar/spar/internal/runs"
+	"github.com/spar/spar/search"
+)
+
+func (p *program) engineCommand() *urfave.Command {
+	return &urfave.Command{
+		Name: "engine", ArgsUsage: "GAME AGENT",
+		Usage:  "play for another program, over standard input and output",
+		Flags:  []urfave.Flag{textFlag("protocol", "gtp", "speak `NAME`: gtp, nboard for Othello, or uci for chess"), depthFlag(), seedFlag()},
+		Action: p.engine,
+	}
+}
+
+func (p *program) engine(c *urfave.Context) error {
+	game, agent, err := p.gameAndAgent(c, c.Args().Get(1))
+	if err != nil {
+		return err
+	}
+	if err := engines.Speaks(c.String("protocol"), game); err != nil {
+		return wrongCall{err}
+	}
+	e := protocols.Engine{Game: game, Agent: agent, Deepest: search.MaxDepth, Seed: uint64(get[int](c, "seed")), Version: runs.Version()}
+	if _, options := agents.Split(agent.Name); c.IsSet("depth") || strings.Contains(options, "depth") {
+		e.Deepest = agent.Depth
+	}
+	return e.Serve(c.Context, c.String("protocol"), p.stdin, p.stdout)
+}

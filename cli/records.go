@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/records"
+)
+
+func (p *program) recordsCommand() *urfave.Command {
+	return &urfave.Command{
+		Name: "records", ArgsUsage: "GAME FILE...",
+		Usage:       "replay the games in some files, sum them up, and convert them",
+		Description: "It reads GGF and WTHOR for Othello, PDN for checkers, PGN for chess, and lists of moves for any game.",
+		Flags:       []urfave.Flag{textFlag("out", "", "write the legal games to a `FILE`, in the format of its extension"), jsonFlag()},
+		Action:      p.records,
+	}
+}
+
+func (p *program) records(c *urfave.Context) (err error) {
+	game, err := p.game(c.Args().First())
+	if err != nil {
+		return err
+	}
+	for _, path := range c.Args().Tail() {
+		if _, err := os.Stat(path); err != nil {
+			return refused(err)
+		}
+	}
+	out, err := createRecords(game, c.String("out"), c.Args().Tail())
+	if err != nil {
+		return err
+	} else if out != nil {
+		defer func() { err = errors.Join(err, out.Close()) }()
+	}
+	r := recordsResult{Rejected: []*records.Rejection{}, game: game}
+	err = r.each(game, c.Args().Tail(), func(record records.Record) error {
+		if r.add(record); out != nil {
+			return cmp.Or(out.Write(record), c.Context.Err())
+		}
+		return c.Context.Err()
+	})
+	if err != nil {
+		return err
+	}
+	if err := p.print(c, r); err != nil || r.Games > 0 {
+		return err
+	}
+	if len(r.Rejected) > 0 {
+		return fmt.Errorf("no game could be read: %w", r.Rejected[0])
+	}
+	return errors.New("there are no games to read")
+}
+
+// createRecords begins a file of games that is none of some others. For no path it returns nil.
+func createRecords(game *games.Game, path string, inputs []string) (*records.Writer, error) {
+	if path == "" {
+		return nil, nil
+	}
+	format, err := records.FormatFor(game, path)
+	if err != nil {
+		return nil, wrongCall{err}
+	}
+	old, _ := os.Stat(path) // if there is none, it is the same as no file
+	for _, input := range inputs {
+		if info, _ := os.Stat(input); os.SameFile(info, old) {
+			return nil, wrongCall{fmt.Errorf("%s is also being read: write to another file", path)}
+		}
+	}
+	return format.Create(game, path)
+}
+
+// warnOfRejections names the games that are left out of some files, which have been found usable.
+func (p *program) warnOfRejections(game *games.Game, paths ...string) {
+	var r recordsResult
+	_ = r.each(game, paths, func(records.Record) error { return nil })
+	r.listRejections(p.stderr, leftOut)
+}
+
+const leftOut = "spar: warning: left out "
+
+type recordsResult struct {
+	Games      int                  `json:"games"`
+	Finished   int                  `json:"finished"` // played to a position with no moves
+	Wins       [2]int               `json:"wins"`
+	Draws      int                  `json:"draws"`
+	Plies      int                  `json:"plies"`
+	Rejections int                  `json:"rejections"`
+	Rejected   []*records.Rejection `json:"rejected"` // the first mostRejected
+	game       *games.Game
+}
+
+const mostRejected = 10_000
+
+// each calls use with the legal games of some files, and notes the others.
+func (r *recordsResult) each(game *games.Game, paths []string, use func(records.Record) error) error {
+	for _, path := range paths {
+		for record, err := range records.ReadFile(game, path) {
+			if rejection, ok := errors.AsType[*records.Rejection](err); ok {
+				if r.Rejections++; r.Rejections <= mostRejected {
+					r.Rejected = append(r.Rejected, rejection)
+				}
+				continue
+			}
+			if err == nil {
+				err = use(record)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *recordsResult) add(record records.Record) {
+	r.Games, r.Plies = r.Games+1, r.Plies+len(record.Moves)
+	if record.Finished {
+		r.Finished++
+	}
+	switch {
+	case record.Result == nil:
+	case record.Result.Winner == games.Nobody:
+		r.Draws++
+	default:
+		r.Wins[record.Result.Winner]++
+	}
+}
+
+func (r recordsResult) listRejections(w io.Writer, prefix string) {
+	const shown = 20
+	for _, rejection := range r.Rejected[:min(len(r.Rejected), shown)] {
+		fmt.Fprintln(w, printable(prefix+rejection.Error()))
+	}
+	if r.Rejections > shown {
+		fmt.Fprintf(w, "%s%s more\n", prefix, grouped(r.Rejections-shown))
+	}
+}
+
+func (r recordsResult) describe(w io.Writer) {
+	fmt.Fprintf(w, "games\t%s\nplayed to the end\t%s\n", grouped(r.Games), grouped(r.Finished))
+	for side, wins := range r.Wins {
+		fmt.Fprintf(w, "won by %s\t%s\n", r.game.SideName(games.Side(side)), grouped(wins))
+	}
+	fmt.Fprintf(w, "drawn\t%s\nno result\t%s\n", grouped(r.Draws), grouped(r.Games-r.Wins[0]-r.Wins[1]-r.Draws))
+	fmt.Fprintf(w, "mean plies\t%.1f\nrejected\t%s\n", float64(r.Plies)/float64(max(r.Games, 1)), grouped(r.Rejections))
+	r.listRejections(w, "  ")
+}

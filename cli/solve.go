@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/search"
+)
+
+func (p *program) solveCommand() *urfave.Command {
+	return &urfave.Command{
+		Name: "solve", ArgsUsage: "GAME",
+		Usage:  "find the result of perfect play from a position",
+		Flags:  append(positionFlags(), &urfave.DurationFlag{Name: "time", Usage: "give up after `TIME`, such as 30s", DefaultText: "never"}, jsonFlag()),
+		Action: p.solve,
+	}
+}
+
+func (p *program) solve(c *urfave.Context) error {
+	game, err := p.game(c.Args().First())
+	if err != nil {
+		return err
+	}
+	cursor, err := position(c, game)
+	if err != nil {
+		return err
+	}
+	ctx, limit, began := c.Context, c.Duration("time"), time.Now()
+	if c.IsSet("time") && limit <= 0 {
+		return wrongCall{errors.New("--time must be more than 0")}
+	} else if limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	s, method, err := p.solution(ctx, cursor)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("%v were not enough", limit)
+	}
+	if err != nil {
+		return fmt.Errorf("the position is not solved: %w", err)
+	}
+	r := solveResult{
+		Turn: game.SideName(cursor.Turn()), Result: [...]string{"loss", "draw", "win"}[s.Outcome+1], Margin: s.Margin,
+		Method: method, Nodes: s.Nodes, Seconds: time.Since(began).Seconds(),
+	}
+	if len(cursor.Moves()) > 0 {
+		r.Best = new(cursor.MoveText(s.Best))
+	}
+	if s.Plies > 0 {
+		r.Plies = &s.Plies
+	}
+	return p.print(c, r)
+}
+
+const byTable = "table"
+
+func (p *program) solution(ctx context.Context, c games.Cursor) (s games.Solution, method string, err error) {
+	if len(c.Moves()) > 0 && c.Here().At(0).InEnding() {
+		table, err := p.table(ctx, c.Game())
+		if err != nil {
+			return s, "", err
+		}
+		free := c.Game().WithoutDraws().NewCursor()
+		_ = free.Replay(c.Transcript()) // it was played under stricter rules
+		if s, found := table.Solve(free); found {
+			return s, byTable, nil
+		}
+	}
+	progress := p.newMeter()
+	defer progress.close()
+	s, err = search.Solve(ctx, c, func(nodes int) { progress.count(grouped(nodes) + " nodes") })
+	return s, "search", err
+}
+
+type solveResult struct {
+	Turn    string  `json:"turn"`
+	Result  string  `json:"result"`
+	Best    *string `json:"best"`
+	Margin  *int    `json:"margin"`
+	Plies   *int    `json:"plies"`
+	Method  string  `json:"method"`
+	Nodes   int     `json:"nodes"`
+	Seconds float64 `json:"seconds"`
+}
+
+func (r solveResult) describe(w io.Writer) {
+	fmt.Fprintf(w, "With perfect play it is a %s for %s", r.Result, r.Turn)
+	if r.Margin != nil {
+		fmt.Fprintf(w, ", by %+d", *r.Margin)
+	}
+	if r.Plies != nil {
+		fmt.Fprintf(w, ", at ply %d", *r.Plies)
+	}
+	if r.Best == nil {
+		fmt.Fprintln(w, ". The game is over.")
+		return
+	}
+	fmt.Fprintf(w, ". The best move is %s.\n", *r.Best)
+	if r.Method == byTable {
+		fmt.Fprintln(w, "This is from the endgame table, which ignores the limits on a game's length and on moves without progress.")
+	} else {
+		fmt.Fprintln(w, effort(r.Nodes, r.Seconds))
+	}
+}
+
+func effort(nodes int, seconds float64) string {
+	return fmt.Sprintf("%s nodes in %.2f s, %s a second.", grouped(nodes), seconds, grouped(int(float64(nodes)/max(seconds, 1e-6))))
+}

@@ -1,0 +1,197 @@
+// Package records reads and writes games in the formats that their players use.
+package records
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/textfile"
+)
+
+// Record is a legal game. Its moves may go on past a draw that nobody claimed.
+type Record struct {
+	games.Transcript
+	Players     [2]string // of First and Second
+	Event, Date string
+	Result      *games.Result // nil if it is not known
+	Finished    bool          // its last position has no moves
+}
+
+// Rejection says why one game of a file was left out.
+type Rejection struct {
+	File   string `json:"file"`
+	Game   int    `json:"game"` // counted from 1
+	Reason string `json:"reason"`
+}
+
+func (r *Rejection) Error() string { return fmt.Sprintf("%s, game %d: %s", r.File, r.Game, r.Reason) }
+
+// Format is a way to write games down.
+type Format struct {
+	name, game, extension string
+	begins                *regexp.Regexp
+	// read calls found with each game, which is on the cursor, or with what is wrong with it.
+	read  func(r io.Reader, c games.Cursor, found func(Record, error) bool) error
+	write func(w *bytes.Buffer, c games.Cursor, r Record) error // the cursor is at its first position
+}
+
+var (
+	tagsFirst = regexp.MustCompile(`^\s*(\{[^}]*\}\s*|[%;].*\s*)*\[\s*\w+\s*"`)
+
+	// List has a game on each line, and suits any game.
+	List = &Format{"a list of moves", "", ".txt", nil, readList, writeList}
+	// GGF is Othello's usual format.
+	GGF = &Format{"GGF", "othello", ".ggf", regexp.MustCompile(`^\s*\d*\s*\(;`), readGGF, writeGGF}
+
+	// formats has each game's usual one before its others.
+	formats = []*Format{
+		GGF,
+		{"WTHOR", "othello", ".wtb", nil, readWTHOR, nil},
+		{"PDN", "checkers", ".pdn", tagsFirst, readPDN, writePDN},
+		{"PGN", "chess", ".pgn", tagsFirst, readPGN, writePGN},
+		List,
+	}
+)
+
+// named returns the format that a file's extension stands for, or nil.
+func named(game *games.Game, path string) (*Format, error) {
+	for _, f := range formats {
+		switch {
+		case !strings.EqualFold(filepath.Ext(path), f.extension):
+		case f.game == "" || f.game == game.Name():
+			return f, nil
+		default:
+			return nil, fmt.Errorf("%s is for %s, not %s", f.name, f.game, game.Name())
+		}
+	}
+	return nil, nil
+}
+
+// Usual returns the format that a game's players use.
+func Usual(game *games.Game) *Format {
+	return formats[slices.IndexFunc(formats, func(f *Format) bool { return f.game == game.Name() || f == List })]
+}
+
+// Extension returns the end of a file's name, with its dot.
+func (f *Format) Extension() string { return f.extension }
+
+// Reader is a stream of games.
+type Reader struct {
+	Format *Format
+	name   string
+	game   *games.Game
+	source io.Reader
+}
+
+// NewReader reads the format that a file's name or its beginning shows, and otherwise a [List].
+func NewReader(game *games.Game, name string, r io.Reader) (*Reader, error) {
+	format, err := named(game, name)
+	if err != nil {
+		return nil, err
+	}
+	if format != nil && format.write == nil { // it is not text
+		return &Reader{format, name, game, bufio.NewReader(r)}, nil
+	}
+	text := bufio.NewReader(textfile.NewReader(r))
+	head, _ := text.Peek(text.Size()) // an error comes again when it is read
+	if bytes.IndexByte(head, 0) >= 0 {
+		return nil, errors.New("it is not text; if it is WTHOR, end its name with .wtb")
+	}
+	if usual := Usual(game); usual.begins != nil && usual.begins.Match(head) {
+		format = usual
+	} else if format == nil {
+		format = List
+	}
+	return &Reader{format, name, game, text}, nil
+}
+
+// All yields each game or its [*Rejection]. Any other error is the last.
+func (r *Reader) All() iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		c, number, more := r.game.WithoutDraws().NewCursor(), 0, true
+		err := r.Format.read(r.source, c, func(record Record, err error) bool {
+			if number++; err != nil {
+				err = &Rejection{r.name, number, err.Error()}
+			} else if record.Transcript, record.Finished = c.Transcript(), len(c.Moves()) == 0; record.Finished && len(c.History()) < games.PlyLimit {
+				record.Result = new(c.Result())
+			}
+			more = more && yield(record, err)
+			return more
+		})
+		if err != nil && more {
+			yield(Record{}, fmt.Errorf("%s: %w", r.name, err))
+		}
+	}
+}
+
+// ReadFile is [Reader.All] for a file.
+func ReadFile(game *games.Game, path string) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		file, err := os.Open(path)
+		if err != nil {
+			yield(Record{}, err)
+			return
+		}
+		defer file.Close()
+		if reader, err := NewReader(game, path, file); err != nil {
+			yield(Record{}, fmt.Errorf("%s: %w", path, err))
+		} else {
+			reader.All()(yield)
+		}
+	}
+}
+
+// maxGameBytes is the longest line, and the longest game.
+const maxGameBytes = 4 << 20
+
+var errLong = fmt.Errorf("it has a line or a game past the limit of %d MB", maxGameBytes>>20)
+
+// scan calls each with the pieces of a text that end in any of some bytes.
+func scan(r io.Reader, ends string, each func(piece string) bool) error {
+	s := bufio.NewScanner(r)
+	s.Buffer(nil, maxGameBytes)
+	s.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		i := bytes.IndexAny(data, ends)
+		switch {
+		case i >= 0 && bytes.HasPrefix(data[i:], []byte("\r\n")):
+			return i + 2, data[:i], nil
+		case i >= 0 && (atEOF || i+1 < len(data)):
+			return i + 1, data[:i], nil
+		case atEOF && len(data) > 0:
+			return len(data), data, nil
+		}
+		return 0, nil, nil
+	})
+	for s.Scan() && each(s.Text()) {
+	}
+	if errors.Is(s.Err(), bufio.ErrTooLong) {
+		return errLong
+	}
+	return s.Err()
+}
+
+// play plays a written move, after any forced passes that were left out.
+func play(c games.Cursor, text string) error {
+	m, err := c.ParseMove(text)
+	for err != nil && games.MustPass(c) {
+		c.Push(games.Pass)
+		m, err = c.ParseMove(text)
+	}
+	if err != nil {
+		return atPly(c, err)
+	}
+	c.Push(m)
+	return nil
+}
+
+func atPly(c games.Cursor, err error) error { return fmt.Errorf("ply %d: %w", len(c.History())+1, err) }

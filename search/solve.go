@@ -1,0 +1,64 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spar/spar/games"
+)
+
+// ErrTooDeep is the error for a position whose result lies beyond [MaxDepth].
+var ErrTooDeep = fmt.Errorf("its result lies more than %d plies ahead", MaxDepth)
+
+// Solve returns the result of perfect play, or an error: never a guess. It uses the game's own solver
+// if it has one. From time to time it tells progress how many nodes it has visited.
+func Solve(ctx context.Context, c games.Cursor, progress func(nodes int)) (games.Solution, error) {
+	if len(c.Moves()) == 0 {
+		outcome, margin := c.Result().For(c.Turn())
+		return games.Solution{Outcome: outcome, Margin: &margin}, nil
+	}
+	if solution, err := c.Solve(ctx, progress); !errors.Is(err, errors.ErrUnsupported) {
+		return solution, err
+	}
+
+	// One searcher takes every unfinished position for a loss of the mover's, and one for a win.
+	// Where they agree, those positions do not matter.
+	var searchers [2]*Searcher
+	for i, fearful := range []games.Side{c.Turn(), c.Turn().Other()} {
+		searchers[i] = New(pessimist(fearful), Options{Depth: MaxDepth, Table: 4 * DefaultTable}, 0)
+		searchers[i].table.open(searchers[i].options)
+	}
+	for depth := 1; depth <= MaxDepth; depth++ {
+		var best [2]rank
+		for i, s := range searchers {
+			best[i] = s.deepRoot(ctx, c, s.order(c, 0), depth, false)
+		}
+		nodes := searchers[0].nodes + searchers[1].nodes
+		if err := ctx.Err(); err != nil {
+			return games.Solution{Nodes: nodes}, err
+		}
+		if score := best[0].score(); score == best[1].score() {
+			outcome, plies, _ := score.Outcome()
+			return games.Solution{Outcome: outcome, Plies: plies, Best: c.Moves()[best[0].index()], Nodes: nodes}, nil
+		}
+		progress(nodes)
+	}
+	return games.Solution{}, ErrTooDeep
+}
+
+// pessimist takes every position to be bad for a side.
+type pessimist games.Side
+
+func (p pessimist) Evaluate(b *games.Batch, values []float32) {
+	value := float32(1)
+	if b.Turn() == games.Side(p) {
+		value = -1
+	}
+	for i := range b.Len() {
+		values[i] = value
+	}
+	for _, e := range b.Exceptions() {
+		values[e.Index] = -value
+	}
+}
