@@ -64,7 +64,7 @@ func (p *program) bookFromRecords(c *urfave.Context, game *games.Game) (*book.Bo
 	all := func(yield func(records.Record) bool) {
 		failure = read.each(game, c.Args().Tail(), func(r records.Record) error {
 			if !yield(r) {
-				return c.Context.Err()
+				return c.Err()
 			}
 			return nil
 		})

@@ -42,9 +42,9 @@ func (p *program) records(c *urfave.Context) (err error) {
 	r := recordsResult{Rejected: []*records.Rejection{}, game: game}
 	err = r.each(game, c.Args().Tail(), func(record records.Record) error {
 		if r.add(record); out != nil {
-			return cmp.Or(out.Write(record), c.Context.Err())
+			return cmp.Or(out.Write(record), c.Err())
 		}
-		return c.Context.Err()
+		return c.Err()
 	})
 	if err != nil {
 		return err

@@ -35,8 +35,8 @@ type Searcher struct {
 
 var errOver = errors.New("the game is over")
 
-// ErrStop, as the cause with which a context is cancelled, makes a search end with the best that it
-// has found, in place of an error.
+// ErrStop is the cause with which to cancel a context so that a search ends with the best that it has
+// found, in place of an error.
 var ErrStop = errors.New("the search was told to stop")
 
 // New returns a searcher whose noise and ties come from a seed.

@@ -174,7 +174,7 @@ func TestFortyMovesEachWithoutProgressDraw(t *testing.T) {
 
 func TestMetrics(t *testing.T) {
 	// Black: 1 is on the edge, 10 is backed by 6 and 7, and K23 is alone. White: 29 is on the edge, 19 alone.
-	want := [10]int{10, 1 - 3, 4 - 2, 1, 1 - 1, 2 - 1, 12 - 2 - 1, 0 - 1, 1, 0}
+	want := [10]int{10, 1 - 3, 4 - 2, 1, 0, 2 - 1, 12 - 2 - 1, 0 - 1, 1, 0}
 	// Black must take 19; White could step 19-15, 19-16 or 29-25.
 	if got := must.Get(parse("B:W19,29:B1,6,7,10,K23")).metrics(); got != want {
 		t.Errorf("got %v, want %v", got, want)

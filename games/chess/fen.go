@@ -33,13 +33,13 @@ func (p Position) String() string {
 		ranks[7-square/8] += letter
 	}
 	board := emptySquares.ReplaceAllStringFunc(strings.Join(ranks, "/"), func(run string) string { return strconv.Itoa(len(run)) })
-	castling := ""
+	var castling []rune
 	for i, letter := range castlingLetters {
 		if p.castling>>i&1 != 0 {
-			castling += string(letter)
+			castling = append(castling, letter)
 		}
 	}
-	return fmt.Sprintf("%s %c %s %s %d %d", board, turn, max(castling, "-"), passing, p.clock, p.number)
+	return fmt.Sprintf("%s %c %s %s %d %d", board, turn, max(string(castling), "-"), passing, p.clock, p.number)
 }
 
 // parse needs only the pieces and the side to move. It ignores the operations of an EPD line.

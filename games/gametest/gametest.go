@@ -127,7 +127,7 @@ func (k *checker) finishGame() error {
 	k.reset()
 	for _, m := range moves {
 		if err := checkBatches(k.c, k.random); err != nil {
-			return fmt.Errorf("Over and Vector must agree with Moves and Play, but %w", err)
+			return fmt.Errorf("its Over and Vector must agree with Moves and Play, but %w", err)
 		}
 		k.push(m)
 	}

@@ -54,11 +54,11 @@ func checkPlay(c games.Cursor) error {
 			c.Push(m)
 			after[i], replies[i] = look(c), slices.Clone(c.Moves())
 			if c.Pop(); !reflect.DeepEqual(look(c), before) {
-				return errors.New("Play must leave its receiver alone, but changed it: keep no pointers in a position")
+				return errors.New("its Play must leave its receiver alone, but changed it: keep no pointers in a position")
 			}
 		}
 		if !slices.Equal(c.Moves(), moves) {
-			return errors.New("Moves must append to its buffer, but returned memory that it used again")
+			return errors.New("its Moves must append to its buffer, but returned memory that it used again")
 		}
 		if !reflect.DeepEqual(after[0], after[1]) || !slices.Equal(replies[0], replies[1]) {
 			return fmt.Errorf("the rules must be repeatable, but %s twice gave other positions, or moves in another order", c.MoveText(m))

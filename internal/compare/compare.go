@@ -190,7 +190,7 @@ func (c *comparison) drop(i int, cause error) error {
 func (c *comparison) runSeed(ctx context.Context, seed uint64) error {
 	for i := 0; i < len(c.Entrants); i++ {
 		name, folder := fmt.Sprintf("%s, seed %d", c.Entrants[i], seed), runName(c.numbers[i], seed)
-		run, err := c.Lab.Run(ctx, folder, name)
+		run, err := c.Run(ctx, folder, name)
 		if errors.Is(err, models.ErrDiverged) && c.drop(i, err) == nil {
 			i--
 			continue

@@ -66,9 +66,9 @@ func newEntrant(spec string, tools study.Tools) (entrant, error) {
 	case 0:
 		return entrant{}, errors.Join(failures...)
 	case 1:
-		e, err := fits[0], error(nil)
-		e.plain, err = tools.Recipe(e.learner, e.recipe)
-		return e, err
+		plain, err := tools.Recipe(fits[0].learner, fits[0].recipe)
+		fits[0].plain = plain
+		return fits[0], err
 	default:
 		return entrant{}, fmt.Errorf("entrant %q suits both learners: put evolve: or train: before it", spec)
 	}

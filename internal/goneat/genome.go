@@ -81,7 +81,7 @@ func Parse(text []byte) (*Genome, error) {
 	}
 	d := document{new(Genome)}
 	if err := yaml.Unmarshal(text, &d); err != nil {
-		return nil, fmt.Errorf("the genome is damaged: %.200s", err)
+		return nil, fmt.Errorf("the genome is damaged: %.200s", err.Error())
 	}
 	if d.Genome == nil {
 		return nil, errors.New("the genome is empty")

@@ -172,7 +172,10 @@ func scan(r io.Reader, ends string, each func(piece string) bool) error {
 		}
 		return 0, nil, nil
 	})
-	for s.Scan() && each(s.Text()) {
+	for s.Scan() {
+		if !each(s.Text()) {
+			break
+		}
 	}
 	if errors.Is(s.Err(), bufio.ErrTooLong) {
 		return errLong

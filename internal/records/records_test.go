@@ -50,7 +50,7 @@ func TestRealFilesRead(t *testing.T) {
 		"chess/games/Capablanca.pgn": {games: 597}, "chess/games/Morphy.pgn": {games: 211}, "chess/games/Reshevsky.pgn": {games: 1267},
 		"chess/games/variations.pgn": {games: 1}, "chess/games/utf8-bom.pgn": {games: 2}, "chess/games/lichess_multiple_command.pgn": {games: 1},
 	} {
-		all, err := read(byName[name[:strings.Index(name, "/")]], name, must.Get(os.ReadFile(must.Data(t, name))))
+		all, err := read(byName[strings.Split(name, "/")[0]], name, must.Get(os.ReadFile(must.Data(t, name))))
 		if len(all) != want.games || (err == nil) != (want.rejected == 0) || err != nil && strings.Count(err.Error(), want.saying) != want.rejected {
 			t.Errorf("%s has %d games, and %v", name, len(all), err)
 		}

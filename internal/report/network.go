@@ -17,6 +17,8 @@ import (
 	"github.com/spar/spar/models"
 )
 
+var _ Drawing = (*Network)(nil)
+
 // Network is a model as nodes and links. As a [Drawing] it shows the strongest links.
 type Network struct {
 	*models.Graph

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spar/spar/internal/disk"
 )
@@ -89,7 +90,8 @@ func (p *Page) HTML() ([]byte, error) {
 			if err != nil {
 				return nil, err
 			}
-			p.blocks[i].SVG = template.HTML(svg[bytes.Index(svg, []byte("<svg")):]) // the canvas has escaped its text
+			_, drawing, _ := strings.Cut(string(svg), "<svg")
+			p.blocks[i].SVG = template.HTML("<svg" + drawing) // the canvas has escaped its text
 		}
 	}
 	var html bytes.Buffer

@@ -17,6 +17,8 @@ import (
 	"github.com/spar/spar/search"
 )
 
+var _ Drawing = (*Worth)(nil)
+
 // Worth is the weighted piece counter that comes nearest to an evaluator. As a [Drawing] it is a
 // heat map for each kind of piece.
 type Worth struct {
