@@ -134,11 +134,15 @@ func readFile(game *games.Game, path string) (*Agent, error) {
 
 const maxFileMegabytes = 128
 
-// Read reads an agent file, or a goNEAT genome.
+// Read reads an agent file, a goNEAT genome, or a player of the Othello League.
 func Read(game *games.Game, r io.Reader) (*Agent, error) {
 	text, err := textfile.ReadAll(r, maxFileMegabytes)
 	if err != nil {
 		return nil, err
+	}
+	if opponents.IsLeague(text) {
+		league, err := opponents.ParseLeague(game, text)
+		return &Agent{Name: "agent", Options: search.Options{Depth: 1}, Evaluator: league}, err
 	}
 	model, err := parse(game, text)
 	if err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/spar/spar/internal/book"
 	"github.com/spar/spar/internal/endings"
 	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
 )
 
@@ -57,6 +58,7 @@ var options = map[string]option{
 	"timeout":     {isEngine, func(a loading, value string) error { return parseTime(&a.patience, value) }},
 	"quiescence":  {searches, loading.setQuiescence},
 	"tables":      {searches, loading.setTables},
+	"white":       {isLeague, loading.setWhite},
 	"book":        {always, loading.setBook},
 }
 
@@ -77,6 +79,20 @@ func (a loading) setTables(value string) error {
 		a.Evaluator = table.Over(a.Evaluator)
 	}
 	return err
+}
+
+func isLeague(a *Agent) bool {
+	_, is := a.Evaluator.(opponents.League)
+	return is
+}
+
+func (a loading) setWhite(value string) error {
+	league, _ := a.Evaluator.(opponents.League)
+	if league.Negates = value == "negate"; !league.Negates && value != "swap" {
+		return mustBe("swap or negate")
+	}
+	a.Evaluator = league
+	return nil
 }
 
 func (a loading) setBook(path string) (err error) {

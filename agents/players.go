@@ -3,7 +3,10 @@ package agents
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/spar/spar/games"
@@ -33,6 +36,16 @@ func (a *Agent) NewPlayer(seed uint64) search.Player {
 		return player
 	}
 	return &advised{player, a, options.Epsilon, chance.New(seed, chance.Players)}
+}
+
+// Choose returns one move, by a player that lasts just for that.
+func (a *Agent) Choose(ctx context.Context, c games.Cursor, seed uint64) (games.Move, error) {
+	player := a.NewPlayer(seed)
+	m, err := player.Move(ctx, c)
+	if err == nil && !slices.Contains(c.Moves(), m) {
+		err = fmt.Errorf("%s chose an illegal move", a.Name)
+	}
+	return m, errors.Join(err, Close(player))
 }
 
 // advised is a player whose move may instead be a random one, the book's, or the solver's.

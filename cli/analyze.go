@@ -47,7 +47,7 @@ func (p *program) analyze(c *urfave.Context) error {
 	}
 	for _, line := range found.Lines {
 		texts := line.Texts(cursor, games.Cursor.MoveText)
-		r.Moves = append(r.Moves, moveValue{texts[0], line.Score.Value(agent.Evaluator), texts, line.Score})
+		r.Moves = append(r.Moves, moveValue{texts[0], line.Score.Value(agent.Evaluator), texts, worth(line.Score, agent.Evaluator)})
 	}
 	if len(r.Moves) > 0 {
 		r.Best = &r.Moves[0].Move
@@ -70,35 +70,26 @@ type moveValue struct {
 	Move  string   `json:"move"`
 	Value float64  `json:"value"`
 	Line  []string `json:"line"`
-	score search.Score
+	shown string
 }
 
 func (r analysis) describe(w io.Writer) {
 	fmt.Fprintln(w, games.Diagram(r.cursor))
 	if r.Best == nil {
-		fmt.Fprintln(w, "The game is over:", ending(r.cursor))
+		fmt.Fprintln(w, "The game is over.", games.Verdict(r.cursor))
 		return
 	}
 	fmt.Fprintf(w, "%s to move. Static value %+.4f.\n\nmove\tvalue at depth %d\tthen\n", r.Turn, r.Static, r.Depth)
 	for _, m := range r.Moves {
-		value := fmt.Sprintf("%+.4f", m.Value)
-		if outcome, plies, _ := m.score.Outcome(); outcome != 0 {
-			value = fmt.Sprintf("%s at ply %d", map[int]string{1: "wins", -1: "loses"}[outcome], plies)
-		}
-		fmt.Fprintln(w, strings.TrimSpace(m.Move+"\t"+value+"\t"+strings.Join(m.Line[1:], " ")))
+		fmt.Fprintln(w, strings.TrimSpace(m.Move+"\t"+m.shown+"\t"+strings.Join(m.Line[1:], " ")))
 	}
 	fmt.Fprintf(w, "\n%s\n", effort(r.Nodes, r.Seconds))
 }
 
-// ending says how a finished game ended.
-func ending(c games.Cursor) string {
-	result := c.Result()
-	if result.Winner == games.Nobody {
-		return "it is a draw."
+// worth writes a score for people.
+func worth(score search.Score, e search.Evaluator) string {
+	if outcome, plies, _ := score.Outcome(); outcome != 0 {
+		return fmt.Sprintf("%s at ply %d", [...]string{"loses", "", "wins"}[outcome+1], plies)
 	}
-	text := c.Game().SideName(result.Winner) + " wins"
-	if _, margin := result.For(result.Winner); margin > 0 {
-		text += fmt.Sprint(" by ", margin)
-	}
-	return text + "."
+	return fmt.Sprintf("%+.4f", score.Value(e))
 }

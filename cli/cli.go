@@ -106,7 +106,8 @@ func (p *program) run(ctx context.Context, args []string) error {
 		ExitErrHandler:            func(*urfave.Context, error) {},
 		Commands: []*urfave.Command{
 			p.evolveCommand(), p.trainCommand(), p.resumeCommand(), p.matchCommand(), p.tournamentCommand(), p.compareCommand(),
-			p.reproduceCommand(), p.reportCommand(), p.analyzeCommand(), p.solveCommand(), p.bookCommand(), p.exportCommand(), p.recordsCommand(), p.engineCommand(),
+			p.reproduceCommand(), p.reportCommand(), p.playCommand(), p.serveCommand(), p.analyzeCommand(),
+			p.solveCommand(), p.bookCommand(), p.exportCommand(), p.recordsCommand(), p.engineCommand(),
 			p.perftCommand(), p.checkCommand(), p.benchCommand(),
 		},
 	}

@@ -71,6 +71,9 @@ func (p *program) export(c *urfave.Context) error {
 	if err != nil {
 		return refused(err)
 	}
+	if agent.Model == nil {
+		return wrongCall{fmt.Errorf("%s is not a network that Spar can write", spec)}
+	}
 	data, err := export(game, agent.Model)
 	if err != nil {
 		return fmt.Errorf("%q cannot be written as %s: %w", spec, c.String("format"), err)

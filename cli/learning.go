@@ -26,7 +26,7 @@ var settingFlags = map[string]string{
 	"init":        "start from an earlier `AGENT`",
 	"generations": "evolve for `N` generations",
 	"population":  "keep `N` genomes",
-	"model":       "the `KIND` of model to learn",
+	"model":       "the `KIND` of model to learn: mlp, ntuple or linear",
 	"rounds":      "train for `N` rounds",
 	"trials":      "play `N` games with each genome in each generation",
 }

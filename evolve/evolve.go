@@ -22,8 +22,9 @@ func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error)
 	if err != nil {
 		return learn.Result{}, err
 	}
-	p, w := r.start, world{r.found, func(generation int, genomes []*neat.Genome) ([]verdict, error) {
-		return r.try(ctx, generation, genomes)
+	p, w := r.start, world{r.found, func(before *archipelago, genomes []*neat.Genome) ([]verdict, error) {
+		r.gym.Hall = r.express(before.Fame)
+		return r.try(ctx, before.Generation, genomes)
 	}}
 	for p.Generation < r.generations {
 		var tally arena.Tally
@@ -36,7 +37,8 @@ func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error)
 			}
 		}
 	}
-	result, err := r.gym.PlayOff(ctx, r.express(genomes(p.likeliest(finalists))), r.playOff)
+	r.gym.Hall = r.express(p.Fame)
+	result, err := r.gym.PlayOff(ctx, r.express(genomes(likeliest(p.members(), finalists))), r.playOff)
 	result.Games += p.Games
 	return result, err
 }
@@ -55,7 +57,7 @@ type run struct {
 	inputs               int
 	linked               []int // the inputs that a founder is linked to
 	generations, playOff int
-	start                *population
+	start                *archipelago
 }
 
 func (s *Settings) prepare(env learn.Env) (r *run, err error) {
@@ -85,7 +87,7 @@ func (s *Settings) prepare(env learn.Env) (r *run, err error) {
 	return r, r.restore(env.Resume)
 }
 
-func (s *Settings) gamesPerGeneration() int { return s.selection().crowd() * s.Trials }
+func (s *Settings) gamesPerGeneration() int { return s.Islands * s.selection().crowd() * s.Trials }
 
 // FitBudget lowers the population, and if it may the trials, when the budget is too small for one
 // generation. It reports whether it has.

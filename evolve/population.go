@@ -10,11 +10,9 @@ import (
 	"github.com/spar/spar/internal/chance"
 )
 
-// population is all that a run knows between two generations. It never changes: advance makes the
-// next one. Its exported fields are the checkpoint.
+// population is one island.
 type population struct {
 	Generation int
-	Games      int
 	Members    []member  // the best first
 	Species    []species // under selection by species
 	Threshold  float64   // likewise
@@ -53,33 +51,7 @@ type world struct {
 	// found makes the genomes of the first generation.
 	found func(seed uint64, count int) []*neat.Genome
 	// try gives its verdict on each genome of a generation.
-	try func(generation int, genomes []*neat.Genome) ([]verdict, error)
-}
-
-// advance is one generation: breed, play, select. It also returns the tally of its games.
-func (s *Settings) advance(p *population, w world) (*population, arena.Tally, error) {
-	scheme, seed := s.selection(), chance.Derive(s.Seed, chance.Breeding, uint64(p.Generation))
-	var crowd []member
-	if p.Generation == 0 {
-		for _, genome := range w.found(seed, scheme.crowd()) {
-			crowd = append(crowd, member{Genome: genome})
-		}
-	} else {
-		crowd = scheme.breed(p, neat.NewBreeder(s.Variation, genomes(p.Members), seed), chance.New(seed, chance.Sampling))
-	}
-
-	verdicts, err := w.try(p.Generation, genomes(crowd))
-	if err != nil {
-		return nil, arena.Tally{}, err
-	}
-	var tally arena.Tally
-	for i, v := range verdicts {
-		crowd[i], tally = crowd[i].after(v, s.Lifetime), tally.Add(v.tally)
-	}
-
-	next := &population{Generation: p.Generation + 1, Games: p.Games + tally.Games, Species: p.Species, Threshold: p.Threshold}
-	scheme.survive(next, crowd)
-	return next, tally, nil
+	try func(before *archipelago, genomes []*neat.Genome) ([]verdict, error)
 }
 
 func (m member) after(v verdict, lifetime bool) member {
@@ -95,9 +67,9 @@ func (m member) after(v verdict, lifetime bool) member {
 
 // likeliest returns the members that are surest to be strong: by the score over their lives, less
 // its standard error at worst, so that a newborn's lucky games do not put it first.
-func (p *population) likeliest(count int) []member {
+func likeliest(members []member, count int) []member {
 	bound := func(m member) float64 { return m.Tally.Score() - 0.5/math.Sqrt(float64(m.Tally.Games)) }
-	members := slices.Clone(p.Members)
+	members = slices.Clone(members)
 	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(bound(b), bound(a)) })
 	return members[:min(count, len(members))]
 }

@@ -2,29 +2,32 @@ package evolve
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/learn"
 )
 
-func (r *run) progress(p *population, tally arena.Tally) learn.Progress {
+func (r *run) progress(p *archipelago, tally arena.Tally) learn.Progress {
+	members := p.members()
 	var metrics []learn.Metric
 	summarise := func(name string, measure func(member) float64) {
 		highest, sum := math.Inf(-1), 0.0
-		for _, m := range p.Members {
+		for _, m := range members {
 			highest, sum = max(highest, measure(m)), sum+measure(m)
 		}
 		metrics = append(metrics, learn.Metric{Name: "max_" + name, Value: highest},
-			learn.Metric{Name: "mean_" + name, Value: sum / float64(len(p.Members))})
+			learn.Metric{Name: "mean_" + name, Value: sum / float64(len(members))})
 	}
 	fitness := make([]learn.Axis, len(r.axes))
 	for i, a := range r.axes {
 		fitness[i].Name = a.name
-		for _, m := range p.Members {
+		for _, m := range members {
 			fitness[i].Values = append(fitness[i].Values, m.Fitness[i])
 		}
 		summarise(a.name, func(m member) float64 { return m.Fitness[i] })
@@ -32,28 +35,32 @@ func (r *run) progress(p *population, tally arena.Tally) learn.Progress {
 	summarise("hidden_nodes", func(m member) float64 { return float64(m.Genome.Hidden()) })
 	summarise("links", func(m member) float64 { return float64(m.Genome.Size()) })
 	if r.Selection == bySpecies {
-		metrics = append(metrics, learn.Metric{Name: "species", Value: float64(len(p.Species))})
+		species := 0
+		for _, island := range p.Islands {
+			species += len(island.Species)
+		}
+		metrics = append(metrics, learn.Metric{Name: "species", Value: float64(species)})
 	}
 	return learn.Progress{
 		Step:       p.Generation,
 		Games:      p.Games,
 		Planned:    r.generations * r.gamesPerGeneration(),
 		Tally:      tally,
-		Leader:     r.express(genomes(p.likeliest(1)))[0],
+		Leader:     r.express(genomes(likeliest(members, 1)))[0],
 		Metrics:    metrics,
 		Fitness:    fitness,
 		Checkpoint: p.checkpoint,
 	}
 }
 
-func (p *population) checkpoint() ([]byte, error) {
+func (a *archipelago) checkpoint() ([]byte, error) {
 	var data bytes.Buffer
-	err := gob.NewEncoder(&data).Encode(p)
+	err := gob.NewEncoder(&data).Encode(a)
 	return data.Bytes(), err
 }
 
 func (r *run) restore(checkpoint []byte) error {
-	r.start = new(population)
+	r.start = new(archipelago)
 	if checkpoint == nil {
 		return nil
 	}
@@ -70,7 +77,21 @@ func (r *run) restore(checkpoint []byte) error {
 	return nil
 }
 
-func (r *run) fits(p *population) error {
+func (r *run) fits(a *archipelago) error {
+	if a.Generation < 1 || len(a.Islands) != r.Islands || slices.Contains(a.Islands, nil) {
+		return fmt.Errorf("it has %d islands, not %d", len(a.Islands), r.Islands)
+	}
+	var faults []error
+	for _, island := range a.Islands {
+		faults = append(faults, r.fitsIsland(island))
+	}
+	for _, genome := range a.Fame {
+		faults = append(faults, genome.Check())
+	}
+	return cmp.Or(faults...)
+}
+
+func (r *run) fitsIsland(p *population) error {
 	if p.Generation < 1 || len(p.Members) != r.Population {
 		return fmt.Errorf("it has %d genomes, not %d", len(p.Members), r.Population)
 	}

@@ -10,13 +10,17 @@ type Settings struct {
 	learn.Settings
 
 	Generations int `toml:"generations" length:"true" range:"0 10000000" comment:"The generations to evolve; 0 goes on until the budget is spent."`
-	Population  int `toml:"population" range:"2 100000" comment:"The genomes that a generation keeps."`
+	Population  int `toml:"population" range:"2 100000" comment:"The genomes that a generation keeps, on each island."`
 	Trials      int `toml:"trials" range:"1 100000" comment:"The games that each genome plays in each generation, parents too."`
 
 	Objectives  []string `toml:"objectives" comment:"What is selected for: differential, score, win-rate, size."`
 	PerOpponent bool     `toml:"per-opponent" comment:"Whether each objective counts apart for each opponent, instead of pooled. They then get equal shares."`
 	Lifetime    bool     `toml:"lifetime" comment:"Whether fitness is the mean over a genome's life, instead of its latest games alone."`
 	Selection   string   `toml:"selection" oneof:"nsga2 species" comment:"nsga2: Pareto fronts over parents and children. species: classic NEAT, on the mean of the objectives."`
+
+	Islands      int `toml:"islands" range:"1 1000" comment:"The populations that evolve apart, in a ring."`
+	MigrateEvery int `toml:"migrate-every" range:"1 10000000" comment:"The generations after which each island sends its best to the next."`
+	Migrants     int `toml:"migrants" range:"0 100000" comment:"How many it sends, up to half of its genomes."`
 
 	neat.Variation
 	Speciation

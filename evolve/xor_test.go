@@ -2,6 +2,7 @@ package evolve
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/spar/spar/evolve/neat"
@@ -16,7 +17,7 @@ func solvesXOR(t *testing.T, s *Settings) (solved bool) {
 			}
 			return founders
 		},
-		try: func(_ int, genomes []*neat.Genome) (verdicts []verdict, _ error) {
+		try: func(_ *archipelago, genomes []*neat.Genome) (verdicts []verdict, _ error) {
 			for _, g := range genomes {
 				graph, loss, worst := g.Graph(), 0.0, 0.0
 				for _, c := range [][3]float32{{0, 0, -1}, {0, 1, 1}, {1, 0, 1}, {1, 1, -1}} {
@@ -29,13 +30,13 @@ func solvesXOR(t *testing.T, s *Settings) (solved bool) {
 			return verdicts, nil
 		},
 	}
-	for p := new(population); p.Generation < 200 && !solved; {
+	for p := new(archipelago); p.Generation < 200 && !solved; {
 		var err error
 		if p, _, err = s.advance(p, w); err != nil {
 			t.Fatal(err)
 		}
-		if len(p.Members) != s.Population {
-			t.Fatalf("generation %d has %d members", p.Generation, len(p.Members))
+		if len(p.members()) != s.Islands*s.Population {
+			t.Fatalf("generation %d has %d members", p.Generation, len(p.members()))
 		}
 	}
 	return solved
@@ -45,9 +46,11 @@ func TestEachSelectionSolvesXOR(t *testing.T) {
 	for name, s := range map[string]*Settings{
 		"nsga2":           {Selection: "nsga2", Objectives: []string{"fit"}},
 		"nsga2 with size": {Selection: "nsga2", Objectives: []string{"fit", size}},
+		"islands":         {Selection: "nsga2", Objectives: []string{"fit"}, Islands: 3, MigrateEvery: 5, Migrants: 2},
 		"species":         {Selection: bySpecies, Objectives: []string{"fit"}},
 	} {
-		s.Population = 150
+		s.Islands = max(s.Islands, 1)
+		s.Population = 150 / s.Islands
 		s.Variation = neat.Variation{
 			Crossover: 0.75, Blend: 0.4, AddLink: 0.3, DeleteLink: 0.02, ToggleLink: 0.02, AddNode: 0.1,
 			Perturb: 0.5, PerturbSize: 0.7, InitialWeight: 2, Activation: "tanh",
@@ -77,5 +80,24 @@ func TestSpeciesShareFitnessAndStagnantOnesDieOut(t *testing.T) {
 	quotas := speciesSelection{Speciation{Stagnation: 15}, 100}.quotas(p, groups)
 	if [4]int(quotas) != [4]int{50, 50, 0, 0} {
 		t.Errorf("the best, a crowded, a stagnant and the worst species got %v places", quotas)
+	}
+}
+
+func TestTheBestOfEachIslandReplaceTheWorstOfTheNext(t *testing.T) {
+	a := new(archipelago)
+	for island := range 3 {
+		p := new(population)
+		for place := range 4 {
+			p.Members = append(p.Members, member{Genome: &neat.Genome{Inputs: 10*island + place}})
+		}
+		a.Islands = append(a.Islands, p)
+	}
+	a.migrate(1)
+	var got []int
+	for _, m := range a.members() {
+		got = append(got, m.Genome.Inputs)
+	}
+	if want := []int{0, 1, 2, 20, 10, 11, 12, 0, 20, 21, 22, 10}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -35,6 +35,11 @@ func Occupants(c Cursor) []Occupant {
 // Diagram draws the position for a terminal, beside a key to the names of the cells. A game
 // without a board is shown as its features.
 func Diagram(c Cursor) string {
+	return StyledDiagram(c, func(_ int, symbol string) string { return symbol })
+}
+
+// StyledDiagram is [Diagram], with what style makes of each cell's symbol.
+func StyledDiagram(c Cursor, style func(cell int, symbol string) string) string {
 	var text strings.Builder
 	game := c.Game()
 	if len(game.board.Cells) == 0 {
@@ -62,9 +67,23 @@ func Diagram(c Cursor) string {
 			if at := occupants[i]; at.Owner != Nobody {
 				symbols[x] = string(game.pieces[at.Kind].Symbols[at.Owner])
 			}
+			symbols[x] = style(i, symbols[x])
 		}
 		row := strings.Join(symbols, " ") + "     " + strings.Join(names, " ")
 		text.WriteString(strings.TrimRight(row, " ") + "\n")
 	}
 	return text.String()
+}
+
+// Verdict says how a finished game ended, such as "Black wins by 4."
+func Verdict(c Cursor) string {
+	result := c.Result()
+	if result.Winner == Nobody {
+		return "It is a draw."
+	}
+	text := c.Game().SideName(result.Winner) + " wins"
+	if _, margin := result.For(result.Winner); margin > 0 {
+		text += fmt.Sprint(" by ", margin)
+	}
+	return text + "."
 }

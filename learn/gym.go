@@ -24,6 +24,7 @@ type Gym struct {
 	Opponents []*agents.Agent // each once
 	Yardstick *agents.Agent
 	Arena     *arena.Arena
+	Hall      []*models.Model // of fame, which the learner keeps up to date
 
 	settings *Settings
 	venue    arena.Venue
@@ -31,8 +32,22 @@ type Gym struct {
 	openings []arena.Openings
 }
 
-// Self names the opponent that is the learner's own leading model.
-const Self = "self"
+// The opponents that come from the run itself.
+const (
+	Self = "self" // its leading model
+	Fame = "fame" // one from the hall of fame, or Self while that is empty
+)
+
+// IsOwn reports whether an opponent is [Self] or [Fame].
+func IsOwn(spec string) bool { return spec == Self || spec == Fame }
+
+// Induct returns the hall of fame after a step that a leader has ended.
+func Induct[T any](s *Settings, hall []T, step int, leader T) []T {
+	if !slices.Contains(s.Opponents, Fame) || step%s.FameEvery != 0 {
+		return hall
+	}
+	return append([]T{leader}, hall[:min(len(hall), s.Fame-1)]...)
+}
 
 // NewGym checks the settings, and loads all that they name.
 func NewGym(s *Settings, env Env) (*Gym, error) {
@@ -71,8 +86,8 @@ func (g *Gym) loadAgents(catalog agents.Catalog) (err error) {
 	for _, spec := range g.settings.Opponents {
 		turn := slices.IndexFunc(g.Opponents, func(a *agents.Agent) bool { return a.Name == spec })
 		if turn < 0 {
-			opponent := &agents.Agent{Name: Self}
-			if spec != Self {
+			opponent := &agents.Agent{Name: spec}
+			if !IsOwn(spec) {
 				if opponent, err = catalog.Load(g.Game, spec, g.options()); err != nil {
 					return fmt.Errorf("opponents: %w", err)
 				}
@@ -155,6 +170,20 @@ func (g *Gym) Deal(seed uint64, round, count int) []Bout {
 	return slices.DeleteFunc(bouts, func(b Bout) bool { return b.Games == 0 })
 }
 
+// Opponent returns the agent B of a bout, given the run's leading one.
+func (g *Gym) Opponent(b Bout, self *agents.Agent) (opponent *agents.Agent, err error) {
+	switch {
+	case b.B.Name == Fame && len(g.Hall) > 0:
+		if opponent, err = agents.FromModel(g.Game, Fame, g.Hall[b.Seed>>1%uint64(len(g.Hall))]); err == nil {
+			opponent.Options = self.Options
+		}
+		return opponent, err
+	case IsOwn(b.B.Name):
+		return self, nil
+	}
+	return b.B, nil
+}
+
 // Play has each model play the same bouts, so that luck in the openings favours none of them. It
 // returns the outcomes of each model against each of the Opponents. The first model is [Self].
 func (g *Gym) Play(ctx context.Context, candidates []*models.Model, bouts []Bout) ([][]arena.Outcomes, error) {
@@ -174,9 +203,13 @@ func (g *Gym) Play(ctx context.Context, candidates []*models.Model, bouts []Bout
 	if err != nil {
 		return nil, err
 	}
-	for i := range matches {
-		if matches[i].B.Name == Self {
-			matches[i].B = matches[0].A
+	for b, bout := range bouts {
+		opponent, err := g.Opponent(bout, matches[0].A)
+		if err != nil {
+			return nil, err
+		}
+		for i := range candidates {
+			matches[i*len(bouts)+b].B = opponent
 		}
 	}
 	played, err := g.venue.Play(ctx, matches...)

@@ -21,9 +21,11 @@ type Settings struct {
 	Depth      int      `toml:"depth" range:"1 64" comment:"The plies that the champion searches, and its opponents unless their options differ."`
 	SecondBest float64  `toml:"second-best" range:"0 1" comment:"The chance that either side plays its second-best move."`
 	Epsilon    float64  `toml:"epsilon" range:"0 1" comment:"The chance that either side plays a random move."`
-	Opponents  []string `toml:"opponents" names:"agent" comment:"The agents to play, in turn, or self. Naming one twice doubles its share."`
+	Opponents  []string `toml:"opponents" names:"agent" comment:"The agents to play, in turn, or self, or fame for earlier leaders. Naming one twice doubles its share."`
 	Openings   []string `toml:"openings" names:"openings" comment:"Where games begin, in turn: start, random, random:N or a file."`
 	MaxPlies   int      `toml:"max-plies" range:"0 10000" comment:"The length at which a game is drawn; 0 keeps the game's own."`
+	Fame       int      `toml:"fame" range:"1 1000" comment:"The earlier leaders that the hall of fame keeps, if it is among the opponents."`
+	FameEvery  int      `toml:"fame-every" range:"1 10000000" comment:"The generations or rounds after which the leader joins it."`
 	Yardstick  string   `toml:"yardstick" names:"agent" comment:"The agent that progress is measured against, in games that teach nothing."`
 }
 

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"fmt"
 	"maps"
 
 	"github.com/spar/spar/internal/kernel"
@@ -33,6 +34,13 @@ func (a Activation) rises() bool { return a != Abs && a != Gaussian && a != Sine
 
 // Apply returns the activation of x.
 func (a Activation) Apply(x float32) float32 { return activations[a].Apply(x) }
+
+func (a Activation) checkRises() error {
+	if !a.rises() {
+		return fmt.Errorf("its output cannot be %s", a)
+	}
+	return nil
+}
 
 func (a Activation) check() error {
 	if _, ok := activations[a]; ok {

@@ -44,7 +44,12 @@ type FitOptions struct {
 // Fit makes one pass over the examples, in order. It returns the model that results, and the mean
 // squared error on the way. The loss is squared error for a linear output and cross-entropy for
 // tanh: both give the last sum a gradient of output less target, which does not vanish.
+//
+// An example touches few of an n-tuple network's weights, so those take a plain step for each.
 func (a *Adam) Fit(ctx context.Context, game *games.Game, m *Model, examples []Example, o FitOptions) (*Model, float64, error) {
+	if m.Tuples != nil {
+		return m.fitTuples(game, examples, o.Rate)
+	}
 	d, err := m.trainable(game, examples)
 	if err != nil {
 		return nil, 0, err
@@ -74,7 +79,24 @@ func (a *Adam) Fit(ctx context.Context, game *games.Game, m *Model, examples []E
 	return fitted, squares / float64(max(len(examples), 1)), nil
 }
 
-// Predict returns what a model that can be fitted makes of each example, after its last activation.
+func (m *Model) fitTuples(game *games.Game, examples []Example, rate float64) (*Model, float64, error) {
+	l, err := m.layOutFor(game, examples)
+	if err != nil {
+		return nil, 0, err
+	}
+	fitted := m.clone()
+	net, err := fitted.Tuples.net(l)
+	if err != nil {
+		return nil, 0, err
+	}
+	squares := net.descend(examples, float32(rate))
+	if math.IsNaN(squares-squares) || fitted.Tuples.check(l) != nil {
+		return nil, 0, ErrDiverged
+	}
+	return fitted, squares / float64(max(len(examples), 1)), nil
+}
+
+// Predict returns what an MLP makes of each example, after its last activation.
 func (m *Model) Predict(game *games.Game, examples []Example) ([]float32, error) {
 	d, err := m.trainable(game, examples)
 	if err != nil {
@@ -101,7 +123,16 @@ func (m *Model) Towards(successor *Model, share float32) *Model {
 	return moved
 }
 
+// SameShape reports whether two models that can be fitted have their weights in the same places.
+func (m *Model) SameShape(other *Model) bool {
+	return (m.MLP != nil) == (other.MLP != nil) && (m.Tuples != nil) == (other.Tuples != nil) && m.Graph == nil &&
+		slices.EqualFunc(m.weights(), other.weights(), func(a, b []float32) bool { return len(a) == len(b) })
+}
+
 func (m *Model) weights() (all [][]float32) {
+	if m.Tuples != nil {
+		return m.Tuples.rows()
+	}
 	for _, layer := range m.MLP.Layers {
 		all = append(all, layer.Biases, layer.Weights)
 	}
@@ -110,6 +141,10 @@ func (m *Model) weights() (all [][]float32) {
 
 func (m *Model) clone() *Model {
 	c := *m
+	if m.Tuples != nil {
+		c.Tuples = m.Tuples.clone()
+		return &c
+	}
 	c.MLP = &MLP{Output: m.MLP.Output}
 	for _, layer := range m.MLP.Layers {
 		c.MLP.Layers = append(c.MLP.Layers, Layer{slices.Clone(layer.Biases), slices.Clone(layer.Weights)})
@@ -119,8 +154,16 @@ func (m *Model) clone() *Model {
 
 func (m *Model) trainable(game *games.Game, examples []Example) (*dense, error) {
 	if m.MLP == nil {
-		return nil, errors.New("an evolved network cannot be fitted to examples")
+		return nil, errors.New("the model is not an MLP, so it cannot be fitted to examples this way")
 	}
+	l, err := m.layOutFor(game, examples)
+	if err != nil {
+		return nil, err
+	}
+	return newDense(m.MLP, l)
+}
+
+func (m *Model) layOutFor(game *games.Game, examples []Example) (*layout, error) {
 	l, err := m.Inputs.layOut(game)
 	if err != nil {
 		return nil, err
@@ -131,7 +174,7 @@ func (m *Model) trainable(game *games.Game, examples []Example) (*dense, error) 
 			return nil, fmt.Errorf("example %d is not a position of %s", i, game.Name())
 		}
 	}
-	return newDense(m.MLP, l)
+	return l, nil
 }
 
 func (d *dense) run(p *pass, examples []Example) []float32 {

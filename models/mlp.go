@@ -91,10 +91,7 @@ func (m *MLP) check(inputs int) error {
 	if len(m.Layers) == 0 || inputs != 1 {
 		return errors.New("its network must end in a layer of one node")
 	}
-	if !m.Output.rises() {
-		return fmt.Errorf("its output cannot be %s", m.Output)
-	}
-	return m.Output.check()
+	return cmp.Or(m.Output.check(), m.Output.checkRises())
 }
 
 func (m *MLP) size() (size int) {

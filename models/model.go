@@ -17,8 +17,9 @@ type Model struct {
 	Depth  int    `json:"depth"` // the plies that it was trained to search
 	Inputs Inputs `json:"inputs"`
 
-	Graph *Graph `json:"graph,omitempty"`
-	MLP   *MLP   `json:"mlp,omitempty"`
+	Graph  *Graph  `json:"graph,omitempty"`
+	MLP    *MLP    `json:"mlp,omitempty"`
+	Tuples *Tuples `json:"tuples,omitempty"`
 }
 
 // kind is a way to compute a value from the inputs.
@@ -33,6 +34,9 @@ func (m *Model) kinds() (set []kind) {
 	}
 	if m.MLP != nil {
 		set = append(set, m.MLP)
+	}
+	if m.Tuples != nil {
+		set = append(set, m.Tuples)
 	}
 	return set
 }

@@ -20,20 +20,23 @@ type step struct {
 
 // returnAt is the n-step return of position t, for its side to move. It follows the game as it was
 // played for n of the learner's choices, and ends in the value of the best move at the last of them.
+// With a λ below 1 it is the truncated λ-return.
 func (s *Settings) returnAt(steps []step, t int) float32 {
-	weight, left := float32(1), s.Steps
+	weight, left, shorter := float32(1), s.Steps, float32(0)
 	for ; t < len(steps)-1; t++ {
 		if !steps[t].sampled {
 			weight *= float32(s.Discount)
 			if left--; left == 0 || steps[t].astray {
 				break
 			}
+			shorter += float32(weight * float32(1-s.Lambda) * steps[t].best)
+			weight *= float32(s.Lambda)
 		}
 		if steps[t+1].turn != steps[t].turn {
 			weight = -weight
 		}
 	}
-	return weight * steps[t].best
+	return shorter + float32(weight*steps[t].best)
 }
 
 // examples replays some episodes, and gives each position its target under the present networks.
@@ -49,8 +52,8 @@ func (r *run) examples(ctx context.Context, episodes []episode) ([]models.Exampl
 		}
 	}
 	each := make([][]models.Example, len(episodes))
-	err = r.gym.Arena.Each(ctx, len(episodes), func(_ context.Context, c games.Cursor, i int) (err error) {
-		each[i], err = (&replay{run: r, c: c, online: online, target: target}).examples(episodes[i])
+	err = r.gym.Arena.Each(ctx, len(episodes), func(ctx context.Context, c games.Cursor, i int) (err error) {
+		each[i], err = (&replay{run: r, c: c, online: online, target: target}).examples(ctx, episodes[i])
 		return err
 	})
 	return slices.Concat(each...), err
@@ -64,8 +67,8 @@ type replay struct {
 	values         []float32
 }
 
-func (r *replay) examples(e episode) ([]models.Example, error) {
-	c := r.c
+func (r *replay) examples(ctx context.Context, e episode) ([]models.Example, error) {
+	c, searcher := r.c, search.New(r.target, search.Options{Depth: r.TargetDepth}, 0)
 	if err := c.Replay(games.Transcript{Start: e.Start}); err != nil {
 		return nil, err
 	}
@@ -79,6 +82,13 @@ func (r *replay) examples(e episode) ([]models.Example, error) {
 		steps[t] = step{turn: c.Turn(), sampled: r.Assume == "played" && c.Turn() == e.Opponent}
 		if !steps[t].sampled {
 			steps[t].best, steps[t].astray = r.backUp(played)
+		}
+		if !steps[t].sampled && r.TargetDepth > 1 {
+			score, err := searcher.Score(ctx, c)
+			if err != nil {
+				return nil, err
+			}
+			steps[t].best = float32(min(max(score.Value(r.target), -r.Reward), r.Reward))
 		}
 		if r.Positions == "all" || t > 0 && steps[t-1].turn != e.Opponent {
 			example := album.add(c.Here().At(0))

@@ -25,9 +25,19 @@ func TestReturnsFollowTheGameAndChangeSignWithTheTurn(t *testing.T) {
 		{"a bad move", []step{plain[0], {turn: b, best: 2, astray: true}, plain[3]}, 9, 0.25 * -2},
 		{"Garcia's r + γ max Q′", []step{{turn: b, sampled: true}, plain[0], plain[1]}, 1, 0.5 * -1},
 	} {
-		if got := (&Settings{Discount: 0.5, Steps: test.n}).returnAt(test.steps, 0); got != test.want {
+		if got := (&Settings{Discount: 0.5, Steps: test.n, Lambda: 1}).returnAt(test.steps, 0); got != test.want {
 			t.Errorf("%s: got %v, want %v", test.name, got, test.want)
 		}
+	}
+}
+
+func TestALambdaReturnIsTheWeightedMeanOfTheShorterOnes(t *testing.T) {
+	steps := []step{{turn: games.First, best: 1}, {turn: games.Second, best: 2}, {turn: games.First, best: 4}, {turn: games.Second, best: 8}}
+	of := func(n int, lambda float64) float32 {
+		return (&Settings{Discount: 0.5, Steps: n, Lambda: lambda}).returnAt(steps, 0)
+	}
+	if got, want := of(3, 0.25), 0.75*of(1, 1)+0.75*0.25*of(2, 1)+0.25*0.25*of(3, 1); got != want {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

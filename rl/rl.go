@@ -46,6 +46,7 @@ func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error)
 		}
 	}
 	finalists := slices.Concat([]*models.Model{r.Average, r.Online}, r.Kept)
+	r.gym.Hall = r.Hall
 	result, err := r.gym.PlayOff(ctx, finalists, r.playOff)
 	result.Games += r.Games
 	return result, err
@@ -79,6 +80,7 @@ func (r *run) round(ctx context.Context) (report, error) {
 	}
 	r.Average = r.Average.Towards(r.Online, 1/float32(min(r.Averaging, 1+round/8)))
 	r.keep(round + 1)
+	r.Hall = learn.Induct(&r.Settings.Settings, r.Hall, round+1, r.Average)
 	r.Memory = append(r.Memory, fresh...)
 	r.Memory = r.Memory[max(0, len(r.Memory)-r.Buffer):]
 	r.Games += tally.Games
@@ -163,20 +165,30 @@ func (r *run) plan() error {
 	return nil
 }
 
-// begin sets up the initial model, or one with random weights.
+// begin sets up the initial model, or a new one.
 func (r *run) begin() (err error) {
-	model := r.gym.NewModel()
-	switch init := r.gym.Init; {
-	case init == nil:
-		if model.MLP, err = r.newMLP(model.Inputs, r.Hidden, models.Activation(r.Output)); err != nil {
-			return fmt.Errorf("hidden: %w", err)
-		}
-	case init.MLP == nil:
+	model, init, its := r.gym.NewModel(), r.gym.Init, *r.Settings
+	if init != nil {
+		its.Adopt(init)
+	}
+	switch {
+	case init != nil && init.Graph != nil:
 		return fmt.Errorf("init %q is an evolved network, which train cannot go on with: play against it with --opponent", r.Init)
-	case string(init.MLP.Output) != r.Output || !slices.Equal(init.MLP.Hidden(), r.Hidden):
-		return fmt.Errorf("init %q was made with hidden=%v and output=%s, which cannot change", r.Init, init.MLP.Hidden(), init.MLP.Output)
+	case its.Model != r.Model || its.Output != r.Output || its.Phases != r.Phases || !slices.Equal(its.Hidden, r.Hidden):
+		return fmt.Errorf("init %q was made with model=%s, hidden=%v, phases=%d and output=%s, which cannot change", r.Init, its.Model, its.Hidden, its.Phases, its.Output)
+	case r.Model == nTuple && r.lessons() > 0:
+		return errors.New("the teacher cannot teach n-tuples: choose another model")
+	case init != nil:
+		model.MLP, model.Tuples = init.MLP, init.Tuples
+	case r.Model == nTuple:
+		model.Tuples, err = models.NewTuples(r.gym.Game, model.Inputs, models.TupleShape{Cells: r.TupleCells, Placements: r.Tuples, Phases: r.Phases}, models.Activation(r.Output))
+	case r.Model == linear:
+		model.MLP, err = r.newMLP(model.Inputs, nil, models.Activation(r.Output))
 	default:
-		model.MLP = init.MLP
+		model.MLP, err = r.newMLP(model.Inputs, r.Hidden, models.Activation(r.Output))
+	}
+	if err != nil {
+		return fmt.Errorf("model %s: %w", r.Model, err)
 	}
 	r.Online, r.Target, r.Average = model, model, model
 	return nil

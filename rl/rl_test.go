@@ -89,12 +89,12 @@ func TestTheChampionIsTheSameOnAnyWorkersAndFromAnyCheckpoint(t *testing.T) {
 
 func TestBadSettingsAreRefusedByName(t *testing.T) {
 	for want, spoil := range map[string]func(*rl.Settings){
-		"never end":             func(s *rl.Settings) { s.Rounds = 0 },
-		"round-games must be":   func(s *rl.Settings) { s.RoundGames = 0 },
-		"set output=linear":     func(s *rl.Settings) { s.Reward = 10 },
-		"hidden: its network":   func(s *rl.Settings) { s.Hidden = []int{4096, 4096} },
-		"but 0 teacher-weights": func(s *rl.Settings) { s.Features = []string{"men"} },
-		`did you mean "kings"`:  func(s *rl.Settings) { s.Features, s.Weights = []string{"king"}, []float64{1} },
+		"never end":              func(s *rl.Settings) { s.Rounds = 0 },
+		"round-games must be":    func(s *rl.Settings) { s.RoundGames = 0 },
+		"set output=linear":      func(s *rl.Settings) { s.Reward = 10 },
+		"model mlp: its network": func(s *rl.Settings) { s.Hidden = []int{4096, 4096} },
+		"but 0 teacher-weights":  func(s *rl.Settings) { s.Features = []string{"men"} },
+		`did you mean "kings"`:   func(s *rl.Settings) { s.Features, s.Weights = []string{"king"}, []float64{1} },
 	} {
 		s := small(recipes.Default, 3)
 		spoil(s)

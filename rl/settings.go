@@ -12,9 +12,13 @@ type Settings struct {
 	Rounds     int `toml:"rounds" length:"true" range:"0 10000000" comment:"The rounds to train for; 0 goes on until the budget is spent."`
 	RoundGames int `toml:"round-games" range:"0 10000" comment:"The games of a round, all played with the same weights. With 0, it learns only before it plays."`
 
-	Model  string `toml:"model" oneof:"mlp" comment:"What is learned: mlp, a multilayer network."`
+	Model  string `toml:"model" oneof:"mlp ntuple linear" comment:"What is learned: mlp, a multilayer network; ntuple, an n-tuple network; or linear."`
 	Hidden []int  `toml:"hidden" range:"1 4096" comment:"The width of each hidden layer."`
 	Output string `toml:"output" oneof:"tanh linear" comment:"The last activation: tanh, for rewards of 1, or linear."`
+
+	TupleCells int `toml:"tuple-cells" range:"0 10" comment:"The most cells in an n-tuple; 0 is as many as give it 20,000 weights."`
+	Tuples     int `toml:"tuples" range:"1 1000" comment:"About how many n-tuples lie on the board."`
+	Phases     int `toml:"phases" range:"1 100" comment:"The parts of a game, by the number of pieces, that have n-tuple weights of their own."`
 
 	PlayDepth    int     `toml:"play-depth" range:"0 64" comment:"The plies that the learner searches in training games; 0 is as many as the champion."`
 	Explore      float64 `toml:"explore" range:"0 1" comment:"The chance that the learner plays a random move, at first."`
@@ -24,6 +28,8 @@ type Settings struct {
 	Reward      float64 `toml:"reward" range:"0 1e6" comment:"What a win is worth. A loss is worth its negative, and a draw 0."`
 	Discount    float64 `toml:"discount" range:"0 1" comment:"γ: what a value keeps for each move that lies between."`
 	Steps       int     `toml:"steps" range:"1 10000" comment:"The moves that a return follows before it takes the network's value."`
+	Lambda      float64 `toml:"lambda" range:"0 1" comment:"λ: below 1, a return is the mean of the shorter ones, each weighted λ times the one before."`
+	TargetDepth int     `toml:"target-depth" range:"1 64" comment:"The plies of the search whose value a return ends in."`
 	Tolerance   float64 `toml:"tolerance" range:"0 1e6" comment:"A return also stops at a move whose value is this much below the best move's."`
 	StepSize    float64 `toml:"step-size" range:"0 1" comment:"α: how far a target lies from the present value towards the return."`
 	Assume      string  `toml:"assume" oneof:"best played" comment:"best: opponents will play their best move. played: they will play as they did."`
@@ -35,7 +41,7 @@ type Settings struct {
 	Replay  float64 `toml:"replay" range:"0 10" comment:"The games drawn from the buffer for each new one."`
 	Augment bool    `toml:"augment" comment:"Whether each position is shown under a random one of the board's symmetries."`
 
-	LearningRate float64 `toml:"learning-rate" range:"0 1e30" comment:"Adam's step."`
+	LearningRate float64 `toml:"learning-rate" range:"0 1e30" comment:"Adam's step, or that of an n-tuple weight."`
 	Batch        int     `toml:"batch" range:"1 65536" comment:"The positions for each step."`
 	Epochs       int     `toml:"epochs" range:"1 1000" comment:"The passes over a round's positions."`
 	Averaging    int     `toml:"averaging" range:"1 10000000" comment:"About how many rounds' weights the champion is the mean of."`
@@ -59,8 +65,18 @@ type Teacher struct {
 
 // Adopt makes the settings describe a model, so that a run can start from it.
 func (s *Settings) Adopt(m *models.Model) {
-	if s.Settings.Adopt(m); m.MLP == nil {
-		return
+	switch s.Settings.Adopt(m); {
+	case m.Tuples != nil:
+		s.Model, s.Phases, s.Output = nTuple, m.Tuples.Phases, string(m.Tuples.Output)
+	case m.MLP != nil && len(m.MLP.Layers) == 1:
+		s.Model, s.Output = linear, string(m.MLP.Output)
+	case m.MLP != nil:
+		s.Model, s.Hidden, s.Output = "mlp", m.MLP.Hidden(), string(m.MLP.Output)
 	}
-	s.Hidden, s.Output = m.MLP.Hidden(), string(m.MLP.Output)
 }
+
+// The kinds of model beside mlp.
+const (
+	nTuple = "ntuple"
+	linear = "linear"
+)

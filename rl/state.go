@@ -19,6 +19,7 @@ type state struct {
 	Target      *models.Model   // an earlier one, whose values the returns end in
 	Average     *models.Model   // the running mean of Online, which is steadier
 	Kept        []*models.Model // earlier Averages, the latest first
+	Hall        []*models.Model // of fame, likewise
 	Judge       *models.Model   // the teacher's network of features
 	Adam        models.Adam
 	Memory      []episode // the replay buffer, the oldest first
@@ -66,11 +67,8 @@ func (r *run) fits(saved *state) error {
 	if saved.Step < 0 || (saved.Judge == nil) != (r.Judge == nil) {
 		return errors.New("it has other steps")
 	}
-	sameShape := func(a, b models.Layer) bool {
-		return len(a.Weights) == len(b.Weights) && len(a.Biases) == len(b.Biases)
-	}
-	for _, m := range append([]*models.Model{saved.Online, saved.Target, saved.Average}, saved.Kept...) {
-		if m == nil || m.MLP == nil || !slices.EqualFunc(m.MLP.Layers, r.Online.MLP.Layers, sameShape) {
+	for _, m := range slices.Concat([]*models.Model{saved.Online, saved.Target, saved.Average}, saved.Kept, saved.Hall) {
+		if m == nil || !m.SameShape(r.Online) {
 			return errors.New("its networks have another shape")
 		}
 		m.Inputs = r.gym.Inputs // gob reads an empty list as nil, which JSON would write differently

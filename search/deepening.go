@@ -123,6 +123,13 @@ func (s *Searcher) Static(c games.Cursor) Score {
 	return evaluated(s.evaluate(c.Here())[0])
 }
 
+// Score returns the score of the current position at the searcher's depth, whatever its limits.
+func (s *Searcher) Score(ctx context.Context, c games.Cursor) (Score, error) {
+	defer func(o Options) { s.options = o }(s.options)
+	s.options.Time, s.options.Nodes, s.stopped = 0, 0, false
+	return s.alphaBeta(ctx, c, s.options.Depth, 0, -infinity, infinity), ctx.Err()
+}
+
 // Analyze returns every legal move, the best first and equals in move order.
 func (s *Searcher) Analyze(ctx context.Context, c games.Cursor) (a Analysis, err error) {
 	err = s.deepen(ctx, func(ctx context.Context, depth int) Score {

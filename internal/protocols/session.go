@@ -3,7 +3,6 @@ package protocols
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -81,9 +80,7 @@ func (s *session) position() games.Cursor {
 // choose returns an agent's move in an unfinished position.
 func (s *session) choose(ctx context.Context, agent *agents.Agent, c games.Cursor) (games.Move, error) {
 	s.moves++
-	player := agent.NewPlayer(chance.Derive(s.Seed, s.moves, games.Digest(c)))
-	m, err := player.Move(ctx, c)
-	return m, errors.Join(err, agents.Close(player))
+	return agent.Choose(ctx, c, chance.Derive(s.Seed, s.moves, games.Digest(c)))
 }
 
 // timed returns the agent for a move that may take some time, or its own limit if that is less.

@@ -112,7 +112,7 @@ func Files(method learn.Method, catalog agents.Catalog) (files []File) {
 		case name.Of == "records":
 			files = append(files, File{name, *name.Text, false})
 		case name.Of == "openings" && arena.NamesFile(path),
-			name.Of == "agent" && path != learn.Self && !IsStage(path) && catalog.File(path) != "":
+			name.Of == "agent" && !learn.IsOwn(path) && !IsStage(path) && catalog.File(path) != "":
 			files = append(files, File{name, path, false})
 		}
 	}

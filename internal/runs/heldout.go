@@ -16,6 +16,7 @@ import (
 type Summary struct {
 	GamesPlayed int      `json:"games_played"` // in training and the play-off
 	HeldOut     []Figure `json:"held_out"`
+	Profile     []Figure `json:"profile"` // at other depths
 }
 
 // Unseen returns the champion's result against the yardstick on unseen openings.
@@ -107,7 +108,7 @@ func (r *runner) measureChampion(ctx context.Context, result learn.Result) (*Sum
 	s, summary := r.method.Shared(), &Summary{GamesPlayed: result.Games}
 	specs := []string{s.Yardstick, s.Yardstick}
 	for _, spec := range s.Opponents {
-		if spec != learn.Self && !slices.Contains(specs, spec) {
+		if !learn.IsOwn(spec) && !slices.Contains(specs, spec) {
 			specs = append(specs, spec)
 		}
 	}
@@ -134,5 +135,7 @@ func (r *runner) measureChampion(ctx context.Context, result learn.Result) (*Sum
 		figure.Record = RecordOf(outcomes[0])
 		summary.HeldOut = append(summary.HeldOut, figure)
 	}
-	return summary, nil
+	var err error
+	summary.Profile, err = r.profile(ctx, result)
+	return summary, err
 }

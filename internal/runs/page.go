@@ -27,6 +27,7 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 		p.Heading("The champion in fresh games")
 		p.Table("held-out", s.Summary.Table())
 		p.Say("Intervals are 95%, over openings. They describe this champion, and say nothing of other seeds.")
+		s.Summary.addProfile(p)
 	}
 	p.Heading("Learning")
 	p.Chart("curve", report.Chart{X: "games played", Y: "score against " + s.Setting("yardstick"), Series: []report.Series{s.Curve("leader")}},
@@ -86,9 +87,11 @@ func (s *Snapshot) addFronts(p *report.Page) {
 }
 
 // Table returns the champion's results.
-func (s *Summary) Table() *report.Table {
+func (s *Summary) Table() *report.Table { return figureTable(s.HeldOut) }
+
+func figureTable(figures []Figure) *report.Table {
 	t := report.NewTable("depth", "opponent", "openings", "wins", "draws", "losses", "% won", "score")
-	for _, f := range s.HeldOut {
+	for _, f := range figures {
 		openings := f.Openings
 		if f.SecondBest > 0 {
 			openings += fmt.Sprintf(", %g%% second-best", 100*f.SecondBest)

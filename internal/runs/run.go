@@ -24,7 +24,8 @@ type Status struct {
 	HeldOut        *arena.Estimate // the latest point of the learning curve, if there is one
 }
 
-// saveEvery is the most work that a kill loses, beyond the games in hand.
+// saveEvery is the most work that a kill loses, beyond the games in hand. A large model is saved
+// less often, so that saving takes a tenth of the time at most.
 const saveEvery = 2 * time.Second
 
 type runner struct {
@@ -38,7 +39,8 @@ type runner struct {
 
 	state   func() ([]byte, error) // the learner's, if it is newer than the checkpoint's
 	saved   time.Time
-	cpuZero float64 // the run's CPU time less this process's
+	saving  time.Duration // how long that took
+	cpuZero float64       // the run's CPU time less this process's
 }
 
 // Run takes a run from wherever it stands to its end, and tells watch how it goes. Of the settings
@@ -155,13 +157,14 @@ func (r *runner) rest(stopping bool) error {
 		status.Games += len(r.Journal)
 	}
 	r.watch(status)
-	if stopping || time.Since(r.saved) > saveEvery {
+	if stopping || time.Since(r.saved) > max(saveEvery, 10*r.saving) {
 		return r.save()
 	}
 	return nil
 }
 
 func (r *runner) save() (err error) {
+	began := time.Now()
 	if r.state != nil {
 		if r.Learner, err = r.state(); err != nil {
 			return err
@@ -177,7 +180,7 @@ func (r *runner) save() (err error) {
 		return err
 	}
 	err = r.publish()
-	r.saved = time.Now()
+	r.saved, r.saving = time.Now(), time.Since(began)
 	return err
 }
 
