@@ -28,10 +28,13 @@ type Agent struct {
 	// Watch, if set, hears of each depth that its searcher completes.
 	Watch func(search.Analysis)
 
-	book      *book.Book
-	solveFrom int             // the moves left at which the solver takes over
-	engine    *engines.Engine // in place of an Evaluator or a Player
-	patience  time.Duration   // with the engine
+	known           string // its name in the catalog
+	league          []byte // its file, if it is a League player
+	negates, tables bool
+	book            *book.Book
+	solveFrom       int             // the moves left at which the solver takes over
+	engine          *engines.Engine // in place of an Evaluator or a Player
+	patience        time.Duration   // with the engine
 }
 
 const (

@@ -91,6 +91,7 @@ func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
 		if err != nil {
 			return nil, fmt.Errorf("agent %q: %w", name, err)
 		}
+		agent.known = name
 		return &agent, nil
 	}
 	if engines.Is(name) {
@@ -142,7 +143,7 @@ func Read(game *games.Game, r io.Reader) (*Agent, error) {
 	}
 	if opponents.IsLeague(text) {
 		league, err := opponents.ParseLeague(game, text)
-		return &Agent{Name: "agent", Options: search.Options{Depth: 1}, Evaluator: league}, err
+		return &Agent{Name: "agent", Options: search.Options{Depth: 1}, Evaluator: league, league: text}, err
 	}
 	model, err := parse(game, text)
 	if err != nil {

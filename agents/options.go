@@ -76,7 +76,7 @@ func (a loading) setTables(value string) error {
 	}
 	table, err := endings.Get(context.Background(), a.game, func(int, int, string) {})
 	if err == nil {
-		a.Evaluator = table.Over(a.Evaluator)
+		a.Evaluator, a.tables = table.Over(a.Evaluator), true
 	}
 	return err
 }
@@ -91,7 +91,7 @@ func (a loading) setWhite(value string) error {
 	if league.Negates = value == "negate"; !league.Negates && value != "swap" {
 		return mustBe("swap or negate")
 	}
-	a.Evaluator = league
+	a.Evaluator, a.negates = league, league.Negates
 	return nil
 }
 

@@ -2,6 +2,7 @@ package arena
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +23,7 @@ import (
 type Openings struct {
 	plies int // of a random opening
 	share share
-	list  []games.Transcript
+	list  *[]games.Transcript
 }
 
 // share is the part of all random openings that may be drawn.
@@ -99,6 +100,7 @@ func readOpenings(game *games.Game, name string, r io.Reader, plies int) (o Open
 	if err != nil {
 		return o, err
 	}
+	var list []games.Transcript
 	c, seen, why := game.NewCursor(), map[string]bool{}, errors.New("it holds no openings")
 	for record, err := range reader.All() {
 		rejection, rejected := errors.AsType[*records.Rejection](err)
@@ -110,7 +112,7 @@ func readOpenings(game *games.Game, name string, r io.Reader, plies int) (o Open
 			continue
 		case err != nil:
 			return o, errors.Unwrap(err)
-		case len(o.list) == maxOpenings:
+		case len(list) == maxOpenings:
 			return o, fmt.Errorf("it is past the limit of %d openings", maxOpenings)
 		case plies > 0 || record.Result != nil:
 			record.Moves = slices.Clone(record.Moves[:min(len(record.Moves), cmp.Or(plies, usualPlies))])
@@ -118,27 +120,53 @@ func readOpenings(game *games.Game, name string, r io.Reader, plies int) (o Open
 		if key := fmt.Sprint(record.Transcript); c.Replay(record.Transcript) != nil || len(c.Moves()) == 0 {
 			why = errors.New("the game is already over after each of its openings")
 		} else if !seen[key] {
-			seen[key], o.list = true, append(o.list, record.Transcript)
+			seen[key], list = true, append(list, record.Transcript)
 		}
 	}
-	if len(o.list) == 0 {
+	if len(list) == 0 {
 		return o, why
 	}
-	return o, nil
+	return Openings{list: &list}, nil
+}
+
+// sentOpenings are [Openings] as data.
+type sentOpenings struct {
+	Plies int
+	Share share
+	List  *[]games.Transcript
+}
+
+// MarshalBinary returns the openings by content, for another machine.
+func (o Openings) MarshalBinary() ([]byte, error) {
+	return json.Marshal(sentOpenings{o.plies, o.share, o.list})
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote. Moves are checked when they are played.
+func (o *Openings) UnmarshalBinary(data []byte) error {
+	var sent sentOpenings
+	if err := json.Unmarshal(data, &sent); err != nil {
+		return err
+	}
+	if sent.List != nil && len(*sent.List) == 0 {
+		return errors.New("the list of openings is empty")
+	}
+	*o = Openings{sent.Plies, sent.Share, sent.List}
+	return nil
 }
 
 // setUp puts the opening of a pair of games on the cursor. It returns a number that two pairs share
 // only if a list has given both the same entry.
 func (o Openings) setUp(c games.Cursor, seed uint64, pair int) (int32, error) {
 	c.Reset()
-	if len(o.list) == 0 {
+	if o.list == nil {
 		return int32(pair), o.playRandom(c, chance.New(seed, chance.Openings, uint64(pair)))
 	}
-	entry := shuffled(pair%len(o.list), len(o.list), chance.Derive(seed, chance.Openings))
-	if len(o.list) == 1 { // like the start position, it is all that the match is about
-		return int32(pair), c.Replay(o.list[0])
+	list := *o.list
+	entry := shuffled(pair%len(list), len(list), chance.Derive(seed, chance.Openings))
+	if len(list) == 1 { // like the start position, it is all that the match is about
+		return int32(pair), c.Replay(list[0])
 	}
-	return int32(entry), c.Replay(o.list[entry])
+	return int32(entry), c.Replay(list[entry])
 }
 
 // shuffled returns where a permutation of 0 to n-1, chosen by a seed, sends i. Lists of openings are

@@ -71,7 +71,8 @@ func arrange(app *urfave.App, args []string) ([]string, error) {
 // localFlags say where and how work is done, and have no part in its result.
 var localFlags = []string{"out", "workers", "json"}
 
-// repeatable returns the shell command for some arranged arguments, without the localFlags.
+// repeatable returns the shell command for some arranged arguments, without the localFlags and the
+// clusterFlags, which may hold secrets.
 func repeatable(args []string) string {
 	end := slices.Index(args, "--")
 	if end < 1 {
@@ -79,7 +80,7 @@ func repeatable(args []string) string {
 	}
 	flags := slices.DeleteFunc(slices.Clone(args[1:end]), func(flag string) bool {
 		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
-		return slices.Contains(localFlags, name)
+		return slices.Contains(localFlags, name) || slices.ContainsFunc(clusterFlags(), func(f urfave.Flag) bool { return f.Names()[0] == name })
 	})
 	words := slices.Concat([]string{runs.Program(), args[0]}, args[end+1:], flags)
 	if slices.ContainsFunc(args[end+1:], flagLike.MatchString) {

@@ -18,6 +18,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/cluster"
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/models"
@@ -30,6 +31,8 @@ type program struct {
 	games      []*games.Game
 	agents     agents.Catalog
 	objectives map[string]evolve.Objective
+
+	cluster *cluster.Session // of the present command, if it has one
 
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -108,7 +111,7 @@ func (p *program) run(ctx context.Context, args []string) error {
 			p.evolveCommand(), p.trainCommand(), p.resumeCommand(), p.matchCommand(), p.tournamentCommand(), p.compareCommand(),
 			p.reproduceCommand(), p.reportCommand(), p.playCommand(), p.serveCommand(), p.analyzeCommand(),
 			p.solveCommand(), p.bookCommand(), p.exportCommand(), p.recordsCommand(), p.engineCommand(),
-			p.perftCommand(), p.checkCommand(), p.benchCommand(),
+			p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(),
 		},
 	}
 	args, err := arrange(app, args)
@@ -116,6 +119,7 @@ func (p *program) run(ctx context.Context, args []string) error {
 		return wrongCall{err}
 	}
 	p.command = repeatable(args)
+	defer p.leave()
 	return app.RunContext(ctx, append([]string{"spar"}, args...))
 }
 

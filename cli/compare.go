@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/arena"
@@ -14,12 +16,12 @@ func (p *program) compareCommand() *urfave.Command {
 		Usage: "train several entrants over several seeds, and test which is better",
 		Description: "The entrants are evolve and train unless others are named. Where their recipes differ in budget, inputs,\n" +
 			"opponents or depth, all get the same. The learning flags apply to every entrant that has the setting.",
-		Flags: append([]urfave.Flag{
+		Flags: slices.Concat([]urfave.Flag{
 			listFlag("entrant", "enter a learner, a recipe or a TOML file, as [LEARNER:]`NAME`"),
 			textFlag("vary", "", "enter each value of one setting: `KEY=A,B,C`"),
 			numberFlag("seeds", 5, 2, 100, "run each entrant with `N` seeds"),
 			numberFlag("games", 0, 2, arena.MaxGames, "evaluate each champion in `N` games, instead of up to 2,000"),
-		}, learningFlags(textFlag("recipe", "", "enter the recipe `NAME`"), "generations", "population", "trials", "rounds", "model")...),
+		}, learningFlags(textFlag("recipe", "", "enter the recipe `NAME`"), "generations", "population", "trials", "rounds", "model"), clusterFlags()),
 		Action: p.compare,
 	}
 }
@@ -43,6 +45,9 @@ func (p *program) compare(c *urfave.Context) error {
 	setup, err := request.Check(p.tools(c, game))
 	if err != nil {
 		return refused(err)
+	}
+	if err := p.join(c, setup.Local); err != nil {
+		return err
 	}
 	return p.beginStudy(c, setup.Plan, p.tools(c, game), game.Name()+"-compare", setup.Prepare)
 }

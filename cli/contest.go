@@ -15,7 +15,7 @@ import (
 
 // playFlags say how games between agents are played.
 func playFlags() []urfave.Flag {
-	return []urfave.Flag{
+	return append(clusterFlags(),
 		depthFlag(),
 		numberFlag("second-best", 0.0, 0, 1, "play the second-best move with chance `P`"),
 		numberFlag("epsilon", 0.0, 0, 1, "play a random move with chance `P`"),
@@ -23,7 +23,7 @@ func playFlags() []urfave.Flag {
 		numberFlag("max-plies", 0, 1, games.PlyLimit, "draw a game after `N` plies, instead of the game's own limit"),
 		textFlag("record", "", "write the games to a `FILE`, in the format of its extension or the game's usual one"),
 		seedFlag(), workersFlag(), jsonFlag(),
-	}
+	)
 }
 
 // contest is what the arguments GAME AGENT... and the playFlags name.
@@ -62,6 +62,15 @@ func (p *program) contest(c *urfave.Context) (*contest, error) {
 
 // play lends work a venue that shows how many of some games have been played, and records them.
 func (p *program) play(c *urfave.Context, t *contest, total int, work func(arena.Venue) error) (err error) {
+	var local error
+	for i := 0; c.IsSet("cluster") && local == nil && i < len(t.agents); i++ {
+		_, local = t.agents[i].Pack()
+	}
+	if err := p.join(c, local); err != nil {
+		return err
+	} else if p.cluster != nil {
+		t.venue = p.cluster.Venue(t.game)
+	}
 	var played arena.Outcomes
 	progress := p.newMeter()
 	defer progress.close()

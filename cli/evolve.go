@@ -3,5 +3,7 @@ package cli
 import urfave "github.com/urfave/cli/v2"
 
 func (p *program) evolveCommand() *urfave.Command {
-	return p.learnerCommand("evolve", "evolve an evaluator by NEAT with NSGA-II", "generations", "population", "trials")
+	command := p.learnerCommand("evolve", "evolve an evaluator by NEAT with NSGA-II", "generations", "population", "trials")
+	command.Flags = append(command.Flags, clusterFlags()...)
+	return command
 }

@@ -142,6 +142,9 @@ func (p *program) start(c *urfave.Context, learner string) error {
 			p.warnOfRejections(game, file.Path)
 		}
 	}
+	if err := p.join(c, runs.Engine(method)); err != nil {
+		return err
+	}
 	dir, err := outDir(c, game.Name()+"-"+learner)
 	if err != nil {
 		return err
@@ -159,8 +162,13 @@ func (p *program) start(c *urfave.Context, learner string) error {
 
 // finish takes a run to its end, and prints how its champion does.
 func (p *program) finish(c *urfave.Context, folder *runs.Folder, method learn.Method, game *games.Game) error {
-	progress := p.newMeter()
-	summary, err := folder.Run(c.Context, method, p.env(c, game), func(s runs.Status) {
+	env, progress := p.env(c, game), p.newMeter()
+	if err := p.join(c, runs.Engine(method)); err != nil {
+		return err
+	} else if p.cluster != nil {
+		env.Venue = p.cluster.Venue(game.WithMaxPlies(method.Shared().MaxPlies))
+	}
+	summary, err := folder.Run(c.Context, method, env, func(s runs.Status) {
 		note := grouped(s.Games) + " games"
 		switch {
 		case s.Planned == 0:

@@ -16,11 +16,11 @@ func (p *program) reproduceCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "reproduce", ArgsUsage: "[NAME]",
 		Usage: "run a published experiment beside its published figures, or list them",
-		Flags: append([]urfave.Flag{
+		Flags: slices.Concat([]urfave.Flag{
 			switchFlag("quick", "run a small version, whose figures say little"),
 			numberFlag("depth", 0, 1, search.MaxDepth, "search `N` plies: for johnson, 2 or 3"),
 			seedFlag(),
-		}, workFlags()...),
+		}, workFlags(), clusterFlags()),
 		Action: p.reproduce,
 	}
 }
@@ -41,6 +41,9 @@ func (p *program) reproduce(c *urfave.Context) error {
 		return wrongCall{fmt.Errorf("the depth of %s is one of %v, not %d", e.Name, e.Depths, plan.Depth)}
 	case plan.Depth == 0 && len(e.Depths) > 0:
 		plan.Depth = e.Depths[0]
+	}
+	if err := p.join(c, nil); err != nil {
+		return err
 	}
 	return p.beginStudy(c, plan, p.tools(c, e.Game), e.Name, func(*study.Lab) error { return nil })
 }

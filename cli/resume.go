@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -18,7 +19,7 @@ func (p *program) resumeCommand() *urfave.Command {
 		Name: "resume", ArgsUsage: "DIR",
 		Usage:       "go on with an interrupted run, comparison or experiment, or extend a finished run",
 		Description: "A new length counts from the run's start. No other setting can change.",
-		Flags: append(flagsForSettings("budget", "generations", "rounds"), workersFlag(), jsonFlag(),
+		Flags: append(slices.Concat(flagsForSettings("budget", "generations", "rounds"), clusterFlags()), workersFlag(), jsonFlag(),
 			listFlag("opponent", "let the run start an outside `ENGINE` that its settings name")),
 		Action: p.resume,
 	}

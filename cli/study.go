@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -58,6 +59,12 @@ func (p *program) readStudy(c *urfave.Context, dir string) (*study.Lab, error) {
 }
 
 func (p *program) finishStudy(c *urfave.Context, lab *study.Lab) error {
+	if err := p.join(c, nil); err != nil {
+		return err
+	} else if game := lab.Env.Game; p.cluster != nil {
+		lab.Env.Venue = p.cluster.Venue(game)
+		lab.Farm = func(ctx context.Context, dir string) ([]byte, error) { return p.cluster.Finish(ctx, game, dir) }
+	}
 	r, err := p.runStudy(c, lab)
 	if err != nil {
 		return goOn(err, lab.Dir)

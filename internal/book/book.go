@@ -51,9 +51,9 @@ func stepOf(c games.Cursor, m games.Move) step {
 // Save writes the book to a file.
 func (b *Book) Save(path string) error { return disk.WriteJSON(path, b) }
 
-// Load reads a book, and checks all its moves.
+// Load reads and opens a book.
 func Load(game *games.Game, path string) (*Book, error) {
-	b := &Book{weights: map[step]int{}}
+	b := new(Book)
 	switch err := disk.ReadJSON(path, b); {
 	case b.Format > format:
 		return nil, fmt.Errorf("its format %d is newer than this Spar's %d: upgrade Spar", b.Format, format)
@@ -61,18 +61,26 @@ func Load(game *games.Game, path string) (*Book, error) {
 		return nil, err
 	case b.Format < 1 || b.Positions == nil:
 		return nil, errors.New("it is not a book: make one with spar book")
-	case b.Game != game.Name():
-		return nil, fmt.Errorf("it is for %.40q, not %s", b.Game, game.Name())
-	case len(b.Positions) > MaxPositions:
-		return nil, fmt.Errorf("it is past the limit of %d positions", MaxPositions)
 	}
+	return b, b.Open(game)
+}
+
+// Open checks all the book's moves, and makes it ready to choose among them.
+func (b *Book) Open(game *games.Game) error {
+	if b.Game != game.Name() {
+		return fmt.Errorf("it is for %.40q, not %s", b.Game, game.Name())
+	}
+	if len(b.Positions) > MaxPositions {
+		return fmt.Errorf("it is past the limit of %d positions", MaxPositions)
+	}
+	b.weights = map[step]int{}
 	c := game.WithoutDraws().NewCursor()
 	for i, entry := range b.Positions {
 		if err := b.add(c, entry); err != nil {
-			return nil, fmt.Errorf("position %d: %w", i+1, err)
+			return fmt.Errorf("position %d: %w", i+1, err)
 		}
 	}
-	return b, nil
+	return nil
 }
 
 func (b *Book) add(c games.Cursor, entry Entry) error {

@@ -36,6 +36,7 @@ type Request struct {
 // Setup is a request that has been checked.
 type Setup struct {
 	Plan     study.Plan
+	Local    error // why it cannot run on other machines, if it cannot
 	entrants []entrant
 }
 
@@ -51,6 +52,7 @@ func (r Request) Check(tools study.Tools) (*Setup, error) {
 	if most := tournament.MaxAgents - 2; len(all)*r.Seeds > most {
 		return nil, fmt.Errorf("%d entrants over %d seeds are past the limit of %d runs", len(all), r.Seeds, most)
 	}
+	var local error
 	plan := study.Plan{Name: Name, Game: tools.Env.Game.Name(), Seeds: r.Seeds}
 	for i, e := range all {
 		method, err := e.resolve(tools)
@@ -67,9 +69,9 @@ func (r Request) Check(tools study.Tools) (*Setup, error) {
 			s := method.Shared()
 			plan.Seed, plan.Games = s.Seed, cmp.Or(r.Games, min(max(cmp.Or(s.Budget, 1e6)/25, 200), 2000)&^1)
 		}
-		plan.Entrants = append(plan.Entrants, e.name)
+		plan.Entrants, local = append(plan.Entrants, e.name), cmp.Or(local, runs.Engine(method))
 	}
-	return &Setup{plan, all}, nil
+	return &Setup{plan, local, all}, nil
 }
 
 func (r Request) entrants(tools study.Tools) (all []entrant, err error) {
@@ -154,6 +156,9 @@ func Run(ctx context.Context, lab *study.Lab) (*Result, error) {
 		c.field.Agents = append(c.field.Agents, agent)
 	}
 	lab.Expect(2*len(lab.Entrants)*lab.Seeds + 1)
+	for n := range lab.Seeds * len(lab.Entrants) {
+		lab.Ahead(ctx, runName(n%len(lab.Entrants), lab.Seed+uint64(n/len(lab.Entrants))))
+	}
 	var result *Result
 	for seed := range uint64(lab.Seeds) {
 		if err := c.runSeed(ctx, lab.Seed+seed); errors.Is(err, study.ErrUnfinished) && result != nil {

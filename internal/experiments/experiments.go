@@ -10,7 +10,6 @@ import (
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/report"
-	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/internal/study"
 	"github.com/spar/spar/internal/suggest"
@@ -107,17 +106,16 @@ func (t *trial) sized(whole, quick int) int {
 	return whole
 }
 
-// learn runs a recipe with some settings changed.
-func (t *trial) learn(ctx context.Context, name, learner, recipe string, seed uint64, changes settings.Layer) (*runs.Snapshot, error) {
+// plan prepares a run of a recipe with some settings changed, which [study.Lab.Run] then finishes.
+func (t *trial) plan(ctx context.Context, name, learner, recipe string, seed uint64, changes settings.Layer) error {
 	method, err := t.Recipe(learner, recipe)
-	if err == nil {
-		method.Shared().Seed, err = seed, settings.Of(method).Apply(changes)
-	}
-	if err == nil {
-		err = t.Prepare(name, learner, recipe, method)
-	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return t.Run(ctx, name, name)
+	method.Shared().Seed = seed
+	if err := settings.Of(method).Apply(changes); err != nil {
+		return err
+	}
+	defer t.Ahead(ctx, name)
+	return t.Prepare(name, learner, recipe, method)
 }

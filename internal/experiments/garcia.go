@@ -34,17 +34,25 @@ type garciaModels map[string]*runs.Snapshot
 func garcia(ctx context.Context, t *trial) error {
 	t.Expect(4 + len(garciaTables))
 	models := garciaModels{}
-	for _, name := range []string{"board", "reinforced", "pure", "pure-v2"} {
-		changes := settings.Layer{}
-		if t.Lab.Quick {
-			changes = settings.Layer{"rounds": 5, "teacher-states": 5000, "teacher-epochs": 4}
+	for _, wave := range [][]string{{"board", "reinforced", "pure"}, {"pure-v2"}} {
+		for _, name := range wave {
+			changes := settings.Layer{}
+			if t.Lab.Quick {
+				changes = settings.Layer{"rounds": 5, "teacher-states": 5000, "teacher-epochs": 4}
+			}
+			if name == "pure-v2" {
+				changes["init"], changes["opponents"] = t.RunDir("pure"), t.RunDir("reinforced")
+			}
+			if err := t.plan(ctx, name, "train", "garcia-"+name, t.Seed, changes); err != nil {
+				return err
+			}
 		}
-		if name == "pure-v2" {
-			changes["init"], changes["opponents"] = t.RunDir("pure"), t.RunDir("reinforced")
-		}
-		var err error
-		if models[name], err = t.learn(ctx, name, "train", "garcia-"+name, t.Seed, changes); err != nil {
-			return err
+		for _, name := range wave {
+			run, err := t.Run(ctx, name, name)
+			if err != nil {
+				return err
+			}
+			models[name] = run
 		}
 	}
 	t.garciaAccuracy(models["board"])

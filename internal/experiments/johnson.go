@@ -19,12 +19,18 @@ var johnsonChampions = []float64{70.5, 72, 69, 82.5, 78.9, 78, 85, 83, 76, 78.5}
 func johnson(ctx context.Context, t *trial) error {
 	count, games := t.sized(len(johnsonChampions), 3), t.sized(2000, 100)
 	t.Expect(3 * count)
+	for i := range count {
+		changes := settings.Layer{"depth": t.Depth, "generations": t.sized(300, 10)}
+		if err := t.plan(ctx, fmt.Sprint("run-", i+1), "evolve", "johnson", t.Seed+uint64(i), changes); err != nil {
+			return err
+		}
+	}
 	table := report.NewTable("run", "published %", "% won", "score %", "% won on unseen openings")
 	var wins, scores, unseen []float64
 	var best, mean, heldOut []report.Series
 	for i := range count {
 		name, seed := fmt.Sprint("run-", i+1), t.Seed+uint64(i)
-		run, err := t.learn(ctx, name, "evolve", "johnson", seed, settings.Layer{"depth": t.Depth, "generations": t.sized(300, 10)})
+		run, err := t.Run(ctx, name, name)
 		if err != nil {
 			return err
 		}

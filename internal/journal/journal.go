@@ -38,7 +38,7 @@ func (j *Venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outco
 	for len(*j.Games) < j.asked+total {
 		done, began := len(*j.Games)-j.asked, time.Now()
 		j.part = max(j.part, 2*cmp.Or(j.Workers, runtime.GOMAXPROCS(0)))
-		played, err := j.Inner.Play(ctx, slice(matches, done, done+j.part)...)
+		played, err := j.Inner.Play(ctx, Slice(matches, done, done+j.part)...)
 		if err != nil {
 			return nil, errors.Join(err, j.Rest(true))
 		}
@@ -60,8 +60,8 @@ func (j *Venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outco
 	return outcomes, nil
 }
 
-// slice returns the games from first up to end of matches that are laid end to end.
-func slice(matches []arena.Match, first, end int) (parts []arena.Match) {
+// Slice returns the games from first up to end of matches that are laid end to end.
+func Slice(matches []arena.Match, first, end int) (parts []arena.Match) {
 	for _, m := range matches {
 		from, to := max(first, 0), min(end, m.Games)
 		first, end = first-m.Games, end-m.Games

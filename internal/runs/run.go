@@ -51,6 +51,9 @@ func (f *Folder) Run(ctx context.Context, method learn.Method, env learn.Env, wa
 	if err != nil {
 		return nil, Refusal{err}
 	}
+	if r.Summary != nil {
+		return r.Summary, r.publish()
+	}
 	staged, err := r.runStages(ctx)
 	if err != nil {
 		return nil, err
@@ -64,9 +67,6 @@ func (f *Folder) Run(ctx context.Context, method learn.Method, env learn.Env, wa
 	}
 	if err := f.write(ConfigFile, config); err != nil {
 		return nil, err
-	}
-	if r.Summary != nil {
-		return r.Summary, r.publish()
 	}
 	if err := r.measureDue(ctx); err != nil {
 		return nil, err

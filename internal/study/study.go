@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
@@ -52,6 +53,8 @@ type Tools struct {
 	Env    learn.Env
 	Recipe func(learner, name string) (learn.Method, error)
 	Watch  func(done, total int, note string)
+	// Farm, if set, has the run in a folder finished elsewhere, and returns its checkpoint.
+	Farm func(ctx context.Context, dir string) ([]byte, error)
 }
 
 // Lab is the folder of a study.
@@ -60,8 +63,9 @@ type Lab struct {
 	Tools
 	Dir string
 
-	lock        io.Closer // nil if the study is only being read
-	done, total int       // of its runs and steps
+	lock        io.Closer                         // nil if the study is only being read
+	done, total int                               // of its runs and steps
+	farmed      map[string]func() ([]byte, error) // waits for the checkpoint of each run that is elsewhere
 }
 
 // ErrUnfinished is the error of work that a study which is only being read has yet to do.
@@ -150,6 +154,19 @@ func (l *Lab) Prepare(name, learner, recipe string, method learn.Method) error {
 	return folder.Close()
 }
 
+// Ahead says that a prepared run will be wanted, so that a Farm can begin on it.
+func (l *Lab) Ahead(ctx context.Context, name string) {
+	if info, err := runs.ReadInfo(l.RunDir(name)); l.Farm == nil || l.lock == nil || l.farmed[name] != nil || err != nil || info.Summary != nil {
+		return
+	}
+	if l.farmed == nil {
+		l.farmed = map[string]func() ([]byte, error){}
+	}
+	wait := sync.OnceValues(func() ([]byte, error) { return l.Farm(ctx, l.RunDir(name)) })
+	l.farmed[name] = wait
+	go func() { _, _ = wait() }() // Run asks again
+}
+
 // Run takes a prepared run to its end.
 func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error) {
 	defer func() { l.done++ }()
@@ -171,8 +188,18 @@ func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error
 		return nil, err
 	}
 	defer folder.Close()
+	if l.Ahead(ctx, name); l.farmed[name] != nil {
+		l.Show(0, note)
+		checkpoint, err := l.farmed[name]()
+		if delete(l.farmed, name); err == nil {
+			err = folder.Receive(checkpoint, method, l.Env)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", note, err)
+		}
+	}
 	watch := func(s runs.Status) { l.Show(float64(min(s.Games, s.Planned))/float64(max(s.Planned, 1)), note) }
-	if _, err = folder.Run(ctx, method, l.Env, watch); err != nil {
+	if _, err = folder.Run(ctx, method, learn.Env{Game: l.Env.Game, Workers: l.Env.Workers, Agents: l.Env.Agents}, watch); err != nil {
 		return nil, fmt.Errorf("%s: %w", note, err)
 	}
 	return runs.Read(run.Dir)

@@ -1,0 +1,74 @@
+package agents
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/book"
+	"github.com/spar/spar/internal/engines"
+	"github.com/spar/spar/models"
+	"github.com/spar/spar/opponents"
+	"github.com/spar/spar/search"
+)
+
+// packed is an agent as data. It has one of Known, Model and League.
+type packed struct {
+	Name string
+	search.Options
+	Known  string // its name in the catalog
+	Model  *models.Model
+	League []byte
+
+	Negates, Tables bool
+	SolveFrom       int
+	Book            *book.Book
+}
+
+// Pack returns all that [Catalog.Unpack] needs to make the same agent on another machine.
+func (a *Agent) Pack() ([]byte, error) {
+	if a.engine != nil {
+		return nil, fmt.Errorf("%q is an outside engine, which runs only on this machine", a.Name)
+	}
+	p := packed{a.Name, a.Options, a.known, a.Model, a.league, a.negates, a.tables, a.solveFrom, a.book}
+	if p.Known == "" && p.Model == nil && p.League == nil {
+		return nil, fmt.Errorf("%q has neither a model nor a name in a catalog", a.Name)
+	}
+	var data bytes.Buffer
+	err := gob.NewEncoder(&data).Encode(p)
+	return data.Bytes(), err
+}
+
+// Unpack returns an agent that was packed. Whatever the data, it opens no file that they name, and starts no engine.
+func (c Catalog) Unpack(game *games.Game, data []byte) (a *Agent, err error) {
+	var p packed
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&p); err != nil {
+		return nil, err
+	}
+	switch {
+	case p.Model != nil && p.Known == "":
+		a, err = FromModel(game, p.Name, p.Model)
+	case p.League != nil:
+		var league opponents.League
+		league, err = opponents.ParseLeague(game, p.League)
+		league.Negates = p.Negates
+		a = &Agent{Evaluator: league}
+	case c.all()[p.Known] == nil || engines.Is(p.Known):
+		err = fmt.Errorf("this program has no agent %.80q", p.Known)
+	default:
+		a, err = c.find(game, p.Known)
+	}
+	if err == nil && p.Book != nil {
+		err = p.Book.Open(game)
+	}
+	if err == nil && p.Tables && a.Evaluator != nil {
+		err = loading{a, game}.setTables("true")
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.Table = min(max(p.Table, 0), search.MaxTable)
+	a.Name, a.Options, a.solveFrom, a.book = p.Name, p.Options, p.SolveFrom, p.Book
+	return a, nil
+}

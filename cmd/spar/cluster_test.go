@@ -1,0 +1,199 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	nats "github.com/nats-io/nats-server/v2/server"
+
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/models"
+)
+
+// hub is a NATS server on this machine.
+type hub struct {
+	*nats.Server
+	t       *testing.T
+	options nats.Options
+	flag    string
+}
+
+func newHub(t *testing.T, options nats.Options) *hub {
+	if testing.Short() {
+		t.Skip("it starts a server and workers")
+	}
+	t.Parallel()
+	options.Host, options.Port, options.StoreDir, options.NoSigs = "127.0.0.1", -1, t.TempDir(), true
+	h := &hub{t: t, options: options}
+	h.start()
+	h.options.Port = h.Addr().(*net.TCPAddr).Port
+	h.flag = fmt.Sprint("--cluster=nats://127.0.0.1:", h.options.Port)
+	t.Cleanup(h.stop)
+	return h
+}
+
+func (h *hub) start() {
+	h.Server = must.Get(nats.NewServer(h.options.Clone()))
+	if h.Start(); !h.ReadyForConnections(time.Minute) {
+		h.t.Fatal("the server does not start")
+	}
+}
+
+func (h *hub) stop() {
+	h.Shutdown()
+	h.WaitForShutdown()
+}
+
+// begin starts the program, and returns once it has said something.
+func (h *hub) begin(args, saying string, more ...string) *exec.Cmd {
+	cmd := command(h.t, "spar", args, append(more, h.flag)...)
+	said := bufio.NewScanner(must.Get(cmd.StderrPipe()))
+	must.Do(cmd.Start())
+	h.t.Cleanup(func() { _ = cmd.Wait() })
+	for !strings.Contains(said.Text(), saying) {
+		if last := said.Text(); !said.Scan() {
+			h.t.Fatalf("%s ended with %q", args, last)
+		}
+	}
+	return cmd
+}
+
+func (h *hub) worker() *exec.Cmd { return h.begin("worker --workers 1", "taking jobs") }
+
+func (h *hub) isEmpty() {
+	h.t.Helper()
+	state := must.Get(h.Jsz(nil))
+	for tries := 0; state.Messages > 0 && tries < 100; tries++ {
+		time.Sleep(50 * time.Millisecond)
+		state = must.Get(h.Jsz(nil))
+	}
+	if state.Messages > 0 || state.Streams != 2 || state.Consumers != 1 {
+		h.t.Errorf("the server still has %+v", state)
+	}
+}
+
+func output(t *testing.T, args string, more ...string) []byte {
+	t.Helper()
+	cmd, stderr := command(t, "spar", args, more...), new(bytes.Buffer)
+	cmd.Stderr = stderr
+	printed, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v: %s", args, err, stderr)
+	}
+	return printed
+}
+
+func TestAClusterGivesTheLocalResults(t *testing.T) {
+	h, dir := newHub(t, nats.Options{JetStream: true}), t.TempDir()
+	large := &models.Model{Game: "othello", Depth: 1, Inputs: models.NewInputs(othello.Game, models.Planes, nil)}
+	large.MLP = must.Get(models.NewMLP(128, []int{2048}, models.Tanh, 1))
+	must.Do(large.Write(must.Get(os.Create(filepath.Join(dir, "large.json")))))
+	must.Do(os.WriteFile(filepath.Join(dir, "openings"), []byte("f5d6\nf5f6\nf5f4"), 0o600))
+	output(t, "book othello --agent wpc --plies 4 --out", filepath.Join(dir, "book"))
+	results := func(more ...string) []byte {
+		run, study := t.TempDir(), t.TempDir()
+		output(t, shortRuns[0]+" --set islands=2 --opponent fame --opponent wpc --set fame-every=3 --out "+run, more...)
+		output(t, "compare othello --budget 300 --depth 1 --seeds 2 --games 20 --openings "+dir+"/openings --out "+study, more...)
+		return slices.Concat(champion(run), champion(study+"/runs/entrant-2-seed-2"), must.Get(os.ReadFile(study+"/report/standings.csv")),
+			output(t, fmt.Sprintf("tournament othello random,book=%s/book wpc,solve=6 %[1]s/large.json --openings %[1]s/openings --games 10 --json", dir), more...))
+	}
+	want := results()
+	for _, joining := range []int{1, 2} {
+		for range joining {
+			h.worker()
+		}
+		if !bytes.Equal(results(h.flag), want) {
+			t.Errorf("with %d more workers, the results differ", joining)
+		}
+		h.isEmpty()
+	}
+}
+
+func TestAClusterOutlivesEachOfItsParts(t *testing.T) {
+	const args = "evolve othello --population 4 --trials 40 --depth 3 --generations 30 --set play-off=0"
+	h, dir, local := newHub(t, nats.Options{JetStream: true}), t.TempDir(), t.TempDir()
+	run := h.begin(args, "waiting for a worker", "--out", dir)
+	busy := func() {
+		for {
+			state := must.Get(h.Jsz(&nats.JSzOptions{Accounts: true, Streams: true, Consumer: true}))
+			for _, stream := range state.AccountDetails[0].Streams {
+				if stream.Name == "SPAR_JOBS" && stream.Consumer[0].NumAckPending > 0 && stream.Consumer[0].NumPending > 0 {
+					return
+				}
+			}
+			time.Sleep(time.Millisecond)
+		}
+	}
+	first := h.worker()
+	busy()
+	must.Do(first.Process.Kill())
+	h.worker()
+	for _, err := os.Stat(dir + "/metrics.csv"); err != nil; _, err = os.Stat(dir + "/metrics.csv") {
+		time.Sleep(time.Millisecond)
+	}
+	busy()
+	h.stop()
+	h.start()
+	must.Do(run.Wait())
+	output(t, args, "--out", local)
+	if !bytes.Equal(champion(dir), champion(local)) {
+		t.Error("after a worker's death and a restart, the champions differ")
+	}
+
+	run = command(t, "spar", "resume --generations 40", dir, h.flag)
+	must.Do(run.Start())
+	busy()
+	must.Do(run.Process.Kill())
+	_ = run.Wait()
+	output(t, "resume --generations 40", dir, h.flag)
+	if output(t, "resume --generations 40", local); !bytes.Equal(champion(dir), champion(local)) {
+		t.Error("after the command's death, the champions differ")
+	}
+}
+
+func TestAnInterruptedCommandLeavesNoJobs(t *testing.T) {
+	h := newHub(t, nats.Options{JetStream: true})
+	match := h.begin("match othello wpc wpc", "waiting for a worker")
+	must.Do(match.Process.Signal(os.Interrupt))
+	must.Fail(t, match.Wait(), "exit status 130")
+	h.isEmpty()
+}
+
+func TestAClusterThatCannotBeUsedSaysWhyAndKeepsItsSecrets(t *testing.T) {
+	h := newHub(t, nats.Options{Username: "spar", Password: "hunter2"})
+	fails := func(saying string, more ...string) {
+		t.Helper()
+		printed, err := command(t, "spar", "match othello wpc", more...).CombinedOutput()
+		if err == nil || !bytes.Contains(printed, []byte(saying)) || bytes.Contains(printed, []byte("hunter")) {
+			t.Errorf("%v: %s", err, printed)
+		}
+	}
+	withSecret := strings.Replace(h.flag, "://", "://spar:hunter2@", 1)
+	fails("Authorization", "wpc", h.flag, "--user=spar", "--password=hunter3")
+	fails("start it with -js", "wpc", withSecret)
+	fails("must be a URL", "wpc", strings.Replace(withSecret, "hunter2", "hunter/2", 1))
+	fails("outside engine", "gtp:spar engine othello wpc", withSecret)
+	h.stop()
+	fails("cannot connect", "wpc", withSecret)
+
+	h.options.JetStream, h.flag = true, withSecret
+	h.start()
+	h.worker()
+	dir := t.TempDir()
+	output(t, "tournament othello wpc random --games 2 --out "+dir, withSecret, "--password", "hunter2")
+	if bytes.Contains(must.Get(os.ReadFile(dir+"/report.html")), []byte("hunter")) {
+		t.Error("the report has the password")
+	}
+}

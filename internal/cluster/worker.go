@@ -1,0 +1,187 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/models"
+)
+
+// Worker does jobs, one at a time on all the cores that it is given.
+type Worker struct {
+	Games   []*games.Game
+	Agents  agents.Catalog
+	Learner func(name string, game *games.Game) (learn.Method, error) // with its default recipe
+	Cores   int
+	Say     func(string)
+
+	*server
+	label    string
+	rules    map[*games.Game]uint64
+	arenas   map[string]*arena.Arena
+	agents   map[string]*agents.Agent // by game and content
+	openings map[string]arena.Openings
+	cached   int // bytes
+}
+
+const (
+	mostDeliveries = 5
+	mostCached     = 32 << 20
+)
+
+// Serve works until ctx ends, or the server is lost.
+func (w *Worker) Serve(ctx context.Context, a Address) (err error) {
+	if w.server, err = connect(ctx, a); err != nil {
+		return err
+	}
+	defer w.conn.Close()
+	host, _ := os.Hostname() // it is only for messages
+	w.label, w.rules, w.arenas = fmt.Sprint(host, "/", os.Getpid()), map[*games.Game]uint64{}, map[string]*arena.Arena{}
+	w.Say(fmt.Sprintf("Worker %s is taking jobs from %s.", w.label, w.name))
+	for ctx.Err() == nil && w.lost() == nil {
+		m, err := w.workers.Next(jetstream.FetchMaxWait(heartbeat))
+		if err == nil {
+			w.take(ctx, m)
+		} else if !errors.Is(err, nats.ErrTimeout) || w.queueIsGone(ctx) {
+			time.Sleep(heartbeat)
+			_ = w.setUp(ctx) // a server that was restarted without its store needs the streams again
+		}
+	}
+	return errors.Join(ctx.Err(), w.lost())
+}
+
+func (w *Worker) queueIsGone(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, heartbeat)
+	defer cancel()
+	_, err := w.workers.Info(ctx)
+	return errors.Is(err, jetstream.ErrConsumerNotFound) || errors.Is(err, jetstream.ErrStreamNotFound)
+}
+
+// take does a job and answers it. If the answer is not sent, JetStream hands the job out again.
+func (w *Worker) take(ctx context.Context, m jetstream.Msg) {
+	session := strings.TrimPrefix(m.Subject(), jobSubject(""))
+	wanted, drop := context.WithCancel(ctx)
+	defer drop()
+	go func() {
+		for tick := time.Tick(heartbeat); ; {
+			select {
+			case <-wanted.Done():
+				return
+			case <-tick:
+				if _ = m.InProgress(); w.ended(wanted, session) {
+					drop()
+				}
+			}
+		}
+	}()
+	r, err := w.do(wanted, session, m)
+	answer := &nats.Msg{Subject: resultSubject(session), Header: nats.Header{idHeader: {m.Headers().Get(idHeader)}, workerHeader: {w.label}}}
+	if err != nil && wanted.Err() == nil {
+		w.Say("A job failed: " + err.Error())
+		answer.Header.Set(errorHeader, strings.Join(strings.Fields(fmt.Sprintf("%.1000s", err)), " "))
+	}
+	switch {
+	case ctx.Err() != nil:
+		_ = errors.Join(m.Nak(), w.conn.FlushTimeout(heartbeat))
+	case wanted.Err() != nil || send(wanted, w.server, session, answer, r) == nil:
+		_ = m.Ack()
+	}
+}
+
+func (w *Worker) do(ctx context.Context, session string, m jetstream.Msg) (r result, err error) {
+	if theirs := m.Headers().Get(versionHeader); theirs != version() {
+		return r, fmt.Errorf("it runs Spar %s, and the job is from %.80s: run the same build everywhere", version(), theirs)
+	}
+	if about, err := m.Metadata(); err == nil && about.NumDelivered > mostDeliveries {
+		return r, fmt.Errorf("%d workers took this job and never answered: look at how they ended", mostDeliveries)
+	}
+	j, err := open[job](ctx, w.server, session, m)
+	if err != nil {
+		return r, fmt.Errorf("the job cannot be read: %w", err)
+	}
+	i := slices.IndexFunc(w.Games, func(game *games.Game) bool { return game.Name() == j.Game && game.Err() == nil })
+	if i < 0 {
+		return r, fmt.Errorf("it has no game %.40q: start the workers with the program that has", j.Game)
+	}
+	game := w.Games[i]
+	if w.rules[game] == 0 {
+		w.rules[game] = rules(game)
+	}
+	if w.rules[game] != j.Rules {
+		return r, fmt.Errorf("its %s has other rules or features: run the same build everywhere", j.Game)
+	}
+	if j.Run == nil {
+		return w.play(ctx, session, game.WithMaxPlies(j.MaxPlies), j)
+	}
+	env := learn.Env{Game: game, Workers: w.Cores, Agents: w.Agents}
+	r.Checkpoint, err = j.Run.Finish(ctx, env, func(name string) (learn.Method, error) { return w.Learner(name, game) })
+	if errors.Is(err, models.ErrDiverged) {
+		r.Diverged, err = err.Error(), nil
+	}
+	return r, err
+}
+
+func (w *Worker) play(ctx context.Context, session string, game *games.Game, j job) (r result, err error) {
+	if w.agents == nil || w.cached > mostCached {
+		w.agents, w.openings, w.cached = map[string]*agents.Agent{}, map[string]arena.Openings{}, 0
+	}
+	unpackAgent := func(data []byte) (*agents.Agent, error) { return w.Agents.Unpack(game, data) }
+	unpackOpenings := func(data []byte) (o arena.Openings, err error) {
+		err = o.UnmarshalBinary(data)
+		return o, err
+	}
+	matches, total := make([]arena.Match, len(j.Matches)), 0
+	for i, m := range j.Matches {
+		a, errA := fetch(ctx, w, session, j, m.A, w.agents, unpackAgent)
+		b, errB := fetch(ctx, w, session, j, m.B, w.agents, unpackAgent)
+		openings, err := fetch(ctx, w, session, j, m.Openings, w.openings, unpackOpenings)
+		if total += m.Games; errors.Join(errA, errB, err) != nil {
+			return r, errors.Join(errA, errB, err)
+		} else if total > arena.MaxGames {
+			return r, fmt.Errorf("the job is past the limit of %d games", arena.MaxGames)
+		}
+		matches[i] = arena.Match{A: a, B: b, Openings: openings, Seed: m.Seed, Games: m.Games, From: m.From, Record: m.Record}
+	}
+	key, began := fmt.Sprint(j.Game, " ", game.MaxPlies()), time.Now()
+	if w.arenas[key] == nil {
+		w.arenas[key] = arena.New(game, w.Cores)
+	}
+	r.Outcomes, err = w.arenas[key].Play(ctx, matches...)
+	r.Took = time.Since(began)
+	return r, err
+}
+
+// fetch returns one of a job's blobs, unpacked, from the cache if it is there.
+func fetch[T *agents.Agent | arena.Openings](ctx context.Context, w *Worker, session string, j job, place int, cache map[string]T, unpack func([]byte) (T, error)) (value T, err error) {
+	if place < 0 || place >= len(j.Blobs) {
+		return value, errors.New("the job is damaged")
+	}
+	b := j.Blobs[place]
+	if known, ok := cache[j.Game+b.Hash]; ok {
+		return known, nil
+	}
+	if b.Data == nil {
+		if b.Data, err = w.get(ctx, session, b.Hash); err != nil {
+			return value, err
+		}
+	}
+	if hash(b.Data) != b.Hash {
+		return value, errors.New("the job is damaged")
+	}
+	if value, err = unpack(b.Data); err == nil {
+		cache[j.Game+b.Hash], w.cached = value, w.cached+len(b.Data)
+	}
+	return value, err
+}
