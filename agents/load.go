@@ -105,6 +105,8 @@ func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
 		return agent, nil
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, &FileError{path, err}
+	case strings.Contains(name, ","):
+		return nil, fmt.Errorf("there is no agent %q: an option is written ,key=value: %w", name, fs.ErrNotExist)
 	case path != name:
 		return nil, fmt.Errorf("folder %q has no champion.json: name a finished run, or resume this one", name)
 	case strings.ContainsAny(name, `./\`):
@@ -141,7 +143,7 @@ func Read(game *games.Game, r io.Reader) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opponents.IsLeague(text) {
+	if opponents.IsLeague(text) && !goneat.Is(text) {
 		league, err := opponents.ParseLeague(game, text)
 		return &Agent{Name: "agent", Options: search.Options{Depth: 1}, Evaluator: league, league: text}, err
 	}

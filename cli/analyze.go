@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
@@ -90,6 +92,9 @@ func (r analysis) describe(w io.Writer) {
 func worth(score search.Score, e search.Evaluator) string {
 	if outcome, plies, _ := score.Outcome(); outcome != 0 {
 		return fmt.Sprintf("%s at ply %d", [...]string{"loses", "", "wins"}[outcome+1], plies)
+	}
+	if value := score.Value(e); math.Abs(value) > 1e8 {
+		return fmt.Sprintf("%s %.0f plies past the search, by the table", [...]string{"loses", "", "wins"}[cmp.Compare(value, 0)+1], 1e9-math.Abs(value))
 	}
 	return fmt.Sprintf("%+.4f", score.Value(e))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -40,6 +41,10 @@ func (p *program) book(c *urfave.Context) error {
 	switch {
 	case c.IsSet("agent") == (c.NArg() > 1):
 		return wrongCall{errors.New("a book is made from files of games or from an --agent: give one or the other")}
+	case !c.IsSet("agent") && (c.IsSet("depth") || c.IsSet("width")):
+		return wrongCall{errors.New("--depth and --width are for a book from an --agent")}
+	case !disk.Has(filepath.Dir(path)):
+		return wrongCall{fmt.Errorf("there is no folder %s", filepath.Dir(path))}
 	case disk.Has(path):
 		return wrongCall{fmt.Errorf("%s exists already: choose another --out", path)}
 	case c.IsSet("agent"):

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -78,7 +80,12 @@ func (p *program) play(c *urfave.Context, t *contest, total int, work func(arena
 		progress.show(len(played), total, grouped(len(played))+" games")
 		return nil
 	}}
-	out, err := createRecords(t.game, c.String("record"), append(c.Args().Tail(), c.String("openings")))
+	var inputs []string
+	for _, spec := range append(c.Args().Tail(), c.String("openings")) {
+		name, options := agents.Split(spec)
+		inputs = append(append(inputs, p.agents.File(name)), strings.FieldsFunc(options, func(r rune) bool { return r == ',' || r == '=' })...)
+	}
+	out, err := createRecords(t.game, c.String("record"), inputs)
 	if err != nil {
 		return err
 	} else if out != nil {
@@ -99,12 +106,14 @@ func (r recorder) Play(ctx context.Context, matches ...arena.Match) ([]arena.Out
 		matches[i].Record = true
 	}
 	played, err := r.Venue.Play(ctx, matches...)
-	for i, m := range matches {
-		for n := 0; err == nil && n < m.Games; n++ {
-			game := &played[i][n]
+	for i, outcomes := range played {
+		for n, game := range outcomes {
+			if game.Transcript == nil { // an error came before its end
+				continue
+			}
 			record := records.Record{Transcript: *game.Transcript, Event: "Spar", Result: new(game.Result())}
-			record.Players[game.Side], record.Players[game.Side.Other()] = m.A.Name, m.B.Name
-			game.Transcript, err = nil, r.out.Write(record)
+			record.Players[game.Side], record.Players[game.Side.Other()] = matches[i].A.Name, matches[i].B.Name
+			outcomes[n].Transcript, err = nil, cmp.Or(err, r.out.Write(record))
 		}
 	}
 	return played, err

@@ -18,7 +18,6 @@ import (
 	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/internal/textfile"
 	"github.com/spar/spar/opponents"
-	"github.com/spar/spar/search"
 )
 
 func (p *program) playCommand() *urfave.Command {
@@ -83,15 +82,16 @@ func (s *sitting) obey(ctx context.Context, line string) error {
 	case "", "help", "?":
 		s.say("Type a move, or undo, hint or quit.")
 	case "hint":
-		adviser := s.agent.Evaluator
-		if adviser == nil {
-			adviser = opponents.WPC(s.Game())
+		adviser := *s.agent
+		if adviser.Evaluator == nil {
+			adviser = agents.Agent{Evaluator: opponents.WPC(s.Game())}
 		}
-		analysis, err := search.New(adviser, search.Options{Depth: cmp.Or(s.agent.Depth, 2), Time: s.agent.Time, Nodes: s.agent.Nodes}, 0).Analyze(ctx, s.Cursor)
+		adviser.SecondBest, adviser.Epsilon = 0, 0
+		m, err := adviser.Choose(ctx, s.Cursor, s.seed)
 		if err != nil {
 			return err
 		}
-		s.say("Hint: ", s.MoveText(analysis.Lines[0].Move), " (", worth(analysis.Lines[0].Score, adviser), ")")
+		s.say("Hint: ", s.MoveText(m))
 	case "undo":
 		last := len(s.turns) - 1
 		if last < 0 {

@@ -73,7 +73,7 @@ func createRecords(game *games.Game, path string, inputs []string) (*records.Wri
 			return nil, wrongCall{fmt.Errorf("%s is also being read: write to another file", path)}
 		}
 	}
-	return format.Create(game, path)
+	return format.NewWriter(game, path), nil
 }
 
 // warnOfRejections names the games that are left out of some files, which have been found usable.

@@ -64,6 +64,9 @@ const byTable = "table"
 func (p *program) solution(ctx context.Context, c games.Cursor) (s games.Solution, method string, err error) {
 	if len(c.Moves()) > 0 && c.Here().At(0).InEnding() {
 		table, err := p.table(ctx, c.Game())
+		if errors.Is(err, context.DeadlineExceeded) {
+			err = errors.New("the time ran out while the endgame table was being made: let that finish once, without --time")
+		}
 		if err != nil {
 			return s, "", err
 		}

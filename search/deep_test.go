@@ -130,6 +130,14 @@ func TestQuiescenceSeesTheRecapture(t *testing.T) {
 	}
 }
 
+func TestQuiescenceKeepsToALimit(t *testing.T) {
+	c := chess.Game.NewCursor()
+	must.Do(c.Load("1QqQqQq1/r6Q/Q6q/q6Q/B2q4/q6Q/k6K/1qQ1QqRb w - - 0 1"))
+	if a := must.Get(New(counter(chess.Game), Options{Depth: 9, Nodes: 1000, Quiescence: true}, 1).Analyze(t.Context(), c)); a.Nodes > 5000 || len(a.Lines) == 0 {
+		t.Errorf("it took %d nodes for %d lines", a.Nodes, len(a.Lines))
+	}
+}
+
 func TestALimitGivesTheLastWholeDepth(t *testing.T) {
 	c, e := othello.Game.NewCursor(), arbitrary(othello.Game, 1000)
 	wander(c, chance.New(1), 12)

@@ -10,8 +10,8 @@ import (
 	"github.com/spar/spar/games"
 )
 
-// deepen calls search with ever greater depths, up to the searcher's own or one of its limits. The
-// first is always completed. Search returns the score, and must not use what it found if it was stopped.
+// deepen calls search with ever greater depths, up to the searcher's own or one of its limits.
+// Search returns the score, and must not use what it found if it was stopped.
 func (s *Searcher) deepen(ctx context.Context, search func(ctx context.Context, depth int) Score) error {
 	o := s.options
 	s.nodes, s.began, s.stopped = 0, time.Now(), false
@@ -26,10 +26,18 @@ func (s *Searcher) deepen(ctx context.Context, search func(ctx context.Context, 
 	if s.unsorted {
 		first = o.Depth
 	}
+	// The first search always ends, so that there is a move. Following captures could take it any time.
+	sure := first
+	if o.Quiescence || s.unsorted {
+		sure = 0
+	}
+	s.options.Time, s.options.Nodes, s.options.Quiescence = 0, 0, false
+	if o.Quiescence {
+		search(context.Background(), 1)
+	}
 	for depth := first; depth <= o.Depth && !s.stopped; depth += step {
-		s.options.Time, s.options.Nodes = 0, 0
 		within := context.Background()
-		if depth > first || s.unsorted {
+		if depth != sure {
 			s.options, within = o, ctx
 		}
 		// With a limit there is no call to look past the end of the game.

@@ -16,7 +16,7 @@ var ErrTooDeep = fmt.Errorf("its result lies more than %d plies ahead", MaxDepth
 func Solve(ctx context.Context, c games.Cursor, progress func(nodes int)) (games.Solution, error) {
 	if len(c.Moves()) == 0 {
 		outcome, margin := c.Result().For(c.Turn())
-		return games.Solution{Outcome: outcome, Margin: &margin}, nil
+		return games.Solution{Outcome: outcome, Margin: new(margin * outcome * outcome)}, nil // a draw has none
 	}
 	if solution, err := c.Solve(ctx, progress); !errors.Is(err, errors.ErrUnsupported) {
 		return solution, err

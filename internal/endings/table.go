@@ -3,6 +3,7 @@
 package endings
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/spar/spar/games"
@@ -125,8 +126,11 @@ func (o oracle) Evaluate(b *games.Batch, values []float32) {
 	}
 }
 
+// Show gives a known result as the searcher gives its own: a billion, less the plies.
 func (o oracle) Show(v float32) float64 {
-	if shower, ok := o.rest.(search.Shower); ok && max(v, -v) < won/2 {
+	if size := float64(max(v, -v)); size > won/2 {
+		return math.Copysign(1e9-(won-size), float64(v))
+	} else if shower, ok := o.rest.(search.Shower); ok {
 		return shower.Show(v)
 	}
 	return float64(v)

@@ -128,7 +128,7 @@ func (uci) ask(p *process, c games.Cursor, limits Limits) (string, error) {
 	}
 	limit := fmt.Sprint("go depth ", limits.Depth)
 	if limits.Time > 0 {
-		limit = fmt.Sprint("go movetime ", max(limits.Time.Milliseconds(), 1))
+		limit += fmt.Sprint(" movetime ", max(limits.Time.Milliseconds(), 1))
 	}
 	p.send(strings.Join(append(words, games.MoveTexts(c, 0)...), " "), limit)
 	reply, err := p.await("bestmove")

@@ -16,7 +16,7 @@ import (
 // Limits say how long an engine thinks, and how long it is waited for.
 type Limits struct {
 	Depth    int
-	Time     time.Duration // in place of the depth, over UCI
+	Time     time.Duration // over UCI
 	Patience time.Duration
 }
 

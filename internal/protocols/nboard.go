@@ -14,7 +14,7 @@ import (
 	"github.com/spar/spar/search"
 )
 
-// nboard thinks in the background, so that a ping can stop a search that is no longer wanted.
+// nboard thinks in the background, so that the next command can stop a search that is no longer wanted.
 type nboard struct {
 	*session
 	thinker
@@ -34,10 +34,10 @@ func (n *nboard) hear(ctx context.Context, line string) bool {
 		name, rest = command(rest)
 		name = "set " + name
 	}
-	if name == "ping" || name == "quit" {
-		n.hurry()
+	if name == "" {
+		return true
 	}
-	n.finish()
+	n.hurry()
 	var err error
 	switch name {
 	case "nboard":

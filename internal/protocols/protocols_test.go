@@ -32,6 +32,7 @@ var conversations = []struct {
 	{"nboard", othello.Game, "nboard 2\nset depth 3\nset game (;GM[Othello]TI[5:00]B[F5//2.5];)\nmove D6/0/1\nhint 2\ngo\nping 7\nlearn\nwhat",
 		`^set myname Spar\n(search ([A-H]\d){3} \S+ 0 3\n){2}=== [A-H]\d\npong 7\nlearned\n$`},
 	{"uci", chess.Game, "uci\nisready\nposition startpos moves f2f3 e7e5 g2g4\ngo wtime 9000 btime 9000\nquit", `uciok\nreadyok\n.*score mate 1 .*pv d8h4\nbestmove d8h4\n$`},
+	{"nboard", othello.Game, "set depth 40\nhint 1\nmove f5\nping 1", `pong 1\n$`},
 	{"uci", chess.Game, "go infinite\nisready\nstop\nposition startpos moves e2e5\ngo", `(?s)readyok.*bestmove [a-h].*e2e5.*bestmove 0000\n$`},
 	{"uci", chess.Game, "position startpos moves g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8\ngo depth 1", `bestmove [a-h]`},
 }

@@ -29,8 +29,8 @@ func (t *thinker) stop() {
 	}
 }
 
-// hurry is stop for a search that is not about to end anyway, so that a script which sends all its
-// commands at once still gets whole answers.
+// hurry ends the search, but first gives it a moment, so that a script which sends all its commands at
+// once still gets whole answers.
 func (t *thinker) hurry() {
 	if t.done != nil {
 		select {
@@ -39,6 +39,7 @@ func (t *thinker) hurry() {
 		}
 	}
 	t.stop()
+	t.finish()
 }
 
 func (t *thinker) finish() {

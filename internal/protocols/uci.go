@@ -33,14 +33,11 @@ func (u *uci) hear(ctx context.Context, line string) bool {
 	case "stop", "ponderhit":
 		u.stop()
 	case "quit":
-		if !u.endless {
-			u.hurry()
-		}
-		u.stop()
+		u.clear()
 	case "setoption":
 		var megabytes int
 		if _, err := fmt.Sscanf(strings.ToLower(rest), "name hash value %d", &megabytes); err == nil {
-			u.finish()
+			u.clear()
 			u.Agent.Table = min(max(megabytes, 1), search.MaxTable)
 		}
 	case "ucinewgame":
@@ -48,11 +45,19 @@ func (u *uci) hear(ctx context.Context, line string) bool {
 	case "position":
 		u.setUp(rest)
 	case "go":
-		u.finish()
+		u.clear()
 		agent := u.limited(strings.Fields(rest))
 		u.think(ctx, func(ctx context.Context) { u.answer(ctx, agent) })
 	}
 	return name != "quit"
+}
+
+// clear makes way for the next command.
+func (u *uci) clear() {
+	if u.endless {
+		u.stop()
+	}
+	u.hurry()
 }
 
 func (u *uci) finish() {
@@ -63,7 +68,7 @@ func (u *uci) finish() {
 }
 
 func (u *uci) setUp(text string) {
-	u.finish()
+	u.clear()
 	position, moves, _ := strings.Cut(text, "moves")
 	if u.lost = nil; strings.TrimSpace(position) == "startpos" {
 		u.board.Reset()
@@ -114,7 +119,7 @@ func (u *uci) limited(words []string) *agents.Agent {
 func (u *uci) answer(ctx context.Context, agent *agents.Agent) {
 	c, text := u.position(), "0000" // UCI's word for no move
 	agent.Watch = func(a search.Analysis) {
-		score := fmt.Sprintf("cp %.0f", 100*a.Lines[0].Score.Value(agent.Evaluator))
+		score := fmt.Sprintf("cp %.0f", min(max(100*a.Lines[0].Score.Value(agent.Evaluator), -2e4), 2e4))
 		if outcome, plies, _ := a.Lines[0].Score.Outcome(); outcome != 0 {
 			score = fmt.Sprint("mate ", outcome*((plies+1)/2))
 		}

@@ -54,8 +54,8 @@ var score = regexp.MustCompile(`^([-+]?\d+)(?:\.0+)?(?:[-:](\d+))?$`)
 
 // readMoves takes the last word for a result if it is no move.
 func readMoves(c games.Cursor, line string) (*games.Result, error) {
-	line = strings.TrimSpace(line)
-	cut := strings.LastIndexAny(line, " \t,;") + 1
+	line = strings.Join(strings.Fields(line), " ")
+	cut := strings.LastIndexAny(line, " ,;") + 1
 	if err := c.PushLine(line[:cut]); err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func readMoves(c games.Cursor, line string) (*games.Result, error) {
 
 // results are written from First's side.
 var results = map[string]*games.Result{
-	"1-0": {Winner: games.First}, "0-1": {Winner: games.Second}, "1/2-1/2": {Winner: games.Nobody}, "½-½": {Winner: games.Nobody}, "*": nil,
+	"1-0": {Winner: games.First}, "0-1": {Winner: games.Second}, "1/2-1/2": {Winner: games.Nobody}, "1/2": {Winner: games.Nobody}, "½-½": {Winner: games.Nobody}, "*": nil,
 }
 
 func resultText(r *games.Result) string {

@@ -94,7 +94,10 @@ func readGGF(r io.Reader, c games.Cursor, found func(Record, error) bool) error 
 	return err
 }
 
-var ggfProperty = regexp.MustCompile(`([A-Za-z]+)\s*\[([^\]]*)\]`)
+var (
+	ggfProperty = regexp.MustCompile(`([A-Za-z]+)\s*\[([^\]]*)\]`)
+	ggfSize     = regexp.MustCompile(`\d+`) // the first number in its type
+)
 
 // ParseGGF puts a game of Othello on a cursor.
 func ParseGGF(c games.Cursor, text string) (r Record, err error) {
@@ -109,7 +112,9 @@ func ParseGGF(c games.Cursor, text string) (r Record, err error) {
 				err = fmt.Errorf("it is a game of %.20q", value)
 			}
 		case "TY":
-			if strings.ContainsAny(value, "aA") {
+			if size := ggfSize.FindString(value); size != "" && size != "8" {
+				err = otherBoard(size)
+			} else if strings.ContainsAny(value, "aA") {
 				err = errors.New("it is another variant: in anti-Othello the fewer discs win")
 			}
 		case "PB":

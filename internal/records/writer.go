@@ -26,6 +26,7 @@ func (f *Format) Text(game *games.Game, r Record) ([]byte, error) {
 type Writer struct {
 	game   *games.Game
 	format *Format
+	path   string
 	file   *os.File
 	buffer *bufio.Writer
 }
@@ -42,15 +43,18 @@ func FormatFor(game *games.Game, path string) (*Format, error) {
 	return format, nil
 }
 
-// Create begins a file in the format.
-func (f *Format) Create(game *games.Game, path string) (*Writer, error) {
-	file, err := os.Create(path)
-	return &Writer{game, f, file, bufio.NewWriter(file)}, err
+// NewWriter returns a writer that leaves the file as it is until there is a game to write.
+func (f *Format) NewWriter(game *games.Game, path string) *Writer {
+	return &Writer{game: game, format: f, path: path}
 }
 
 // Write adds a game.
 func (w *Writer) Write(r Record) error {
 	text, err := w.format.Text(w.game, r)
+	if err == nil && w.file == nil {
+		w.file, err = os.Create(w.path)
+		w.buffer = bufio.NewWriter(w.file)
+	}
 	if err == nil {
 		_, err = w.buffer.Write(text)
 	}
@@ -58,4 +62,9 @@ func (w *Writer) Write(r Record) error {
 }
 
 // Close finishes the file.
-func (w *Writer) Close() error { return errors.Join(w.buffer.Flush(), w.file.Close()) }
+func (w *Writer) Close() error {
+	if w.file == nil {
+		return nil
+	}
+	return errors.Join(w.buffer.Flush(), w.file.Close())
+}

@@ -121,7 +121,7 @@ function status() {
 }
 
 const worth = ({ value, outcome, plies }) =>
-  outcome ? `${outcome > 0 ? "wins" : "loses"} in ${plies}` : (value < 0 ? "−" : "+") + Math.abs(value).toFixed(2);
+  outcome ? `${outcome > 0 ? "wins" : "loses"} in ${plies}` : Math.abs(value) > 1e8 ? (value > 0 ? "wins" : "loses") : (value < 0 ? "−" : "+") + Math.abs(value).toFixed(2);
 
 function draw() {
   const { game, moves, at } = state, left = onward(picked);
