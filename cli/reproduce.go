@@ -3,11 +3,14 @@ package cli
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/internal/disk"
 	"github.com/spar/spar/internal/experiments"
+	"github.com/spar/spar/internal/records"
 	"github.com/spar/spar/internal/study"
 	"github.com/spar/spar/search"
 )
@@ -19,6 +22,7 @@ func (p *program) reproduceCommand() *urfave.Command {
 		Flags: slices.Concat([]urfave.Flag{
 			switchFlag("quick", "run a small version, whose figures say little"),
 			numberFlag("depth", 0, 1, search.MaxDepth, "search `N` plies: for johnson, 2 or 3"),
+			listFlag("records", "for neurochess, learn from the masters' games in a PGN `FILE`"),
 			seedFlag(),
 		}, workFlags(), clusterFlags()),
 		Action: p.reproduce,
@@ -39,13 +43,29 @@ func (p *program) reproduce(c *urfave.Context) error {
 		return wrongCall{fmt.Errorf("%s takes no --depth", e.Name)}
 	case plan.Depth > 0 && !slices.Contains(e.Depths, plan.Depth):
 		return wrongCall{fmt.Errorf("the depth of %s is one of %v, not %d", e.Name, e.Depths, plan.Depth)}
+	case c.IsSet("records") && e.Name != experiments.NeuroChess:
+		return wrongCall{fmt.Errorf("%s takes no --records", e.Name)}
 	case plan.Depth == 0 && len(e.Depths) > 0:
 		plan.Depth = e.Depths[0]
+	}
+	var read recordsResult
+	files := c.StringSlice("records")
+	if err := read.each(e.Game, files, func(records.Record) error { return c.Err() }); err != nil {
+		return refused(err)
+	}
+	read.listRejections(p.stderr, leftOut)
+	for i, file := range files {
+		plan.Records = append(plan.Records, fmt.Sprintf("inputs/%d-%s", i+1, filepath.Base(file)))
 	}
 	if err := p.join(c, nil); err != nil {
 		return err
 	}
-	return p.beginStudy(c, plan, p.tools(c, e.Game), e.Name, func(*study.Lab) error { return nil })
+	return p.beginStudy(c, plan, p.tools(c, e.Game), e.Name, func(lab *study.Lab) (err error) {
+		for i := 0; err == nil && i < len(files); i++ {
+			err = disk.Copy(filepath.Join(lab.Dir, plan.Records[i]), files[i])
+		}
+		return err
+	})
 }
 
 type experimentList struct {

@@ -1,6 +1,7 @@
 package neat
 
 import (
+	"math"
 	"slices"
 
 	"github.com/spar/spar/internal/chance"
@@ -19,6 +20,7 @@ type Variation struct {
 	Perturb       float64 `toml:"perturb" range:"0 1" comment:"The chance, for each weight, that normal noise is added to it."`
 	PerturbSize   float64 `toml:"perturb-size" range:"0 100" comment:"The standard deviation of that noise."`
 	InitialWeight float64 `toml:"initial-weight" range:"0 100" comment:"New links have weights that are uniform between this and its negative."`
+	WeightBits    int     `toml:"weight-bits" range:"0 16" comment:"If not 0, a weight is that many bits for a level within the initial range, and perturb is the chance that each flips."`
 	Activation    string  `toml:"activation" oneof:"relu tanh linear" comment:"The function of new hidden nodes: relu, tanh or linear. The output's is tanh."`
 }
 
@@ -110,7 +112,9 @@ func (b *Breeder) cross(child, other *Genome) {
 
 func (b *Breeder) perturb(g *Genome) {
 	for i := range g.Genes {
-		if gene := &g.Genes[i]; b.random.Happens(b.Perturb) {
+		if gene := &g.Genes[i]; b.WeightBits > 0 {
+			gene.Weight = b.flipBits(gene.Weight, b.Perturb)
+		} else if b.random.Happens(b.Perturb) {
 			gene.Weight = min(max(gene.Weight+float32(b.random.Normal(b.PerturbSize)), -maxWeight), maxWeight)
 		}
 	}
@@ -168,7 +172,25 @@ func (b *Breeder) deleteLink(g *Genome) {
 	}
 }
 
-func (b *Breeder) newWeight() float32 { return float32(b.random.Uniform(b.InitialWeight)) }
+func (b *Breeder) newWeight() float32 {
+	if b.WeightBits > 0 {
+		return b.flipBits(0, 0.5)
+	}
+	return float32(b.random.Uniform(b.InitialWeight))
+}
+
+// flipBits takes a weight to its nearest level, and flips each bit of that with some chance.
+func (b *Breeder) flipBits(weight float32, chance float64) float32 {
+	zero := 1 << (b.WeightBits - 1)
+	step := max(b.InitialWeight, 1e-6) / float64(zero)
+	level := min(max(zero+int(math.Round(float64(weight)/step)), 0), 2*zero-1)
+	for bit := range b.WeightBits {
+		if b.random.Happens(chance) {
+			level ^= 1 << bit
+		}
+	}
+	return float32(float64(level-zero) * step)
+}
 
 func (b *Breeder) link(g *Genome, from, to int, weight float32) {
 	innovation, known := b.innovations[[2]int{from, to}]

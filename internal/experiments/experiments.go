@@ -8,6 +8,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/settings"
@@ -24,12 +25,19 @@ type Experiment struct {
 	run    func(context.Context, *trial) error
 }
 
+// NeuroChess is the name of the experiment that takes records.
+const NeuroChess = "neurochess"
+
 // All lists the experiments.
 func All() []Experiment {
 	return []Experiment{
 		{"johnson", "Johnson: NEAT with NSGA-II for Othello", othello.Game, []int{2, 3}, johnson},
 		{"garcia", "Garcia: deep Q-learning for checkers", checkers.Game, nil, garcia},
 		{"minimax-checkers", "Minimax checkers: positions, pruning and depth", checkers.Game, nil, minimaxCheckers},
+		{"wyman", "Wyman: a genetic algorithm for king and pawn against king", chess.Game, nil, wyman},
+		{NeuroChess, "Thrun: NeuroChess, by temporal differences and explanation", chess.Game, nil, neurochess},
+		{"gleich", "Gleich: genetic programming for king and rook against king", chess.Game, nil, gleich},
+		{"seliger", "Seliger: networks that choose a move without search", chess.Game, nil, seliger},
 	}
 }
 

@@ -46,6 +46,7 @@ type Plan struct {
 	Games    int      `json:"games,omitempty"`
 	Seeds    int      `json:"seeds,omitempty"`
 	Entrants []string `json:"entrants,omitempty"`
+	Records  []string `json:"records,omitempty"` // copies in the study's folder
 }
 
 // Tools are what a program brings to a study.
@@ -107,7 +108,7 @@ func Read(dir string) (*Lab, error) {
 	if l.Format > format {
 		return nil, fmt.Errorf("study %q has format %d, newer than this Spar's %d: upgrade Spar", dir, l.Format, format)
 	}
-	if err == nil && (l.Format < 1 || min(l.Depth, l.Games, l.Seeds) < 0 || l.Depth > search.MaxDepth) {
+	if err == nil && (l.Format < 1 || min(l.Depth, l.Games, l.Seeds) < 0 || l.Depth > search.MaxDepth || slices.ContainsFunc(l.Records, func(name string) bool { return !filepath.IsLocal(name) })) {
 		err = fmt.Errorf("%s is damaged: a number is out of range", filepath.Join(dir, planFile))
 	}
 	return l, err
