@@ -90,7 +90,7 @@ func gleich(ctx context.Context, t *trial) error {
 	t.Page.Table("petite", depths)
 	t.Page.Figure("petite", report.Chart{X: "moves to mate", Y: "% balanced accuracy", Series: []report.Series{curve}}, "Means over the seeds, with 95% intervals.")
 	t.Page.Heading("Programs")
-	t.Page.Say("The terminals are the files and ranks of the white king, the rook and the black king. Petite says yes with a 1. Calls that change no fitness are pruned.")
+	t.Page.Say("The terminals are the files and ranks of the white king, the rook and the black king. True is 1 and false 2, so Petite says yes with a 1. Parts that change no fitness are pruned.")
 	t.Page.Table("programs", programs)
 	return nil
 }

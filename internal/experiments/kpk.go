@@ -64,8 +64,8 @@ func (p kpkPlayer) Evaluate(b *games.Batch, values []float32) {
 // mover chooses a move in an unfinished game.
 type mover func(games.Cursor) games.Move
 
-func (p kpkPlayer) mover(seed uint64) mover {
-	searcher := search.New(p, search.Options{Depth: 2}, seed)
+func (p kpkPlayer) mover(seed uint64, secondBest float64) mover {
+	searcher := search.New(p, search.Options{Depth: 2, SecondBest: secondBest}, seed)
 	return func(c games.Cursor) games.Move {
 		m, _ := searcher.Move(context.Background(), c) // at this depth it cannot fail
 		return m

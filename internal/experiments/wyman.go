@@ -26,8 +26,9 @@ var wymanFitness = [2]map[[2]bool]float64{
 
 // wymanRun has, for each side, the first generation's best player and then each round's.
 type wymanRun struct {
-	Players [2][1 + wymanRounds]kpkPlayer
-	Shares  [2][1 + wymanRounds]float64 // of won positions that White converts, and of drawn ones that Black holds
+	Players  [2][1 + wymanRounds]kpkPlayer
+	Shares   [2][1 + wymanRounds]float64 // of won positions that White converts, and of drawn ones that Black holds
+	Founders [2]float64                  // the same for the whole first generation
 }
 
 func wyman(ctx context.Context, t *trial) error {
@@ -36,7 +37,7 @@ func wyman(ctx context.Context, t *trial) error {
 	if err != nil {
 		return err
 	}
-	names, chart := [2]string{"White converts", "Black holds"}, report.Chart{X: "round (0 is the first generation)", Y: "% against perfect play"}
+	names, chart := [2]string{"White converts", "Black holds"}, report.Chart{X: "round (0 is the first generation's best)", Y: "% against perfect play"}
 	rounds, weights := report.NewTable("round", "% that White converts", "% that Black holds"), report.NewTable("feature", "White", "Black")
 	for side, name := range names {
 		series := report.Series{Name: name}
@@ -44,9 +45,10 @@ func wyman(ctx context.Context, t *trial) error {
 			series.Points = append(series.Points, report.Point{X: float64(round), Estimate: percent(all, func(r wymanRun) float64 { return r.Shares[side][round] })})
 		}
 		chart.Series = append(chart.Series, series)
-		t.figure(name+", %, first generation", "%.1f", unpublished, series.Points[0].Estimate)
+		t.figure(name+", %, first generation", "%.1f", unpublished, percent(all, func(r wymanRun) float64 { return r.Founders[side] }))
+		t.figure(name+", %, first generation's best", "%.1f", unpublished, series.Points[0].Estimate)
 		t.figure(name+", %, after three rounds", "%.1f", [2]float64{unpublished, 100}[side], series.Points[wymanRounds].Estimate)
-		t.figure(name+", gain in points", "%+.1f", unpublished, mean(all, func(r wymanRun) float64 { return 100 * (r.Shares[side][wymanRounds] - r.Shares[side][0]) }))
+		t.figure(name+", points above the first best", "%+.1f", unpublished, mean(all, func(r wymanRun) float64 { return 100 * (r.Shares[side][wymanRounds] - r.Shares[side][0]) }))
 	}
 	for round, white := range chart.Series[0].Points {
 		rounds.Add(report.Count(round), report.Range("%.1f", white.Estimate), report.Range("%.1f", chart.Series[1].Points[round].Estimate))
@@ -80,7 +82,7 @@ func (t *trial) wymanSeed(ctx context.Context, seed uint64, tests int) (run wyma
 		}
 		if len(exams[side]) < tests {
 			exams[side] = append(exams[side], e)
-		} else if len(boards) < 21 && len(boards)%2 == side && j.isCritical(c, e) {
+		} else if len(boards) < 21 && len(boards)%2 == side && j.isHard(c, e) {
 			boards = append(boards, e)
 		}
 	}
@@ -88,6 +90,7 @@ func (t *trial) wymanSeed(ctx context.Context, seed uint64, tests int) (run wyma
 	for n := range 2 * t.sized(32, 8) {
 		populations[n%2] = append(populations[n%2], kpkPlayer(random.Uint64()>>(64-kpkBits)))
 	}
+	founders := [2][]kpkPlayer{slices.Clone(populations[0]), slices.Clone(populations[1])}
 	generations := t.sized(10, 3)
 	for step := range wymanRounds * 2 * generations {
 		round, side, generation := step/(2*generations), step/generations%2, step%generations
@@ -95,13 +98,13 @@ func (t *trial) wymanSeed(ctx context.Context, seed uint64, tests int) (run wyma
 		if round+generation > 0 {
 			populations[side] = ga.Breed(populations[side], 2, 3, random, func(a, b kpkPlayer) kpkPlayer { return crossBits(a, b, random) })
 		}
-		// It meets the other side's best, and one drawn from that side's population.
-		rivals, luck := []kpkPlayer{best[1-side], populations[1-side][random.IntN(len(populations[1-side]))]}, random.Uint64()
+		// It meets the other side's best, and one drawn from the better half of that side's population.
+		rivals, luck := []kpkPlayer{best[1-side], populations[1-side][random.IntN(len(populations[1-side])/2)]}, random.Uint64()
 		players := slices.Clone(populations[side])
 		err := ga.Rank(ctx, j.arena, populations[side], func(c games.Cursor, i int) (fitness float64) {
 			for n := range len(rivals) * len(boards) {
 				var movers [2]mover
-				movers[side], movers[1-side] = players[i].mover(luck), rivals[n%len(rivals)].mover(luck)
+				movers[side], movers[1-side] = players[i].mover(luck+uint64(n), 0), rivals[n%len(rivals)].mover(luck+uint64(n), 0.05)
 				board := boards[n/len(rivals)]
 				fitness += wymanFitness[side][[2]bool{board.won, j.playKPK(c, board.ending, movers[0], movers[1])}]
 			}
@@ -114,17 +117,17 @@ func (t *trial) wymanSeed(ctx context.Context, seed uint64, tests int) (run wyma
 			run.Players[side][0] = best[side]
 		}
 	}
-	return run, j.examine(ctx, &run, exams)
+	err = j.examine(ctx, &run, founders, exams)
+	return run, err
 }
 
-// isCritical reports whether the side that has something to lose can lose it with its first move.
-func (j judge) isCritical(c games.Cursor, e judged) bool {
-	_ = c.Load(e.fen()) // it came from the table
-	return slices.ContainsFunc(c.Moves(), func(m games.Move) bool {
-		c.Push(m)
-		defer c.Pop()
-		return j.whiteWins(c) != e.won && len(c.Moves()) > 0
-	})
+// isHard reports whether a position is a long win, or a draw that the hand-coded Black loses. Its pawn
+// has far to go, so that one board shows many configurations.
+func (j judge) isHard(c games.Cursor, e judged) bool {
+	if e.piece/8 > 3 || e.won {
+		return e.piece/8 <= 3 && e.plies >= 35
+	}
+	return j.playKPK(c, e.ending, j.perfect, handCodedBlack.mover(0, 0))
 }
 
 // crossBits cuts two chromosomes at one point, and flips about one bit in thirty.
@@ -139,17 +142,21 @@ func crossBits(a, b kpkPlayer, random *chance.Stream) kpkPlayer {
 	return child
 }
 
-// examine plays each of a run's players against the table.
-func (j judge) examine(ctx context.Context, run *wymanRun, exams [2][]judged) error {
-	return j.arena.Each(ctx, 2*(1+wymanRounds), func(_ context.Context, c games.Cursor, job int) error {
+// examine plays each of a run's players against the table, and then its founders in turn.
+func (j judge) examine(ctx context.Context, run *wymanRun, founders [2][]kpkPlayer, exams [2][]judged) error {
+	return j.arena.Each(ctx, 2*(2+wymanRounds), func(_ context.Context, c games.Cursor, job int) error {
 		side, round, kept := job%2, job/2, 0
+		players, share := founders[side], &run.Founders[side]
+		if round <= wymanRounds {
+			players, share = run.Players[side][round:round+1], &run.Shares[side][round]
+		}
 		for i, e := range exams[side] {
 			movers := [2]mover{j.perfect, j.perfect}
-			if movers[side] = run.Players[side][round].mover(uint64(i)); j.playKPK(c, e.ending, movers[0], movers[1]) == e.won {
+			if movers[side] = players[i%len(players)].mover(uint64(i), 0); j.playKPK(c, e.ending, movers[0], movers[1]) == e.won {
 				kept++
 			}
 		}
-		run.Shares[side][round] = float64(kept) / float64(len(exams[side]))
+		*share = float64(kept) / float64(len(exams[side]))
 		return nil
 	})
 }

@@ -2,7 +2,6 @@
 package gp
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -31,8 +30,8 @@ const (
 )
 
 var (
-	names   = [...]string{"wk_f", "wk_r", "wr_f", "wr_r", "bk_f", "bk_r", "edge", "distance", "ifthen", "compare", "sum"}
-	arities = [len(names)]int{Edge: 1, Distance: 2, IfThen: 3, Compare: 2, Sum: 2}
+	forms   = [...]string{"wk_f", "wk_r", "wr_f", "wr_r", "bk_f", "bk_r", "edge(_)", "|_ - _|", "(if _ then _ else _)", "(_ < _)", "(_ + _)"}
+	arities = [len(forms)]int{Edge: 1, Distance: 2, IfThen: 3, Compare: 2, Sum: 2}
 )
 
 // end returns where the subtree at some place ends.
@@ -50,16 +49,16 @@ func (p Program) arguments() (all []Program) {
 	return all
 }
 
-// String writes the program as nested calls.
+// String writes the program as a formula.
 func (p Program) String() string {
-	var texts []string
-	for _, argument := range p.arguments() {
-		texts = append(texts, argument.String())
+	if p[0] < Terminals {
+		return forms[p[0]]
 	}
-	if texts == nil {
-		return names[p[0]]
+	parts := strings.Split(forms[p[0]], "_")
+	for i, argument := range p.arguments() {
+		parts[i] += argument.String()
 	}
-	return fmt.Sprintf("%s(%s)", names[p[0]], strings.Join(texts, ", "))
+	return strings.Join(parts, "")
 }
 
 // Breeder makes programs from the functions up to Last.

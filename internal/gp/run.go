@@ -1,5 +1,7 @@
 package gp
 
+import "slices"
+
 // Cases are the coordinates of some positions, with a byte for each position, eight to a word.
 type Cases struct {
 	Len     int
@@ -31,8 +33,7 @@ func (p Program) Run(c *Cases, each func(i, output int)) {
 	var stack [longest][words]uint64
 	for first := 0; first < len(c.columns[0]); first += words {
 		top := 0
-		for at := len(p) - 1; at >= 0; at-- {
-			op := p[at]
+		for _, op := range slices.Backward(p) {
 			if top += 1 - arities[op]; op < Terminals {
 				copy(stack[top-1][:], c.columns[op][first:])
 				continue
