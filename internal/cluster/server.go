@@ -97,6 +97,7 @@ func connect(ctx context.Context, a Address) (s *server, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to the NATS server at %s: %w", s.name, err)
 	}
+	s.js, _ = jetstream.New(s.conn) // it fails only for bad options
 	if err := s.setUp(ctx); err != nil {
 		s.conn.Close()
 		if errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
@@ -110,9 +111,6 @@ func connect(ctx context.Context, a Address) (s *server, err error) {
 func (s *server) setUp(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	if s.js, err = jetstream.New(s.conn); err != nil {
-		return err
-	}
 	if _, err := s.js.AccountInfo(ctx); err != nil {
 		return err
 	}

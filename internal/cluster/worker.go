@@ -73,7 +73,6 @@ func (w *Worker) queueIsGone(ctx context.Context) bool {
 func (w *Worker) take(ctx context.Context, m jetstream.Msg) {
 	session := strings.TrimPrefix(m.Subject(), jobSubject(""))
 	wanted, drop := context.WithCancel(ctx)
-	defer drop()
 	go func() {
 		for tick := time.Tick(heartbeat); ; {
 			select {
@@ -92,12 +91,17 @@ func (w *Worker) take(ctx context.Context, m jetstream.Msg) {
 		w.Say("A job failed: " + err.Error())
 		answer.Header.Set(errorHeader, strings.Join(strings.Fields(fmt.Sprintf("%.1000s", err)), " "))
 	}
-	switch {
-	case ctx.Err() != nil:
+	if ctx.Err() != nil {
+		drop()
 		_ = errors.Join(m.Nak(), w.conn.FlushTimeout(heartbeat))
-	case wanted.Err() != nil || send(wanted, w.server, session, answer, r) == nil:
-		_ = m.Ack()
+		return
 	}
+	go func() { // while the next job is fetched
+		defer drop()
+		if wanted.Err() != nil || send(wanted, w.server, session, answer, r) == nil {
+			_ = m.Ack()
+		}
+	}()
 }
 
 func (w *Worker) do(ctx context.Context, session string, m jetstream.Msg) (r result, err error) {
