@@ -24,8 +24,8 @@ func inBytes(count Register) Register {
 
 func size(slice string) Register { return inBytes(Load(Param(slice).Len(), GP64())) }
 
-func at(base, index Register, offset int) Mem {
-	return Mem{Base: base, Index: index, Scale: 1, Disp: offset}
+func at(base, index Register) Mem {
+	return Mem{Base: base, Index: index, Scale: 1}
 }
 
 // matMul keeps a tile of 4 rows and 16 columns of c in eight registers, while it runs down b.
@@ -40,7 +40,7 @@ func matMul() {
 	countTo(width, 64, func(column GPVirtual) {
 		var tile [4][2]Op
 		eachOfTile := func(do func(sum *Op, m Mem)) {
-			row := address(at(c, column, 0))
+			row := address(at(c, column))
 			for i := range tile {
 				do(&tile[i][0], Mem{Base: row})
 				do(&tile[i][1], Mem{Base: row, Disp: 32})
@@ -52,7 +52,7 @@ func matMul() {
 		ADDQ(column, b)
 		nextK := mark()
 		left, right := load(Mem{Base: b}), load(Mem{Base: b, Disp: 32})
-		for i, m := range []Mem{{Base: entry}, at(entry, aRow, 0), {Base: entry, Index: aRow, Scale: 2}, at(entry, thirdRow, 0)} {
+		for i, m := range []Mem{{Base: entry}, at(entry, aRow), {Base: entry, Index: aRow, Scale: 2}, at(entry, thirdRow)} {
 			scale := unary(VBROADCASTSS, m)
 			VADDPS(mulF(scale, left), tile[i][0], tile[i][0])
 			VADDPS(mulF(scale, right), tile[i][1], tile[i][1])
@@ -109,8 +109,8 @@ func rectify() {
 	values, gates, none := base("values"), base("gates"), zero()
 	countTo(size("values"), 32, func(i GPVirtual) {
 		const lessThan = 1
-		open := unary(VCMPPS, U8(lessThan), at(gates, i, 0), none)
-		VMOVUPS(and(open, at(values, i, 0)), at(values, i, 0))
+		open := unary(VCMPPS, U8(lessThan), at(gates, i), none)
+		VMOVUPS(and(open, at(values, i)), at(values, i))
 	})
 	finish()
 }
@@ -121,13 +121,13 @@ func adam() {
 	weights, gradients, first, second := base("weights"), base("gradients"), base("first"), base("second")
 	rate := unary(VBROADCASTSS, Load(Param("rate"), XMM()))
 	countTo(size("weights"), 32, func(i GPVirtual) {
-		g := addF(load(at(gradients, i, 0)), splatF(floor))
-		m := addF(mulF(load(at(first, i, 0)), splatF(beta1)), mulF(g, splatF(1-beta1)))
-		v := addF(mulF(load(at(second, i, 0)), splatF(beta2)), mulF(g, g, splatF(1-beta2)))
-		VMOVUPS(m, at(first, i, 0))
-		VMOVUPS(v, at(second, i, 0))
+		g := addF(load(at(gradients, i)), splatF(floor))
+		m := addF(mulF(load(at(first, i)), splatF(beta1)), mulF(g, splatF(1-beta1)))
+		v := addF(mulF(load(at(second, i)), splatF(beta2)), mulF(g, g, splatF(1-beta2)))
+		VMOVUPS(m, at(first, i))
+		VMOVUPS(v, at(second, i))
 		step := divF(mulF(m, rate), addF(unary(VSQRTPS, v), splatF(epsilon)))
-		VMOVUPS(variadic(VSUBPS).fold(load(at(weights, i, 0)), step), at(weights, i, 0))
+		VMOVUPS(variadic(VSUBPS).fold(load(at(weights, i)), step), at(weights, i))
 	})
 	finish()
 }

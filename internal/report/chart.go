@@ -108,6 +108,11 @@ func roundTicks(low, high float64) (ticks []plot.Tick) {
 	return ticks
 }
 
+// wholeTicks is roundTicks for an axis of counts.
+func wholeTicks(low, high float64) []plot.Tick {
+	return slices.DeleteFunc(roundTicks(low, max(high, low+5)), func(t plot.Tick) bool { return t.Value > high })
+}
+
 func widen(axis *plot.Axis) {
 	margin := max((axis.Max-axis.Min)/25, math.Abs(axis.Max)/1e4, 1e-4)
 	axis.Min, axis.Max = axis.Min-margin, axis.Max+margin
@@ -148,6 +153,11 @@ func (c Chart) draw(canvas draw.Canvas) error {
 		p.Y.Scale, p.Y.Tick.Marker, p.Y.Min, p.Y.Max = plot.LogScale{}, plot.LogTicks{Prec: -1}, p.Y.Min/1.5, p.Y.Max*1.5
 	} else {
 		widen(&p.Y)
+	}
+	if !slices.ContainsFunc(c.Series, func(s Series) bool {
+		return slices.ContainsFunc(s.Points, func(p Point) bool { return p.X != math.Trunc(p.X) })
+	}) {
+		p.X.Tick.Marker = plot.TickerFunc(wholeTicks)
 	}
 	if c.Series[0].Dots || p.X.Min == p.X.Max {
 		widen(&p.X)
