@@ -11,7 +11,7 @@ import (
 )
 
 func newGym(opponents, openings []string) *learn.Gym {
-	s := &learn.Settings{Inputs: "features", Encoding: "planes", Depth: 1, Opponents: opponents, Openings: openings, Yardstick: "wpc"}
+	s := &learn.Settings{Inputs: "features", Encoding: "planes", Depth: 1, Opponents: opponents, Openings: openings, Yardstick: "wpc", Fame: 1, FameEvery: 1}
 	return must.Get(learn.NewGym(s, learn.Env{Game: othello.Game}))
 }
 

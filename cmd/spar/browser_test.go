@@ -84,12 +84,15 @@ func (p tab) read(expression string) string {
 	return must.Get(chromedp.Run(p.ctx, chromedp.Evaluate[string]("String("+expression+")")))
 }
 
-// await waits until the person must move or the game is over, with at least some plies played.
-func (p tab) await(plies int) {
-	p.t.Helper()
-	for p.read(fmt.Sprintf(`document.body.dataset.ply >= %d && document.body.dataset.waiting != "agent"`, plies)) != "true" {
+func (p tab) until(condition string) {
+	for p.read(condition) != "true" {
 		time.Sleep(20 * time.Millisecond)
 	}
+}
+
+// await waits until at least some plies are played, and the game is over or the person has the values of the moves.
+func (p tab) await(plies int) {
+	p.until(fmt.Sprintf(`document.body?.dataset.ply >= %d && (document.body.dataset.waiting == "over" || !document.getElementById("hint").disabled)`, plies))
 }
 
 // click clicks with the mouse, where the element is.
@@ -163,14 +166,14 @@ func TestInABrowser(t *testing.T) {
 	})
 	t.Run("the keyboard, a hint and undo", func(t *testing.T) {
 		p := at(t, "othello", 0, "")
-		p.do(chromedp.Focus(chromedp.CSS(`#board [data-cell="0"]`)), chromedp.KeyEvent(strings.Repeat(kb.ArrowRight, 3)+strings.Repeat(kb.ArrowDown, 2)+kb.Enter))
+		p.read(`document.querySelector('#board [data-cell="0"]').focus()`)
+		p.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowRight, 3)+strings.Repeat(kb.ArrowDown, 2)+kb.Enter))
 		p.await(2)
 		p.shows("history", "d3")
-		p.do(chromedp.WaitEnabled(chromedp.CSS("#hint")))
 		p.click("#hint")
 		p.shows("status", "would play")
 		p.click("#undo")
-		p.do(chromedp.WaitNotPresent(chromedp.CSS("#history li")))
+		p.until(`!document.querySelector("#history li")`)
 	})
 	t.Run("a win at Connect Four", func(t *testing.T) {
 		program := filepath.Join(t.TempDir(), "connect4")
