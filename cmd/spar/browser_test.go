@@ -167,7 +167,7 @@ func TestInABrowser(t *testing.T) {
 	t.Run("the keyboard, a hint and undo", func(t *testing.T) {
 		p := at(t, "othello", 0, "")
 		p.read(`document.querySelector('#board [data-cell="0"]').focus()`)
-		p.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowRight, 3)+strings.Repeat(kb.ArrowDown, 2)+kb.Enter))
+		p.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowRight, 3) + strings.Repeat(kb.ArrowDown, 2) + kb.Enter))
 		p.await(2)
 		p.shows("history", "d3")
 		p.click("#hint")
