@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -84,7 +85,7 @@ func (p *program) export(c *urfave.Context) error {
 
 // gameOf returns the game that a learned agent's file names. A file from another program names none,
 // and gets the first that it fits.
-func (p *program) gameOf(spec string) (fit *games.Game, err error) {
+func (p *program) gameOf(spec string) (*games.Game, error) {
 	name, _ := agents.Split(spec)
 	path := p.agents.File(name)
 	if path == "" {
@@ -99,12 +100,13 @@ func (p *program) gameOf(spec string) (fit *games.Game, err error) {
 	if err == nil {
 		return p.game(model.Game)
 	}
-	for _, game := range slices.Backward(p.games) {
-		if _, failure := p.agents.Load(game, spec, search.Options{}); failure == nil {
-			fit, err = game, nil
-		} else if fit == nil {
-			err = failure
+	var failures []error
+	for _, game := range p.games {
+		_, failure := p.agents.Load(game, spec, search.Options{})
+		if failure == nil {
+			return game, nil
 		}
+		failures = append(failures, failure)
 	}
-	return fit, err
+	return nil, cmp.Or(append(failures, err)...)
 }

@@ -68,8 +68,9 @@ func lessonOf(c games.Cursor) (l lesson) {
 	result, captured := c.Result(), false
 	for plies := len(c.History()); ; plies-- {
 		var x []float64
+		view := c.Here().At(0)
 		for f, feature := range c.Game().Features() {
-			x = append(x, float64(c.Here().At(0).Feature(f)/feature.Scale))
+			x = append(x, float64(view.Feature(f)/feature.Scale))
 		}
 		l.features, l.quiet = append(l.features, x), append(l.quiet, !captured)
 		if plies == 0 {
