@@ -31,6 +31,7 @@ type Agent struct {
 	known           string // its name in the catalog
 	league          []byte // its file, if it is a League player
 	negates, tables bool
+	blind           bool
 	book            *book.Book
 	solveFrom       int             // the moves left at which the solver takes over
 	engine          *engines.Engine // in place of an Evaluator or a Player

@@ -58,6 +58,7 @@ var options = map[string]option{
 	"timeout":     {isEngine, func(a loading, value string) error { return parseTime(&a.patience, value) }},
 	"quiescence":  {searches, loading.setQuiescence},
 	"tables":      {searches, loading.setTables},
+	"blind":       {searches, func(a loading, value string) error { return parseSwitch(&a.blind, value) }},
 	"white":       {isLeague, loading.setWhite},
 	"book":        {always, loading.setBook},
 }

@@ -21,9 +21,9 @@ type packed struct {
 	Model  *models.Model
 	League []byte
 
-	Negates, Tables bool
-	SolveFrom       int
-	Book            *book.Book
+	Negates, Tables, Blind bool
+	SolveFrom              int
+	Book                   *book.Book
 }
 
 // Pack returns all that [Catalog.Unpack] needs to make the same agent on another machine.
@@ -31,7 +31,7 @@ func (a *Agent) Pack() ([]byte, error) {
 	if a.engine != nil {
 		return nil, fmt.Errorf("%q is an outside engine, which runs only on this machine", a.Name)
 	}
-	p := packed{a.Name, a.Options, a.known, a.Model, a.league, a.negates, a.tables, a.solveFrom, a.book}
+	p := packed{a.Name, a.Options, a.known, a.Model, a.league, a.negates, a.tables, a.blind, a.solveFrom, a.book}
 	if p.Known == "" && p.Model == nil && p.League == nil {
 		return nil, fmt.Errorf("%q has neither a model nor a name in a catalog", a.Name)
 	}
@@ -70,5 +70,6 @@ func (c Catalog) Unpack(game *games.Game, data []byte) (a *Agent, err error) {
 	}
 	p.Table = min(max(p.Table, 0), search.MaxTable)
 	a.Name, a.Options, a.solveFrom, a.book = p.Name, p.Options, p.SolveFrom, p.Book
+	a.blind = p.Blind && a.Evaluator != nil
 	return a, nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/chance"
 	"github.com/spar/spar/internal/engines"
+	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
 )
 
@@ -21,6 +22,8 @@ func (a *Agent) NewPlayer(seed uint64) search.Player {
 	options.Depth = cmp.Or(options.Depth, defaultDepth)
 	var player search.Player
 	switch {
+	case a.blind:
+		player = opponents.Blind(a.Evaluator, seed)
 	case a.Evaluator != nil:
 		searcher := search.New(a.Evaluator, options, seed)
 		if searcher.Watch = a.Watch; a.book == nil && a.solveFrom == 0 {

@@ -84,15 +84,16 @@ func (m *Model) fitTuples(game *games.Game, examples []Example, rate float64) (*
 	if err != nil {
 		return nil, 0, err
 	}
-	fitted := m.clone()
-	net, err := fitted.Tuples.net(l)
+	net, err := newTupleNet(m.Tuples, l)
 	if err != nil {
 		return nil, 0, err
 	}
 	squares := net.descend(examples, float32(rate))
-	if math.IsNaN(squares-squares) || fitted.Tuples.check(l) != nil {
+	if math.IsNaN(squares-squares) || checkWeights(net.params...) != nil {
 		return nil, 0, ErrDiverged
 	}
+	fitted := m.clone()
+	net.eachRow(fitted.Tuples, func(row, flat []float32) { copy(row, flat) })
 	return fitted, squares / float64(max(len(examples), 1)), nil
 }
 

@@ -12,6 +12,8 @@ import (
 	"github.com/spar/spar/search"
 )
 
+var errOver = errors.New("the game is over")
+
 // Random returns a player that draws each move uniformly.
 func Random(seed uint64) search.Player { return random{chance.New(seed)} }
 
@@ -20,9 +22,46 @@ type random struct{ stream *chance.Stream }
 func (r random) Move(_ context.Context, c games.Cursor) (games.Move, error) {
 	moves := c.Moves()
 	if len(moves) == 0 {
-		return 0, errors.New("the game is over")
+		return 0, errOver
 	}
 	return moves[r.stream.IntN(len(moves))], nil
+}
+
+// Blind returns a player that picks the move whose position an evaluator likes best, with ties drawn
+// by lot. Unlike a searcher it does not see the end of a game, which is how the Othello League plays.
+func Blind(e search.Evaluator, seed uint64) search.Player {
+	return &blind{evaluator: e, stream: chance.New(seed)}
+}
+
+type blind struct {
+	evaluator search.Evaluator
+	stream    *chance.Stream
+	values    []float32
+}
+
+func (p *blind) Move(_ context.Context, c games.Cursor) (games.Move, error) {
+	if len(c.Moves()) == 0 {
+		return 0, errOver
+	}
+	children := c.Children()
+	p.values = slices.Grow(p.values[:0], children.Stride())[:children.Stride()]
+	p.evaluator.Evaluate(children, p.values)
+	for _, e := range children.Exceptions() {
+		if children.At(e.Index).Turn() == c.Turn() {
+			p.values[e.Index] *= -1
+		}
+	}
+	best, ties := 0, 0
+	for i, value := range p.values[:children.Len()] {
+		if value < p.values[best] {
+			best, ties = i, 1
+		} else if value == p.values[best] {
+			if ties++; p.stream.IntN(ties) == 0 {
+				best = i
+			}
+		}
+	}
+	return c.Moves()[best], nil
 }
 
 // WPC returns the weighted piece counter of a game: the Worth of the mover's pieces less that of the

@@ -11,13 +11,15 @@ import (
 	"github.com/spar/spar/recipes"
 )
 
-func BenchmarkDefaultRound(b *testing.B) {
+func BenchmarkRound(b *testing.B) {
 	for _, game := range []*games.Game{othello.Game, checkers.Game} {
-		b.Run(game.Name(), func(b *testing.B) {
-			s := must.Get(recipes.Train(game, recipes.Default))
-			s.Budget, s.Rounds, s.PlayOff = 0, b.N, 0
-			result := must.Get(s.Run(b.Context(), learn.Env{Game: game}))
-			b.ReportMetric(float64(result.Games)/b.Elapsed().Seconds(), "games/s")
-		})
+		for _, recipe := range []string{recipes.Default, "league", "strong"} {
+			b.Run(game.Name()+"/"+recipe, func(b *testing.B) {
+				s := must.Get(recipes.Train(game, recipe))
+				s.Budget, s.Rounds, s.PlayOff = 0, b.N, 0
+				result := must.Get(s.Run(b.Context(), learn.Env{Game: game}))
+				b.ReportMetric(float64(result.Games)/b.Elapsed().Seconds(), "games/s")
+			})
+		}
 	}
 }
