@@ -8,6 +8,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/search"
 )
 
@@ -27,7 +28,7 @@ func TestOnlyTrailingPairsAreOptions(t *testing.T) {
 		`C:\my runs\a,b.json,depth=1`:  `C:\my runs\a,b.json`,
 		"runs/a,seed=1/champion.json":  "runs/a,seed=1/champion.json",
 	} {
-		if name, _ := agents.Split(spec); name != want {
+		if name, _ := names.Split(spec); name != want {
 			t.Errorf("the name in %q is %q, want %q", spec, name, want)
 		}
 	}

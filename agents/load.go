@@ -16,6 +16,8 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/engines"
 	"github.com/spar/spar/internal/goneat"
+	"github.com/spar/spar/internal/league"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/internal/textfile"
 	"github.com/spar/spar/models"
@@ -34,7 +36,7 @@ var builtIn = Catalog{
 // AllowEngine adds an outside engine to the catalog, if spec names one as "gtp:COMMAND",
 // "nboard:COMMAND" or "uci:COMMAND". Load starts no other, so pass only what the user has named.
 func (c Catalog) AllowEngine(spec string) {
-	if name, _ := Split(spec); engines.Is(name) {
+	if name, _ := names.Split(spec); engines.Is(name) {
 		c[name] = func(game *games.Game) (a Agent, err error) {
 			a.engine, err = engines.Find(game, name)
 			return a, err
@@ -52,7 +54,7 @@ func (c Catalog) all() Catalog {
 // champion, followed by any options, as in "wpc,depth=4,second-best=0.05". Those win over the
 // defaults, and the defaults that are not zero win over the agent's own.
 func (c Catalog) Load(game *games.Game, spec string, defaults search.Options) (*Agent, error) {
-	name, options := Split(spec)
+	name, options := names.Split(spec)
 	agent, err := c.find(game, name)
 	if err != nil {
 		return nil, err
@@ -143,9 +145,9 @@ func Read(game *games.Game, r io.Reader) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opponents.IsLeague(text) && !goneat.Is(text) {
-		league, err := opponents.ParseLeague(game, text)
-		return &Agent{Name: "agent", Options: search.Options{Depth: 1}, Evaluator: league, league: text}, err
+	if league.Is(text) && !goneat.Is(text) {
+		player, err := league.Parse(game, text)
+		return &Agent{Name: "agent", Options: search.Options{Depth: 1}, Evaluator: player, league: text}, err
 	}
 	model, err := parse(game, text)
 	if err != nil {

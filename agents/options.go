@@ -6,30 +6,18 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"os"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/book"
 	"github.com/spar/spar/internal/endings"
+	"github.com/spar/spar/internal/league"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/internal/suggest"
-	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
 )
-
-var trailingOptions = regexp.MustCompile(`(,\s*[A-Za-z_-]+\s*=[^,/\\]*|,\s*book\s*=[^,]*)+$`)
-
-// Split cuts the way that an agent is written into its name and its trailing ",key=value" options.
-func Split(spec string) (name, options string) {
-	if _, err := os.Stat(spec); err != nil { // a file may be named lr,x=1
-		options = trailingOptions.FindString(spec)
-	}
-	return strings.TrimSuffix(spec, options), options
-}
 
 // loading is an agent whose options are being read.
 type loading struct {
@@ -83,16 +71,16 @@ func (a loading) setTables(value string) error {
 }
 
 func isLeague(a *Agent) bool {
-	_, is := a.Evaluator.(opponents.League)
+	_, is := a.Evaluator.(league.Player)
 	return is
 }
 
 func (a loading) setWhite(value string) error {
-	league, _ := a.Evaluator.(opponents.League)
-	if league.Negates = value == "negate"; !league.Negates && value != "swap" {
+	player, _ := a.Evaluator.(league.Player)
+	if player.Negates = value == "negate"; !player.Negates && value != "swap" {
 		return mustBe("swap or negate")
 	}
-	a.Evaluator, a.negates = league, league.Negates
+	a.Evaluator, a.negates = player, player.Negates
 	return nil
 }
 
@@ -136,9 +124,7 @@ func parseChance(p *float64, value string) (err error) {
 
 // apply sets the options that Split found. A limit of time or nodes lifts a depth that nobody asked for.
 func (a loading) apply(text string, hasDepth bool) error {
-	for _, part := range strings.Split(text, ",")[1:] {
-		key, value, _ := strings.Cut(part, "=")
-		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+	for key, value := range names.Options(text) {
 		option, ok := options[key]
 		if !ok {
 			return suggest.Unknown("option", key, slices.Collect(maps.Keys(options)))

@@ -8,8 +8,8 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/book"
 	"github.com/spar/spar/internal/engines"
+	"github.com/spar/spar/internal/league"
 	"github.com/spar/spar/models"
-	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
 )
 
@@ -50,10 +50,10 @@ func (c Catalog) Unpack(game *games.Game, data []byte) (a *Agent, err error) {
 	case p.Model != nil && p.Known == "":
 		a, err = FromModel(game, p.Name, p.Model)
 	case p.League != nil:
-		var league opponents.League
-		league, err = opponents.ParseLeague(game, p.League)
-		league.Negates = p.Negates
-		a = &Agent{Evaluator: league}
+		var player league.Player
+		player, err = league.Parse(game, p.League)
+		player.Negates = p.Negates
+		a = &Agent{Evaluator: player}
 	case c.all()[p.Known] == nil || engines.Is(p.Known):
 		err = fmt.Errorf("this program has no agent %.80q", p.Known)
 	default:

@@ -11,13 +11,12 @@ import (
 	"github.com/spar/spar/search"
 )
 
-// The Co-CMA-ES player is not here: it falls short of its figure, as docs/results.md says.
 func TestPublishedPlayersMakeTheirLeagueScores(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes many games")
 	}
 	load := func(spec string) *agents.Agent {
-		return must.Get(agents.Catalog{}.Load(othello.Game, spec, search.Options{Depth: 1, Epsilon: 0.1}))
+		return must.Get(agents.Catalog{}.Load(othello.Game, spec+",blind=true", search.Options{Depth: 1, Epsilon: 0.1}))
 	}
 	for _, test := range []struct {
 		file, white string
@@ -25,6 +24,7 @@ func TestPublishedPlayersMakeTheirLeagueScores(t *testing.T) {
 	}{
 		{"Jaskowski2014All2.player", "swap", 0.959}, {"Burrow2011ETDL.player", "negate", 0.84},
 		{"LucasRunarsson2006.wpc", "negate", 0.545},
+		{"JaskowskiSzubert2015CoCMAES-4+2x2.player", "swap", 0.736}, // by its authors' own program; see docs/results.md
 	} {
 		match := arena.Match{A: load(must.Data(t, "othello/players/"+test.file) + ",white=" + test.white), B: load("wpc"), Games: 10_000}
 		score := must.Get(arena.New(othello.Game, 0).Play(t.Context(), match))[0].Score()

@@ -13,10 +13,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/shape"
 )
 
 // Openings say where games begin. The zero value is the start position.
@@ -47,11 +48,6 @@ func (o Openings) ForTraining() Openings { o.share = training; return o }
 // HeldOut keeps only the random openings that ForTraining leaves out.
 func (o Openings) HeldOut() Openings { o.share = heldOut; return o }
 
-// NamesFile reports whether [LoadOpenings] takes spec for a path.
-func NamesFile(spec string) bool {
-	return spec != "start" && spec != "random" && !strings.HasPrefix(spec, "random:")
-}
-
 // LoadOpenings returns the openings that spec names: "start", "random:N" for N random plies, "random"
 // for the game's usual number, or a file for [ReadOpenings]. After a file, ",plies=N" cuts every game there.
 func LoadOpenings(game *games.Game, spec string) (Openings, error) {
@@ -60,7 +56,7 @@ func LoadOpenings(game *games.Game, spec string) (Openings, error) {
 		return Openings{}, nil
 	case spec == "random":
 		return RandomOpenings(min(game.OpeningPlies(), game.MaxPlies()-1)), nil
-	case !NamesFile(spec):
+	case !names.IsOpeningsFile(spec):
 		plies, err := strconv.Atoi(strings.TrimPrefix(spec, "random:"))
 		if err != nil || plies < 0 || plies >= game.MaxPlies() {
 			return Openings{}, fmt.Errorf("openings %q: N in random:N must be from 0 to %d", spec, game.MaxPlies()-1)
@@ -68,7 +64,7 @@ func LoadOpenings(game *games.Game, spec string) (Openings, error) {
 		_, err = RandomOpenings(plies).setUp(game.NewCursor(), 0, 0)
 		return RandomOpenings(plies), err
 	}
-	path, options := agents.Split(spec)
+	path, options := names.Split(spec)
 	plies, err := strconv.Atoi(strings.TrimPrefix(cmp.Or(options, "0"), ",plies="))
 	if err != nil || plies < 0 {
 		return Openings{}, fmt.Errorf("openings %q: the only option is plies=N", spec)
@@ -202,7 +198,7 @@ func (o Openings) playRandom(c games.Cursor, random *chance.Stream) error {
 }
 
 func shareOf(c games.Cursor) share {
-	if chance.Derive(games.Shape(c), 0)%4 == 0 {
+	if chance.Derive(shape.Of(c), 0)%4 == 0 {
 		return heldOut
 	}
 	return training

@@ -3,13 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/endings"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/search"
 )
 
@@ -35,7 +35,7 @@ func (p *program) gameAndAgent(c *urfave.Context, spec string) (*games.Game, *ag
 
 // tablesFor makes the endgame table that an agent asks for, so that this shows progress and can be interrupted.
 func (p *program) tablesFor(c *urfave.Context, game *games.Game, spec string) (err error) {
-	if _, options := agents.Split(spec); strings.Contains(strings.ReplaceAll(options, " ", ""), "tables=true") && game.EndingPieces() > 0 {
+	if names.Option(spec, "tables") == "true" && game.EndingPieces() > 0 {
 		_, err = p.table(c.Context, game)
 	}
 	return err

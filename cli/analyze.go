@@ -10,6 +10,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/show"
 	"github.com/spar/spar/search"
 )
 
@@ -48,7 +49,7 @@ func (p *program) analyze(c *urfave.Context) error {
 		Static: searcher.Static(cursor).Value(agent.Evaluator), Moves: []moveValue{}, cursor: cursor,
 	}
 	for _, line := range found.Lines {
-		texts := line.Texts(cursor, games.Cursor.MoveText)
+		texts := show.Line(cursor, line, games.Cursor.MoveText)
 		r.Moves = append(r.Moves, moveValue{texts[0], line.Score.Value(agent.Evaluator), texts, worth(line.Score, agent.Evaluator)})
 	}
 	if len(r.Moves) > 0 {
@@ -76,9 +77,9 @@ type moveValue struct {
 }
 
 func (r analysis) describe(w io.Writer) {
-	fmt.Fprintln(w, games.Diagram(r.cursor))
+	fmt.Fprintln(w, show.Diagram(r.cursor, nil))
 	if r.Best == nil {
-		fmt.Fprintln(w, "The game is over.", games.Verdict(r.cursor))
+		fmt.Fprintln(w, "The game is over.", show.Verdict(r.cursor))
 		return
 	}
 	fmt.Fprintf(w, "%s to move. Static value %+.4f.\n\nmove\tvalue at depth %d\tthen\n", r.Turn, r.Static, r.Depth)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/journal"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/internal/records"
 )
 
@@ -56,7 +56,7 @@ func (p *program) contest(c *urfave.Context) (*contest, error) {
 	if t.openings, err = arena.LoadOpenings(game, c.String("openings")); err != nil {
 		return nil, refused(err)
 	}
-	if path, _ := agents.Split(c.String("openings")); arena.NamesFile(path) {
+	if path, _ := names.Split(c.String("openings")); names.IsOpeningsFile(path) {
 		p.warnOfRejections(game, path)
 	}
 	return t, nil
@@ -82,8 +82,8 @@ func (p *program) play(c *urfave.Context, t *contest, total int, work func(arena
 	}}
 	var inputs []string
 	for _, spec := range append(c.Args().Tail(), c.String("openings")) {
-		name, options := agents.Split(spec)
-		inputs = append(append(inputs, p.agents.File(name)), strings.FieldsFunc(options, func(r rune) bool { return r == ',' || r == '=' })...)
+		name, _ := names.Split(spec)
+		inputs = append(inputs, p.agents.File(name), names.Option(spec, "book"))
 	}
 	out, err := createRecords(t.game, c.String("record"), inputs)
 	if err != nil {

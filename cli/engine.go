@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"strings"
-
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/agents"
 	"github.com/spar/spar/internal/engines"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/internal/protocols"
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/search"
@@ -30,7 +28,7 @@ func (p *program) engine(c *urfave.Context) error {
 		return wrongCall{err}
 	}
 	e := protocols.Engine{Game: game, Agent: agent, Deepest: search.MaxDepth, Seed: uint64(get[int](c, "seed")), Version: runs.Version()}
-	if _, options := agents.Split(agent.Name); c.IsSet("depth") || strings.Contains(options, "depth") {
+	if c.IsSet("depth") || names.Option(agent.Name, "depth") != "" {
 		e.Deepest = agent.Depth
 	}
 	return e.Serve(c.Context, c.String("protocol"), p.stdin, p.stdout)

@@ -11,9 +11,9 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/goneat"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/models"
@@ -86,7 +86,7 @@ func (p *program) export(c *urfave.Context) error {
 // gameOf returns the game that a learned agent's file names. A file from another program names none,
 // and gets the first that it fits.
 func (p *program) gameOf(spec string) (*games.Game, error) {
-	name, _ := agents.Split(spec)
+	name, _ := names.Split(spec)
 	path := p.agents.File(name)
 	if path == "" {
 		return nil, wrongCall{fmt.Errorf("%s is not a learned agent: name an agent file or a run folder", name)}

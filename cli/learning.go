@@ -128,8 +128,8 @@ func (p *program) start(c *urfave.Context, learner string) error {
 	if e, ok := method.(*evolve.Settings); ok && err == nil && runs.FitBudget(e, config, flags) {
 		fmt.Fprintf(p.stderr, "The population is lowered to %d with %d trials, to fit the budget.\n", e.Population, e.Trials)
 	}
-	if err == nil {
-		err = p.tablesFor(c, game, strings.Join(method.Shared().Opponents, ""))
+	for i := 0; err == nil && i < len(method.Shared().Opponents); i++ {
+		err = p.tablesFor(c, game, method.Shared().Opponents[i])
 	}
 	if err == nil {
 		err = runs.Check(learner, method, p.env(c, game))

@@ -15,6 +15,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/show"
 	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/internal/textfile"
 	"github.com/spar/spar/opponents"
@@ -136,7 +137,7 @@ func (s *sitting) advance(ctx context.Context) error {
 	}
 	fmt.Fprint(s.out, "\n", s.diagram(touched), "\n")
 	if len(s.Moves()) == 0 {
-		s.say("The game is over. ", games.Verdict(s.Cursor))
+		s.say("The game is over. ", show.Verdict(s.Cursor))
 		return nil
 	}
 	var legal []string
@@ -151,7 +152,7 @@ func (s *sitting) advance(ctx context.Context) error {
 // diagram gives each side a colour, and shows the agent's last move in reverse.
 func (s *sitting) diagram(touched []int) string {
 	occupants := games.Occupants(s.Cursor)
-	return games.StyledDiagram(s.Cursor, func(cell int, symbol string) string {
+	return show.Diagram(s.Cursor, func(cell int, symbol string) string {
 		if !s.colour {
 			return symbol
 		}

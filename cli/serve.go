@@ -16,6 +16,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/web"
 )
@@ -66,7 +67,7 @@ func (p *program) furnish(c *urfave.Context, site *web.Site) error {
 	var offers []offer
 	loaded := map[offer]*agents.Agent{}
 	for _, spec := range append(c.Args().Slice(), "wpc", "random") {
-		name, _ := agents.Split(spec)
+		name, _ := names.Split(spec)
 		info, notRun := runs.ReadInfo(name)
 		if notRun == nil && !slices.Contains(site.Runs, name) {
 			site.Runs = append(site.Runs, name)

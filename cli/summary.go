@@ -5,7 +5,7 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/spar/spar/agents"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/runs"
 )
@@ -25,7 +25,7 @@ func (r runResult) describe(w io.Writer) {
 		grouped(r.GamesPlayed), r.CPUSeconds)
 	r.Table().Describe(w)
 	agent := r.Run
-	if _, options := agents.Split(agent); options != "" {
+	if _, options := names.Split(agent); options != "" {
 		agent = r.Champion
 	}
 	fmt.Fprintf(w, "\nThe champion is %s, and %s shows how it learned. To try next:\n", r.Champion, filepath.Join(r.Run, report.File))

@@ -9,6 +9,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve/neat"
 	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/gym"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
@@ -25,7 +26,7 @@ func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error)
 	p, w := r.start, world{r.found, func(before *archipelago, genomes []*neat.Genome) ([]verdict, error) {
 		r.gym.Hall = r.express(before.Fame)
 		return r.try(ctx, before.Generation, genomes)
-	}}
+	}, len(r.gym.Inputs.Features)}
 	for p.Generation < r.generations {
 		var tally arena.Tally
 		if p, tally, err = s.advance(p, w); err != nil {
@@ -38,7 +39,7 @@ func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error)
 		}
 	}
 	r.gym.Hall = r.express(p.Fame)
-	result, err := r.gym.PlayOff(ctx, r.express(genomes(likeliest(p.members(), finalists))), r.playOff)
+	result, err := r.gym.PlayOff(ctx, r.express(p.finalists(finalists)), r.playOff)
 	result.Games += p.Games
 	return result, err
 }
@@ -52,7 +53,7 @@ func (s *Settings) Check(env learn.Env) error {
 // run is the settings, resolved for one game.
 type run struct {
 	*Settings
-	gym                  *learn.Gym
+	gym                  *gym.Gym
 	axes                 []axis
 	inputs               int
 	linked               []int // the inputs that a founder is linked to
@@ -65,7 +66,7 @@ func (s *Settings) prepare(env learn.Env) (r *run, err error) {
 		return nil, err
 	}
 	r = &run{Settings: s}
-	if r.gym, err = learn.NewGym(&s.Settings, env); err != nil {
+	if r.gym, err = gym.New(&s.Settings, env); err != nil {
 		return nil, err
 	}
 	if s.PerOpponent {
@@ -93,7 +94,7 @@ func (s *Settings) gamesPerGeneration() int { return s.Islands * s.selection().c
 // generation. It reports whether it has.
 func (s *Settings) FitBudget(lowerTrials bool) bool {
 	const generations, fewTrials = 4, 4
-	learning, _ := s.Split(0)
+	learning, _ := gym.Split(&s.Settings, 0)
 	if s.Budget == 0 || learning >= s.gamesPerGeneration() {
 		return false
 	}
@@ -106,7 +107,7 @@ func (s *Settings) FitBudget(lowerTrials bool) bool {
 
 func (r *run) plan() error {
 	each := r.gamesPerGeneration()
-	learning, playOff := r.Split(r.Generations * each)
+	learning, playOff := gym.Split(r.Shared(), r.Generations*each)
 	r.generations, r.playOff = learning/each, playOff
 	switch {
 	case each > arena.MaxGames:

@@ -1,12 +1,13 @@
 package evolve
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve/neat"
 	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/learn"
+	"github.com/spar/spar/internal/gym"
 )
 
 // archipelago is all that a run knows between two generations. It never changes: advance makes the
@@ -16,6 +17,7 @@ type archipelago struct {
 	Games      int
 	Islands    []*population
 	Fame       []*neat.Genome // earlier leaders, the latest first
+	Mean       *neat.Genome   // the running mean of the first island, under averaging
 }
 
 func (a *archipelago) members() (all []member) {
@@ -23,6 +25,15 @@ func (a *archipelago) members() (all []member) {
 		all = append(all, island.Members...)
 	}
 	return all
+}
+
+// finalists returns the likeliest champions, the leader first.
+func (a *archipelago) finalists(count int) []*neat.Genome {
+	best := genomes(likeliest(a.members(), count))
+	if a.Mean != nil {
+		return append([]*neat.Genome{a.Mean}, best[:min(len(best), count-1)]...)
+	}
+	return best
 }
 
 // advance is one generation: breed, play, select, migrate. It also returns the tally of its games.
@@ -36,6 +47,7 @@ func (s *Settings) advance(a *archipelago, w world) (*archipelago, arena.Tally, 
 	}
 	// All islands share one breeder, so that a migrant's innovation numbers mean the same in its new home.
 	breeder, random := neat.NewBreeder(s.Variation, genomes(a.members()), seed), chance.New(seed, chance.Sampling)
+	breeder.Features = w.features
 	for _, island := range a.Islands {
 		crowd = append(crowd, scheme.breed(island, breeder, random)...)
 	}
@@ -61,7 +73,11 @@ func (s *Settings) advance(a *archipelago, w world) (*archipelago, arena.Tally, 
 	if s.Islands > 1 && next.Generation%s.MigrateEvery == 0 {
 		next.migrate(min(s.Migrants, s.Population/2))
 	}
-	next.Fame = learn.Induct(&s.Settings, next.Fame, next.Generation, likeliest(next.members(), 1)[0].Genome)
+	if s.Averaging > 0 {
+		mean := neat.Mean(genomes(next.Islands[0].Members))
+		next.Mean = cmp.Or(a.Mean, mean).Towards(mean, 1/float32(min(s.Averaging, 1+a.Generation/6)))
+	}
+	next.Fame = gym.Induct(&s.Settings, next.Fame, next.Generation, next.finalists(1)[0])
 	return next, tally, nil
 }
 

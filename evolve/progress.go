@@ -46,7 +46,7 @@ func (r *run) progress(p *archipelago, tally arena.Tally) learn.Progress {
 		Games:      p.Games,
 		Planned:    r.generations * r.gamesPerGeneration(),
 		Tally:      tally,
-		Leader:     r.express(genomes(likeliest(members, 1)))[0],
+		Leader:     r.express(p.finalists(1))[0],
 		Metrics:    metrics,
 		Fitness:    fitness,
 		Checkpoint: p.checkpoint,
@@ -87,6 +87,9 @@ func (r *run) fits(a *archipelago) error {
 	}
 	for _, genome := range a.Fame {
 		faults = append(faults, genome.Check())
+	}
+	if a.Mean != nil {
+		faults = append(faults, a.Mean.Check())
 	}
 	return cmp.Or(faults...)
 }

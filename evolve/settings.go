@@ -17,6 +17,7 @@ type Settings struct {
 	PerOpponent bool     `toml:"per-opponent" comment:"Whether each objective counts apart for each opponent, instead of pooled. They then get equal shares."`
 	Lifetime    bool     `toml:"lifetime" comment:"Whether fitness is the mean over a genome's life, instead of its latest games alone."`
 	Selection   string   `toml:"selection" oneof:"nsga2 species" comment:"nsga2: Pareto fronts over parents and children. species: classic NEAT, on the mean of the objectives."`
+	Averaging   int      `toml:"averaging" range:"0 10000000" comment:"If not 0, the leader is the population's mean genome, averaged again over about this many generations."`
 
 	Islands      int `toml:"islands" range:"1 1000" comment:"The populations that evolve apart, in a ring."`
 	MigrateEvery int `toml:"migrate-every" range:"1 10000000" comment:"The generations after which each island sends its best to the next."`

@@ -52,7 +52,7 @@ func (b Board) Symmetries() [][]int {
 
 // image reflects the board in its middle column, its middle row and its diagonal, as asked.
 func (b Board) image(flipX, flipY, transpose bool) []int {
-	xs, ys := b.axes()
+	xs, ys := b.Axes()
 	images := make([]int, len(b.Cells))
 	for i, cell := range b.Cells {
 		x, y := slices.Index(xs, cell.X), slices.Index(ys, cell.Y)
@@ -76,12 +76,38 @@ func (b Board) image(flipX, flipY, transpose bool) []int {
 	return images
 }
 
-// axes returns the distinct coordinates of the cells, in order.
-func (b Board) axes() (xs, ys []float64) {
+// Axes returns the distinct coordinates of the cells, in order.
+func (b Board) Axes() (xs, ys []float64) {
 	for _, cell := range b.Cells {
 		xs, ys = append(xs, cell.X), append(ys, cell.Y)
 	}
 	slices.Sort(xs)
 	slices.Sort(ys)
 	return slices.Compact(xs), slices.Compact(ys)
+}
+
+// Occupant is what stands on a cell.
+type Occupant struct {
+	Owner Side // Nobody on an empty cell
+	Kind  int  // an index into the game's Pieces
+}
+
+// Occupants returns what stands on each cell of the board.
+func Occupants(c Cursor) []Occupant {
+	game, view := c.Game(), c.Here().At(0)
+	kinds := len(game.pieces)
+	occupants := make([]Occupant, len(game.board.Cells))
+	for seen := range occupants {
+		cell := seen
+		if c.Turn() == Second {
+			cell = game.board.Turned[seen]
+		}
+		occupants[cell].Owner = Nobody
+		for plane := range 2 * kinds {
+			if view.Has(plane, seen) {
+				occupants[cell] = Occupant{Owner: c.Turn() ^ Side(plane/kinds), Kind: plane % kinds}
+			}
+		}
+	}
+	return occupants
 }

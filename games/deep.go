@@ -117,22 +117,3 @@ func Digest(c Cursor) uint64 {
 	}
 	return hash
 }
-
-// Shape is a [Digest] that a position shares with its images under the board's symmetries.
-func Shape(c Cursor) (sum uint64) {
-	game, view := c.Game(), c.Here().At(0)
-	for _, images := range game.symmetries {
-		var hash uint64
-		for w := range game.Words() {
-			for word := view.Word(w); word != 0; word &= word - 1 {
-				cell := w%game.wordsPerPlane()*64 + bits.TrailingZeros64(word)
-				hash += chance.Mix(chance.Mix(1, uint64(game.Bit(w/game.wordsPerPlane(), images[cell]))), 0)
-			}
-		}
-		sum += chance.Mix(hash, 0)
-	}
-	if sum == 0 {
-		return Digest(c)
-	}
-	return sum
-}

@@ -33,16 +33,3 @@ func (c *cursor[P]) Replay(t Transcript) error {
 	}
 	return nil
 }
-
-// MoveTexts writes the moves of the game so far, from some ply on.
-func MoveTexts(c Cursor, from int) (texts []string) {
-	moves := slices.Clone(c.History()[from:])
-	for range moves {
-		c.Pop()
-	}
-	for _, m := range moves {
-		texts = append(texts, c.MoveText(m))
-		c.Push(m)
-	}
-	return texts
-}

@@ -1,5 +1,5 @@
 // Package learn holds what all learners share: their common [Settings], the [Env] that they run in,
-// the [Progress] that they report, and the [Gym] in which they play.
+// and the [Progress] that they report.
 package learn
 
 import (

@@ -1,9 +1,6 @@
 package learn
 
 import (
-	"fmt"
-
-	"github.com/spar/spar/games"
 	"github.com/spar/spar/models"
 )
 
@@ -46,31 +43,8 @@ func (s *Settings) Adopt(m *models.Model) {
 	}
 }
 
-// inputs returns what a new model of a game sees.
-func (s *Settings) inputs(game *games.Game) (models.Inputs, error) {
-	board, features := models.NoBoard, game.Features()
-	if s.Inputs == "board" {
-		features = nil
-	}
-	if s.Inputs != "features" && len(game.Board().Cells) > 0 {
-		board = models.Encoding(s.Encoding)
-	}
-	in := models.NewInputs(game, board, features)
-	if in.Symmetric = s.Symmetric; board == models.NoBoard && len(features) == 0 {
-		return in, fmt.Errorf("%s has no %s: set inputs to both", game.Name(), s.Inputs)
-	}
-	return in, nil
-}
-
-// Split divides a budget into the games for learning and those for the play-off. Given the games
-// that learning would take without a budget, or 0 if it would never end, it returns no more.
-func (s *Settings) Split(wanted int) (learning, playOff int) {
-	if s.Budget > 0 {
-		playOff = min(s.PlayOff, s.Budget/10)
-		if learning = s.Budget - playOff; wanted == 0 || wanted > learning {
-			return learning, playOff
-		}
-		return wanted, min(playOff, wanted/9)
-	}
-	return wanted, min(s.PlayOff, wanted/9)
-}
+// The Opponents that come from the run itself.
+const (
+	Self = "self" // its leading model
+	Fame = "fame" // one from the hall of fame, or Self while that is empty
+)

@@ -83,11 +83,7 @@ func lines(board games.Board, most int) (all [][]int) {
 
 // rectangles returns the cells in the largest windows that are at least two wide, the nearest to a corner first.
 func rectangles(board games.Board, most int) (all [][]int) {
-	var xs, ys []float64
-	for _, cell := range board.Cells {
-		xs, ys = append(xs, cell.X), append(ys, cell.Y)
-	}
-	xs, ys = slices.Compact(slices.Sorted(slices.Values(xs))), slices.Compact(slices.Sorted(slices.Values(ys)))
+	xs, ys := board.Axes()
 	within := func(x, y, width, height int) (cells []int) {
 		for i, c := range board.Cells {
 			if c.X >= xs[x] && c.X <= xs[x+width-1] && c.Y >= ys[y] && c.Y <= ys[y+height-1] {

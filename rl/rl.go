@@ -14,6 +14,7 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/gym"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
@@ -80,7 +81,7 @@ func (r *run) round(ctx context.Context) (report, error) {
 	}
 	r.Average = r.Average.Towards(r.Online, 1/float32(min(r.Averaging, 1+round/8)))
 	r.keep(round + 1)
-	r.Hall = learn.Induct(&r.Settings.Settings, r.Hall, round+1, r.Average)
+	r.Hall = gym.Induct(&r.Settings.Settings, r.Hall, round+1, r.Average)
 	r.Memory = append(r.Memory, fresh...)
 	r.Memory = r.Memory[max(0, len(r.Memory)-r.Buffer):]
 	r.Games += tally.Games
@@ -121,7 +122,7 @@ func (s *Settings) Check(env learn.Env) error {
 type run struct {
 	*Settings
 	state
-	gym                         *learn.Gym
+	gym                         *gym.Gym
 	workers                     int
 	rounds, roundGames, playOff int
 	course                      course
@@ -139,7 +140,7 @@ func (s *Settings) prepare(env learn.Env) (r *run, err error) {
 		return nil, fmt.Errorf("tanh cannot reach a reward of %v: set output=linear", s.Reward)
 	}
 	r = &run{Settings: s, workers: env.Workers}
-	if r.gym, err = learn.NewGym(&s.Settings, env); err != nil {
+	if r.gym, err = gym.New(&s.Settings, env); err != nil {
 		return nil, err
 	}
 	for _, step := range []func() error{r.readClassics, r.plan, r.begin, r.prepareTeacher} {
@@ -159,7 +160,7 @@ func (r *run) plan() error {
 	case r.Budget == 0 && r.Rounds == 0:
 		return errors.New("the run would never end: set rounds or budget")
 	}
-	learning, playOff := r.Split(r.Rounds * r.RoundGames)
+	learning, playOff := gym.Split(r.Shared(), r.Rounds*r.RoundGames)
 	r.roundGames = min(r.RoundGames, learning)
 	r.rounds, r.playOff = learning/r.roundGames, playOff
 	return nil

@@ -105,16 +105,6 @@ type Line struct {
 	Then  []games.Move // best play after it, for the first few lines
 }
 
-// Texts writes the line's moves, from the position that was searched.
-func (l Line) Texts(c games.Cursor, write func(games.Cursor, games.Move) string) (texts []string) {
-	for _, m := range append([]games.Move{l.Move}, l.Then...) {
-		texts = append(texts, write(c, m))
-		c.Push(m)
-		defer c.Pop()
-	}
-	return texts
-}
-
 // Analysis is what a search found at one depth.
 type Analysis struct {
 	Depth   int

@@ -10,6 +10,8 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/chance"
 	"github.com/spar/spar/internal/disk"
+	"github.com/spar/spar/internal/shape"
+	"github.com/spar/spar/internal/show"
 )
 
 // format is the version of the file. A change that older versions would misread raises it.
@@ -41,9 +43,9 @@ type step struct {
 }
 
 func stepOf(c games.Cursor, m games.Move) step {
-	s := step{turn: c.Turn(), from: games.Shape(c)}
+	s := step{turn: c.Turn(), from: shape.Of(c)}
 	c.Push(m)
-	s.to = games.Shape(c)
+	s.to = shape.Of(c)
 	c.Pop()
 	return s
 }
@@ -97,14 +99,14 @@ func (b *Book) add(c games.Cursor, entry Entry) error {
 			return fmt.Errorf("the weight of %s must be from 0 to 1e9", text)
 		}
 		b.weights[stepOf(c, m)] += weight
-		b.weights[step{turn: c.Turn(), from: games.Shape(c)}] = 1 // marks the position as known
+		b.weights[step{turn: c.Turn(), from: shape.Of(c)}] = 1 // marks the position as known
 	}
 	return nil
 }
 
 // Choose draws one of the book's moves by weight, if it has any.
 func (b *Book) Choose(c games.Cursor, random *chance.Stream) (chosen games.Move, found bool) {
-	if b.weights[step{turn: c.Turn(), from: games.Shape(c)}] == 0 {
+	if b.weights[step{turn: c.Turn(), from: shape.Of(c)}] == 0 {
 		return 0, false
 	}
 	total := 0
@@ -136,7 +138,7 @@ func (d *draft) note(c, spare games.Cursor, m games.Move, weight int) error {
 			return fmt.Errorf("the book is past the limit of %d positions: lower --plies", MaxPositions)
 		}
 		d.entries[step{turn: s.turn, from: s.from}] = i
-		d.Positions = append(d.Positions, Entry{strings.Join(games.MoveTexts(c, 0), " "), map[string]int{}})
+		d.Positions = append(d.Positions, Entry{strings.Join(show.History(c), " "), map[string]int{}})
 	}
 	spare.Reset()
 	err := spare.PushLine(d.Positions[i].After)

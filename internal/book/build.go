@@ -6,6 +6,7 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/shape"
 	"github.com/spar/spar/search"
 )
 
@@ -57,7 +58,7 @@ func FromSearch(ctx context.Context, game *games.Game, searcher *search.Searcher
 	seen := map[[3]uint64]bool{}
 	var grow func(side games.Side) error
 	grow = func(side games.Side) error {
-		key := [3]uint64{games.Shape(c), uint64(c.Turn()), uint64(side)}
+		key := [3]uint64{shape.Of(c), uint64(c.Turn()), uint64(side)}
 		if len(c.History()) >= plies || len(c.Moves()) == 0 || seen[key] {
 			return nil
 		}

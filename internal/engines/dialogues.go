@@ -7,6 +7,7 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/show"
 )
 
 // Colour returns GTP's name for a side. First is black, unless the game calls it White.
@@ -15,18 +16,6 @@ func Colour(game *games.Game, side games.Side) string {
 		return "white"
 	}
 	return "black"
-}
-
-// retell calls each with every move of a game from some ply on, while the cursor is before it.
-func retell(c games.Cursor, from int, each func(games.Move)) {
-	moves := c.Transcript().Moves[from:]
-	for range moves {
-		c.Pop()
-	}
-	for _, m := range moves {
-		each(m)
-		c.Push(m)
-	}
 }
 
 func ggf(c games.Cursor, t games.Transcript) (string, error) {
@@ -68,7 +57,7 @@ func (g *gtp) greet(p *process, c games.Cursor) (err error) {
 }
 
 func (g *gtp) ask(p *process, c games.Cursor, _ Limits) (move string, err error) {
-	retell(c, g.known, func(m games.Move) {
+	show.Retell(c, g.known, func(m games.Move) {
 		if err == nil && m != games.Pass { // engines pass by themselves, and some refuse to be told
 			_, err = g.order(p, "play "+Colour(c.Game(), c.Turn())+" "+c.MoveText(m))
 		}
@@ -130,7 +119,7 @@ func (uci) ask(p *process, c games.Cursor, limits Limits) (string, error) {
 	if limits.Time > 0 {
 		limit += fmt.Sprint(" movetime ", max(limits.Time.Milliseconds(), 1))
 	}
-	p.send(strings.Join(append(words, games.MoveTexts(c, 0)...), " "), limit)
+	p.send(strings.Join(append(words, show.History(c)...), " "), limit)
 	reply, err := p.await("bestmove")
 	return firstWord(strings.TrimPrefix(reply, "bestmove")), err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/engines"
 	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/show"
 )
 
 type gtp struct {
@@ -49,7 +50,7 @@ func (g *gtp) commands() map[string]gtpCommand {
 		"play": quiet(g.play), "genmove": g.genmove, "undo": quiet(g.undo), "final_score": g.finalScore,
 		"set_position":  quiet(func(text string) error { return g.begin(games.Transcript{Start: text}) }),
 		"time_settings": quiet(g.timeSettings), "time_left": quiet(g.timeLeft),
-		"showboard": func(context.Context, string) (string, error) { return "\n" + games.Diagram(g.board), nil },
+		"showboard": func(context.Context, string) (string, error) { return "\n" + show.Diagram(g.board, nil), nil },
 	}
 	if records.Usual(g.Game) == records.GGF {
 		all["set_game"] = quiet(g.setGame)

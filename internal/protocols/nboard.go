@@ -11,6 +11,7 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/show"
 	"github.com/spar/spar/search"
 )
 
@@ -141,6 +142,6 @@ func (n *nboard) hint(ctx context.Context, count int) {
 		if outcome, _, margin := line.Score.Outcome(); outcome != 0 {
 			value = float64(margin)
 		}
-		n.say("search", strings.Join(line.Texts(c, records.MoveGGF), ""), fmt.Sprintf("%.2f 0 %d", value, analysis.Depth))
+		n.say("search", strings.Join(show.Line(c, line, records.MoveGGF), ""), fmt.Sprintf("%.2f 0 %d", value, analysis.Depth))
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/show"
 	"github.com/spar/spar/search"
 )
 
@@ -124,7 +125,7 @@ func (u *uci) answer(ctx context.Context, agent *agents.Agent) {
 			score = fmt.Sprint("mate ", outcome*((plies+1)/2))
 		}
 		u.say(fmt.Sprintf("info depth %d score %s nodes %d time %d pv", a.Depth, score, a.Nodes, a.Elapsed.Milliseconds()),
-			strings.Join(a.Lines[0].Texts(c, games.Cursor.MoveText), " "))
+			strings.Join(show.Line(c, a.Lines[0], games.Cursor.MoveText), " "))
 	}
 	if u.lost == nil && len(c.Moves()) > 0 {
 		if m, err := u.choose(ctx, agent, c); err != nil {

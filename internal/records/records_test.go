@@ -18,6 +18,7 @@ import (
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/chance"
 	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/show"
 	"github.com/spar/spar/internal/testgames"
 )
 
@@ -65,7 +66,7 @@ func TestPGNReadsAsTheChessLibraryReadsIt(t *testing.T) {
 		for _, m := range must.Get(scanner.ParseNext()).Moves() {
 			want = append(want, m.String())
 		}
-		if must.Do(c.Replay(record.Transcript)); !slices.Equal(games.MoveTexts(c, 0), want) {
+		if must.Do(c.Replay(record.Transcript)); !slices.Equal(show.History(c), want) {
 			t.Errorf("game %d differs", i+1)
 		}
 	}
@@ -104,7 +105,7 @@ func TestLaterMovesSettleAShortJump(t *testing.T) {
 	for then, want := range map[string]string{"15-11": "2x9x18", "32-28 2. 18-22 14-9 *": "2x11x18"} {
 		c := checkers.Game.NewCursor()
 		must.Do(c.Replay(must.Get(read(checkers.Game, "", []byte(start+then)))[0].Transcript))
-		if got := games.MoveTexts(c, 0)[0]; got != want {
+		if got := show.History(c)[0]; got != want {
 			t.Errorf("before %s it is %s", then, got)
 		}
 	}

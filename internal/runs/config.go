@@ -11,9 +11,10 @@ import (
 	"strings"
 
 	"github.com/spar/spar/agents"
-	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/internal/disk"
+	"github.com/spar/spar/internal/gym"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
@@ -77,7 +78,7 @@ func Resolve(recipe func() (learn.Method, error), env learn.Env, sources ...Sour
 		return method, err
 	}
 	// The shape of the initial model wins over the recipe, but not over the user.
-	initial, err := method.Shared().LoadInit(env.Game, env.Agents)
+	initial, err := gym.LoadInit(method.Shared(), env.Game, env.Agents)
 	if err != nil {
 		return nil, err
 	}
@@ -104,15 +105,15 @@ var bookOption = regexp.MustCompile(`,\s*book\s*=([^,]*)`)
 // Files returns the paths among a method's settings.
 func Files(method learn.Method, catalog agents.Catalog) (files []File) {
 	for _, name := range settings.Of(method).Names() {
-		path, options := agents.Split(*name.Text)
-		if book := bookOption.FindStringSubmatch(options); book != nil {
-			files = append(files, File{name, strings.TrimSpace(book[1]), true})
+		path, _ := names.Split(*name.Text)
+		if book := names.Option(*name.Text, "book"); book != "" {
+			files = append(files, File{name, book, true})
 		}
 		switch {
 		case name.Of == "records":
 			files = append(files, File{name, *name.Text, false})
-		case name.Of == "openings" && arena.NamesFile(path),
-			name.Of == "agent" && !learn.IsOwn(path) && !IsStage(path) && catalog.File(path) != "":
+		case name.Of == "openings" && names.IsOpeningsFile(path),
+			name.Of == "agent" && !gym.IsOwn(path) && !IsStage(path) && catalog.File(path) != "":
 			files = append(files, File{name, path, false})
 		}
 	}

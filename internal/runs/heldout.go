@@ -7,6 +7,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/gym"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
@@ -108,7 +109,7 @@ func (r *runner) measureChampion(ctx context.Context, result learn.Result) (*Sum
 	s, summary := r.method.Shared(), &Summary{GamesPlayed: result.Games}
 	specs := []string{s.Yardstick, s.Yardstick}
 	for _, spec := range s.Opponents {
-		if !learn.IsOwn(spec) && !slices.Contains(specs, spec) {
+		if !gym.IsOwn(spec) && !slices.Contains(specs, spec) {
 			specs = append(specs, spec)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/gym"
 	"github.com/spar/spar/internal/journal"
 	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/settings"
@@ -33,7 +34,7 @@ type runner struct {
 	checkpoint
 	method  learn.Method
 	env     learn.Env
-	gym     *learn.Gym
+	gym     *gym.Gym
 	journal journal.Venue
 	watch   func(Status)
 
@@ -113,7 +114,7 @@ func (r *runner) prepare() (err error) {
 	if err := r.method.Check(r.env); err != nil {
 		return err
 	}
-	if r.gym, err = learn.NewGym(r.method.Shared(), r.env); err != nil {
+	if r.gym, err = gym.New(r.method.Shared(), r.env); err != nil {
 		return err
 	}
 	r.journal = journal.Venue{Inner: r.env.Venue, Workers: r.env.Workers, Games: &r.Journal, Rest: r.rest}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 	"github.com/spar/spar/search"
@@ -23,14 +24,14 @@ const stagePrefix = "recipe:"
 func IsStage(spec string) bool { return strings.HasPrefix(spec, stagePrefix) }
 
 // stages returns the recipes that the settings name as agents.
-func stages(s *learn.Settings) (names []string) {
+func stages(s *learn.Settings) (found []string) {
 	for _, spec := range append([]string{s.Init, s.Yardstick}, s.Opponents...) {
-		if name, _ := agents.Split(spec); IsStage(name) {
-			names = append(names, strings.TrimPrefix(name, stagePrefix))
+		if name, _ := names.Split(spec); IsStage(name) {
+			found = append(found, strings.TrimPrefix(name, stagePrefix))
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	slices.Sort(found)
+	return slices.Compact(found)
 }
 
 // newStage returns the settings of a stage, with an equal share of the run's budget if it has one.

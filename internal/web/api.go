@@ -13,6 +13,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/show"
 	"github.com/spar/spar/search"
 )
 
@@ -95,7 +96,7 @@ func (*server) position(_ *http.Request, _ request, c games.Cursor) (positionVie
 		view.Moves = append(view.Moves, viewMove(c, m))
 	}
 	if len(c.Moves()) == 0 {
-		view.Ending = games.Verdict(c)
+		view.Ending = show.Verdict(c)
 	}
 	if history := c.History(); len(history) > 0 {
 		last := history[len(history)-1]

@@ -1,4 +1,4 @@
-package learn_test
+package gym
 
 import (
 	"fmt"
@@ -10,9 +10,9 @@ import (
 	"github.com/spar/spar/models"
 )
 
-func newGym(opponents, openings []string) *learn.Gym {
+func newGym(opponents, openings []string) *Gym {
 	s := &learn.Settings{Inputs: "features", Encoding: "planes", Depth: 1, Opponents: opponents, Openings: openings, Yardstick: "wpc", Fame: 1, FameEvery: 1}
-	return must.Get(learn.NewGym(s, learn.Env{Game: othello.Game}))
+	return must.Get(New(s, learn.Env{Game: othello.Game}))
 }
 
 func ExampleGym_Deal() {

@@ -1,4 +1,5 @@
-package learn
+// Package gym is where the models of any learner play: its opponents, its openings and the play-off.
+package gym
 
 import (
 	"cmp"
@@ -12,11 +13,12 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/chance"
 	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )
 
-// Gym is a run's [Settings] with every name resolved: the place where its models play.
+// Gym is a run's [learn.Settings] with every name resolved: the place where its models play.
 type Gym struct {
 	Game      *games.Game // with the settings' MaxPlies
 	Inputs    models.Inputs
@@ -26,31 +28,25 @@ type Gym struct {
 	Arena     *arena.Arena
 	Hall      []*models.Model // of fame, which the learner keeps up to date
 
-	settings *Settings
+	settings *learn.Settings
 	venue    arena.Venue
 	turns    []int // the order in which the Opponents are played
 	openings []arena.Openings
 }
 
-// The opponents that come from the run itself.
-const (
-	Self = "self" // its leading model
-	Fame = "fame" // one from the hall of fame, or Self while that is empty
-)
-
-// IsOwn reports whether an opponent is [Self] or [Fame].
-func IsOwn(spec string) bool { return spec == Self || spec == Fame }
+// IsOwn reports whether an opponent is [learn.Self] or [learn.Fame].
+func IsOwn(spec string) bool { return spec == learn.Self || spec == learn.Fame }
 
 // Induct returns the hall of fame after a step that a leader has ended.
-func Induct[T any](s *Settings, hall []T, step int, leader T) []T {
-	if !slices.Contains(s.Opponents, Fame) || step%s.FameEvery != 0 {
+func Induct[T any](s *learn.Settings, hall []T, step int, leader T) []T {
+	if !slices.Contains(s.Opponents, learn.Fame) || step%s.FameEvery != 0 {
 		return hall
 	}
 	return append([]T{leader}, hall[:min(len(hall), s.Fame-1)]...)
 }
 
-// NewGym checks the settings, and loads all that they name.
-func NewGym(s *Settings, env Env) (*Gym, error) {
+// New checks the settings, and loads all that they name.
+func New(s *learn.Settings, env learn.Env) (*Gym, error) {
 	if env.Game == nil {
 		return nil, errors.New("a run needs a game")
 	}
@@ -102,41 +98,6 @@ func (g *Gym) loadAgents(catalog agents.Catalog) (err error) {
 	return nil
 }
 
-func (g *Gym) loadInputs(catalog agents.Catalog) (err error) {
-	s := g.settings
-	if g.Inputs, err = s.inputs(g.Game); err != nil || s.Init == "" {
-		return err
-	}
-	if g.Init, err = s.LoadInit(g.Game, catalog); err != nil {
-		return err
-	}
-	its := *s
-	its.Adopt(g.Init)
-	if seen, _ := its.inputs(g.Game); seen.Board != g.Inputs.Board || len(seen.Features) != len(g.Inputs.Features) || its.Symmetric != s.Symmetric {
-		return fmt.Errorf("init %q was made with inputs=%s, encoding=%s and symmetric=%t, which cannot change",
-			s.Init, its.Inputs, its.Encoding, its.Symmetric)
-	}
-	g.Inputs = g.Init.Inputs
-	return nil
-}
-
-// LoadInit returns the model that Init names.
-func (s *Settings) LoadInit(game *games.Game, catalog agents.Catalog) (*models.Model, error) {
-	agent, err := catalog.Load(game, s.Init, search.Options{})
-	if err != nil {
-		return nil, fmt.Errorf("init: %w", err)
-	}
-	if agent.Model == nil {
-		return nil, fmt.Errorf("init %q is not a learned agent: name an agent file or a run folder", s.Init)
-	}
-	return agent.Model, nil
-}
-
-// NewModel returns a model of this run that has yet to be given its weights.
-func (g *Gym) NewModel() *models.Model {
-	return &models.Model{Game: g.Game.Name(), Depth: g.settings.Depth, Inputs: g.Inputs}
-}
-
 // ShareEqually gives each opponent the same share of the games, however often it is named.
 func (g *Gym) ShareEqually() {
 	slices.Sort(g.turns)
@@ -173,8 +134,8 @@ func (g *Gym) Deal(seed uint64, round, count int) []Bout {
 // Opponent returns the agent B of a bout, given the run's leading one.
 func (g *Gym) Opponent(b Bout, self *agents.Agent) (opponent *agents.Agent, err error) {
 	switch {
-	case b.B.Name == Fame && len(g.Hall) > 0:
-		if opponent, err = agents.FromModel(g.Game, Fame, g.Hall[b.Seed>>1%uint64(len(g.Hall))]); err == nil {
+	case b.B.Name == learn.Fame && len(g.Hall) > 0:
+		if opponent, err = agents.FromModel(g.Game, learn.Fame, g.Hall[b.Seed>>1%uint64(len(g.Hall))]); err == nil {
 			opponent.Options = self.Options
 		}
 		return opponent, err
@@ -185,7 +146,7 @@ func (g *Gym) Opponent(b Bout, self *agents.Agent) (opponent *agents.Agent, err 
 }
 
 // Play has each model play the same bouts, so that luck in the openings favours none of them. It
-// returns the outcomes of each model against each of the Opponents. The first model is [Self].
+// returns the outcomes of each model against each of the Opponents. The first model is [learn.Self].
 func (g *Gym) Play(ctx context.Context, candidates []*models.Model, bouts []Bout) ([][]arena.Outcomes, error) {
 	matches := make([]arena.Match, len(candidates)*len(bouts))
 	err := g.Arena.Each(ctx, len(candidates), func(_ context.Context, _ games.Cursor, i int) error {

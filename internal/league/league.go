@@ -1,4 +1,5 @@
-package opponents
+// Package league reads the players of the Othello League.
+package league
 
 import (
 	"errors"
@@ -12,31 +13,31 @@ import (
 	"github.com/spar/spar/search"
 )
 
-// League is a player of the Othello League. Its file gives Black's value of a board, and leaves open
+// Player is one of the Othello League. Its file gives Black's value of a board, and leaves open
 // how White plays.
-type League struct {
+type Player struct {
 	// Negates has White seek the lowest value. Otherwise it swaps the colours, and plays as Black would.
 	Negates bool
 
 	asWhite, asBlack search.Evaluator // of a position in which that side is to move
 }
 
-var leagueStart = regexp.MustCompile(`^[\s{}]*[-+.\d]`)
+var start = regexp.MustCompile(`^[\s{}]*[-+.\d]`)
 
-// IsLeague reports whether a text begins as a League player does.
-func IsLeague(text []byte) bool { return leagueStart.Match(text) }
+// Is reports whether a text begins as a League player does.
+func Is(text []byte) bool { return start.Match(text) }
 
-// ParseLeague reads the n-tuples of a .player file, or the weight of each square from a .wpc file.
-func ParseLeague(game *games.Game, text []byte) (League, error) {
+// Parse reads the n-tuples of a .player file, or the weight of each square from a .wpc file.
+func Parse(game *games.Game, text []byte) (Player, error) {
 	const squares = 64
 	if len(game.Board().Cells) != squares || len(game.Pieces()) != 1 {
-		return League{}, fmt.Errorf("it is a player of the Othello League, not of %s", game.Name())
+		return Player{}, fmt.Errorf("it is a player of the Othello League, not of %s", game.Name())
 	}
 	var numbers []float32
 	for word := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return strings.ContainsRune(" \t\r\n{},", r) }) {
 		x, err := strconv.ParseFloat(word, 32)
 		if err != nil {
-			return League{}, fmt.Errorf("as a player of the Othello League, it has %.20q for a number", word)
+			return Player{}, fmt.Errorf("as a player of the Othello League, it has %.20q for a number", word)
 		}
 		numbers = append(numbers, float32(x))
 	}
@@ -46,18 +47,18 @@ func ParseLeague(game *games.Game, text []byte) (League, error) {
 		tables = append(tables, models.TupleTable{Placements: [][]int{{square}}, Weights: []float32{-numbers[square], 0, numbers[square]}})
 	}
 	if tables == nil {
-		if tables, err = leagueTables(numbers); err != nil {
-			return League{}, fmt.Errorf("it is neither 64 weights nor the n-tuples of a League player: %w", err)
+		if tables, err = readTables(numbers); err != nil {
+			return Player{}, fmt.Errorf("it is neither 64 weights nor the n-tuples of a League player: %w", err)
 		}
 	}
-	var l League
+	var l Player
 	if l.asWhite, err = viewed(game, tables, [3]int{1, 0, 2}, -1); err == nil {
 		l.asBlack, err = viewed(game, tables, [3]int{1, 2, 0}, 1)
 	}
 	return l, err
 }
 
-func leagueTables(numbers []float32) (tables []models.TupleTable, err error) {
+func readTables(numbers []float32) (tables []models.TupleTable, err error) {
 	take := func(count int) (taken []float32) {
 		if count > len(numbers) {
 			err = errors.New("it is cut short")
@@ -112,7 +113,7 @@ func viewed(game *games.Game, tables []models.TupleTable, digits [3]int, sign fl
 }
 
 // Evaluate takes a position to be judged by the side that has just moved, as it is in the League.
-func (l League) Evaluate(b *games.Batch, values []float32) {
+func (l Player) Evaluate(b *games.Batch, values []float32) {
 	if l.Negates && b.Turn() == games.First {
 		l.asBlack.Evaluate(b, values)
 	} else {

@@ -1,0 +1,42 @@
+// Package names takes apart the way that agents and openings are written.
+package names
+
+import (
+	"iter"
+	"maps"
+	"os"
+	"regexp"
+	"strings"
+)
+
+var trailingOptions = regexp.MustCompile(`(,\s*[A-Za-z_-]+\s*=[^,/\\]*|,\s*book\s*=[^,]*)+$`)
+
+// Split cuts the way that an agent is written into its name and its trailing ",key=value" options.
+func Split(spec string) (name, options string) {
+	if _, err := os.Stat(spec); err != nil { // a file may be named lr,x=1
+		options = trailingOptions.FindString(spec)
+	}
+	return strings.TrimSuffix(spec, options), options
+}
+
+// Options yields each key of the options that Split found, with its value.
+func Options(options string) iter.Seq2[string, string] {
+	return func(yield func(key, value string) bool) {
+		for _, part := range strings.Split(options, ",")[1:] {
+			if key, value, _ := strings.Cut(part, "="); !yield(strings.TrimSpace(key), strings.TrimSpace(value)) {
+				return
+			}
+		}
+	}
+}
+
+// Option returns the value that an agent is given for a key, or "".
+func Option(spec, key string) string {
+	_, options := Split(spec)
+	return maps.Collect(Options(options))[key]
+}
+
+// IsOpeningsFile reports whether some openings are written as a path.
+func IsOpeningsFile(spec string) bool {
+	return spec != "start" && spec != "random" && !strings.HasPrefix(spec, "random:")
+}
