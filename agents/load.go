@@ -1,7 +1,7 @@
 package agents
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -137,32 +137,40 @@ func readFile(game *games.Game, path string) (*Agent, error) {
 	return Read(game, file)
 }
 
-const maxFileMegabytes = 128
+// maxForeignMegabytes is the largest file from another program.
+const maxForeignMegabytes = 16
 
 // Read reads an agent file, a goNEAT genome, or a player of the Othello League.
 func Read(game *games.Game, r io.Reader) (*Agent, error) {
-	text, err := textfile.ReadAll(r, maxFileMegabytes)
+	source := bufio.NewReaderSize(textfile.NewReader(r), 1<<16)
+	head, _ := source.Peek(source.Size()) // an error comes again when it is read
+	isGenome := goneat.Is(head)
+	if !isGenome && !league.Is(head) {
+		model, err := models.Read(source)
+		if err != nil {
+			return nil, err
+		}
+		return FromModel(game, "agent", model)
+	}
+	text, err := textfile.ReadAll(source, maxForeignMegabytes)
 	if err != nil {
 		return nil, err
 	}
-	if league.Is(text) && !goneat.Is(text) {
-		player, err := league.Parse(game, text)
-		return &Agent{Name: "agent", Options: search.Options{Depth: 1}, Evaluator: player, league: text}, err
+	if isGenome {
+		return readGenome(game, text)
 	}
-	model, err := parse(game, text)
-	if err != nil {
-		return nil, err
-	}
-	return FromModel(game, "agent", model)
+	player, err := league.Parse(game, text)
+	return &Agent{Name: "agent", Options: search.Options{Depth: 1}, Evaluator: player, league: text}, err
 }
 
-func parse(game *games.Game, text []byte) (*models.Model, error) {
-	if !goneat.Is(text) {
-		return models.Read(bytes.NewReader(text))
-	}
+func readGenome(game *games.Game, text []byte) (*Agent, error) {
 	genome, err := goneat.Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	return genome.Model(game)
+	model, err := genome.Model(game)
+	if err != nil {
+		return nil, err
+	}
+	return FromModel(game, "agent", model)
 }

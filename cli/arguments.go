@@ -32,11 +32,7 @@ func arrange(app *urfave.App, args []string) ([]string, error) {
 	}
 	command := app.Command(args[at])
 	if command == nil {
-		var names []string
-		for _, c := range app.Commands {
-			names = append(names, c.Name)
-		}
-		return nil, suggest.Unknown("command", args[at], names)
+		return nil, suggest.Unknown("command", args[at], commandNames(app))
 	}
 	command.HideHelpCommand = true
 	command.OnUsageError = func(_ *urfave.Context, err error, _ bool) error { return wrongCall{err} }
@@ -92,16 +88,27 @@ func repeatable(args []string) string {
 	return strings.Join(words, " ")
 }
 
-func findFlag(command *urfave.Command, name string) (takesValue bool, err error) {
-	var known []string
-	for _, flag := range command.Flags {
-		if slices.Contains(flag.Names(), name) {
-			_, isSwitch := flag.(*urfave.BoolFlag)
-			return !isSwitch, nil
-		}
-		known = append(known, "--"+flag.Names()[0])
+func commandNames(app *urfave.App) (names []string) {
+	for _, command := range app.Commands {
+		names = append(names, command.Name)
 	}
-	return false, suggest.Unknown("flag", "--"+name, known)
+	return names
+}
+
+func flagNames(command *urfave.Command) (names []string) {
+	for _, flag := range command.Flags {
+		names = append(names, "--"+flag.Names()[0])
+	}
+	return names
+}
+
+func findFlag(command *urfave.Command, name string) (takesValue bool, err error) {
+	i := slices.Index(flagNames(command), "--"+name)
+	if i < 0 {
+		return false, suggest.Unknown("flag", "--"+name, flagNames(command))
+	}
+	_, isSwitch := command.Flags[i].(*urfave.BoolFlag)
+	return !isSwitch, nil
 }
 
 // countArguments holds the arguments against the command's ArgsUsage, such as "GAME [AGENT...]".

@@ -111,8 +111,12 @@ func (p *program) run(ctx context.Context, args []string) error {
 			p.evolveCommand(), p.trainCommand(), p.resumeCommand(), p.matchCommand(), p.tournamentCommand(), p.compareCommand(),
 			p.reproduceCommand(), p.reportCommand(), p.playCommand(), p.serveCommand(), p.analyzeCommand(),
 			p.solveCommand(), p.bookCommand(), p.exportCommand(), p.recordsCommand(), p.engineCommand(),
-			p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(),
+			p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(), p.completionCommand(),
 		},
+	}
+	if len(args) > 1 && args[0] == completeFlag {
+		p.complete(app, args[1:])
+		return nil
 	}
 	args, err := arrange(app, args)
 	if err != nil {

@@ -15,7 +15,10 @@ import (
 	"github.com/spar/spar/models"
 )
 
-const finalists = 16
+const (
+	finalists  = 16
+	maxGenomes = 10_000 // on all islands
+)
 
 // Run evolves a champion.
 func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error) {
@@ -26,7 +29,7 @@ func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error)
 	p, w := r.start, world{r.found, func(before *archipelago, genomes []*neat.Genome) ([]verdict, error) {
 		r.gym.Hall = r.express(before.Fame)
 		return r.try(ctx, before.Generation, genomes)
-	}, len(r.gym.Inputs.Features)}
+	}, r.related()}
 	for p.Generation < r.generations {
 		var tally arena.Tally
 		if p, tally, err = s.advance(p, w); err != nil {
@@ -110,6 +113,8 @@ func (r *run) plan() error {
 	learning, playOff := gym.Split(r.Shared(), r.Generations*each)
 	r.generations, r.playOff = learning/each, playOff
 	switch {
+	case r.Islands*r.Population > maxGenomes:
+		return fmt.Errorf("%d islands of %d are past the limit of %d genomes", r.Islands, r.Population, maxGenomes)
 	case each > arena.MaxGames:
 		return fmt.Errorf("a generation of %d games is past the limit of %d: lower population or trials", each, arena.MaxGames)
 	case r.Budget == 0 && r.Generations == 0:

@@ -47,7 +47,7 @@ func (s *Settings) advance(a *archipelago, w world) (*archipelago, arena.Tally, 
 	}
 	// All islands share one breeder, so that a migrant's innovation numbers mean the same in its new home.
 	breeder, random := neat.NewBreeder(s.Variation, genomes(a.members()), seed), chance.New(seed, chance.Sampling)
-	breeder.Features = w.features
+	breeder.Related = w.related
 	for _, island := range a.Islands {
 		crowd = append(crowd, scheme.breed(island, breeder, random)...)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/portable"
 	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/models"
 )
@@ -24,6 +25,10 @@ const size = "size"
 
 var builtIn = map[string]Objective{
 	"differential": meanOf(func(o arena.Outcome) float64 { return float64(o.Margin) }),
+	// It tells more than the score does, and unlike the differential will not risk a game to widen a win.
+	"log-margin": meanOf(func(o arena.Outcome) float64 {
+		return float64(float64(o.Sign) * portable.Log(2+math.Abs(float64(o.Margin))))
+	}),
 	// Johnson's points: +2 for a win, -1 for a loss.
 	"score":    meanOf(func(o arena.Outcome) float64 { return [...]float64{-1, 0, 2}[o.Sign+1] }),
 	"win-rate": meanOf(func(o arena.Outcome) float64 { return float64(max(o.Sign, 0)) }),

@@ -52,8 +52,8 @@ type world struct {
 	found func(seed uint64, count int) []*neat.Genome
 	// try gives its verdict on each genome of a generation.
 	try func(before *archipelago, genomes []*neat.Genome) ([]verdict, error)
-	// features is how many of the last inputs are features.
-	features int
+	// related holds the sets of inputs that a graft may read.
+	related [][]int
 }
 
 func (m member) after(v verdict, lifetime bool) member {

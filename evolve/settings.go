@@ -10,10 +10,10 @@ type Settings struct {
 	learn.Settings
 
 	Generations int `toml:"generations" length:"true" range:"0 10000000" comment:"The generations to evolve; 0 goes on until the budget is spent."`
-	Population  int `toml:"population" range:"2 100000" comment:"The genomes that a generation keeps, on each island."`
+	Population  int `toml:"population" range:"2 10000" comment:"The genomes that a generation keeps, on each island."`
 	Trials      int `toml:"trials" range:"1 100000" comment:"The games that each genome plays in each generation, parents too."`
 
-	Objectives  []string `toml:"objectives" comment:"What is selected for: differential, score, win-rate, size."`
+	Objectives  []string `toml:"objectives" comment:"What is selected for: differential, log-margin, score, win-rate, size."`
 	PerOpponent bool     `toml:"per-opponent" comment:"Whether each objective counts apart for each opponent, instead of pooled. They then get equal shares."`
 	Lifetime    bool     `toml:"lifetime" comment:"Whether fitness is the mean over a genome's life, instead of its latest games alone."`
 	Selection   string   `toml:"selection" oneof:"nsga2 species" comment:"nsga2: Pareto fronts over parents and children. species: classic NEAT, on the mean of the objectives."`
@@ -21,7 +21,10 @@ type Settings struct {
 
 	Islands      int `toml:"islands" range:"1 1000" comment:"The populations that evolve apart, in a ring."`
 	MigrateEvery int `toml:"migrate-every" range:"1 10000000" comment:"The generations after which each island sends its best to the next."`
-	Migrants     int `toml:"migrants" range:"0 100000" comment:"How many it sends, up to half of its genomes."`
+	Migrants     int `toml:"migrants" range:"0 10000" comment:"How many it sends, up to half of its genomes."`
+
+	GraftCells    int `toml:"graft-cells" range:"0 100" comment:"The neighbouring cells that a graft on the board reads."`
+	GraftFeatures int `toml:"graft-features" range:"0 100" comment:"The features that any other graft reads."`
 
 	neat.Variation
 	Speciation

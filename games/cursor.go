@@ -87,7 +87,8 @@ type cursor[P Position[P]] struct {
 	history []Move
 	spare   []Move // for moves that are only counted
 
-	here, children, leaves positions[P]
+	here, children, leaves *positions[P]
+	ahead                  sight    // what those batches hold for the current position
 	planes                 []uint64 // of one position
 	root                   Lanes    // the same words, as a source for vector code
 	features               []float32
@@ -112,8 +113,9 @@ func newCursor[P Position[P]](game *Game, spec Spec[P]) *cursor[P] {
 		planes:   make([]uint64, game.Words()),
 		features: make([]float32, len(game.features)),
 	}
-	for _, b := range []*positions[P]{&c.here, &c.children, &c.leaves} {
-		b.cursor, b.game, b.source, b.scratch, b.lanes.words = c, game, b, &c.scratch, game.Words()
+	for _, b := range []**positions[P]{&c.here, &c.children, &c.leaves} {
+		*b = &positions[P]{cursor: c}
+		(*b).Batch = Batch{game: game, source: *b, scratch: &c.scratch, lanes: Lanes{words: game.Words()}}
 	}
 	c.root = Lanes{Len: 1, Stride: 1, Planes: c.planes}
 	c.Reset()
@@ -133,18 +135,21 @@ func (c *cursor[P]) begin(p P) {
 }
 
 func (c *cursor[P]) place(p P) {
-	c.stack = slices.Grow(c.stack, 1)[:len(c.stack)+1]
+	c.stack, c.ahead = slices.Grow(c.stack, 1)[:len(c.stack)+1], unseen
 	top := c.top()
 	top.position, top.known = p, false
 }
 
 func (c *cursor[P]) Push(m Move) {
+	foreseen := c.ahead == seenGrandchildren && c.children.lanes.Moves[c.leaves.child] == m
 	c.place(c.top().position.Play(m))
-	c.history = append(c.history, m)
+	if c.history = append(c.history, m); foreseen {
+		c.inherit()
+	}
 }
 
 func (c *cursor[P]) Pop() {
-	c.stack, c.history = c.stack[:len(c.stack)-1], c.history[:len(c.history)-1]
+	c.stack, c.history, c.ahead = c.stack[:len(c.stack)-1], c.history[:len(c.history)-1], unseen
 }
 
 func (c *cursor[P]) Moves() []Move {

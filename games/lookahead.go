@@ -13,8 +13,23 @@ type positions[P Position[P]] struct {
 	child    int // the parent of Grandchildren; -1 in Replies, where each has its own
 }
 
+// sight is what vector code has already made from the current position.
+type sight uint8
+
+const (
+	unseen            sight = iota
+	seenGrandchildren       // the leaves are those of one child
+	inherited               // the leaves are its children, having been its parent's grandchildren
+)
+
+// inherit follows the move whose replies a search has just tried, as is usual in a game. Those are now the legal moves.
+func (c *cursor[P]) inherit() {
+	top := c.top()
+	top.moves, top.known, top.drawn, c.ahead = append(top.moves[:0], c.leaves.Moves()...), true, false, inherited
+}
+
 func (c *cursor[P]) Here() *Batch {
-	p, b := c.top().position, &c.here
+	p, b := c.top().position, c.here
 	b.begin(p.Turn(), false)
 	b.lanes.Reserve(1)
 	b.keep(p)
@@ -25,10 +40,14 @@ func (c *cursor[P]) Here() *Batch {
 }
 
 func (c *cursor[P]) Children() *Batch {
-	p, b := c.top().position, &c.children
-	turn := p.Turn()
-	b.begin(turn.Other(), c.mayVector(p))
-	if !b.vectored {
+	p, ahead := c.top().position, c.ahead
+	turn, vectored := p.Turn(), c.mayVector(p)
+	if c.ahead = unseen; vectored && ahead == inherited {
+		c.children, c.leaves = c.leaves, c.children
+		return &c.children.Batch
+	}
+	b := c.children
+	if b.begin(turn.Other(), vectored); !vectored {
 		b.expand(p, c.Moves())
 		return &b.Batch
 	}
@@ -40,11 +59,12 @@ func (c *cursor[P]) Children() *Batch {
 }
 
 func (c *cursor[P]) Grandchildren(child int) *Batch {
-	b := &c.leaves
+	b := c.leaves
 	b.child = child
 	if c.children.vectored {
 		b.begin(c.children.lanes.Turn.Other(), true)
 		c.spec.Vector.Expand(&b.lanes, &c.children.lanes, child)
+		c.ahead = seenGrandchildren
 		return b.settle()
 	}
 	p := c.children.kept[child]
@@ -56,8 +76,8 @@ func (c *cursor[P]) Grandchildren(child int) *Batch {
 }
 
 func (c *cursor[P]) Replies(hints []Move) *Batch {
-	b, children := &c.leaves, &c.children
-	b.child = -1
+	b, children := c.leaves, c.children
+	b.child, c.ahead = -1, unseen
 	b.begin(children.lanes.Turn.Other(), children.vectored)
 	if b.vectored {
 		c.spec.Vector.Reply(&b.lanes, &children.lanes, hints)
@@ -158,7 +178,7 @@ func (b *positions[P]) at(i int) P {
 	switch c := b.cursor; {
 	case !b.vectored:
 		return b.kept[i]
-	case b == &c.children:
+	case b == c.children:
 		return c.top().position.Play(b.lanes.Moves[i])
 	case b.child >= 0:
 		return c.children.at(b.child).Play(b.lanes.Moves[i])

@@ -13,7 +13,11 @@ import (
 // format is the version of the agent file. A change that older versions would misread raises it.
 const format = 1
 
-const maxFileMegabytes = 128
+// The largest agent file has room for the largest model.
+const (
+	maxFileMegabytes = 80
+	maxFileValues    = 4_200_000
+)
 
 type file struct {
 	Format int `json:"format"`
@@ -27,6 +31,9 @@ func (m *Model) Write(w io.Writer) error { return json.NewEncoder(w).Encode(file
 // Read reads an agent file. Whether the model is sound is for [Model.Compile] to say.
 func Read(r io.Reader) (*Model, error) {
 	text, err := textfile.ReadAll(r, maxFileMegabytes)
+	if err == nil {
+		err = textfile.CheckItems(text, maxFileValues)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ type TupleTable struct {
 const (
 	maxTableSize    = 1 << 16 // in one phase
 	maxPlacements   = 1024
-	maxTupleWeights = 8_000_000
+	maxTupleWeights = 4_000_000
 )
 
 var errLargeTuples = fmt.Errorf("its tuples are past the limit of %d placements, %d weights for each, and %d in all", maxPlacements, maxTableSize, maxTupleWeights)

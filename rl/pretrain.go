@@ -66,12 +66,11 @@ func (r *run) reading(ctx context.Context) (done report, err error) {
 		if err := c.Replay(game.Transcript); err != nil {
 			return done, err
 		}
-		album, value := newAlbum(c.Game(), len(game.Moves), len(r.gym.Inputs.Features) > 0), r.Reward
+		album, value := newAlbum(c.Game(), len(game.Moves), len(r.gym.Inputs.Features) > 0), 1.0
 		for range game.Moves {
 			c.Pop()
-			outcome, _ := game.result.For(c.Turn())
 			value *= r.Discount
-			album.add(c.Here().At(0)).Target = float32(float64(outcome) * value)
+			album.add(c.Here().At(0)).Target = float32(float64(r.reward(game.result, c.Turn())) * value)
 		}
 		examples = append(examples, album.examples...)
 	}

@@ -73,6 +73,9 @@ func (s *Searcher) alphaBeta(ctx context.Context, c games.Cursor, depth, ply int
 // this ply. Either often settles the matter, and then the rest need no ordering.
 func (s *Searcher) searchMoves(ctx context.Context, c games.Cursor, first, depth, ply int, alpha, beta Score) rank {
 	moves, best := c.Moves(), rank(0).with(-infinity)
+	if s.killers == nil {
+		s.killers = make([]games.Move, MaxDepth)
+	}
 	if first < 0 && !s.unsorted {
 		first = slices.Index(moves, s.killers[ply])
 	}

@@ -25,7 +25,7 @@ type Searcher struct {
 	values        []float32
 	refutations   [2]refutations // of each side's moves
 	table         table
-	killers       [MaxDepth]games.Move // at each ply, the last move that was too good for the opponent to allow
+	killers       []games.Move // at each ply, the last move that was too good for the opponent to allow
 
 	nodes    int
 	began    time.Time
@@ -84,7 +84,7 @@ func (s *Searcher) Move(ctx context.Context, c games.Cursor) (games.Move, error)
 // resize sets the length of a buffer, whose contents it may discard.
 func resize[T rank | float32](buffer *[]T, n int) []T {
 	if n > cap(*buffer) {
-		*buffer = make([]T, n+32)
+		*buffer = make([]T, n+16)
 	}
 	return (*buffer)[:n]
 }

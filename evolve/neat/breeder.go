@@ -1,9 +1,7 @@
 package neat
 
 import (
-	"cmp"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/spar/spar/internal/chance"
@@ -19,8 +17,8 @@ type Variation struct {
 	DeleteLink    float64 `toml:"delete-link" range:"0 1" comment:"The chance of losing a link."`
 	ToggleLink    float64 `toml:"toggle-link" range:"0 1" comment:"The chance that a link is disabled, or enabled again."`
 	AddNode       float64 `toml:"add-node" range:"0 1" comment:"The chance that a link is split by a new node."`
-	Graft         float64 `toml:"graft" range:"0 1" comment:"The chance of a new node that reads several inputs, features if there are any, and at first adds nothing to the output."`
-	GraftLinks    int     `toml:"graft-links" range:"0 1000" comment:"The inputs that such a node reads."`
+	Graft         float64 `toml:"graft" range:"0 1" comment:"The chance of a new node that reads several related inputs, and at first adds nothing to the output."`
+	GraftWeight   float64 `toml:"graft-weight" range:"0 100" comment:"Its links have weights that are uniform between this and its negative."`
 	Perturb       float64 `toml:"perturb" range:"0 1" comment:"The chance, for each weight, that normal noise is added to it."`
 	PerturbSize   float64 `toml:"perturb-size" range:"0 100" comment:"The standard deviation of that noise."`
 	InitialWeight float64 `toml:"initial-weight" range:"0 100" comment:"New links have weights that are uniform between this and its negative."`
@@ -39,8 +37,8 @@ const (
 // new structure gets the same number wherever it arises, and it needs no other memory of the past.
 type Breeder struct {
 	Variation
-	// Features is how many of the last inputs are features, which a graft prefers to the others.
-	Features int
+	// Related holds the sets of inputs that a graft may read. With none there are no grafts.
+	Related [][]int
 
 	random *chance.Stream
 
@@ -90,7 +88,7 @@ func (b *Breeder) Child(fitter, other *Genome) *Genome {
 	if b.random.Happens(b.AddNode) && len(child.Nodes) < maxNodes && len(child.Genes) < maxGenes {
 		b.addNode(child)
 	}
-	if b.Graft > 0 && b.random.Happens(b.Graft) && len(child.Nodes) < maxNodes && len(child.Genes) < maxGenes {
+	if b.Graft > 0 && len(b.Related) > 0 && b.random.Happens(b.Graft) && len(child.Nodes) < maxNodes && len(child.Genes) < maxGenes {
 		b.graft(child)
 	}
 	if b.random.Happens(b.ToggleLink) && len(child.Genes) > 0 {
@@ -172,13 +170,12 @@ func (b *Breeder) addNode(g *Genome) {
 // graft adds a node that changes nothing until its weight of 0 is perturbed. A split link seldom
 // gathers a second input before drift removes it, and only with several can a node say anything new.
 func (b *Breeder) graft(g *Genome) {
-	id, choice := b.nextNode, rand.New(b.random).Perm(cmp.Or(b.Features, g.Inputs))
+	id := b.nextNode
 	b.nextNode++
 	g.Nodes = append(g.Nodes, Node{id, models.Activation(b.Activation)})
-	for _, back := range choice[:min(b.GraftLinks, len(choice))] {
-		b.link(g, g.Inputs-1-back, id, b.newWeight())
+	for _, from := range append(slices.Clip(b.Related[b.random.IntN(len(b.Related))]), g.bias()) {
+		b.link(g, from, id, float32(b.random.Uniform(b.GraftWeight)))
 	}
-	b.link(g, g.bias(), id, b.newWeight())
 	b.link(g, id, g.output(), 0)
 }
 

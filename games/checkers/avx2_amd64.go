@@ -4,10 +4,10 @@
 
 package checkers
 
-// stepAVX2 is stepAllGo.
+// stepAVX2 writes the children of a position, given the move that each bit of steps is named by. It returns 0 if the mover can jump, or one step might end the game.
 //
 //go:noescape
-func stepAVX2(men uint64, kings uint64, moves *uint64, n int, dst *uint64, stride int)
+func stepAVX2(src *uint64, srcStride int, named *uint64, dst *uint64, stride int, moves *uint64) (n int)
 
 // replyAVX2 plays a jump, the hint or another step in each of count unfinished positions. The hint is its two squares, and the men that may play it. A position is doubtful if the jump may go on, or the game may be over.
 //

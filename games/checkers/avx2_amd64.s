@@ -4,96 +4,209 @@
 
 #include "textflag.h"
 
-// func stepAVX2(men uint64, kings uint64, moves *uint64, n int, dst *uint64, stride int)
-// Requires: AVX, AVX2
-TEXT ·stepAVX2(SB), NOSPLIT, $0-48
-	MOVQ         men+0(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         kings+8(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	VPAND        constant0<>+0(SB), Y0, Y2
-	VPAND        constant0<>+0(SB), Y1, Y3
-	VPSRLQ       $0x20, Y0, Y0
-	VPSRLQ       $0x20, Y1, Y1
-	MOVQ         n+24(FP), AX
-	XORQ         CX, CX
+// func stepAVX2(src *uint64, srcStride int, named *uint64, dst *uint64, stride int, moves *uint64) (n int)
+// Requires: AVX, AVX2, BMI, BMI2, POPCNT
+TEXT ·stepAVX2(SB), NOSPLIT, $0-56
+	MOVQ         src+0(FP), AX
+	MOVQ         srcStride+8(FP), CX
+	XORQ         DX, DX
+	VPBROADCASTQ (AX), Y0
+	VPBROADCASTQ (AX)(CX*8), Y1
+	LEAQ         (AX)(CX*8), BX
+	VPBROADCASTQ (BX)(CX*8), Y2
+	LEAQ         (AX)(CX*8), AX
+	LEAQ         (AX)(CX*8), AX
+	VPBROADCASTQ (AX)(CX*8), Y3
+	VPOR         Y1, Y0, Y4
+	VPOR         Y3, Y2, Y5
+	VPOR         Y5, Y4, Y6
+	VPXOR        constant0<>+0(SB), Y6, Y6
+	VPAND        constant1<>+0(SB), Y4, Y4
+	VPOR         Y4, Y1, Y4
+	VPAND        constant3<>+0(SB), Y6, Y7
+	VPSLLVQ      constant2<>+0(SB), Y7, Y7
+	VPAND        constant5<>+0(SB), Y6, Y8
+	VPSLLVQ      constant4<>+0(SB), Y8, Y8
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x08, Y7, Y7
+	VPAND        Y5, Y7, Y8
+	VPAND        constant3<>+0(SB), Y8, Y9
+	VPSLLVQ      constant2<>+0(SB), Y9, Y9
+	VPAND        constant5<>+0(SB), Y8, Y8
+	VPSLLVQ      constant4<>+0(SB), Y8, Y8
+	VPOR         Y8, Y9, Y8
+	VPSRLQ       $0x08, Y8, Y8
+	VPTEST       Y8, Y4
+	JNZ          label1
+	VPAND        constant3<>+0(SB), Y5, Y8
+	VPSLLVQ      constant2<>+0(SB), Y8, Y8
+	VPAND        constant5<>+0(SB), Y5, Y5
+	VPSLLVQ      constant4<>+0(SB), Y5, Y5
+	VPOR         Y5, Y8, Y5
+	VPSRLQ       $0x08, Y5, Y5
+	VPAND        Y6, Y5, Y5
+	VMOVDQU      constant6<>+0(SB), Y6
+	VPERMD       Y5, Y6, Y5
+	VMOVQ        X5, AX
+	VPEXTRQ      $0x01, X5, CX
+	RORXQ        $0x20, AX, CX
+	ORL          CX, AX
+	BLSRL        AX, AX
+	JZ           label1
+	VPAND        Y4, Y7, Y4
+	VMOVDQU      constant6<>+0(SB), Y5
+	VPERMD       Y4, Y5, Y4
+	VMOVQ        X4, AX
+	VPEXTRQ      $0x01, X4, CX
+	MOVQ         named+16(FP), BX
+	MOVQ         moves+40(FP), SI
+	LEAQ         (SI)(DX*8), SI
+	POPCNTQ      AX, DI
+	ADDQ         DI, DX
+
+label2:
+	TZCNTQ  AX, DI
+	MOVQ    (BX)(DI*8), DI
+	MOVQ    DI, (SI)
+	BLSRQ   AX, AX
+	TZCNTQ  AX, DI
+	MOVQ    (BX)(DI*8), DI
+	MOVQ    DI, 8(SI)
+	BLSRQ   AX, AX
+	TZCNTQ  AX, DI
+	MOVQ    (BX)(DI*8), DI
+	MOVQ    DI, 16(SI)
+	BLSRQ   AX, AX
+	TZCNTQ  AX, DI
+	MOVQ    (BX)(DI*8), DI
+	MOVQ    DI, 24(SI)
+	BLSRQ   AX, AX
+	TZCNTQ  AX, DI
+	MOVQ    (BX)(DI*8), DI
+	MOVQ    DI, 32(SI)
+	BLSRQ   AX, AX
+	TZCNTQ  AX, DI
+	MOVQ    (BX)(DI*8), DI
+	MOVQ    DI, 40(SI)
+	BLSRQ   AX, AX
+	TZCNTQ  AX, DI
+	MOVQ    (BX)(DI*8), DI
+	MOVQ    DI, 48(SI)
+	BLSRQ   AX, AX
+	TZCNTQ  AX, DI
+	MOVQ    (BX)(DI*8), DI
+	MOVQ    DI, 56(SI)
+	BLSRQ   AX, AX
+	LEAQ    64(SI), SI
+	JNZ     label2
+	MOVQ    named+16(FP), AX
+	MOVQ    moves+40(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	POPCNTQ CX, SI
+	ADDQ    SI, DX
+
+label3:
+	TZCNTQ   CX, SI
+	MOVQ     520(AX)(SI*8), SI
+	MOVQ     SI, (BX)
+	BLSRQ    CX, CX
+	TZCNTQ   CX, SI
+	MOVQ     520(AX)(SI*8), SI
+	MOVQ     SI, 8(BX)
+	BLSRQ    CX, CX
+	TZCNTQ   CX, SI
+	MOVQ     520(AX)(SI*8), SI
+	MOVQ     SI, 16(BX)
+	BLSRQ    CX, CX
+	TZCNTQ   CX, SI
+	MOVQ     520(AX)(SI*8), SI
+	MOVQ     SI, 24(BX)
+	BLSRQ    CX, CX
+	LEAQ     32(BX), BX
+	JNZ      label3
+	VPBLENDD $0x0c, Y1, Y0, Y0
+	VPBLENDD $0x30, Y2, Y0, Y0
+	VPBLENDD $0xc0, Y3, Y0, Y0
+	VPSHUFB  constant7<>+0(SB), Y0, Y0
+	VMOVDQU  constant8<>+0(SB), Y1
+	VPAND    constant9<>+0(SB), Y0, Y2
+	VPSHUFB  Y2, Y1, Y1
+	VPSLLD   $0x04, Y1, Y1
+	VPSRLD   $0x04, Y0, Y0
+	VMOVDQU  constant8<>+0(SB), Y2
+	VPAND    constant9<>+0(SB), Y0, Y0
+	VPSHUFB  Y0, Y2, Y0
+	VPOR     Y0, Y1, Y0
+	VPERMQ   $0x00, Y0, Y1
+	VPERMQ   $0x55, Y0, Y2
+	VPERMQ   $0xaa, Y0, Y3
+	VPERMQ   $0xff, Y0, Y0
+	XORQ     AX, AX
+
+label4:
+	MOVQ     dst+24(FP), CX
+	LEAQ     (CX)(AX*8), CX
+	MOVQ     stride+32(FP), BX
+	MOVQ     moves+40(FP), SI
+	VMOVDQU  (SI)(AX*8), Y4
+	VPAND    constant10<>+0(SB), Y4, Y5
+	VMOVDQU  constant11<>+0(SB), Y6
+	VPSRLVQ  Y5, Y6, Y5
+	VPSRLQ   $0x05, Y4, Y4
+	VPAND    constant10<>+0(SB), Y4, Y4
+	VMOVDQU  constant11<>+0(SB), Y6
+	VPSRLVQ  Y4, Y6, Y4
+	VMOVDQU  constant12<>+0(SB), Y6
+	VPAND    Y2, Y5, Y7
+	VPXOR    Y8, Y8, Y8
+	VPCMPEQQ Y8, Y7, Y7
+	VPAND    Y7, Y4, Y7
+	VPANDN   Y7, Y6, Y6
+	VPANDN   Y1, Y5, Y7
+	VPOR     Y6, Y7, Y7
+	VPANDN   Y2, Y5, Y5
+	VPXOR    Y6, Y4, Y4
+	VPOR     Y4, Y5, Y4
+	VMOVDQU  Y3, (CX)
+	VMOVDQU  Y0, (CX)(BX*8)
+	LEAQ     (CX)(BX*8), SI
+	VMOVDQU  Y7, (SI)(BX*8)
+	LEAQ     (CX)(BX*8), SI
+	LEAQ     (SI)(BX*8), SI
+	VMOVDQU  Y4, (SI)(BX*8)
+	MOVQ     moves+40(FP), SI
+	VMOVDQU  32(SI)(AX*8), Y4
+	VPAND    constant10<>+0(SB), Y4, Y5
+	VMOVDQU  constant11<>+0(SB), Y6
+	VPSRLVQ  Y5, Y6, Y5
+	VPSRLQ   $0x05, Y4, Y4
+	VPAND    constant10<>+0(SB), Y4, Y4
+	VMOVDQU  constant11<>+0(SB), Y6
+	VPSRLVQ  Y4, Y6, Y4
+	VMOVDQU  constant12<>+0(SB), Y6
+	VPAND    Y2, Y5, Y7
+	VPXOR    Y8, Y8, Y8
+	VPCMPEQQ Y8, Y7, Y7
+	VPAND    Y7, Y4, Y7
+	VPANDN   Y7, Y6, Y6
+	VPANDN   Y1, Y5, Y7
+	VPOR     Y6, Y7, Y7
+	VPANDN   Y2, Y5, Y5
+	VPXOR    Y6, Y4, Y4
+	VPOR     Y4, Y5, Y4
+	VMOVDQU  Y3, 32(CX)
+	VMOVDQU  Y0, 32(CX)(BX*8)
+	LEAQ     (CX)(BX*8), SI
+	VMOVDQU  Y7, 32(SI)(BX*8)
+	LEAQ     (CX)(BX*8), CX
+	LEAQ     (CX)(BX*8), CX
+	VMOVDQU  Y4, 32(CX)(BX*8)
+	ADDQ     $0x00000008, AX
+	CMPQ     AX, DX
+	JL       label4
 
 label1:
-	MOVQ     dst+32(FP), DX
-	LEAQ     (DX)(CX*8), DX
-	MOVQ     stride+40(FP), BX
-	MOVQ     moves+16(FP), SI
-	VMOVDQU  (SI)(CX*8), Y4
-	VPAND    constant1<>+0(SB), Y4, Y5
-	VMOVDQU  constant2<>+0(SB), Y6
-	VPSRLVQ  Y5, Y6, Y5
-	VPSRLQ   $0x05, Y4, Y4
-	VPAND    constant1<>+0(SB), Y4, Y4
-	VMOVDQU  constant2<>+0(SB), Y6
-	VPSRLVQ  Y4, Y6, Y4
-	VMOVDQU  constant3<>+0(SB), Y6
-	VPAND    Y1, Y5, Y7
-	VPXOR    Y8, Y8, Y8
-	VPCMPEQQ Y8, Y7, Y7
-	VPAND    Y7, Y4, Y7
-	VPANDN   Y7, Y6, Y6
-	VPANDN   Y0, Y5, Y7
-	VPOR     Y6, Y7, Y7
-	VPANDN   Y1, Y5, Y5
-	VPXOR    Y6, Y4, Y4
-	VPOR     Y4, Y5, Y4
-	MOVQ     DX, SI
-	VMOVDQU  Y2, (SI)
-	MOVQ     DX, SI
-	LEAQ     (SI)(BX*8), SI
-	VMOVDQU  Y3, (SI)
-	MOVQ     DX, SI
-	LEAQ     (SI)(BX*8), SI
-	LEAQ     (SI)(BX*8), SI
-	VMOVDQU  Y7, (SI)
-	MOVQ     DX, SI
-	LEAQ     (SI)(BX*8), SI
-	LEAQ     (SI)(BX*8), SI
-	LEAQ     (SI)(BX*8), SI
-	VMOVDQU  Y4, (SI)
-	MOVQ     moves+16(FP), SI
-	VMOVDQU  32(SI)(CX*8), Y4
-	VPAND    constant1<>+0(SB), Y4, Y5
-	VMOVDQU  constant2<>+0(SB), Y6
-	VPSRLVQ  Y5, Y6, Y5
-	VPSRLQ   $0x05, Y4, Y4
-	VPAND    constant1<>+0(SB), Y4, Y4
-	VMOVDQU  constant2<>+0(SB), Y6
-	VPSRLVQ  Y4, Y6, Y4
-	VMOVDQU  constant3<>+0(SB), Y6
-	VPAND    Y1, Y5, Y7
-	VPXOR    Y8, Y8, Y8
-	VPCMPEQQ Y8, Y7, Y7
-	VPAND    Y7, Y4, Y7
-	VPANDN   Y7, Y6, Y6
-	VPANDN   Y0, Y5, Y7
-	VPOR     Y6, Y7, Y7
-	VPANDN   Y1, Y5, Y5
-	VPXOR    Y6, Y4, Y4
-	VPOR     Y4, Y5, Y4
-	MOVQ     DX, SI
-	VMOVDQU  Y2, 32(SI)
-	MOVQ     DX, SI
-	LEAQ     (SI)(BX*8), SI
-	VMOVDQU  Y3, 32(SI)
-	MOVQ     DX, SI
-	LEAQ     (SI)(BX*8), SI
-	LEAQ     (SI)(BX*8), SI
-	VMOVDQU  Y7, 32(SI)
-	LEAQ     (DX)(BX*8), DX
-	LEAQ     (DX)(BX*8), DX
-	LEAQ     (DX)(BX*8), DX
-	VMOVDQU  Y4, 32(DX)
-	ADDQ     $0x00000008, CX
-	CMPQ     CX, AX
-	JL       label1
+	MOVQ DX, n+48(FP)
 	VZEROUPPER
 	RET
 
@@ -103,23 +216,77 @@ DATA constant0<>+16(SB)/8, $0x00000000ffffffff
 DATA constant0<>+24(SB)/8, $0x00000000ffffffff
 GLOBL constant0<>(SB), RODATA|NOPTR, $32
 
-DATA constant1<>+0(SB)/8, $0x000000000000001f
-DATA constant1<>+8(SB)/8, $0x000000000000001f
-DATA constant1<>+16(SB)/8, $0x000000000000001f
-DATA constant1<>+24(SB)/8, $0x000000000000001f
+DATA constant1<>+0(SB)/8, $0xffffffffffffffff
+DATA constant1<>+8(SB)/8, $0xffffffffffffffff
+DATA constant1<>+16(SB)/8, $0x0000000000000000
+DATA constant1<>+24(SB)/8, $0x0000000000000000
 GLOBL constant1<>(SB), RODATA|NOPTR, $32
 
-DATA constant2<>+0(SB)/8, $0x0000000080000000
-DATA constant2<>+8(SB)/8, $0x0000000080000000
-DATA constant2<>+16(SB)/8, $0x0000000080000000
-DATA constant2<>+24(SB)/8, $0x0000000080000000
+DATA constant2<>+0(SB)/8, $0x0000000000000005
+DATA constant2<>+8(SB)/8, $0x0000000000000004
+DATA constant2<>+16(SB)/8, $0x000000000000000d
+DATA constant2<>+24(SB)/8, $0x000000000000000c
 GLOBL constant2<>(SB), RODATA|NOPTR, $32
 
-DATA constant3<>+0(SB)/8, $0x000000000000000f
-DATA constant3<>+8(SB)/8, $0x000000000000000f
-DATA constant3<>+16(SB)/8, $0x000000000000000f
-DATA constant3<>+24(SB)/8, $0x000000000000000f
+DATA constant3<>+0(SB)/8, $0x0000000007070707
+DATA constant3<>+8(SB)/8, $0x000000000f0f0f0f
+DATA constant3<>+16(SB)/8, $0x0000000007070707
+DATA constant3<>+24(SB)/8, $0x000000000f0f0f0f
 GLOBL constant3<>(SB), RODATA|NOPTR, $32
+
+DATA constant4<>+0(SB)/8, $0x0000000000000004
+DATA constant4<>+8(SB)/8, $0x0000000000000003
+DATA constant4<>+16(SB)/8, $0x000000000000000c
+DATA constant4<>+24(SB)/8, $0x000000000000000b
+GLOBL constant4<>(SB), RODATA|NOPTR, $32
+
+DATA constant5<>+0(SB)/8, $0x00000000f0f0f0f0
+DATA constant5<>+8(SB)/8, $0x00000000e0e0e0e0
+DATA constant5<>+16(SB)/8, $0x00000000f0f0f0f0
+DATA constant5<>+24(SB)/8, $0x00000000e0e0e0e0
+GLOBL constant5<>(SB), RODATA|NOPTR, $32
+
+DATA constant6<>+0(SB)/8, $0x0000000200000000
+DATA constant6<>+8(SB)/8, $0x0000000600000004
+DATA constant6<>+16(SB)/8, $0x0000000200000000
+DATA constant6<>+24(SB)/8, $0x0000000600000004
+GLOBL constant6<>(SB), RODATA|NOPTR, $32
+
+DATA constant7<>+0(SB)/8, $0x0405060700010203
+DATA constant7<>+8(SB)/8, $0x0c0d0e0f08090a0b
+DATA constant7<>+16(SB)/8, $0x0405060700010203
+DATA constant7<>+24(SB)/8, $0x0c0d0e0f08090a0b
+GLOBL constant7<>(SB), RODATA|NOPTR, $32
+
+DATA constant8<>+0(SB)/8, $0x0e060a020c040800
+DATA constant8<>+8(SB)/8, $0x0f070b030d050901
+DATA constant8<>+16(SB)/8, $0x0e060a020c040800
+DATA constant8<>+24(SB)/8, $0x0f070b030d050901
+GLOBL constant8<>(SB), RODATA|NOPTR, $32
+
+DATA constant9<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant9<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant9<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant9<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL constant9<>(SB), RODATA|NOPTR, $32
+
+DATA constant10<>+0(SB)/8, $0x000000000000001f
+DATA constant10<>+8(SB)/8, $0x000000000000001f
+DATA constant10<>+16(SB)/8, $0x000000000000001f
+DATA constant10<>+24(SB)/8, $0x000000000000001f
+GLOBL constant10<>(SB), RODATA|NOPTR, $32
+
+DATA constant11<>+0(SB)/8, $0x0000000080000000
+DATA constant11<>+8(SB)/8, $0x0000000080000000
+DATA constant11<>+16(SB)/8, $0x0000000080000000
+DATA constant11<>+24(SB)/8, $0x0000000080000000
+GLOBL constant11<>(SB), RODATA|NOPTR, $32
+
+DATA constant12<>+0(SB)/8, $0x000000000000000f
+DATA constant12<>+8(SB)/8, $0x000000000000000f
+DATA constant12<>+16(SB)/8, $0x000000000000000f
+DATA constant12<>+24(SB)/8, $0x000000000000000f
+GLOBL constant12<>(SB), RODATA|NOPTR, $32
 
 // func replyAVX2(src *uint64, srcStride int, count int, hint *[3]uint32, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)
 // Requires: AVX, AVX2, BMI2
@@ -128,49 +295,42 @@ TEXT ·replyAVX2(SB), NOSPLIT, $0-64
 	XORQ CX, CX
 	XORQ DX, DX
 
-label2:
+label5:
 	MOVQ         src+0(FP), BX
 	LEAQ         (BX)(DX*8), BX
 	MOVQ         srcStride+8(FP), SI
 	MOVQ         dst+32(FP), DI
 	LEAQ         (DI)(DX*8), DI
 	MOVQ         dstStride+40(FP), R8
-	MOVQ         BX, R9
-	LEAQ         (R9)(SI*8), R9
-	VMOVDQU      (R9), Y0
-	VSHUFPS      $0x88, 32(R9), Y0, Y0
-	MOVQ         BX, R9
-	VMOVDQU      (R9), Y1
-	VSHUFPS      $0x88, 32(R9), Y1, Y1
+	VMOVDQU      (BX)(SI*8), Y0
+	VSHUFPS      $0x88, 32(BX)(SI*8), Y0, Y0
+	VMOVDQU      (BX), Y1
+	VSHUFPS      $0x88, 32(BX), Y1, Y1
 	VPOR         Y0, Y1, Y1
-	MOVQ         BX, R9
+	LEAQ         (BX)(SI*8), R9
+	VMOVDQU      (R9)(SI*8), Y2
+	VSHUFPS      $0x88, 32(R9)(SI*8), Y2, Y2
+	LEAQ         (BX)(SI*8), R9
 	LEAQ         (R9)(SI*8), R9
-	LEAQ         (R9)(SI*8), R9
-	VMOVDQU      (R9), Y2
-	VSHUFPS      $0x88, 32(R9), Y2, Y2
-	MOVQ         BX, R9
-	LEAQ         (R9)(SI*8), R9
-	LEAQ         (R9)(SI*8), R9
-	LEAQ         (R9)(SI*8), R9
-	VMOVDQU      (R9), Y3
-	VSHUFPS      $0x88, 32(R9), Y3, Y3
+	VMOVDQU      (R9)(SI*8), Y3
+	VSHUFPS      $0x88, 32(R9)(SI*8), Y3, Y3
 	VPOR         Y3, Y2, Y2
 	VPOR         Y2, Y1, Y3
-	VPXOR        constant4<>+0(SB), Y3, Y3
+	VPXOR        constant13<>+0(SB), Y3, Y3
 	VPXOR        Y4, Y4, Y4
 	VPXOR        Y5, Y5, Y5
 	VPXOR        Y6, Y6, Y6
 	VPXOR        Y7, Y7, Y7
 	VPXOR        Y8, Y8, Y8
 	VPXOR        Y9, Y9, Y9
-	VPAND        constant5<>+0(SB), Y2, Y10
+	VPAND        constant14<>+0(SB), Y2, Y10
 	VPSRLD       $0x03, Y10, Y10
-	VPAND        constant6<>+0(SB), Y2, Y11
+	VPAND        constant15<>+0(SB), Y2, Y11
 	VPSRLD       $0x04, Y11, Y11
 	VPOR         Y11, Y10, Y10
 	VPSRLD       $0x07, Y3, Y11
 	VPAND        Y11, Y10, Y10
-	VPAND        constant7<>+0(SB), Y10, Y10
+	VPAND        constant16<>+0(SB), Y10, Y10
 	VPOR         Y10, Y8, Y8
 	VPAND        Y1, Y10, Y10
 	VPXOR        Y11, Y11, Y11
@@ -182,24 +342,24 @@ label2:
 	VPOR         Y10, Y4, Y4
 	VPSLLD       $0x07, Y10, Y11
 	VPOR         Y11, Y5, Y5
-	VPAND        constant8<>+0(SB), Y10, Y11
+	VPAND        constant9<>+0(SB), Y10, Y11
 	VPSLLD       $0x04, Y11, Y11
-	VPAND        constant9<>+0(SB), Y10, Y12
+	VPAND        constant17<>+0(SB), Y10, Y12
 	VPSLLD       $0x03, Y12, Y12
 	VPOR         Y12, Y11, Y11
 	VPOR         Y11, Y6, Y6
 	VPXOR        Y11, Y11, Y11
 	VPCMPEQD     Y11, Y10, Y10
-	VPANDN       constant10<>+0(SB), Y10, Y10
+	VPANDN       constant18<>+0(SB), Y10, Y10
 	VPOR         Y10, Y7, Y7
-	VPAND        constant8<>+0(SB), Y2, Y10
+	VPAND        constant9<>+0(SB), Y2, Y10
 	VPSRLD       $0x04, Y10, Y10
-	VPAND        constant9<>+0(SB), Y2, Y11
+	VPAND        constant17<>+0(SB), Y2, Y11
 	VPSRLD       $0x05, Y11, Y11
 	VPOR         Y11, Y10, Y10
 	VPSRLD       $0x09, Y3, Y11
 	VPAND        Y11, Y10, Y10
-	VPAND        constant11<>+0(SB), Y10, Y10
+	VPAND        constant19<>+0(SB), Y10, Y10
 	VPOR         Y10, Y8, Y8
 	VPAND        Y1, Y10, Y10
 	VPXOR        Y11, Y11, Y11
@@ -211,24 +371,24 @@ label2:
 	VPOR         Y10, Y4, Y4
 	VPSLLD       $0x09, Y10, Y11
 	VPOR         Y11, Y5, Y5
-	VPAND        constant5<>+0(SB), Y10, Y11
+	VPAND        constant14<>+0(SB), Y10, Y11
 	VPSLLD       $0x05, Y11, Y11
-	VPAND        constant6<>+0(SB), Y10, Y12
+	VPAND        constant15<>+0(SB), Y10, Y12
 	VPSLLD       $0x04, Y12, Y12
 	VPOR         Y12, Y11, Y11
 	VPOR         Y11, Y6, Y6
 	VPXOR        Y11, Y11, Y11
 	VPCMPEQD     Y11, Y10, Y10
-	VPANDN       constant12<>+0(SB), Y10, Y10
+	VPANDN       constant20<>+0(SB), Y10, Y10
 	VPOR         Y10, Y7, Y7
-	VPAND        constant5<>+0(SB), Y2, Y10
+	VPAND        constant14<>+0(SB), Y2, Y10
 	VPSLLD       $0x05, Y10, Y10
-	VPAND        constant6<>+0(SB), Y2, Y11
+	VPAND        constant15<>+0(SB), Y2, Y11
 	VPSLLD       $0x04, Y11, Y11
 	VPOR         Y11, Y10, Y10
 	VPSLLD       $0x09, Y3, Y11
 	VPAND        Y11, Y10, Y10
-	VPAND        constant7<>+0(SB), Y10, Y10
+	VPAND        constant16<>+0(SB), Y10, Y10
 	VPOR         Y10, Y9, Y9
 	VPAND        Y0, Y10, Y10
 	VPXOR        Y11, Y11, Y11
@@ -240,24 +400,24 @@ label2:
 	VPOR         Y10, Y4, Y4
 	VPSRLD       $0x09, Y10, Y11
 	VPOR         Y11, Y5, Y5
-	VPAND        constant8<>+0(SB), Y10, Y11
+	VPAND        constant9<>+0(SB), Y10, Y11
 	VPSRLD       $0x04, Y11, Y11
-	VPAND        constant9<>+0(SB), Y10, Y12
+	VPAND        constant17<>+0(SB), Y10, Y12
 	VPSRLD       $0x05, Y12, Y12
 	VPOR         Y12, Y11, Y11
 	VPOR         Y11, Y6, Y6
 	VPXOR        Y11, Y11, Y11
 	VPCMPEQD     Y11, Y10, Y10
-	VPANDN       constant13<>+0(SB), Y10, Y10
+	VPANDN       constant21<>+0(SB), Y10, Y10
 	VPOR         Y10, Y7, Y7
-	VPAND        constant8<>+0(SB), Y2, Y10
+	VPAND        constant9<>+0(SB), Y2, Y10
 	VPSLLD       $0x04, Y10, Y10
-	VPAND        constant9<>+0(SB), Y2, Y11
+	VPAND        constant17<>+0(SB), Y2, Y11
 	VPSLLD       $0x03, Y11, Y11
 	VPOR         Y11, Y10, Y10
 	VPSLLD       $0x07, Y3, Y11
 	VPAND        Y11, Y10, Y10
-	VPAND        constant11<>+0(SB), Y10, Y10
+	VPAND        constant19<>+0(SB), Y10, Y10
 	VPOR         Y10, Y9, Y9
 	VPAND        Y0, Y10, Y10
 	VPXOR        Y11, Y11, Y11
@@ -269,15 +429,15 @@ label2:
 	VPOR         Y10, Y4, Y4
 	VPSRLD       $0x07, Y10, Y11
 	VPOR         Y11, Y5, Y5
-	VPAND        constant5<>+0(SB), Y10, Y11
+	VPAND        constant14<>+0(SB), Y10, Y11
 	VPSRLD       $0x03, Y11, Y11
-	VPAND        constant6<>+0(SB), Y10, Y12
+	VPAND        constant15<>+0(SB), Y10, Y12
 	VPSRLD       $0x04, Y12, Y12
 	VPOR         Y12, Y11, Y11
 	VPOR         Y11, Y6, Y6
 	VPXOR        Y11, Y11, Y11
 	VPCMPEQD     Y11, Y10, Y10
-	VPANDN       constant14<>+0(SB), Y10, Y10
+	VPANDN       constant22<>+0(SB), Y10, Y10
 	VPOR         Y10, Y7, Y7
 	VPAND        Y0, Y4, Y10
 	VPXOR        Y11, Y11, Y11
@@ -308,9 +468,9 @@ label2:
 	VPBROADCASTD 4(R9), Y10
 	VPANDN       Y10, Y9, Y9
 	VPOR         Y9, Y5, Y5
-	VPAND        constant5<>+0(SB), Y3, Y9
+	VPAND        constant14<>+0(SB), Y3, Y9
 	VPSRLD       $0x03, Y9, Y9
-	VPAND        constant6<>+0(SB), Y3, Y10
+	VPAND        constant15<>+0(SB), Y3, Y10
 	VPSRLD       $0x04, Y10, Y10
 	VPOR         Y10, Y9, Y9
 	VPAND        Y1, Y9, Y9
@@ -321,15 +481,15 @@ label2:
 	VPCMPEQD     Y10, Y4, Y10
 	VPAND        Y10, Y9, Y9
 	VPOR         Y9, Y4, Y4
-	VPAND        constant8<>+0(SB), Y9, Y10
+	VPAND        constant9<>+0(SB), Y9, Y10
 	VPSLLD       $0x04, Y10, Y10
-	VPAND        constant9<>+0(SB), Y9, Y9
+	VPAND        constant17<>+0(SB), Y9, Y9
 	VPSLLD       $0x03, Y9, Y9
 	VPOR         Y9, Y10, Y9
 	VPOR         Y9, Y5, Y5
-	VPAND        constant8<>+0(SB), Y3, Y9
+	VPAND        constant9<>+0(SB), Y3, Y9
 	VPSRLD       $0x04, Y9, Y9
-	VPAND        constant9<>+0(SB), Y3, Y10
+	VPAND        constant17<>+0(SB), Y3, Y10
 	VPSRLD       $0x05, Y10, Y10
 	VPOR         Y10, Y9, Y9
 	VPAND        Y1, Y9, Y9
@@ -340,15 +500,15 @@ label2:
 	VPCMPEQD     Y10, Y4, Y10
 	VPAND        Y10, Y9, Y9
 	VPOR         Y9, Y4, Y4
-	VPAND        constant5<>+0(SB), Y9, Y10
+	VPAND        constant14<>+0(SB), Y9, Y10
 	VPSLLD       $0x05, Y10, Y10
-	VPAND        constant6<>+0(SB), Y9, Y9
+	VPAND        constant15<>+0(SB), Y9, Y9
 	VPSLLD       $0x04, Y9, Y9
 	VPOR         Y9, Y10, Y9
 	VPOR         Y9, Y5, Y5
-	VPAND        constant5<>+0(SB), Y3, Y9
+	VPAND        constant14<>+0(SB), Y3, Y9
 	VPSLLD       $0x05, Y9, Y9
-	VPAND        constant6<>+0(SB), Y3, Y10
+	VPAND        constant15<>+0(SB), Y3, Y10
 	VPSLLD       $0x04, Y10, Y10
 	VPOR         Y10, Y9, Y9
 	VPAND        Y0, Y9, Y9
@@ -359,15 +519,15 @@ label2:
 	VPCMPEQD     Y10, Y4, Y10
 	VPAND        Y10, Y9, Y9
 	VPOR         Y9, Y4, Y4
-	VPAND        constant8<>+0(SB), Y9, Y10
+	VPAND        constant9<>+0(SB), Y9, Y10
 	VPSRLD       $0x04, Y10, Y10
-	VPAND        constant9<>+0(SB), Y9, Y9
+	VPAND        constant17<>+0(SB), Y9, Y9
 	VPSRLD       $0x05, Y9, Y9
 	VPOR         Y9, Y10, Y9
 	VPOR         Y9, Y5, Y5
-	VPAND        constant8<>+0(SB), Y3, Y9
+	VPAND        constant9<>+0(SB), Y3, Y9
 	VPSLLD       $0x04, Y9, Y9
-	VPAND        constant9<>+0(SB), Y3, Y10
+	VPAND        constant17<>+0(SB), Y3, Y10
 	VPSLLD       $0x03, Y10, Y10
 	VPOR         Y10, Y9, Y9
 	VPAND        Y0, Y9, Y9
@@ -378,20 +538,20 @@ label2:
 	VPCMPEQD     Y10, Y4, Y10
 	VPAND        Y10, Y9, Y9
 	VPOR         Y9, Y4, Y4
-	VPAND        constant5<>+0(SB), Y9, Y10
+	VPAND        constant14<>+0(SB), Y9, Y10
 	VPSRLD       $0x03, Y10, Y10
-	VPAND        constant6<>+0(SB), Y9, Y9
+	VPAND        constant15<>+0(SB), Y9, Y9
 	VPSRLD       $0x04, Y9, Y9
 	VPOR         Y9, Y10, Y9
 	VPOR         Y9, Y5, Y5
 	VCVTDQ2PS    Y4, Y9
 	VPSRLD       $0x17, Y9, Y9
-	VPADDD       constant15<>+0(SB), Y9, Y9
-	VPAND        constant16<>+0(SB), Y9, Y9
+	VPADDD       constant23<>+0(SB), Y9, Y9
+	VPAND        constant24<>+0(SB), Y9, Y9
 	VCVTDQ2PS    Y5, Y10
 	VPSRLD       $0x17, Y10, Y10
-	VPADDD       constant15<>+0(SB), Y10, Y10
-	VPAND        constant16<>+0(SB), Y10, Y10
+	VPADDD       constant23<>+0(SB), Y10, Y10
+	VPAND        constant24<>+0(SB), Y10, Y10
 	VPSLLD       $0x05, Y10, Y10
 	VPOR         Y10, Y9, Y9
 	VPOR         Y7, Y9, Y7
@@ -405,105 +565,95 @@ label2:
 	VPXOR        Y9, Y9, Y9
 	VPCMPEQD     Y9, Y7, Y7
 	VPANDN       Y5, Y7, Y7
-	VPOR         constant17<>+0(SB), Y7, Y7
+	VPOR         constant25<>+0(SB), Y7, Y7
 	VPAND        Y7, Y5, Y7
-	MOVQ         BX, R9
-	LEAQ         (R9)(SI*8), R9
-	LEAQ         (R9)(SI*8), R9
-	VMOVDQU      (R9), Y9
-	VSHUFPS      $0x88, 32(R9), Y9, Y9
+	LEAQ         (BX)(SI*8), R9
+	VMOVDQU      (R9)(SI*8), Y9
+	VSHUFPS      $0x88, 32(R9)(SI*8), Y9, Y9
 	VPANDN       Y9, Y6, Y9
-	VPSHUFB      constant18<>+0(SB), Y9, Y9
-	VMOVDQU      constant19<>+0(SB), Y10
-	VPAND        constant8<>+0(SB), Y9, Y11
+	VPSHUFB      constant7<>+0(SB), Y9, Y9
+	VMOVDQU      constant8<>+0(SB), Y10
+	VPAND        constant9<>+0(SB), Y9, Y11
 	VPSHUFB      Y11, Y10, Y10
 	VPSLLD       $0x04, Y10, Y10
 	VPSRLD       $0x04, Y9, Y9
-	VMOVDQU      constant19<>+0(SB), Y11
-	VPAND        constant8<>+0(SB), Y9, Y9
+	VMOVDQU      constant8<>+0(SB), Y11
+	VPAND        constant9<>+0(SB), Y9, Y9
 	VPSHUFB      Y9, Y11, Y9
 	VPOR         Y9, Y10, Y9
 	VPXOR        Y10, Y10, Y10
-	MOVQ         DI, R9
 	VPUNPCKLDQ   Y10, Y9, Y11
-	VMOVDQU      Y11, (R9)
+	VMOVDQU      Y11, (DI)
 	VPUNPCKHDQ   Y10, Y9, Y9
-	VMOVDQU      Y9, 32(R9)
+	VMOVDQU      Y9, 32(DI)
 	LEAQ         (BX)(SI*8), BX
 	LEAQ         (BX)(SI*8), BX
-	LEAQ         (BX)(SI*8), BX
-	VMOVDQU      (BX), Y9
-	VSHUFPS      $0x88, 32(BX), Y9, Y9
+	VMOVDQU      (BX)(SI*8), Y9
+	VSHUFPS      $0x88, 32(BX)(SI*8), Y9, Y9
 	VPANDN       Y9, Y6, Y9
-	VPSHUFB      constant18<>+0(SB), Y9, Y9
-	VMOVDQU      constant19<>+0(SB), Y10
-	VPAND        constant8<>+0(SB), Y9, Y11
+	VPSHUFB      constant7<>+0(SB), Y9, Y9
+	VMOVDQU      constant8<>+0(SB), Y10
+	VPAND        constant9<>+0(SB), Y9, Y11
 	VPSHUFB      Y11, Y10, Y10
 	VPSLLD       $0x04, Y10, Y10
 	VPSRLD       $0x04, Y9, Y9
-	VMOVDQU      constant19<>+0(SB), Y11
-	VPAND        constant8<>+0(SB), Y9, Y9
+	VMOVDQU      constant8<>+0(SB), Y11
+	VPAND        constant9<>+0(SB), Y9, Y9
 	VPSHUFB      Y9, Y11, Y9
 	VPOR         Y9, Y10, Y9
 	VPXOR        Y10, Y10, Y10
-	MOVQ         DI, BX
-	LEAQ         (BX)(R8*8), BX
 	VPUNPCKLDQ   Y10, Y9, Y11
-	VMOVDQU      Y11, (BX)
+	VMOVDQU      Y11, (DI)(R8*8)
 	VPUNPCKHDQ   Y10, Y9, Y9
-	VMOVDQU      Y9, 32(BX)
+	VMOVDQU      Y9, 32(DI)(R8*8)
 	VPOR         Y0, Y4, Y9
 	VPANDN       Y1, Y9, Y1
 	VPXOR        Y7, Y5, Y9
 	VPOR         Y9, Y1, Y1
-	VPSHUFB      constant18<>+0(SB), Y1, Y1
-	VMOVDQU      constant19<>+0(SB), Y9
-	VPAND        constant8<>+0(SB), Y1, Y10
+	VPSHUFB      constant7<>+0(SB), Y1, Y1
+	VMOVDQU      constant8<>+0(SB), Y9
+	VPAND        constant9<>+0(SB), Y1, Y10
 	VPSHUFB      Y10, Y9, Y9
 	VPSLLD       $0x04, Y9, Y9
 	VPSRLD       $0x04, Y1, Y1
-	VMOVDQU      constant19<>+0(SB), Y10
-	VPAND        constant8<>+0(SB), Y1, Y1
+	VMOVDQU      constant8<>+0(SB), Y10
+	VPAND        constant9<>+0(SB), Y1, Y1
 	VPSHUFB      Y1, Y10, Y1
 	VPOR         Y1, Y9, Y1
 	VPXOR        Y9, Y9, Y9
-	MOVQ         DI, BX
-	LEAQ         (BX)(R8*8), BX
-	LEAQ         (BX)(R8*8), BX
+	LEAQ         (DI)(R8*8), BX
 	VPUNPCKLDQ   Y9, Y1, Y10
-	VMOVDQU      Y10, (BX)
+	VMOVDQU      Y10, (BX)(R8*8)
 	VPUNPCKHDQ   Y9, Y1, Y1
-	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y1, 32(BX)(R8*8)
 	VPANDN       Y0, Y4, Y0
 	VPOR         Y7, Y0, Y0
-	VPSHUFB      constant18<>+0(SB), Y0, Y0
-	VMOVDQU      constant19<>+0(SB), Y1
-	VPAND        constant8<>+0(SB), Y0, Y7
+	VPSHUFB      constant7<>+0(SB), Y0, Y0
+	VMOVDQU      constant8<>+0(SB), Y1
+	VPAND        constant9<>+0(SB), Y0, Y7
 	VPSHUFB      Y7, Y1, Y1
 	VPSLLD       $0x04, Y1, Y1
 	VPSRLD       $0x04, Y0, Y0
-	VMOVDQU      constant19<>+0(SB), Y7
-	VPAND        constant8<>+0(SB), Y0, Y0
+	VMOVDQU      constant8<>+0(SB), Y7
+	VPAND        constant9<>+0(SB), Y0, Y0
 	VPSHUFB      Y0, Y7, Y0
 	VPOR         Y0, Y1, Y0
 	VPXOR        Y1, Y1, Y1
-	MOVQ         DI, BX
-	LEAQ         (BX)(R8*8), BX
-	LEAQ         (BX)(R8*8), BX
+	LEAQ         (DI)(R8*8), BX
 	LEAQ         (BX)(R8*8), BX
 	VPUNPCKLDQ   Y1, Y0, Y7
-	VMOVDQU      Y7, (BX)
+	VMOVDQU      Y7, (BX)(R8*8)
 	VPUNPCKHDQ   Y1, Y0, Y0
-	VMOVDQU      Y0, 32(BX)
+	VMOVDQU      Y0, 32(BX)(R8*8)
 	VPANDN       Y2, Y6, Y0
-	VPAND        constant8<>+0(SB), Y0, Y1
+	VPAND        constant9<>+0(SB), Y0, Y1
 	VPSRLD       $0x04, Y1, Y1
-	VPAND        constant9<>+0(SB), Y0, Y2
+	VPAND        constant17<>+0(SB), Y0, Y2
 	VPSRLD       $0x05, Y2, Y2
 	VPOR         Y2, Y1, Y1
-	VPAND        constant5<>+0(SB), Y0, Y2
+	VPAND        constant14<>+0(SB), Y0, Y2
 	VPSRLD       $0x03, Y2, Y2
-	VPAND        constant6<>+0(SB), Y0, Y0
+	VPAND        constant15<>+0(SB), Y0, Y0
 	VPSRLD       $0x04, Y0, Y0
 	VPOR         Y0, Y2, Y0
 	VPOR         Y0, Y1, Y0
@@ -523,107 +673,89 @@ label2:
 	ORQ          BX, CX
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, AX
-	JL           label2
+	JL           label5
 	BZHIQ        AX, CX, CX
 	MOVQ         CX, doubtful+56(FP)
 	VZEROUPPER
 	RET
 
-DATA constant4<>+0(SB)/8, $0xffffffffffffffff
-DATA constant4<>+8(SB)/8, $0xffffffffffffffff
-DATA constant4<>+16(SB)/8, $0xffffffffffffffff
-DATA constant4<>+24(SB)/8, $0xffffffffffffffff
-GLOBL constant4<>(SB), RODATA|NOPTR, $32
-
-DATA constant5<>+0(SB)/8, $0x0707070707070707
-DATA constant5<>+8(SB)/8, $0x0707070707070707
-DATA constant5<>+16(SB)/8, $0x0707070707070707
-DATA constant5<>+24(SB)/8, $0x0707070707070707
-GLOBL constant5<>(SB), RODATA|NOPTR, $32
-
-DATA constant6<>+0(SB)/8, $0xf0f0f0f0f0f0f0f0
-DATA constant6<>+8(SB)/8, $0xf0f0f0f0f0f0f0f0
-DATA constant6<>+16(SB)/8, $0xf0f0f0f0f0f0f0f0
-DATA constant6<>+24(SB)/8, $0xf0f0f0f0f0f0f0f0
-GLOBL constant6<>(SB), RODATA|NOPTR, $32
-
-DATA constant7<>+0(SB)/8, $0xeeeeeeeeeeeeeeee
-DATA constant7<>+8(SB)/8, $0xeeeeeeeeeeeeeeee
-DATA constant7<>+16(SB)/8, $0xeeeeeeeeeeeeeeee
-DATA constant7<>+24(SB)/8, $0xeeeeeeeeeeeeeeee
-GLOBL constant7<>(SB), RODATA|NOPTR, $32
-
-DATA constant8<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant8<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant8<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant8<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL constant8<>(SB), RODATA|NOPTR, $32
-
-DATA constant9<>+0(SB)/8, $0xe0e0e0e0e0e0e0e0
-DATA constant9<>+8(SB)/8, $0xe0e0e0e0e0e0e0e0
-DATA constant9<>+16(SB)/8, $0xe0e0e0e0e0e0e0e0
-DATA constant9<>+24(SB)/8, $0xe0e0e0e0e0e0e0e0
-GLOBL constant9<>(SB), RODATA|NOPTR, $32
-
-DATA constant10<>+0(SB)/8, $0x0000000000000000
-DATA constant10<>+8(SB)/8, $0x0000000000000000
-DATA constant10<>+16(SB)/8, $0x0000000000000000
-DATA constant10<>+24(SB)/8, $0x0000000000000000
-GLOBL constant10<>(SB), RODATA|NOPTR, $32
-
-DATA constant11<>+0(SB)/8, $0x7777777777777777
-DATA constant11<>+8(SB)/8, $0x7777777777777777
-DATA constant11<>+16(SB)/8, $0x7777777777777777
-DATA constant11<>+24(SB)/8, $0x7777777777777777
-GLOBL constant11<>(SB), RODATA|NOPTR, $32
-
-DATA constant12<>+0(SB)/8, $0x0000040000000400
-DATA constant12<>+8(SB)/8, $0x0000040000000400
-DATA constant12<>+16(SB)/8, $0x0000040000000400
-DATA constant12<>+24(SB)/8, $0x0000040000000400
-GLOBL constant12<>(SB), RODATA|NOPTR, $32
-
-DATA constant13<>+0(SB)/8, $0x0000080000000800
-DATA constant13<>+8(SB)/8, $0x0000080000000800
-DATA constant13<>+16(SB)/8, $0x0000080000000800
-DATA constant13<>+24(SB)/8, $0x0000080000000800
+DATA constant13<>+0(SB)/8, $0xffffffffffffffff
+DATA constant13<>+8(SB)/8, $0xffffffffffffffff
+DATA constant13<>+16(SB)/8, $0xffffffffffffffff
+DATA constant13<>+24(SB)/8, $0xffffffffffffffff
 GLOBL constant13<>(SB), RODATA|NOPTR, $32
 
-DATA constant14<>+0(SB)/8, $0x00000c0000000c00
-DATA constant14<>+8(SB)/8, $0x00000c0000000c00
-DATA constant14<>+16(SB)/8, $0x00000c0000000c00
-DATA constant14<>+24(SB)/8, $0x00000c0000000c00
+DATA constant14<>+0(SB)/8, $0x0707070707070707
+DATA constant14<>+8(SB)/8, $0x0707070707070707
+DATA constant14<>+16(SB)/8, $0x0707070707070707
+DATA constant14<>+24(SB)/8, $0x0707070707070707
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
 
-DATA constant15<>+0(SB)/8, $0x0000000100000001
-DATA constant15<>+8(SB)/8, $0x0000000100000001
-DATA constant15<>+16(SB)/8, $0x0000000100000001
-DATA constant15<>+24(SB)/8, $0x0000000100000001
+DATA constant15<>+0(SB)/8, $0xf0f0f0f0f0f0f0f0
+DATA constant15<>+8(SB)/8, $0xf0f0f0f0f0f0f0f0
+DATA constant15<>+16(SB)/8, $0xf0f0f0f0f0f0f0f0
+DATA constant15<>+24(SB)/8, $0xf0f0f0f0f0f0f0f0
 GLOBL constant15<>(SB), RODATA|NOPTR, $32
 
-DATA constant16<>+0(SB)/8, $0x0000001f0000001f
-DATA constant16<>+8(SB)/8, $0x0000001f0000001f
-DATA constant16<>+16(SB)/8, $0x0000001f0000001f
-DATA constant16<>+24(SB)/8, $0x0000001f0000001f
+DATA constant16<>+0(SB)/8, $0xeeeeeeeeeeeeeeee
+DATA constant16<>+8(SB)/8, $0xeeeeeeeeeeeeeeee
+DATA constant16<>+16(SB)/8, $0xeeeeeeeeeeeeeeee
+DATA constant16<>+24(SB)/8, $0xeeeeeeeeeeeeeeee
 GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
-DATA constant17<>+0(SB)/8, $0xf0000000f0000000
-DATA constant17<>+8(SB)/8, $0xf0000000f0000000
-DATA constant17<>+16(SB)/8, $0xf0000000f0000000
-DATA constant17<>+24(SB)/8, $0xf0000000f0000000
+DATA constant17<>+0(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA constant17<>+8(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA constant17<>+16(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA constant17<>+24(SB)/8, $0xe0e0e0e0e0e0e0e0
 GLOBL constant17<>(SB), RODATA|NOPTR, $32
 
-DATA constant18<>+0(SB)/8, $0x0405060700010203
-DATA constant18<>+8(SB)/8, $0x0c0d0e0f08090a0b
-DATA constant18<>+16(SB)/8, $0x0405060700010203
-DATA constant18<>+24(SB)/8, $0x0c0d0e0f08090a0b
+DATA constant18<>+0(SB)/8, $0x0000000000000000
+DATA constant18<>+8(SB)/8, $0x0000000000000000
+DATA constant18<>+16(SB)/8, $0x0000000000000000
+DATA constant18<>+24(SB)/8, $0x0000000000000000
 GLOBL constant18<>(SB), RODATA|NOPTR, $32
 
-DATA constant19<>+0(SB)/8, $0x0e060a020c040800
-DATA constant19<>+8(SB)/8, $0x0f070b030d050901
-DATA constant19<>+16(SB)/8, $0x0e060a020c040800
-DATA constant19<>+24(SB)/8, $0x0f070b030d050901
+DATA constant19<>+0(SB)/8, $0x7777777777777777
+DATA constant19<>+8(SB)/8, $0x7777777777777777
+DATA constant19<>+16(SB)/8, $0x7777777777777777
+DATA constant19<>+24(SB)/8, $0x7777777777777777
 GLOBL constant19<>(SB), RODATA|NOPTR, $32
+
+DATA constant20<>+0(SB)/8, $0x0000040000000400
+DATA constant20<>+8(SB)/8, $0x0000040000000400
+DATA constant20<>+16(SB)/8, $0x0000040000000400
+DATA constant20<>+24(SB)/8, $0x0000040000000400
+GLOBL constant20<>(SB), RODATA|NOPTR, $32
+
+DATA constant21<>+0(SB)/8, $0x0000080000000800
+DATA constant21<>+8(SB)/8, $0x0000080000000800
+DATA constant21<>+16(SB)/8, $0x0000080000000800
+DATA constant21<>+24(SB)/8, $0x0000080000000800
+GLOBL constant21<>(SB), RODATA|NOPTR, $32
+
+DATA constant22<>+0(SB)/8, $0x00000c0000000c00
+DATA constant22<>+8(SB)/8, $0x00000c0000000c00
+DATA constant22<>+16(SB)/8, $0x00000c0000000c00
+DATA constant22<>+24(SB)/8, $0x00000c0000000c00
+GLOBL constant22<>(SB), RODATA|NOPTR, $32
+
+DATA constant23<>+0(SB)/8, $0x0000000100000001
+DATA constant23<>+8(SB)/8, $0x0000000100000001
+DATA constant23<>+16(SB)/8, $0x0000000100000001
+DATA constant23<>+24(SB)/8, $0x0000000100000001
+GLOBL constant23<>(SB), RODATA|NOPTR, $32
+
+DATA constant24<>+0(SB)/8, $0x0000001f0000001f
+DATA constant24<>+8(SB)/8, $0x0000001f0000001f
+DATA constant24<>+16(SB)/8, $0x0000001f0000001f
+DATA constant24<>+24(SB)/8, $0x0000001f0000001f
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
+
+DATA constant25<>+0(SB)/8, $0xf0000000f0000000
+DATA constant25<>+8(SB)/8, $0xf0000000f0000000
+DATA constant25<>+16(SB)/8, $0xf0000000f0000000
+DATA constant25<>+24(SB)/8, $0xf0000000f0000000
+GLOBL constant25<>(SB), RODATA|NOPTR, $32
 
 // func measureAVX2(planes *uint64, stride int, n int, rows *float32) (doubtful uint64)
 // Requires: AVX, AVX2, BMI2
@@ -632,288 +764,272 @@ TEXT ·measureAVX2(SB), NOSPLIT, $64-40
 	MOVQ n+16(FP), CX
 	XORQ DX, DX
 
-label3:
+label6:
 	MOVQ       planes+0(FP), BX
 	LEAQ       (BX)(DX*8), BX
 	MOVQ       stride+8(FP), SI
 	MOVQ       rows+24(FP), DI
 	LEAQ       (DI)(DX*4), DI
-	MOVQ       BX, R8
-	VMOVDQU    (R8), Y0
-	VSHUFPS    $0x88, 32(R8), Y0, Y0
-	MOVQ       BX, R8
-	LEAQ       (R8)(SI*8), R8
-	LEAQ       (R8)(SI*8), R8
-	VMOVDQU    (R8), Y1
-	VSHUFPS    $0x88, 32(R8), Y1, Y1
-	VMOVDQU    constant20<>+0(SB), Y2
-	VPAND      constant8<>+0(SB), Y0, Y3
+	VMOVDQU    (BX), Y0
+	VSHUFPS    $0x88, 32(BX), Y0, Y0
+	LEAQ       (BX)(SI*8), R8
+	VMOVDQU    (R8)(SI*8), Y1
+	VSHUFPS    $0x88, 32(R8)(SI*8), Y1, Y1
+	VMOVDQU    constant26<>+0(SB), Y2
+	VPAND      constant9<>+0(SB), Y0, Y3
 	VPSHUFB    Y3, Y2, Y3
 	VPSRLQ     $0x04, Y0, Y0
-	VPAND      constant8<>+0(SB), Y0, Y0
+	VPAND      constant9<>+0(SB), Y0, Y0
 	VPSHUFB    Y0, Y2, Y0
 	VPADDB     Y3, Y0, Y0
-	VMOVDQU    constant20<>+0(SB), Y2
-	VPAND      constant8<>+0(SB), Y1, Y3
+	VMOVDQU    constant26<>+0(SB), Y2
+	VPAND      constant9<>+0(SB), Y1, Y3
 	VPSHUFB    Y3, Y2, Y3
 	VPSRLQ     $0x04, Y1, Y1
-	VPAND      constant8<>+0(SB), Y1, Y1
+	VPAND      constant9<>+0(SB), Y1, Y1
 	VPSHUFB    Y1, Y2, Y1
 	VPADDB     Y3, Y1, Y1
 	VPSUBB     Y1, Y0, Y0
-	VMOVDQU    constant21<>+0(SB), Y1
+	VMOVDQU    constant27<>+0(SB), Y1
 	VPMADDUBSW Y0, Y1, Y0
-	VPMADDWD   constant22<>+0(SB), Y0, Y0
+	VPMADDWD   constant28<>+0(SB), Y0, Y0
 	IMUL3Q     $0x00000002, SI, R8
 	VPERMQ     $0xd8, Y0, Y0
 	VCVTDQ2PS  Y0, Y0
 	VMOVUPS    Y0, (DI)(R8*4)
-	MOVQ       BX, R8
+	VMOVDQU    (BX)(SI*8), Y0
+	VSHUFPS    $0x88, 32(BX)(SI*8), Y0, Y0
+	LEAQ       (BX)(SI*8), R8
 	LEAQ       (R8)(SI*8), R8
-	VMOVDQU    (R8), Y0
-	VSHUFPS    $0x88, 32(R8), Y0, Y0
-	MOVQ       BX, R8
-	LEAQ       (R8)(SI*8), R8
-	LEAQ       (R8)(SI*8), R8
-	LEAQ       (R8)(SI*8), R8
-	VMOVDQU    (R8), Y1
-	VSHUFPS    $0x88, 32(R8), Y1, Y1
-	VMOVDQU    constant20<>+0(SB), Y2
-	VPAND      constant8<>+0(SB), Y0, Y3
+	VMOVDQU    (R8)(SI*8), Y1
+	VSHUFPS    $0x88, 32(R8)(SI*8), Y1, Y1
+	VMOVDQU    constant26<>+0(SB), Y2
+	VPAND      constant9<>+0(SB), Y0, Y3
 	VPSHUFB    Y3, Y2, Y3
 	VPSRLQ     $0x04, Y0, Y0
-	VPAND      constant8<>+0(SB), Y0, Y0
+	VPAND      constant9<>+0(SB), Y0, Y0
 	VPSHUFB    Y0, Y2, Y0
 	VPADDB     Y3, Y0, Y0
-	VMOVDQU    constant20<>+0(SB), Y2
-	VPAND      constant8<>+0(SB), Y1, Y3
+	VMOVDQU    constant26<>+0(SB), Y2
+	VPAND      constant9<>+0(SB), Y1, Y3
 	VPSHUFB    Y3, Y2, Y3
 	VPSRLQ     $0x04, Y1, Y1
-	VPAND      constant8<>+0(SB), Y1, Y1
+	VPAND      constant9<>+0(SB), Y1, Y1
 	VPSHUFB    Y1, Y2, Y1
 	VPADDB     Y3, Y1, Y1
 	VPSUBB     Y1, Y0, Y0
-	VMOVDQU    constant21<>+0(SB), Y1
+	VMOVDQU    constant27<>+0(SB), Y1
 	VPMADDUBSW Y0, Y1, Y0
-	VPMADDWD   constant22<>+0(SB), Y0, Y0
+	VPMADDWD   constant28<>+0(SB), Y0, Y0
 	IMUL3Q     $0x00000003, SI, R8
 	VPERMQ     $0xd8, Y0, Y0
 	VCVTDQ2PS  Y0, Y0
 	VMOVUPS    Y0, (DI)(R8*4)
-	MOVQ       BX, R8
-	VMOVDQU    (R8), Y0
-	VSHUFPS    $0x88, 32(R8), Y0, Y0
-	MOVQ       BX, R8
-	LEAQ       (R8)(SI*8), R8
-	VMOVDQU    (R8), Y1
-	VSHUFPS    $0x88, 32(R8), Y1, Y1
+	VMOVDQU    (BX), Y0
+	VSHUFPS    $0x88, 32(BX), Y0, Y0
+	VMOVDQU    (BX)(SI*8), Y1
+	VSHUFPS    $0x88, 32(BX)(SI*8), Y1, Y1
 	VPOR       Y1, Y0, Y0
-	MOVQ       BX, R8
+	LEAQ       (BX)(SI*8), R8
+	VMOVDQU    (R8)(SI*8), Y1
+	VSHUFPS    $0x88, 32(R8)(SI*8), Y1, Y1
+	LEAQ       (BX)(SI*8), R8
 	LEAQ       (R8)(SI*8), R8
-	LEAQ       (R8)(SI*8), R8
-	VMOVDQU    (R8), Y1
-	VSHUFPS    $0x88, 32(R8), Y1, Y1
-	MOVQ       BX, R8
-	LEAQ       (R8)(SI*8), R8
-	LEAQ       (R8)(SI*8), R8
-	LEAQ       (R8)(SI*8), R8
-	VMOVDQU    (R8), Y2
-	VSHUFPS    $0x88, 32(R8), Y2, Y2
+	VMOVDQU    (R8)(SI*8), Y2
+	VSHUFPS    $0x88, 32(R8)(SI*8), Y2, Y2
 	VPOR       Y2, Y1, Y1
-	VMOVDQU    constant23<>+0(SB), Y2
-	VMOVDQU    constant20<>+0(SB), Y3
-	VPAND      constant8<>+0(SB), Y1, Y4
+	VMOVDQU    constant29<>+0(SB), Y2
+	VMOVDQU    constant26<>+0(SB), Y3
+	VPAND      constant9<>+0(SB), Y1, Y4
 	VPSHUFB    Y4, Y3, Y4
 	VPSRLQ     $0x04, Y1, Y5
-	VPAND      constant8<>+0(SB), Y5, Y5
+	VPAND      constant9<>+0(SB), Y5, Y5
 	VPSHUFB    Y5, Y3, Y3
 	VPADDB     Y4, Y3, Y3
-	VMOVDQU    constant21<>+0(SB), Y4
+	VMOVDQU    constant27<>+0(SB), Y4
 	VPMADDUBSW Y3, Y4, Y3
-	VPMADDWD   constant22<>+0(SB), Y3, Y3
+	VPMADDWD   constant28<>+0(SB), Y3, Y3
 	VPSUBD     Y3, Y2, Y2
 	IMUL3Q     $0x00000000, SI, R8
 	VPERMQ     $0xd8, Y2, Y2
 	VCVTDQ2PS  Y2, Y2
 	VMOVUPS    Y2, (DI)(R8*4)
-	VPAND      constant24<>+0(SB), Y0, Y2
-	VPAND      constant24<>+0(SB), Y1, Y3
-	VMOVDQU    constant20<>+0(SB), Y4
-	VPAND      constant8<>+0(SB), Y2, Y5
+	VPAND      constant30<>+0(SB), Y0, Y2
+	VPAND      constant30<>+0(SB), Y1, Y3
+	VMOVDQU    constant26<>+0(SB), Y4
+	VPAND      constant9<>+0(SB), Y2, Y5
 	VPSHUFB    Y5, Y4, Y5
 	VPSRLQ     $0x04, Y2, Y2
-	VPAND      constant8<>+0(SB), Y2, Y2
+	VPAND      constant9<>+0(SB), Y2, Y2
 	VPSHUFB    Y2, Y4, Y2
 	VPADDB     Y5, Y2, Y2
-	VMOVDQU    constant20<>+0(SB), Y4
-	VPAND      constant8<>+0(SB), Y3, Y5
+	VMOVDQU    constant26<>+0(SB), Y4
+	VPAND      constant9<>+0(SB), Y3, Y5
 	VPSHUFB    Y5, Y4, Y5
 	VPSRLQ     $0x04, Y3, Y3
-	VPAND      constant8<>+0(SB), Y3, Y3
+	VPAND      constant9<>+0(SB), Y3, Y3
 	VPSHUFB    Y3, Y4, Y3
 	VPADDB     Y5, Y3, Y3
 	VPSUBB     Y3, Y2, Y2
-	VMOVDQU    constant21<>+0(SB), Y3
+	VMOVDQU    constant27<>+0(SB), Y3
 	VPMADDUBSW Y2, Y3, Y2
-	VPMADDWD   constant22<>+0(SB), Y2, Y2
+	VPMADDWD   constant28<>+0(SB), Y2, Y2
 	IMUL3Q     $0x00000007, SI, R8
 	VPERMQ     $0xd8, Y2, Y2
 	VCVTDQ2PS  Y2, Y2
 	VMOVUPS    Y2, (DI)(R8*4)
-	VPAND      constant25<>+0(SB), Y0, Y2
-	VPAND      constant26<>+0(SB), Y1, Y3
-	VMOVDQU    constant20<>+0(SB), Y4
-	VPAND      constant8<>+0(SB), Y2, Y5
+	VPAND      constant31<>+0(SB), Y0, Y2
+	VPAND      constant32<>+0(SB), Y1, Y3
+	VMOVDQU    constant26<>+0(SB), Y4
+	VPAND      constant9<>+0(SB), Y2, Y5
 	VPSHUFB    Y5, Y4, Y5
 	VPSRLQ     $0x04, Y2, Y2
-	VPAND      constant8<>+0(SB), Y2, Y2
+	VPAND      constant9<>+0(SB), Y2, Y2
 	VPSHUFB    Y2, Y4, Y2
 	VPADDB     Y5, Y2, Y2
-	VMOVDQU    constant20<>+0(SB), Y4
-	VPAND      constant8<>+0(SB), Y3, Y5
+	VMOVDQU    constant26<>+0(SB), Y4
+	VPAND      constant9<>+0(SB), Y3, Y5
 	VPSHUFB    Y5, Y4, Y5
 	VPSRLQ     $0x04, Y3, Y3
-	VPAND      constant8<>+0(SB), Y3, Y3
+	VPAND      constant9<>+0(SB), Y3, Y3
 	VPSHUFB    Y3, Y4, Y3
 	VPADDB     Y5, Y3, Y3
 	VPSUBB     Y3, Y2, Y2
-	VMOVDQU    constant21<>+0(SB), Y3
+	VMOVDQU    constant27<>+0(SB), Y3
 	VPMADDUBSW Y2, Y3, Y2
-	VPMADDWD   constant22<>+0(SB), Y2, Y2
+	VPMADDWD   constant28<>+0(SB), Y2, Y2
 	IMUL3Q     $0x00000008, SI, R8
 	VPERMQ     $0xd8, Y2, Y2
 	VCVTDQ2PS  Y2, Y2
 	VMOVUPS    Y2, (DI)(R8*4)
-	VPAND      constant8<>+0(SB), Y0, Y2
+	VPAND      constant9<>+0(SB), Y0, Y2
 	VPSLLD     $0x04, Y2, Y2
-	VPAND      constant9<>+0(SB), Y0, Y3
+	VPAND      constant17<>+0(SB), Y0, Y3
 	VPSLLD     $0x03, Y3, Y3
 	VPOR       Y3, Y2, Y2
-	VPAND      constant5<>+0(SB), Y0, Y3
+	VPAND      constant14<>+0(SB), Y0, Y3
 	VPSRLD     $0x03, Y3, Y3
-	VPAND      constant6<>+0(SB), Y0, Y4
+	VPAND      constant15<>+0(SB), Y0, Y4
 	VPSRLD     $0x04, Y4, Y4
 	VPOR       Y4, Y3, Y3
 	VPOR       Y3, Y2, Y2
-	VPAND      constant5<>+0(SB), Y0, Y3
+	VPAND      constant14<>+0(SB), Y0, Y3
 	VPSLLD     $0x05, Y3, Y3
-	VPAND      constant6<>+0(SB), Y0, Y4
+	VPAND      constant15<>+0(SB), Y0, Y4
 	VPSLLD     $0x04, Y4, Y4
 	VPOR       Y4, Y3, Y3
-	VPAND      constant8<>+0(SB), Y0, Y4
+	VPAND      constant9<>+0(SB), Y0, Y4
 	VPSRLD     $0x04, Y4, Y4
-	VPAND      constant9<>+0(SB), Y0, Y5
+	VPAND      constant17<>+0(SB), Y0, Y5
 	VPSRLD     $0x05, Y5, Y5
 	VPOR       Y5, Y4, Y4
 	VPOR       Y4, Y3, Y3
 	VPAND      Y3, Y2, Y4
-	VPOR       constant27<>+0(SB), Y4, Y4
+	VPOR       constant33<>+0(SB), Y4, Y4
 	VPAND      Y4, Y0, Y4
-	VMOVDQU    constant20<>+0(SB), Y5
-	VPAND      constant8<>+0(SB), Y4, Y6
+	VMOVDQU    constant26<>+0(SB), Y5
+	VPAND      constant9<>+0(SB), Y4, Y6
 	VPSHUFB    Y6, Y5, Y6
 	VPSRLQ     $0x04, Y4, Y4
-	VPAND      constant8<>+0(SB), Y4, Y4
+	VPAND      constant9<>+0(SB), Y4, Y4
 	VPSHUFB    Y4, Y5, Y4
 	VPADDB     Y6, Y4, Y4
 	VPOR       Y3, Y2, Y2
-	VPOR       constant27<>+0(SB), Y2, Y2
+	VPOR       constant33<>+0(SB), Y2, Y2
 	VPANDN     Y0, Y2, Y2
-	VMOVDQU    constant20<>+0(SB), Y3
-	VPAND      constant8<>+0(SB), Y2, Y5
+	VMOVDQU    constant26<>+0(SB), Y3
+	VPAND      constant9<>+0(SB), Y2, Y5
 	VPSHUFB    Y5, Y3, Y5
 	VPSRLQ     $0x04, Y2, Y2
-	VPAND      constant8<>+0(SB), Y2, Y2
+	VPAND      constant9<>+0(SB), Y2, Y2
 	VPSHUFB    Y2, Y3, Y2
 	VPADDB     Y5, Y2, Y2
-	VPAND      constant8<>+0(SB), Y1, Y3
+	VPAND      constant9<>+0(SB), Y1, Y3
 	VPSLLD     $0x04, Y3, Y3
-	VPAND      constant9<>+0(SB), Y1, Y5
+	VPAND      constant17<>+0(SB), Y1, Y5
 	VPSLLD     $0x03, Y5, Y5
 	VPOR       Y5, Y3, Y3
-	VPAND      constant5<>+0(SB), Y1, Y5
+	VPAND      constant14<>+0(SB), Y1, Y5
 	VPSRLD     $0x03, Y5, Y5
-	VPAND      constant6<>+0(SB), Y1, Y6
+	VPAND      constant15<>+0(SB), Y1, Y6
 	VPSRLD     $0x04, Y6, Y6
 	VPOR       Y6, Y5, Y5
 	VPOR       Y5, Y3, Y3
-	VPAND      constant5<>+0(SB), Y1, Y5
+	VPAND      constant14<>+0(SB), Y1, Y5
 	VPSLLD     $0x05, Y5, Y5
-	VPAND      constant6<>+0(SB), Y1, Y6
+	VPAND      constant15<>+0(SB), Y1, Y6
 	VPSLLD     $0x04, Y6, Y6
 	VPOR       Y6, Y5, Y5
-	VPAND      constant8<>+0(SB), Y1, Y6
+	VPAND      constant9<>+0(SB), Y1, Y6
 	VPSRLD     $0x04, Y6, Y6
-	VPAND      constant9<>+0(SB), Y1, Y7
+	VPAND      constant17<>+0(SB), Y1, Y7
 	VPSRLD     $0x05, Y7, Y7
 	VPOR       Y7, Y6, Y6
 	VPOR       Y6, Y5, Y5
 	VPAND      Y5, Y3, Y6
-	VPOR       constant27<>+0(SB), Y6, Y6
+	VPOR       constant33<>+0(SB), Y6, Y6
 	VPAND      Y6, Y1, Y6
-	VMOVDQU    constant20<>+0(SB), Y7
-	VPAND      constant8<>+0(SB), Y6, Y8
+	VMOVDQU    constant26<>+0(SB), Y7
+	VPAND      constant9<>+0(SB), Y6, Y8
 	VPSHUFB    Y8, Y7, Y8
 	VPSRLQ     $0x04, Y6, Y6
-	VPAND      constant8<>+0(SB), Y6, Y6
+	VPAND      constant9<>+0(SB), Y6, Y6
 	VPSHUFB    Y6, Y7, Y6
 	VPADDB     Y8, Y6, Y6
 	VPOR       Y5, Y3, Y3
-	VPOR       constant27<>+0(SB), Y3, Y3
+	VPOR       constant33<>+0(SB), Y3, Y3
 	VPANDN     Y1, Y3, Y3
-	VMOVDQU    constant20<>+0(SB), Y5
-	VPAND      constant8<>+0(SB), Y3, Y7
+	VMOVDQU    constant26<>+0(SB), Y5
+	VPAND      constant9<>+0(SB), Y3, Y7
 	VPSHUFB    Y7, Y5, Y7
 	VPSRLQ     $0x04, Y3, Y3
-	VPAND      constant8<>+0(SB), Y3, Y3
+	VPAND      constant9<>+0(SB), Y3, Y3
 	VPSHUFB    Y3, Y5, Y3
 	VPADDB     Y7, Y3, Y3
 	VPSUBB     Y2, Y3, Y3
-	VMOVDQU    constant21<>+0(SB), Y5
+	VMOVDQU    constant27<>+0(SB), Y5
 	VPMADDUBSW Y3, Y5, Y3
-	VPMADDWD   constant22<>+0(SB), Y3, Y3
+	VPMADDWD   constant28<>+0(SB), Y3, Y3
 	IMUL3Q     $0x00000004, SI, R8
 	VPERMQ     $0xd8, Y3, Y3
 	VCVTDQ2PS  Y3, Y3
 	VMOVUPS    Y3, (DI)(R8*4)
 	VPSUBB     Y6, Y4, Y3
-	VMOVDQU    constant21<>+0(SB), Y5
+	VMOVDQU    constant27<>+0(SB), Y5
 	VPMADDUBSW Y3, Y5, Y3
-	VPMADDWD   constant22<>+0(SB), Y3, Y3
+	VPMADDWD   constant28<>+0(SB), Y3, Y3
 	IMUL3Q     $0x00000005, SI, R8
 	VPERMQ     $0xd8, Y3, Y3
 	VCVTDQ2PS  Y3, Y3
 	VMOVUPS    Y3, (DI)(R8*4)
-	VMOVDQU    constant23<>+0(SB), Y3
+	VMOVDQU    constant29<>+0(SB), Y3
 	VPADDB     Y2, Y4, Y2
-	VMOVDQU    constant21<>+0(SB), Y4
+	VMOVDQU    constant27<>+0(SB), Y4
 	VPMADDUBSW Y2, Y4, Y2
-	VPMADDWD   constant22<>+0(SB), Y2, Y2
+	VPMADDWD   constant28<>+0(SB), Y2, Y2
 	VPSUBD     Y2, Y3, Y2
 	IMUL3Q     $0x00000006, SI, R8
 	VPERMQ     $0xd8, Y2, Y2
 	VCVTDQ2PS  Y2, Y2
 	VMOVUPS    Y2, (DI)(R8*4)
-	MOVQ       BX, R8
-	LEAQ       (R8)(SI*8), R8
-	VMOVDQU    (R8), Y2
-	VSHUFPS    $0x88, 32(R8), Y2, Y2
+	VMOVDQU    (BX)(SI*8), Y2
+	VSHUFPS    $0x88, 32(BX)(SI*8), Y2, Y2
 	VPOR       Y1, Y0, Y3
-	VPXOR      constant4<>+0(SB), Y3, Y3
+	VPXOR      constant13<>+0(SB), Y3, Y3
 	VPXOR      Y4, Y4, Y4
 	VPXOR      Y5, Y5, Y5
 	VPXOR      Y6, Y6, Y6
 	VPXOR      Y7, Y7, Y7
 	VPXOR      Y8, Y8, Y8
 	VPXOR      Y9, Y9, Y9
-	VPAND      constant5<>+0(SB), Y1, Y10
+	VPAND      constant14<>+0(SB), Y1, Y10
 	VPSRLD     $0x03, Y10, Y10
-	VPAND      constant6<>+0(SB), Y1, Y11
+	VPAND      constant15<>+0(SB), Y1, Y11
 	VPSRLD     $0x04, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPSRLD     $0x07, Y3, Y11
 	VPAND      Y11, Y10, Y10
-	VPAND      constant7<>+0(SB), Y10, Y10
+	VPAND      constant16<>+0(SB), Y10, Y10
 	VPOR       Y10, Y8, Y8
 	VPAND      Y0, Y10, Y11
 	VPSLLD     $0x07, Y11, Y11
@@ -922,36 +1038,36 @@ label3:
 	VPSLLD     $0x07, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y0, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y10
+	VPAND      constant9<>+0(SB), Y0, Y10
 	VPSLLD     $0x04, Y10, Y10
-	VPAND      constant9<>+0(SB), Y0, Y11
+	VPAND      constant17<>+0(SB), Y0, Y11
 	VPSLLD     $0x03, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y4, Y4
-	VPAND      constant8<>+0(SB), Y1, Y10
+	VPAND      constant9<>+0(SB), Y1, Y10
 	VPSRLD     $0x04, Y10, Y10
-	VPAND      constant9<>+0(SB), Y1, Y11
+	VPAND      constant17<>+0(SB), Y1, Y11
 	VPSRLD     $0x05, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPSRLD     $0x09, Y3, Y11
 	VPAND      Y11, Y10, Y10
-	VPAND      constant11<>+0(SB), Y10, Y10
+	VPAND      constant19<>+0(SB), Y10, Y10
 	VPOR       Y10, Y8, Y8
 	VPAND      Y0, Y10, Y11
 	VPSLLD     $0x09, Y11, Y11
@@ -960,36 +1076,36 @@ label3:
 	VPSLLD     $0x09, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y0, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y5, Y5
-	VPAND      constant5<>+0(SB), Y0, Y10
+	VPAND      constant14<>+0(SB), Y0, Y10
 	VPSLLD     $0x05, Y10, Y10
-	VPAND      constant6<>+0(SB), Y0, Y11
+	VPAND      constant15<>+0(SB), Y0, Y11
 	VPSLLD     $0x04, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y4, Y4
-	VPAND      constant5<>+0(SB), Y1, Y10
+	VPAND      constant14<>+0(SB), Y1, Y10
 	VPSLLD     $0x05, Y10, Y10
-	VPAND      constant6<>+0(SB), Y1, Y11
+	VPAND      constant15<>+0(SB), Y1, Y11
 	VPSLLD     $0x04, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPSLLD     $0x09, Y3, Y11
 	VPAND      Y11, Y10, Y10
-	VPAND      constant7<>+0(SB), Y10, Y10
+	VPAND      constant16<>+0(SB), Y10, Y10
 	VPOR       Y10, Y9, Y9
 	VPAND      Y2, Y10, Y11
 	VPSRLD     $0x09, Y11, Y11
@@ -998,36 +1114,36 @@ label3:
 	VPSRLD     $0x09, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y2, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y5, Y5
-	VPAND      constant8<>+0(SB), Y2, Y10
+	VPAND      constant9<>+0(SB), Y2, Y10
 	VPSRLD     $0x04, Y10, Y10
-	VPAND      constant9<>+0(SB), Y2, Y11
+	VPAND      constant17<>+0(SB), Y2, Y11
 	VPSRLD     $0x05, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y4, Y4
-	VPAND      constant8<>+0(SB), Y1, Y10
+	VPAND      constant9<>+0(SB), Y1, Y10
 	VPSLLD     $0x04, Y10, Y10
-	VPAND      constant9<>+0(SB), Y1, Y11
+	VPAND      constant17<>+0(SB), Y1, Y11
 	VPSLLD     $0x03, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPSLLD     $0x07, Y3, Y11
 	VPAND      Y11, Y10, Y10
-	VPAND      constant11<>+0(SB), Y10, Y10
+	VPAND      constant19<>+0(SB), Y10, Y10
 	VPOR       Y10, Y9, Y9
 	VPAND      Y2, Y10, Y11
 	VPSRLD     $0x07, Y11, Y11
@@ -1036,25 +1152,25 @@ label3:
 	VPSRLD     $0x07, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y2, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y5, Y5
-	VPAND      constant5<>+0(SB), Y2, Y10
+	VPAND      constant14<>+0(SB), Y2, Y10
 	VPSRLD     $0x03, Y10, Y10
-	VPAND      constant6<>+0(SB), Y2, Y2
+	VPAND      constant15<>+0(SB), Y2, Y2
 	VPSRLD     $0x04, Y2, Y2
 	VPOR       Y2, Y10, Y2
 	VPAND      Y3, Y2, Y2
-	VMOVDQU    constant20<>+0(SB), Y3
-	VPAND      constant8<>+0(SB), Y2, Y10
+	VMOVDQU    constant26<>+0(SB), Y3
+	VPAND      constant9<>+0(SB), Y2, Y10
 	VPSHUFB    Y10, Y3, Y10
 	VPSRLQ     $0x04, Y2, Y2
-	VPAND      constant8<>+0(SB), Y2, Y2
+	VPAND      constant9<>+0(SB), Y2, Y2
 	VPSHUFB    Y2, Y3, Y2
 	VPADDB     Y10, Y2, Y2
 	VPADDB     Y2, Y4, Y2
@@ -1062,9 +1178,9 @@ label3:
 	VPCMPEQD   Y3, Y5, Y3
 	VPAND      Y2, Y3, Y2
 	VPOR       Y2, Y5, Y2
-	VMOVDQU    constant21<>+0(SB), Y3
+	VMOVDQU    constant27<>+0(SB), Y3
 	VPMADDUBSW Y2, Y3, Y2
-	VPMADDWD   constant22<>+0(SB), Y2, Y2
+	VPMADDWD   constant28<>+0(SB), Y2, Y2
 	VPAND      Y8, Y6, Y3
 	VPAND      Y9, Y7, Y4
 	VPOR       Y4, Y3, Y3
@@ -1072,7 +1188,7 @@ label3:
 	VPCMPEQD   Y4, Y2, Y4
 	VPXOR      Y5, Y5, Y5
 	VPCMPEQD   Y5, Y1, Y5
-	VPAND      constant15<>+0(SB), Y5, Y5
+	VPAND      constant23<>+0(SB), Y5, Y5
 	VPOR       Y5, Y4, Y4
 	IMUL3Q     $0x00000009, SI, R8
 	VPERMQ     $0xd8, Y4, Y4
@@ -1082,25 +1198,24 @@ label3:
 	VMOVDQU    Y3, 32(SP)
 	LEAQ       (BX)(SI*8), BX
 	LEAQ       (BX)(SI*8), BX
-	LEAQ       (BX)(SI*8), BX
-	VMOVDQU    (BX), Y2
-	VSHUFPS    $0x88, 32(BX), Y2, Y2
+	VMOVDQU    (BX)(SI*8), Y2
+	VSHUFPS    $0x88, 32(BX)(SI*8), Y2, Y2
 	VPOR       Y0, Y1, Y3
-	VPXOR      constant4<>+0(SB), Y3, Y3
+	VPXOR      constant13<>+0(SB), Y3, Y3
 	VPXOR      Y4, Y4, Y4
 	VPXOR      Y5, Y5, Y5
 	VPXOR      Y6, Y6, Y6
 	VPXOR      Y7, Y7, Y7
 	VPXOR      Y8, Y8, Y8
 	VPXOR      Y9, Y9, Y9
-	VPAND      constant5<>+0(SB), Y0, Y10
+	VPAND      constant14<>+0(SB), Y0, Y10
 	VPSRLD     $0x03, Y10, Y10
-	VPAND      constant6<>+0(SB), Y0, Y11
+	VPAND      constant15<>+0(SB), Y0, Y11
 	VPSRLD     $0x04, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPSRLD     $0x07, Y3, Y11
 	VPAND      Y11, Y10, Y10
-	VPAND      constant7<>+0(SB), Y10, Y10
+	VPAND      constant16<>+0(SB), Y10, Y10
 	VPOR       Y10, Y9, Y9
 	VPAND      Y2, Y10, Y11
 	VPSLLD     $0x07, Y11, Y11
@@ -1109,36 +1224,36 @@ label3:
 	VPSLLD     $0x07, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y2, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y5, Y5
-	VPAND      constant8<>+0(SB), Y2, Y10
+	VPAND      constant9<>+0(SB), Y2, Y10
 	VPSLLD     $0x04, Y10, Y10
-	VPAND      constant9<>+0(SB), Y2, Y11
+	VPAND      constant17<>+0(SB), Y2, Y11
 	VPSLLD     $0x03, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y4, Y4
-	VPAND      constant8<>+0(SB), Y0, Y10
+	VPAND      constant9<>+0(SB), Y0, Y10
 	VPSRLD     $0x04, Y10, Y10
-	VPAND      constant9<>+0(SB), Y0, Y11
+	VPAND      constant17<>+0(SB), Y0, Y11
 	VPSRLD     $0x05, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPSRLD     $0x09, Y3, Y11
 	VPAND      Y11, Y10, Y10
-	VPAND      constant11<>+0(SB), Y10, Y10
+	VPAND      constant19<>+0(SB), Y10, Y10
 	VPOR       Y10, Y9, Y9
 	VPAND      Y2, Y10, Y11
 	VPSLLD     $0x09, Y11, Y11
@@ -1147,36 +1262,36 @@ label3:
 	VPSLLD     $0x09, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y2, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y5, Y5
-	VPAND      constant5<>+0(SB), Y2, Y10
+	VPAND      constant14<>+0(SB), Y2, Y10
 	VPSLLD     $0x05, Y10, Y10
-	VPAND      constant6<>+0(SB), Y2, Y11
+	VPAND      constant15<>+0(SB), Y2, Y11
 	VPSLLD     $0x04, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y4, Y4
-	VPAND      constant5<>+0(SB), Y0, Y10
+	VPAND      constant14<>+0(SB), Y0, Y10
 	VPSLLD     $0x05, Y10, Y10
-	VPAND      constant6<>+0(SB), Y0, Y11
+	VPAND      constant15<>+0(SB), Y0, Y11
 	VPSLLD     $0x04, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPSLLD     $0x09, Y3, Y11
 	VPAND      Y11, Y10, Y10
-	VPAND      constant7<>+0(SB), Y10, Y10
+	VPAND      constant16<>+0(SB), Y10, Y10
 	VPOR       Y10, Y8, Y8
 	VPAND      Y1, Y10, Y11
 	VPSRLD     $0x09, Y11, Y11
@@ -1185,36 +1300,36 @@ label3:
 	VPSRLD     $0x09, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y1, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y5, Y5
-	VPAND      constant8<>+0(SB), Y1, Y10
+	VPAND      constant9<>+0(SB), Y1, Y10
 	VPSRLD     $0x04, Y10, Y10
-	VPAND      constant9<>+0(SB), Y1, Y11
+	VPAND      constant17<>+0(SB), Y1, Y11
 	VPSRLD     $0x05, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant20<>+0(SB), Y11
-	VPAND      constant8<>+0(SB), Y10, Y12
+	VMOVDQU    constant26<>+0(SB), Y11
+	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
-	VPAND      constant8<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y10, Y10
 	VPSHUFB    Y10, Y11, Y10
 	VPADDB     Y12, Y10, Y10
 	VPADDB     Y10, Y4, Y4
-	VPAND      constant8<>+0(SB), Y0, Y10
+	VPAND      constant9<>+0(SB), Y0, Y10
 	VPSLLD     $0x04, Y10, Y10
-	VPAND      constant9<>+0(SB), Y0, Y0
+	VPAND      constant17<>+0(SB), Y0, Y0
 	VPSLLD     $0x03, Y0, Y0
 	VPOR       Y0, Y10, Y0
 	VPSLLD     $0x07, Y3, Y10
 	VPAND      Y10, Y0, Y0
-	VPAND      constant11<>+0(SB), Y0, Y0
+	VPAND      constant19<>+0(SB), Y0, Y0
 	VPOR       Y0, Y8, Y8
 	VPAND      Y1, Y0, Y10
 	VPSRLD     $0x07, Y10, Y10
@@ -1223,25 +1338,25 @@ label3:
 	VPSRLD     $0x07, Y2, Y2
 	VPOR       Y2, Y7, Y2
 	VPAND      Y1, Y0, Y0
-	VMOVDQU    constant20<>+0(SB), Y7
-	VPAND      constant8<>+0(SB), Y0, Y10
+	VMOVDQU    constant26<>+0(SB), Y7
+	VPAND      constant9<>+0(SB), Y0, Y10
 	VPSHUFB    Y10, Y7, Y10
 	VPSRLQ     $0x04, Y0, Y0
-	VPAND      constant8<>+0(SB), Y0, Y0
+	VPAND      constant9<>+0(SB), Y0, Y0
 	VPSHUFB    Y0, Y7, Y0
 	VPADDB     Y10, Y0, Y0
 	VPADDB     Y0, Y5, Y0
-	VPAND      constant5<>+0(SB), Y1, Y5
+	VPAND      constant14<>+0(SB), Y1, Y5
 	VPSRLD     $0x03, Y5, Y5
-	VPAND      constant6<>+0(SB), Y1, Y1
+	VPAND      constant15<>+0(SB), Y1, Y1
 	VPSRLD     $0x04, Y1, Y1
 	VPOR       Y1, Y5, Y1
 	VPAND      Y3, Y1, Y1
-	VMOVDQU    constant20<>+0(SB), Y3
-	VPAND      constant8<>+0(SB), Y1, Y5
+	VMOVDQU    constant26<>+0(SB), Y3
+	VPAND      constant9<>+0(SB), Y1, Y5
 	VPSHUFB    Y5, Y3, Y5
 	VPSRLQ     $0x04, Y1, Y1
-	VPAND      constant8<>+0(SB), Y1, Y1
+	VPAND      constant9<>+0(SB), Y1, Y1
 	VPSHUFB    Y1, Y3, Y1
 	VPADDB     Y5, Y1, Y1
 	VPADDB     Y1, Y4, Y1
@@ -1249,9 +1364,9 @@ label3:
 	VPCMPEQD   Y3, Y0, Y3
 	VPAND      Y1, Y3, Y1
 	VPOR       Y1, Y0, Y0
-	VMOVDQU    constant21<>+0(SB), Y1
+	VMOVDQU    constant27<>+0(SB), Y1
 	VPMADDUBSW Y0, Y1, Y0
-	VPMADDWD   constant22<>+0(SB), Y0, Y0
+	VPMADDWD   constant28<>+0(SB), Y0, Y0
 	VPAND      Y8, Y6, Y1
 	VPAND      Y9, Y2, Y2
 	VPOR       Y2, Y1, Y1
@@ -1271,57 +1386,57 @@ label3:
 	ORQ        BX, AX
 	ADDQ       $0x00000008, DX
 	CMPQ       DX, CX
-	JL         label3
+	JL         label6
 	MOVQ       n+16(FP), CX
 	BZHIQ      CX, AX, AX
 	MOVQ       AX, doubtful+32(FP)
 	VZEROUPPER
 	RET
 
-DATA constant20<>+0(SB)/8, $0x0302020102010100
-DATA constant20<>+8(SB)/8, $0x0403030203020201
-DATA constant20<>+16(SB)/8, $0x0302020102010100
-DATA constant20<>+24(SB)/8, $0x0403030203020201
-GLOBL constant20<>(SB), RODATA|NOPTR, $32
-
-DATA constant21<>+0(SB)/8, $0x0101010101010101
-DATA constant21<>+8(SB)/8, $0x0101010101010101
-DATA constant21<>+16(SB)/8, $0x0101010101010101
-DATA constant21<>+24(SB)/8, $0x0101010101010101
-GLOBL constant21<>(SB), RODATA|NOPTR, $32
-
-DATA constant22<>+0(SB)/8, $0x0001000100010001
-DATA constant22<>+8(SB)/8, $0x0001000100010001
-DATA constant22<>+16(SB)/8, $0x0001000100010001
-DATA constant22<>+24(SB)/8, $0x0001000100010001
-GLOBL constant22<>(SB), RODATA|NOPTR, $32
-
-DATA constant23<>+0(SB)/8, $0x0000000c0000000c
-DATA constant23<>+8(SB)/8, $0x0000000c0000000c
-DATA constant23<>+16(SB)/8, $0x0000000c0000000c
-DATA constant23<>+24(SB)/8, $0x0000000c0000000c
-GLOBL constant23<>(SB), RODATA|NOPTR, $32
-
-DATA constant24<>+0(SB)/8, $0x000ff000000ff000
-DATA constant24<>+8(SB)/8, $0x000ff000000ff000
-DATA constant24<>+16(SB)/8, $0x000ff000000ff000
-DATA constant24<>+24(SB)/8, $0x000ff000000ff000
-GLOBL constant24<>(SB), RODATA|NOPTR, $32
-
-DATA constant25<>+0(SB)/8, $0xfff00000fff00000
-DATA constant25<>+8(SB)/8, $0xfff00000fff00000
-DATA constant25<>+16(SB)/8, $0xfff00000fff00000
-DATA constant25<>+24(SB)/8, $0xfff00000fff00000
-GLOBL constant25<>(SB), RODATA|NOPTR, $32
-
-DATA constant26<>+0(SB)/8, $0x00000fff00000fff
-DATA constant26<>+8(SB)/8, $0x00000fff00000fff
-DATA constant26<>+16(SB)/8, $0x00000fff00000fff
-DATA constant26<>+24(SB)/8, $0x00000fff00000fff
+DATA constant26<>+0(SB)/8, $0x0302020102010100
+DATA constant26<>+8(SB)/8, $0x0403030203020201
+DATA constant26<>+16(SB)/8, $0x0302020102010100
+DATA constant26<>+24(SB)/8, $0x0403030203020201
 GLOBL constant26<>(SB), RODATA|NOPTR, $32
 
-DATA constant27<>+0(SB)/8, $0xf818181ff818181f
-DATA constant27<>+8(SB)/8, $0xf818181ff818181f
-DATA constant27<>+16(SB)/8, $0xf818181ff818181f
-DATA constant27<>+24(SB)/8, $0xf818181ff818181f
+DATA constant27<>+0(SB)/8, $0x0101010101010101
+DATA constant27<>+8(SB)/8, $0x0101010101010101
+DATA constant27<>+16(SB)/8, $0x0101010101010101
+DATA constant27<>+24(SB)/8, $0x0101010101010101
 GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
+DATA constant28<>+0(SB)/8, $0x0001000100010001
+DATA constant28<>+8(SB)/8, $0x0001000100010001
+DATA constant28<>+16(SB)/8, $0x0001000100010001
+DATA constant28<>+24(SB)/8, $0x0001000100010001
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
+
+DATA constant29<>+0(SB)/8, $0x0000000c0000000c
+DATA constant29<>+8(SB)/8, $0x0000000c0000000c
+DATA constant29<>+16(SB)/8, $0x0000000c0000000c
+DATA constant29<>+24(SB)/8, $0x0000000c0000000c
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
+
+DATA constant30<>+0(SB)/8, $0x000ff000000ff000
+DATA constant30<>+8(SB)/8, $0x000ff000000ff000
+DATA constant30<>+16(SB)/8, $0x000ff000000ff000
+DATA constant30<>+24(SB)/8, $0x000ff000000ff000
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
+
+DATA constant31<>+0(SB)/8, $0xfff00000fff00000
+DATA constant31<>+8(SB)/8, $0xfff00000fff00000
+DATA constant31<>+16(SB)/8, $0xfff00000fff00000
+DATA constant31<>+24(SB)/8, $0xfff00000fff00000
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
+
+DATA constant32<>+0(SB)/8, $0x00000fff00000fff
+DATA constant32<>+8(SB)/8, $0x00000fff00000fff
+DATA constant32<>+16(SB)/8, $0x00000fff00000fff
+DATA constant32<>+24(SB)/8, $0x00000fff00000fff
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
+
+DATA constant33<>+0(SB)/8, $0xf818181ff818181f
+DATA constant33<>+8(SB)/8, $0xf818181ff818181f
+DATA constant33<>+16(SB)/8, $0xf818181ff818181f
+DATA constant33<>+24(SB)/8, $0xf818181ff818181f
+GLOBL constant33<>(SB), RODATA|NOPTR, $32

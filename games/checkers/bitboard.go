@@ -49,8 +49,8 @@ func steps(own, kings, empty uint32) (forward, backward uint64) {
 		uint64(kings&downRight(empty)) | uint64(kings&downLeft(empty))<<32
 }
 
-// stepMoves holds the move that each bit of steps stands for.
-var stepMoves = func() (all [2][64]games.Move) {
+// stepMoves holds the move that each bit of steps stands for, and a spare for the assembly to read after the last.
+var stepMoves = func() (all [2][65]games.Move) {
 	for i := range 128 {
 		all[i/64][i%64] = newMove(i%32, bits.TrailingZeros32(neighbours[i%32][i/32])%32)
 	}

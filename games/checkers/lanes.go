@@ -16,54 +16,23 @@ func load(l *games.Lanes, i int) Position {
 
 // add appends the position after a move. It is Play on a parent that is already turned, where
 // square s of the mover's view is bit 63-s of its own pieces and bit 31-s of the opponent's.
-func add(l *games.Lanes, turned Position, m games.Move, taken uint64) Position {
-	from, to := uint64(1)<<(63-origin(m)), uint64(1)<<(63-target(m))
+func add(l *games.Lanes, turned Position, m games.Move) {
+	from, to, taken := uint64(1)<<(63-origin(m)), uint64(1)<<(63-target(m)), uint64(bits.Reverse32(captured(m)))
 	crowned := to & (firstRow<<32 | -(turned.kings >> (63 - origin(m)) & 1))
 	men, kings := turned.men&^(from|taken)|to&^crowned, turned.kings&^(from|taken)|crowned
 	i, planes, stride := l.Len, l.Planes, l.Stride
 	planes[i], planes[stride+i], planes[2*stride+i], planes[3*stride+i] = uint64(uint32(men)), uint64(uint32(kings)), men>>32, kings>>32
-	l.Moves[i], l.Len = m, i+1
-	return Position{men: men, kings: kings}
-}
-
-func addAndJudge(l *games.Lanes, turned Position, m games.Move) {
-	if add(l, turned, m, uint64(bits.Reverse32(captured(m)))).blocked() {
-		l.Finished = append(l.Finished, l.Len-1)
+	if l.Moves[i], l.Len = m, i+1; (Position{men: men, kings: kings}).blocked() {
+		l.Finished = append(l.Finished, i)
 	}
 }
 
-func expand(dst, src *games.Lanes, i int) {
+func expandGo(dst, src *games.Lanes, i int) {
 	p := load(src, i)
-	turned := p.turned()
-	own, kings, opposing := p.sides()
-	// One step cannot block a side that has two squares to go to.
-	if exits := (upLeft(opposing) | upRight(opposing)) &^ (own | opposing); exits&(exits-1) == 0 || jumpers(own, kings, opposing) != 0 {
-		moves := p.Moves(dst.Moves[:0])
-		dst.Reserve(len(moves))
-		for _, m := range moves {
-			addAndJudge(dst, turned, m)
-		}
-		return
-	}
-	dst.Reserve(64)
-	moves, n := (*[64]games.Move)(dst.Moves), 0
-	forward, backward := steps(own, kings, ^(own | opposing))
-	for ; forward != 0; forward, n = forward&(forward-1), n+1 {
-		moves[n&63] = stepMoves[0][bits.TrailingZeros64(forward)&63]
-	}
-	for ; backward != 0; backward, n = backward&(backward-1), n+1 {
-		moves[n&63] = stepMoves[1][bits.TrailingZeros64(backward)&63]
-	}
-	dst.Len = n
-	stepAll(dst, turned)
-}
-
-// stepAllGo fills in the planes after each of the Moves, none of which captures.
-func stepAllGo(l *games.Lanes, turned Position) {
-	moves := l.Moves[:l.Len]
-	l.Len = 0
+	moves, turned := p.Moves(dst.Moves[:0]), p.turned()
+	dst.Reserve(len(moves))
 	for _, m := range moves {
-		add(l, turned, m, 0)
+		add(dst, turned, m)
 	}
 }
 
@@ -85,11 +54,31 @@ func replyAllGo(dst, src *games.Lanes, hint games.Move) {
 }
 
 func replyIn(dst, src *games.Lanes, i int, hint games.Move) {
-	var buf [48]games.Move
 	p := load(src, i)
-	if moves := p.Moves(buf[:0]); len(moves) > 0 {
+	if m, found := p.oneMove(hint); found {
 		dst.Parents[dst.Len] = int32(i)
-		addAndJudge(dst, p.turned(), moves[max(slices.Index(moves, hint), 0)])
+		add(dst, p.turned(), m)
+	}
+}
+
+// oneMove returns the first capture, or else the hint or the first step, without listing the rest.
+func (p Position) oneMove(hint games.Move) (m games.Move, found bool) {
+	own, kings, opposing := p.sides()
+	pieces := jumpers(own, kings, opposing)
+	if pieces == 0 {
+		var buf [48]games.Move
+		if moves := p.Moves(buf[:0]); len(moves) > 0 {
+			return moves[max(slices.Index(moves, hint), 0)], true
+		}
+		return 0, false
+	}
+	from := bits.TrailingZeros32(pieces)
+	for m = newMove(from, from); ; {
+		open := leaps(target(m), kings>>from&1, opposing&^captured(m), ^(own|opposing)|1<<from)
+		if open == 0 {
+			return m, true
+		}
+		m = extended(m, bits.TrailingZeros32(open))
 	}
 }
 

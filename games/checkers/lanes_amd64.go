@@ -38,10 +38,12 @@ func measureLanes(rows []float32, src *games.Lanes) {
 	}
 }
 
-func stepAll(l *games.Lanes, turned Position) {
+func expand(dst, src *games.Lanes, i int) {
 	if simd.Enabled {
-		stepAVX2(turned.men, turned.kings, (*uint64)(&l.Moves[0]), l.Len, &l.Planes[0], l.Stride)
-	} else {
-		stepAllGo(l, turned)
+		dst.Reserve(64)
+		dst.Len = stepAVX2(&src.Planes[i], src.Stride, (*uint64)(&stepMoves[0][0]), &dst.Planes[0], dst.Stride, (*uint64)(&dst.Moves[0]))
+	}
+	if dst.Len == 0 {
+		expandGo(dst, src, i)
 	}
 }

@@ -8,4 +8,4 @@ func replyAll(dst, src *games.Lanes, hint games.Move) { replyAllGo(dst, src, hin
 
 func measureLanes(rows []float32, src *games.Lanes) { measureLanesGo(rows, src) }
 
-func stepAll(l *games.Lanes, turned Position) { stepAllGo(l, turned) }
+func expand(dst, src *games.Lanes, i int) { expandGo(dst, src, i) }

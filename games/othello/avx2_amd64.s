@@ -935,10 +935,8 @@ label2:
 	MOVQ         dst+32(FP), DI
 	LEAQ         (DI)(DX*8), DI
 	MOVQ         dstStride+40(FP), R8
-	MOVQ         BX, R9
-	VMOVDQU      (R9), Y0
-	LEAQ         (BX)(SI*8), BX
-	VMOVDQU      (BX), Y1
+	VMOVDQU      (BX), Y0
+	VMOVDQU      (BX)(SI*8), Y1
 	VPXOR        Y2, Y2, Y2
 	VPAND        constant7<>+0(SB), Y1, Y3
 	VPSLLQ       $0x01, Y3, Y4
@@ -1255,11 +1253,8 @@ label2:
 	VPOR         Y2, Y3, Y2
 	VPANDN       Y1, Y2, Y1
 	VPOR         Y0, Y2, Y0
-	MOVQ         DI, BX
-	VMOVDQU      Y1, (BX)
-	MOVQ         DI, BX
-	LEAQ         (BX)(R8*8), BX
-	VMOVDQU      Y0, (BX)
+	VMOVDQU      Y1, (DI)
+	VMOVDQU      Y0, (DI)(R8*8)
 	VPOR         Y0, Y1, Y2
 	VPSLLQ       $0x01, Y0, Y3
 	VPAND        Y3, Y1, Y3
@@ -2280,10 +2275,8 @@ label5:
 	MOVQ         dst+32(FP), DI
 	LEAQ         (DI)(DX*8), DI
 	MOVQ         dstStride+40(FP), R8
-	MOVQ         BX, R9
-	VMOVDQU64    (R9), Z0
-	LEAQ         (BX)(SI*8), BX
-	VMOVDQU64    (BX), Z1
+	VMOVDQU64    (BX), Z0
+	VMOVDQU64    (BX)(SI*8), Z1
 	VPXORQ       Z2, Z2, Z2
 	VPANDQ       constant27<>+0(SB), Z1, Z3
 	VPSLLQ       $0x01, Z3, Z4
@@ -2534,11 +2527,8 @@ label5:
 	VPORQ        Z3, Z4, Z3
 	VPANDNQ      Z1, Z3, Z1
 	VPORQ        Z0, Z3, Z0
-	MOVQ         DI, BX
-	VMOVDQU64    Z1, (BX)
-	MOVQ         DI, BX
-	LEAQ         (BX)(R8*8), BX
-	VMOVDQU64    Z0, (BX)
+	VMOVDQU64    Z1, (DI)
+	VMOVDQU64    Z0, (DI)(R8*8)
 	VPORQ        Z0, Z1, Z3
 	VPSLLQ       $0x01, Z0, Z4
 	VPANDQ       Z4, Z1, Z4

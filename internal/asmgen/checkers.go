@@ -57,11 +57,13 @@ func reversed(x Op) Op {
 type rows struct{ first, stride Register }
 
 func (r rows) at(plane int) Mem {
-	row := copied(r.first)
-	for range plane {
-		LEAQ(Mem{Base: row, Index: r.stride, Scale: 8}, row)
+	switch plane {
+	case 0:
+		return Mem{Base: r.first}
+	case 1:
+		return Mem{Base: r.first, Index: r.stride, Scale: 8}
 	}
-	return Mem{Base: row}
+	return rows{address(r.at(1)), r.stride}.at(plane - 1)
 }
 
 // narrow takes the low halves of eight words, in the order 0 1 4 5 2 3 6 7. Widen restores it.
@@ -131,22 +133,89 @@ func checkersReply() {
 	finish()
 }
 
+// sources returns the squares from which each diagonal leads to some squares, in four 64-bit lanes. The high halves hold leftovers.
+func sources(squares Op) Op {
+	var even, odd, evenShift, oddShift [4]uint64
+	for n := range 4 {
+		d := diagonals[3-n]
+		even[n], odd[n], evenShift[n], oddShift[n] = uint64(d.even), uint64(d.odd), uint64(8+d.evenStep), uint64(8+d.oddStep)
+	}
+	part := func(rows, shifts [4]uint64) Op { return unary(VPSLLVQ, table(shifts[:]...), and(squares, table(rows[:]...))) }
+	return along(-8)(or(part(even, evenShift), part(odd, oddShift)), 1)
+}
+
+// halves returns the low halves of four lanes, two to a register.
+func halves(lanes Op) (first, second GPVirtual) {
+	packed := YMM()
+	VPERMD(lanes, load(tiled(2<<32, 6<<32|4)), packed)
+	first, second = GP64(), GP64()
+	VMOVQ(packed.AsX(), first)
+	VPEXTRQ(U8(1), packed.AsX(), second)
+	return first, second
+}
+
 func checkersStep() {
-	function("stepAVX2", "func(men, kings uint64, moves *uint64, n int, dst *uint64, stride int)", "is stepAllGo.")
-	men, kings, low := broadcast64(argument("men")), broadcast64(argument("kings")), splat64(1<<32-1)
-	waiting := [2]Op{and(men, low), and(kings, low)}
-	men, kings = along(-32)(men, 1), along(-32)(kings, 1)
-	countTo(argument("n"), 8, func(i GPVirtual) {
+	function("stepAVX2", "func(src *uint64, srcStride int, named *uint64, dst *uint64, stride int, moves *uint64) (n int)",
+		"writes the children of a position, given the move that each bit of steps is named by. It returns 0 if the mover can jump, or one step might end the game.")
+	const all = 1<<64 - 1
+	src, n, done := rows{argument("src"), argument("srcStride")}, cleared(), newLabel()
+	var planes [4]Op
+	for i := range planes {
+		planes[i] = unary(VPBROADCASTQ, src.at(i))
+	}
+	own, opposing := or(planes[0], planes[1]), or(planes[2], planes[3])
+	empty, movers := xor(or(own, opposing), splat64(1<<32-1)), or(planes[1], and(own, table(all, all, 0, 0)))
+	free := sources(empty)
+	VPTEST(sources(and(free, opposing)), movers)
+	JNZ(done)
+	// One step cannot block a side that has two squares to go to.
+	exits, _ := halves(and(sources(opposing), empty))
+	other := GP64()
+	RORXQ(U8(32), exits, other)
+	ORL(other.As32(), exits.As32())
+	BLSRL(exits.As32(), exits.As32())
+	JZ(done)
+
+	forward, backward := halves(and(free, movers))
+	for way, set := range []GPVirtual{forward, backward} {
+		named, next, count := argument("named"), address(Mem{Base: argument("moves"), Index: n, Scale: 8}), GP64()
+		POPCNTQ(set, count)
+		ADDQ(count, n)
+		// Several at a time, so that the loop's end can be predicted. What lies past n is not read.
+		again, several := mark(), 8>>way
+		for k := range several {
+			bit := GP64()
+			TZCNTQ(set, bit)
+			MOVQ(Mem{Base: named, Index: bit, Scale: 8, Disp: 8 * 65 * way}, bit)
+			MOVQ(bit, Mem{Base: next, Disp: 8 * k})
+			BLSRQ(set, set)
+		}
+		LEAQ(Mem{Base: next, Disp: 8 * several}, next)
+		JNZ(again)
+	}
+
+	four := planes[0]
+	for i, plane := range planes[1:] {
+		four = unary(func(o ...Op) { VPBLENDD(o[0], o[1], o[2], o[3]) }, U8(0xc<<(2*i)), plane, four)
+	}
+	four = reversed(four)
+	for i := range planes {
+		planes[i] = unary(VPERMQ, U8(0x55*i), four)
+	}
+	men, kings := planes[0], planes[1]
+	countTo(n, 8, func(i GPVirtual) {
 		dst := rows{address(Mem{Base: argument("dst"), Index: i, Scale: 8}), argument("stride")}
 		for _, offset := range []int{0, 32} {
 			moves := load(Mem{Base: argument("moves"), Index: i, Scale: 8, Disp: offset})
 			square := func(bits Op) Op { return unary(VPSRLVQ, and(bits, splat64(31)), load(splat64(1<<31))) }
 			from, to := square(moves), square(along(-5)(moves, 1))
 			stays := notAnd(load(splat64(0xf)), and(to, equal64(and(from, kings), zero())))
-			for plane, pieces := range []Op{waiting[0], waiting[1], or(notAnd(from, men), stays), or(notAnd(from, kings), xor(to, stays))} {
+			for plane, pieces := range []Op{planes[2], planes[3], or(notAnd(from, men), stays), or(notAnd(from, kings), xor(to, stays))} {
 				VMOVDQU(pieces, dst.at(plane).Offset(offset))
 			}
 		}
 	})
+	Label(string(done))
+	Store(n, Return("n"))
 	finish()
 }

@@ -99,6 +99,9 @@ func ReadJSON[T any](path string, value *T) error {
 	defer file.Close()
 	text, err := textfile.ReadAll(file, 64)
 	if err == nil {
+		err = textfile.CheckItems(text, 4_000_000)
+	}
+	if err == nil {
 		err = json.Unmarshal(text, value)
 	}
 	if err != nil {

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/spar/spar/internal/textfile"
 )
 
 // Genome is a goNEAT genome.
@@ -58,7 +60,7 @@ type document struct {
 	Genome *Genome `yaml:"genome"`
 }
 
-const maxMegabytes = 16
+const maxLines = 500_000
 
 var (
 	plainStart = regexp.MustCompile(`(?im)^\s*genomestart\b`)
@@ -67,14 +69,13 @@ var (
 
 // Is reports whether a text begins as a genome does.
 func Is(text []byte) bool {
-	head := text[:min(len(text), 1<<16)]
-	return plainStart.Match(head) || yamlStart.Match(head)
+	return plainStart.Match(text) || yamlStart.Match(text)
 }
 
 // Parse reads a genome in either form.
 func Parse(text []byte) (*Genome, error) {
-	if len(text) > maxMegabytes<<20 {
-		return nil, fmt.Errorf("the genome is larger than the limit of %d MB", maxMegabytes)
+	if err := textfile.CheckItems(text, maxLines); err != nil {
+		return nil, err
 	}
 	if plainStart.Match(text) {
 		return parsePlain(string(text))

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/gob"
 	"errors"
@@ -35,7 +36,9 @@ type checkpoint struct {
 // ErrDamaged is in the error for a checkpoint that cannot be read.
 var ErrDamaged = errors.New("damaged")
 
-const maxCheckpointBytes = 1 << 30
+const maxCheckpointMegabytes = 512
+
+var errLargeCheckpoint = fmt.Errorf("it is past the limit of %d MB", maxCheckpointMegabytes)
 
 // readCheckpoint returns an empty checkpoint for a run that has yet to save one.
 func readCheckpoint(path string) (c checkpoint, err error) {
@@ -52,16 +55,20 @@ func readCheckpoint(path string) (c checkpoint, err error) {
 	return c, nil
 }
 
-func (c *checkpoint) decode(r io.Reader) error {
+func (c *checkpoint) decode(r io.ReadSeeker) error {
 	unzipped, err := gzip.NewReader(r)
 	if err != nil {
 		return err
 	}
-	data, err := io.ReadAll(io.LimitReader(unzipped, maxCheckpointBytes)) // to its end, where the checksum is
-	if err != nil {
+	// A first pass, which keeps nothing, reaches the checksum or the limit.
+	if _, err := io.CopyN(io.Discard, unzipped, maxCheckpointMegabytes<<20+1); !errors.Is(err, io.EOF) {
+		return cmp.Or(err, errLargeCheckpoint)
+	}
+	_, err = r.Seek(0, io.SeekStart)
+	if err := cmp.Or(err, unzipped.Reset(r)); err != nil {
 		return err
 	}
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(c); err != nil {
+	if err := gob.NewDecoder(unzipped).Decode(c); err != nil {
 		return err
 	}
 	for _, game := range c.Journal {
@@ -81,6 +88,9 @@ func (c *checkpoint) decode(r io.Reader) error {
 }
 
 func (c *checkpoint) encode() ([]byte, error) {
+	if len(c.Learner)>>20 >= maxCheckpointMegabytes*3/4 { // the rest needs room too
+		return nil, fmt.Errorf("the learner's state of %d MB is too large to save: start a run with a smaller model, population or fame", len(c.Learner)>>20)
+	}
 	var data bytes.Buffer
 	zipped, _ := gzip.NewWriterLevel(&data, gzip.BestSpeed) // the level is valid
 	err := errors.Join(gob.NewEncoder(zipped).Encode(c), zipped.Close())

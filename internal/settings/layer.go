@@ -20,11 +20,14 @@ type Layer map[string]any
 // Typed is a value from the command line, where the setting decides what type it has.
 type Typed string
 
-const maxMegabytes = 1
+const maxMegabytes, maxLines = 1, 5000
 
 // Read reads a TOML document.
 func Read(r io.Reader) (Layer, error) {
 	text, err := textfile.ReadAll(r, maxMegabytes)
+	if err == nil {
+		err = textfile.CheckItems(text, maxLines)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package textfile
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -25,6 +26,16 @@ func ReadAll(r io.Reader, megabytes int) ([]byte, error) {
 		return nil, fmt.Errorf("it is larger than the limit of %d MB", megabytes)
 	}
 	return text, err
+}
+
+// CheckItems limits the values of a JSON, YAML or TOML document before it is parsed, because each takes far more
+// memory than text. It counts what comes between them.
+func CheckItems(text []byte, most int) error {
+	count := func(mark byte) int { return bytes.Count(text, []byte{mark}) }
+	if max(count(','), count('\n'), count('\r'), 2*(count('{')+count('['))) > most {
+		return fmt.Errorf("it is past the limit of %d values or lines", most)
+	}
+	return nil
 }
 
 // Lines yields lines as they are typed or sent. It ends with an error if ctx does.
