@@ -140,7 +140,9 @@ func sources(squares Op) Op {
 		d := diagonals[3-n]
 		even[n], odd[n], evenShift[n], oddShift[n] = uint64(d.even), uint64(d.odd), uint64(8+d.evenStep), uint64(8+d.oddStep)
 	}
-	part := func(rows, shifts [4]uint64) Op { return unary(VPSLLVQ, table(shifts[:]...), and(squares, table(rows[:]...))) }
+	part := func(rows, shifts [4]uint64) Op {
+		return unary(VPSLLVQ, table(shifts[:]...), and(squares, table(rows[:]...)))
+	}
 	return along(-8)(or(part(even, evenShift), part(odd, oddShift)), 1)
 }
 

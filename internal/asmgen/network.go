@@ -66,7 +66,15 @@ func pass(first Register, width int) {
 			sums[0][r], sums[1][r] = unary(VBROADCASTSS, Mem{Base: node, Disp: 8}), zero()
 		}
 		repeat(word32(Mem{Base: node, Disp: 16}), func() {
-			slot := word32(Mem{Base: block, Disp: 352})
+			slot, each, uneven, added := word32(Mem{Base: block, Disp: 352}), Mem{Base: block, Disp: 356}, newLabel(), newLabel()
+			CMPL(each, U8(0))
+			JE(uneven)
+			for r := range width {
+				count := unary(VCVTDQ2PS, sumBytes(countBytes(load(Mem{Base: slots, Index: slot, Scale: 4, Disp: 32 * r}))))
+				VADDPS(mulF(count, unary(VBROADCASTSS, each)), sums[0][r], sums[0][r])
+			}
+			JMP(added)
+			Label(string(uneven))
 			for r := range width {
 				half := load(Mem{Base: slots, Index: slot, Scale: 4, Disp: 32 * r})
 				look := func(group int) Op {
@@ -84,6 +92,7 @@ func pass(first Register, width int) {
 					VADDPS(parts[term], sum[r], sum[r])
 				}
 			}
+			Label(string(added))
 			ADDQ(U32(blockSize), block)
 		})
 		repeat(word32(Mem{Base: node}), func() {

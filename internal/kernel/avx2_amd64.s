@@ -82,7 +82,42 @@ label9:
 	JZ           label10
 
 label11:
-	MOVL    352(SI), R11
+	MOVL         352(SI), R11
+	CMPL         356(SI), $0x00
+	JE           label12
+	VMOVDQU      (CX)(R11*4), Y4
+	VMOVDQU      constant0<>+0(SB), Y5
+	VPAND        constant1<>+0(SB), Y4, Y6
+	VPSHUFB      Y6, Y5, Y6
+	VPSRLQ       $0x04, Y4, Y4
+	VPAND        constant1<>+0(SB), Y4, Y4
+	VPSHUFB      Y4, Y5, Y4
+	VPADDB       Y6, Y4, Y4
+	VMOVDQU      constant2<>+0(SB), Y5
+	VPMADDUBSW   Y4, Y5, Y4
+	VPMADDWD     constant3<>+0(SB), Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VBROADCASTSS 356(SI), Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMOVDQU      32(CX)(R11*4), Y4
+	VMOVDQU      constant0<>+0(SB), Y5
+	VPAND        constant1<>+0(SB), Y4, Y6
+	VPSHUFB      Y6, Y5, Y6
+	VPSRLQ       $0x04, Y4, Y4
+	VPAND        constant1<>+0(SB), Y4, Y4
+	VPSHUFB      Y4, Y5, Y4
+	VPADDB       Y6, Y4, Y4
+	VMOVDQU      constant2<>+0(SB), Y5
+	VPMADDUBSW   Y4, Y5, Y4
+	VPMADDWD     constant3<>+0(SB), Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VBROADCASTSS 356(SI), Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	JMP          label13
+
+label12:
 	VMOVDQU (CX)(R11*4), Y4
 	VPERMPS (SI), Y4, Y5
 	VPSRLD  $0x03, Y4, Y6
@@ -149,16 +184,18 @@ label11:
 	VADDPS  Y4, Y5, Y4
 	VADDPS  Y4, Y2, Y2
 	VADDPS  Y6, Y3, Y3
-	ADDQ    $0x00000180, SI
-	DECQ    R10
-	JNZ     label11
+
+label13:
+	ADDQ $0x00000180, SI
+	DECQ R10
+	JNZ  label11
 
 label10:
 	MOVL  (BX), R10
 	TESTQ R10, R10
-	JZ    label12
+	JZ    label14
 
-label13:
+label15:
 	MOVL         32(DI), R11
 	VPBROADCASTD 36(DI), Y4
 	VMOVDQU      (CX)(R11*4), Y5
@@ -181,14 +218,14 @@ label13:
 	VADDPS       Y4, Y3, Y3
 	ADDQ         $0x50, DI
 	DECQ         R10
-	JNZ          label13
+	JNZ          label15
 
-label12:
+label14:
 	MOVL  4(BX), R10
 	TESTQ R10, R10
-	JZ    label14
+	JZ    label16
 
-label15:
+label17:
 	MOVL         (R8), R11
 	VBROADCASTSS 4(R8), Y4
 	VMULPS       (CX)(R11*4), Y4, Y5
@@ -203,65 +240,65 @@ label15:
 	VADDPS       Y4, Y3, Y3
 	ADDQ         $0x10, R8
 	DECQ         R10
-	JNZ          label15
+	JNZ          label17
 
-label14:
+label16:
 	VADDPS  Y1, Y0, Y0
 	VADDPS  Y3, Y2, Y2
 	MOVL    12(BX), R10
 	TESTQ   R10, R10
-	JZ      label16
+	JZ      label18
 	CMPQ    R10, $0x01
-	JNE     label17
+	JNE     label19
 	VPXOR   Y1, Y1, Y1
 	VMAXPS  Y1, Y0, Y0
 	VMOVAPS Y0, Y0
 	VPXOR   Y1, Y1, Y1
 	VMAXPS  Y1, Y2, Y1
 	VMOVAPS Y1, Y2
-	JMP     label16
+	JMP     label18
 
-label17:
+label19:
 	CMPQ    R10, $0x02
-	JNE     label18
-	VMAXPS  constant0<>+0(SB), Y0, Y0
-	VMINPS  constant1<>+0(SB), Y0, Y0
+	JNE     label20
+	VMAXPS  constant4<>+0(SB), Y0, Y0
+	VMINPS  constant5<>+0(SB), Y0, Y0
 	VMULPS  Y0, Y0, Y1
-	VADDPS  constant2<>+0(SB), Y1, Y3
+	VADDPS  constant6<>+0(SB), Y1, Y3
 	VMULPS  Y1, Y3, Y3
-	VADDPS  constant3<>+0(SB), Y3, Y3
+	VADDPS  constant7<>+0(SB), Y3, Y3
 	VMULPS  Y1, Y3, Y3
-	VADDPS  constant4<>+0(SB), Y3, Y3
-	VMULPS  constant5<>+0(SB), Y1, Y4
-	VADDPS  constant6<>+0(SB), Y4, Y4
+	VADDPS  constant8<>+0(SB), Y3, Y3
+	VMULPS  constant9<>+0(SB), Y1, Y4
+	VADDPS  constant10<>+0(SB), Y4, Y4
 	VMULPS  Y1, Y4, Y4
-	VADDPS  constant7<>+0(SB), Y4, Y4
+	VADDPS  constant11<>+0(SB), Y4, Y4
 	VMULPS  Y1, Y4, Y1
-	VADDPS  constant4<>+0(SB), Y1, Y1
+	VADDPS  constant8<>+0(SB), Y1, Y1
 	VMULPS  Y0, Y3, Y0
 	VDIVPS  Y1, Y0, Y0
 	VMOVAPS Y0, Y0
-	VMAXPS  constant0<>+0(SB), Y2, Y1
-	VMINPS  constant1<>+0(SB), Y1, Y1
+	VMAXPS  constant4<>+0(SB), Y2, Y1
+	VMINPS  constant5<>+0(SB), Y1, Y1
 	VMULPS  Y1, Y1, Y2
-	VADDPS  constant2<>+0(SB), Y2, Y3
+	VADDPS  constant6<>+0(SB), Y2, Y3
 	VMULPS  Y2, Y3, Y3
-	VADDPS  constant3<>+0(SB), Y3, Y3
+	VADDPS  constant7<>+0(SB), Y3, Y3
 	VMULPS  Y2, Y3, Y3
-	VADDPS  constant4<>+0(SB), Y3, Y3
-	VMULPS  constant5<>+0(SB), Y2, Y4
-	VADDPS  constant6<>+0(SB), Y4, Y4
+	VADDPS  constant8<>+0(SB), Y3, Y3
+	VMULPS  constant9<>+0(SB), Y2, Y4
+	VADDPS  constant10<>+0(SB), Y4, Y4
 	VMULPS  Y2, Y4, Y4
-	VADDPS  constant7<>+0(SB), Y4, Y4
+	VADDPS  constant11<>+0(SB), Y4, Y4
 	VMULPS  Y2, Y4, Y2
-	VADDPS  constant4<>+0(SB), Y2, Y2
+	VADDPS  constant8<>+0(SB), Y2, Y2
 	VMULPS  Y1, Y3, Y1
 	VDIVPS  Y2, Y1, Y1
 	VMOVAPS Y1, Y2
-	JMP     label16
+	JMP     label18
 
+label20:
 label18:
-label16:
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y2, 32(DX)
 	ADDQ    $0x40, DX
@@ -286,9 +323,9 @@ label1:
 	MOVQ  stride+72(FP), SI
 	MOVQ  words+48(FP), DI
 	TESTQ DI, DI
-	JZ    label19
+	JZ    label21
 
-label20:
+label22:
 	VMOVDQU (BX), Y0
 	VMOVDQU 32(BX), Y1
 	VSHUFPS $0x88, Y1, Y0, Y2
@@ -300,41 +337,61 @@ label20:
 	ADDQ    $0x00000080, DX
 	LEAQ    (BX)(SI*8), BX
 	DECQ    DI
-	JNZ     label20
+	JNZ     label22
 
-label19:
+label21:
 	MOVQ  features+56(FP), BX
 	LEAQ  (BX)(AX*4), BX
 	MOVQ  featureCount+64(FP), DI
 	TESTQ DI, DI
-	JZ    label21
+	JZ    label23
 
-label22:
+label24:
 	VMOVDQU (BX), Y0
 	VMOVDQU Y0, (DX)
 	ADDQ    $0x40, DX
 	LEAQ    (BX)(SI*4), BX
 	DECQ    DI
-	JNZ     label22
+	JNZ     label24
 
-label21:
+label23:
 	MOVQ  nodes+0(FP), BX
 	MOVQ  blocks+8(FP), SI
 	MOVQ  lookups+16(FP), DI
 	MOVQ  links+24(FP), R8
 	MOVQ  nodeCount+32(FP), R9
 	TESTQ R9, R9
-	JZ    label23
+	JZ    label25
 
-label24:
+label26:
 	VBROADCASTSS 8(BX), Y0
 	VPXOR        Y1, Y1, Y1
 	MOVL         16(BX), R10
 	TESTQ        R10, R10
-	JZ           label25
+	JZ           label27
 
-label26:
-	MOVL    352(SI), R11
+label28:
+	MOVL         352(SI), R11
+	CMPL         356(SI), $0x00
+	JE           label29
+	VMOVDQU      (CX)(R11*4), Y2
+	VMOVDQU      constant0<>+0(SB), Y3
+	VPAND        constant1<>+0(SB), Y2, Y4
+	VPSHUFB      Y4, Y3, Y4
+	VPSRLQ       $0x04, Y2, Y2
+	VPAND        constant1<>+0(SB), Y2, Y2
+	VPSHUFB      Y2, Y3, Y2
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      constant2<>+0(SB), Y3
+	VPMADDUBSW   Y2, Y3, Y2
+	VPMADDWD     constant3<>+0(SB), Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VBROADCASTSS 356(SI), Y3
+	VMULPS       Y3, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	JMP          label30
+
+label29:
 	VMOVDQU (CX)(R11*4), Y2
 	VPERMPS (SI), Y2, Y3
 	VPSRLD  $0x03, Y2, Y4
@@ -368,16 +425,18 @@ label26:
 	VADDPS  Y2, Y3, Y2
 	VADDPS  Y2, Y0, Y0
 	VADDPS  Y4, Y1, Y1
-	ADDQ    $0x00000180, SI
-	DECQ    R10
-	JNZ     label26
 
-label25:
+label30:
+	ADDQ $0x00000180, SI
+	DECQ R10
+	JNZ  label28
+
+label27:
 	MOVL  (BX), R10
 	TESTQ R10, R10
-	JZ    label27
+	JZ    label31
 
-label28:
+label32:
 	MOVL         32(DI), R11
 	VPBROADCASTD 36(DI), Y2
 	VMOVDQU      (CX)(R11*4), Y3
@@ -392,14 +451,14 @@ label28:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $0x50, DI
 	DECQ         R10
-	JNZ          label28
+	JNZ          label32
 
-label27:
+label31:
 	MOVL  4(BX), R10
 	TESTQ R10, R10
-	JZ    label29
+	JZ    label33
 
-label30:
+label34:
 	MOVL         (R8), R11
 	VBROADCASTSS 4(R8), Y2
 	VMULPS       (CX)(R11*4), Y2, Y2
@@ -410,51 +469,51 @@ label30:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $0x10, R8
 	DECQ         R10
-	JNZ          label30
+	JNZ          label34
 
-label29:
+label33:
 	VADDPS  Y1, Y0, Y0
 	MOVL    12(BX), R10
 	TESTQ   R10, R10
-	JZ      label31
+	JZ      label35
 	CMPQ    R10, $0x01
-	JNE     label32
+	JNE     label36
 	VPXOR   Y1, Y1, Y1
 	VMAXPS  Y1, Y0, Y0
 	VMOVAPS Y0, Y0
-	JMP     label31
+	JMP     label35
 
-label32:
+label36:
 	CMPQ    R10, $0x02
-	JNE     label33
-	VMAXPS  constant0<>+0(SB), Y0, Y0
-	VMINPS  constant1<>+0(SB), Y0, Y0
+	JNE     label37
+	VMAXPS  constant4<>+0(SB), Y0, Y0
+	VMINPS  constant5<>+0(SB), Y0, Y0
 	VMULPS  Y0, Y0, Y1
-	VADDPS  constant2<>+0(SB), Y1, Y2
+	VADDPS  constant6<>+0(SB), Y1, Y2
 	VMULPS  Y1, Y2, Y2
-	VADDPS  constant3<>+0(SB), Y2, Y2
+	VADDPS  constant7<>+0(SB), Y2, Y2
 	VMULPS  Y1, Y2, Y2
-	VADDPS  constant4<>+0(SB), Y2, Y2
-	VMULPS  constant5<>+0(SB), Y1, Y3
-	VADDPS  constant6<>+0(SB), Y3, Y3
+	VADDPS  constant8<>+0(SB), Y2, Y2
+	VMULPS  constant9<>+0(SB), Y1, Y3
+	VADDPS  constant10<>+0(SB), Y3, Y3
 	VMULPS  Y1, Y3, Y3
-	VADDPS  constant7<>+0(SB), Y3, Y3
+	VADDPS  constant11<>+0(SB), Y3, Y3
 	VMULPS  Y1, Y3, Y1
-	VADDPS  constant4<>+0(SB), Y1, Y1
+	VADDPS  constant8<>+0(SB), Y1, Y1
 	VMULPS  Y0, Y2, Y0
 	VDIVPS  Y1, Y0, Y0
 	VMOVAPS Y0, Y0
-	JMP     label31
+	JMP     label35
 
-label33:
-label31:
+label37:
+label35:
 	VMOVUPS Y0, (DX)
 	ADDQ    $0x40, DX
 	ADDQ    $0x14, BX
 	DECQ    R9
-	JNZ     label24
+	JNZ     label26
 
-label23:
+label25:
 	MOVQ    values+88(FP), CX
 	VMOVDQU -64(DX), Y0
 	VMOVUPS Y0, (CX)(AX*4)
@@ -463,53 +522,77 @@ label2:
 	VZEROUPPER
 	RET
 
-DATA constant0<>+0(SB)/8, $0xc09f0a3dc09f0a3d
-DATA constant0<>+8(SB)/8, $0xc09f0a3dc09f0a3d
-DATA constant0<>+16(SB)/8, $0xc09f0a3dc09f0a3d
-DATA constant0<>+24(SB)/8, $0xc09f0a3dc09f0a3d
+DATA constant0<>+0(SB)/8, $0x0302020102010100
+DATA constant0<>+8(SB)/8, $0x0403030203020201
+DATA constant0<>+16(SB)/8, $0x0302020102010100
+DATA constant0<>+24(SB)/8, $0x0403030203020201
 GLOBL constant0<>(SB), RODATA|NOPTR, $32
 
-DATA constant1<>+0(SB)/8, $0x409f0a3d409f0a3d
-DATA constant1<>+8(SB)/8, $0x409f0a3d409f0a3d
-DATA constant1<>+16(SB)/8, $0x409f0a3d409f0a3d
-DATA constant1<>+24(SB)/8, $0x409f0a3d409f0a3d
+DATA constant1<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant1<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant1<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant1<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL constant1<>(SB), RODATA|NOPTR, $32
 
-DATA constant2<>+0(SB)/8, $0x43bd000043bd0000
-DATA constant2<>+8(SB)/8, $0x43bd000043bd0000
-DATA constant2<>+16(SB)/8, $0x43bd000043bd0000
-DATA constant2<>+24(SB)/8, $0x43bd000043bd0000
+DATA constant2<>+0(SB)/8, $0x0101010101010101
+DATA constant2<>+8(SB)/8, $0x0101010101010101
+DATA constant2<>+16(SB)/8, $0x0101010101010101
+DATA constant2<>+24(SB)/8, $0x0101010101010101
 GLOBL constant2<>(SB), RODATA|NOPTR, $32
 
-DATA constant3<>+0(SB)/8, $0x46875a0046875a00
-DATA constant3<>+8(SB)/8, $0x46875a0046875a00
-DATA constant3<>+16(SB)/8, $0x46875a0046875a00
-DATA constant3<>+24(SB)/8, $0x46875a0046875a00
+DATA constant3<>+0(SB)/8, $0x0001000100010001
+DATA constant3<>+8(SB)/8, $0x0001000100010001
+DATA constant3<>+16(SB)/8, $0x0001000100010001
+DATA constant3<>+24(SB)/8, $0x0001000100010001
 GLOBL constant3<>(SB), RODATA|NOPTR, $32
 
-DATA constant4<>+0(SB)/8, $0x4803f7c04803f7c0
-DATA constant4<>+8(SB)/8, $0x4803f7c04803f7c0
-DATA constant4<>+16(SB)/8, $0x4803f7c04803f7c0
-DATA constant4<>+24(SB)/8, $0x4803f7c04803f7c0
+DATA constant4<>+0(SB)/8, $0xc09f0a3dc09f0a3d
+DATA constant4<>+8(SB)/8, $0xc09f0a3dc09f0a3d
+DATA constant4<>+16(SB)/8, $0xc09f0a3dc09f0a3d
+DATA constant4<>+24(SB)/8, $0xc09f0a3dc09f0a3d
 GLOBL constant4<>(SB), RODATA|NOPTR, $32
 
-DATA constant5<>+0(SB)/8, $0x41e0000041e00000
-DATA constant5<>+8(SB)/8, $0x41e0000041e00000
-DATA constant5<>+16(SB)/8, $0x41e0000041e00000
-DATA constant5<>+24(SB)/8, $0x41e0000041e00000
+DATA constant5<>+0(SB)/8, $0x409f0a3d409f0a3d
+DATA constant5<>+8(SB)/8, $0x409f0a3d409f0a3d
+DATA constant5<>+16(SB)/8, $0x409f0a3d409f0a3d
+DATA constant5<>+24(SB)/8, $0x409f0a3d409f0a3d
 GLOBL constant5<>(SB), RODATA|NOPTR, $32
 
-DATA constant6<>+0(SB)/8, $0x4544e0004544e000
-DATA constant6<>+8(SB)/8, $0x4544e0004544e000
-DATA constant6<>+16(SB)/8, $0x4544e0004544e000
-DATA constant6<>+24(SB)/8, $0x4544e0004544e000
+DATA constant6<>+0(SB)/8, $0x43bd000043bd0000
+DATA constant6<>+8(SB)/8, $0x43bd000043bd0000
+DATA constant6<>+16(SB)/8, $0x43bd000043bd0000
+DATA constant6<>+24(SB)/8, $0x43bd000043bd0000
 GLOBL constant6<>(SB), RODATA|NOPTR, $32
 
-DATA constant7<>+0(SB)/8, $0x4773a2004773a200
-DATA constant7<>+8(SB)/8, $0x4773a2004773a200
-DATA constant7<>+16(SB)/8, $0x4773a2004773a200
-DATA constant7<>+24(SB)/8, $0x4773a2004773a200
+DATA constant7<>+0(SB)/8, $0x46875a0046875a00
+DATA constant7<>+8(SB)/8, $0x46875a0046875a00
+DATA constant7<>+16(SB)/8, $0x46875a0046875a00
+DATA constant7<>+24(SB)/8, $0x46875a0046875a00
 GLOBL constant7<>(SB), RODATA|NOPTR, $32
+
+DATA constant8<>+0(SB)/8, $0x4803f7c04803f7c0
+DATA constant8<>+8(SB)/8, $0x4803f7c04803f7c0
+DATA constant8<>+16(SB)/8, $0x4803f7c04803f7c0
+DATA constant8<>+24(SB)/8, $0x4803f7c04803f7c0
+GLOBL constant8<>(SB), RODATA|NOPTR, $32
+
+DATA constant9<>+0(SB)/8, $0x41e0000041e00000
+DATA constant9<>+8(SB)/8, $0x41e0000041e00000
+DATA constant9<>+16(SB)/8, $0x41e0000041e00000
+DATA constant9<>+24(SB)/8, $0x41e0000041e00000
+GLOBL constant9<>(SB), RODATA|NOPTR, $32
+
+DATA constant10<>+0(SB)/8, $0x4544e0004544e000
+DATA constant10<>+8(SB)/8, $0x4544e0004544e000
+DATA constant10<>+16(SB)/8, $0x4544e0004544e000
+DATA constant10<>+24(SB)/8, $0x4544e0004544e000
+GLOBL constant10<>(SB), RODATA|NOPTR, $32
+
+DATA constant11<>+0(SB)/8, $0x4773a2004773a200
+DATA constant11<>+8(SB)/8, $0x4773a2004773a200
+DATA constant11<>+16(SB)/8, $0x4773a2004773a200
+DATA constant11<>+24(SB)/8, $0x4773a2004773a200
+GLOBL constant11<>(SB), RODATA|NOPTR, $32
 
 // func matMulAVX2(c []float32, a []float32, b []float32, aRow int, aColumn int, width int)
 // Requires: AVX
@@ -531,10 +614,10 @@ TEXT ·matMulAVX2(SB), NOSPLIT, $0-96
 	SHLQ $0x02, R8
 	LEAQ (SI)(SI*2), R9
 
-label34:
+label38:
 	XORQ R10, R10
 
-label35:
+label39:
 	LEAQ    (AX)(R10*1), R11
 	VMOVDQU (R11), Y0
 	VMOVDQU 32(R11), Y1
@@ -552,7 +635,7 @@ label35:
 	MOVQ    b_base+48(FP), R12
 	ADDQ    R10, R12
 
-label36:
+label40:
 	VMOVDQU      (R12), Y8
 	VMOVDQU      32(R12), Y9
 	VBROADCASTSS (R11), Y10
@@ -578,7 +661,7 @@ label36:
 	ADDQ         DI, R11
 	ADDQ         R8, R12
 	CMPQ         R12, BX
-	JB           label36
+	JB           label40
 	LEAQ         (AX)(R10*1), R11
 	VMOVUPS      Y0, (R11)
 	VMOVUPS      Y1, 32(R11)
@@ -594,11 +677,11 @@ label36:
 	ADDQ         R8, R11
 	ADDQ         $0x00000040, R10
 	CMPQ         R10, R8
-	JL           label35
+	JL           label39
 	LEAQ         (CX)(SI*4), CX
 	LEAQ         (AX)(R8*4), AX
 	CMPQ         AX, DX
-	JB           label34
+	JB           label38
 	VZEROUPPER
 	RET
 
@@ -612,9 +695,9 @@ TEXT ·gatherAVX2(SB), NOSPLIT, $0-64
 	MOVQ vector_len+8(FP), BX
 	SHLQ $0x02, BX
 
-label38:
+label42:
 	CMPQ    BX, $0x00000100
-	JL      label37
+	JL      label41
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -626,9 +709,9 @@ label38:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label39
+	JZ      label43
 
-label40:
+label44:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y8
 	IMULQ        DX, R8
@@ -651,9 +734,9 @@ label40:
 	VADDPS       Y8, Y7, Y7
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label40
+	JNZ          label44
 
-label39:
+label43:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -665,12 +748,12 @@ label39:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, CX
 	SUBQ    $0x00000100, BX
-	JMP     label38
+	JMP     label42
 
-label37:
-label42:
+label41:
+label46:
 	CMPQ    BX, $0x00000080
-	JL      label41
+	JL      label45
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -678,9 +761,9 @@ label42:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label43
+	JZ      label47
 
-label44:
+label48:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y4
 	IMULQ        DX, R8
@@ -695,9 +778,9 @@ label44:
 	VADDPS       Y4, Y3, Y3
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label44
+	JNZ          label48
 
-label43:
+label47:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -705,20 +788,20 @@ label43:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, CX
 	SUBQ    $0x00000080, BX
-	JMP     label42
+	JMP     label46
 
-label41:
-label46:
+label45:
+label50:
 	CMPQ    BX, $0x00000040
-	JL      label45
+	JL      label49
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label47
+	JZ      label51
 
-label48:
+label52:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y2
 	IMULQ        DX, R8
@@ -729,17 +812,17 @@ label48:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label48
+	JNZ          label52
 
-label47:
+label51:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
 	SUBQ    $0x00000040, BX
-	JMP     label46
+	JMP     label50
 
-label45:
+label49:
 	VZEROUPPER
 	RET
 
@@ -753,9 +836,9 @@ TEXT ·scatterAVX2(SB), NOSPLIT, $0-64
 	MOVQ vector_len+8(FP), BX
 	SHLQ $0x02, BX
 
-label50:
+label54:
 	CMPQ    BX, $0x00000100
-	JL      label49
+	JL      label53
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -767,9 +850,9 @@ label50:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label51
+	JZ      label55
 
-label52:
+label56:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y8
 	IMULQ        DX, R8
@@ -800,18 +883,18 @@ label52:
 	VMOVUPS      Y8, 224(R8)
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label52
+	JNZ          label56
 
-label51:
+label55:
 	ADDQ $0x00000100, AX
 	ADDQ $0x00000100, CX
 	SUBQ $0x00000100, BX
-	JMP  label50
+	JMP  label54
 
-label49:
-label54:
+label53:
+label58:
 	CMPQ    BX, $0x00000080
-	JL      label53
+	JL      label57
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -819,9 +902,9 @@ label54:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label55
+	JZ      label59
 
-label56:
+label60:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y4
 	IMULQ        DX, R8
@@ -840,26 +923,26 @@ label56:
 	VMOVUPS      Y4, 96(R8)
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label56
+	JNZ          label60
 
-label55:
+label59:
 	ADDQ $0x00000080, AX
 	ADDQ $0x00000080, CX
 	SUBQ $0x00000080, BX
-	JMP  label54
+	JMP  label58
 
-label53:
-label58:
+label57:
+label62:
 	CMPQ    BX, $0x00000040
-	JL      label57
+	JL      label61
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label59
+	JZ      label63
 
-label60:
+label64:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y2
 	IMULQ        DX, R8
@@ -872,15 +955,15 @@ label60:
 	VMOVUPS      Y2, 32(R8)
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label60
+	JNZ          label64
 
-label59:
+label63:
 	ADDQ $0x00000040, AX
 	ADDQ $0x00000040, CX
 	SUBQ $0x00000040, BX
-	JMP  label58
+	JMP  label62
 
-label57:
+label61:
 	VZEROUPPER
 	RET
 
@@ -894,13 +977,13 @@ TEXT ·rectifyAVX2(SB), NOSPLIT, $0-48
 	SHLQ  $0x02, DX
 	XORQ  BX, BX
 
-label61:
+label65:
 	VCMPPS  $0x01, (CX)(BX*1), Y0, Y1
 	VPAND   (AX)(BX*1), Y1, Y1
 	VMOVUPS Y1, (AX)(BX*1)
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, DX
-	JL      label61
+	JL      label65
 	VZEROUPPER
 	RET
 
@@ -917,65 +1000,65 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-100
 	SHLQ         $0x02, SI
 	XORQ         DI, DI
 
-label62:
+label66:
 	VMOVDQU (CX)(DI*1), Y1
-	VADDPS  constant8<>+0(SB), Y1, Y1
+	VADDPS  constant12<>+0(SB), Y1, Y1
 	VMOVDQU (DX)(DI*1), Y2
-	VMULPS  constant9<>+0(SB), Y2, Y2
-	VMULPS  constant10<>+0(SB), Y1, Y3
+	VMULPS  constant13<>+0(SB), Y2, Y2
+	VMULPS  constant14<>+0(SB), Y1, Y3
 	VADDPS  Y3, Y2, Y2
 	VMOVDQU (BX)(DI*1), Y3
-	VMULPS  constant11<>+0(SB), Y3, Y3
+	VMULPS  constant15<>+0(SB), Y3, Y3
 	VMULPS  Y1, Y1, Y1
-	VMULPS  constant12<>+0(SB), Y1, Y1
+	VMULPS  constant16<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y3, Y1
 	VMOVUPS Y2, (DX)(DI*1)
 	VMOVUPS Y1, (BX)(DI*1)
 	VMULPS  Y0, Y2, Y2
 	VSQRTPS Y1, Y1
-	VADDPS  constant13<>+0(SB), Y1, Y1
+	VADDPS  constant17<>+0(SB), Y1, Y1
 	VDIVPS  Y1, Y2, Y1
 	VMOVDQU (AX)(DI*1), Y2
 	VSUBPS  Y1, Y2, Y1
 	VMOVUPS Y1, (AX)(DI*1)
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, SI
-	JL      label62
+	JL      label66
 	VZEROUPPER
 	RET
 
-DATA constant8<>+0(SB)/8, $0x26901d7d26901d7d
-DATA constant8<>+8(SB)/8, $0x26901d7d26901d7d
-DATA constant8<>+16(SB)/8, $0x26901d7d26901d7d
-DATA constant8<>+24(SB)/8, $0x26901d7d26901d7d
-GLOBL constant8<>(SB), RODATA|NOPTR, $32
-
-DATA constant9<>+0(SB)/8, $0x3f6666663f666666
-DATA constant9<>+8(SB)/8, $0x3f6666663f666666
-DATA constant9<>+16(SB)/8, $0x3f6666663f666666
-DATA constant9<>+24(SB)/8, $0x3f6666663f666666
-GLOBL constant9<>(SB), RODATA|NOPTR, $32
-
-DATA constant10<>+0(SB)/8, $0x3dcccccd3dcccccd
-DATA constant10<>+8(SB)/8, $0x3dcccccd3dcccccd
-DATA constant10<>+16(SB)/8, $0x3dcccccd3dcccccd
-DATA constant10<>+24(SB)/8, $0x3dcccccd3dcccccd
-GLOBL constant10<>(SB), RODATA|NOPTR, $32
-
-DATA constant11<>+0(SB)/8, $0x3f7fbe773f7fbe77
-DATA constant11<>+8(SB)/8, $0x3f7fbe773f7fbe77
-DATA constant11<>+16(SB)/8, $0x3f7fbe773f7fbe77
-DATA constant11<>+24(SB)/8, $0x3f7fbe773f7fbe77
-GLOBL constant11<>(SB), RODATA|NOPTR, $32
-
-DATA constant12<>+0(SB)/8, $0x3a83126f3a83126f
-DATA constant12<>+8(SB)/8, $0x3a83126f3a83126f
-DATA constant12<>+16(SB)/8, $0x3a83126f3a83126f
-DATA constant12<>+24(SB)/8, $0x3a83126f3a83126f
+DATA constant12<>+0(SB)/8, $0x26901d7d26901d7d
+DATA constant12<>+8(SB)/8, $0x26901d7d26901d7d
+DATA constant12<>+16(SB)/8, $0x26901d7d26901d7d
+DATA constant12<>+24(SB)/8, $0x26901d7d26901d7d
 GLOBL constant12<>(SB), RODATA|NOPTR, $32
 
-DATA constant13<>+0(SB)/8, $0x322bcc77322bcc77
-DATA constant13<>+8(SB)/8, $0x322bcc77322bcc77
-DATA constant13<>+16(SB)/8, $0x322bcc77322bcc77
-DATA constant13<>+24(SB)/8, $0x322bcc77322bcc77
+DATA constant13<>+0(SB)/8, $0x3f6666663f666666
+DATA constant13<>+8(SB)/8, $0x3f6666663f666666
+DATA constant13<>+16(SB)/8, $0x3f6666663f666666
+DATA constant13<>+24(SB)/8, $0x3f6666663f666666
 GLOBL constant13<>(SB), RODATA|NOPTR, $32
+
+DATA constant14<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA constant14<>+8(SB)/8, $0x3dcccccd3dcccccd
+DATA constant14<>+16(SB)/8, $0x3dcccccd3dcccccd
+DATA constant14<>+24(SB)/8, $0x3dcccccd3dcccccd
+GLOBL constant14<>(SB), RODATA|NOPTR, $32
+
+DATA constant15<>+0(SB)/8, $0x3f7fbe773f7fbe77
+DATA constant15<>+8(SB)/8, $0x3f7fbe773f7fbe77
+DATA constant15<>+16(SB)/8, $0x3f7fbe773f7fbe77
+DATA constant15<>+24(SB)/8, $0x3f7fbe773f7fbe77
+GLOBL constant15<>(SB), RODATA|NOPTR, $32
+
+DATA constant16<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant16<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant16<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant16<>+24(SB)/8, $0x3a83126f3a83126f
+GLOBL constant16<>(SB), RODATA|NOPTR, $32
+
+DATA constant17<>+0(SB)/8, $0x322bcc77322bcc77
+DATA constant17<>+8(SB)/8, $0x322bcc77322bcc77
+DATA constant17<>+16(SB)/8, $0x322bcc77322bcc77
+DATA constant17<>+24(SB)/8, $0x322bcc77322bcc77
+GLOBL constant17<>(SB), RODATA|NOPTR, $32

@@ -3,6 +3,9 @@
 package kernel
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/portable"
 )
@@ -73,7 +76,8 @@ type (
 	block struct {
 		sums  [11][8]float32
 		place uint32
-		_     [7]uint32
+		each  float32 // if not 0, the weight of every bit, so that counting them will do
+		_     [6]uint32
 	}
 	lookup struct {
 		sums         [8]float32
@@ -141,6 +145,9 @@ func (p *Program) addHalf(place uint32, bits []float32) {
 		for group := range b.sums {
 			b.sums[group] = sums(3 * group)
 		}
+		if slices.Min(bits) == slices.Max(bits) {
+			b.each = bits[0]
+		}
 		p.blocks, p.lookups = append(p.blocks, b), p.lookups[:before]
 	}
 }
@@ -172,9 +179,12 @@ func (p *Program) runGo(b *games.Batch, features, values []float32) {
 		for _, n := range p.nodes {
 			even, odd := n.bias, float32(0)
 			for range n.blocks {
-				s, x := &blocks[0].sums, half(blocks[0].place)
-				even += s[0][x&7] + s[2][x>>6&7] + s[4][x>>12&7] + s[6][x>>18&7] + s[8][x>>24&7] + s[10][x>>30]
-				odd += s[1][x>>3&7] + s[3][x>>9&7] + s[5][x>>15&7] + s[7][x>>21&7] + s[9][x>>27&7]
+				if s, x := &blocks[0].sums, half(blocks[0].place); blocks[0].each != 0 {
+					even += float32(blocks[0].each * float32(bits.OnesCount32(x)))
+				} else {
+					even += s[0][x&7] + s[2][x>>6&7] + s[4][x>>12&7] + s[6][x>>18&7] + s[8][x>>24&7] + s[10][x>>30]
+					odd += s[1][x>>3&7] + s[3][x>>9&7] + s[5][x>>15&7] + s[7][x>>21&7] + s[9][x>>27&7]
+				}
 				blocks = blocks[1:]
 			}
 			for range n.lookupPairs {

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/spar/spar/games/othello"
@@ -16,6 +17,9 @@ func TestProgramGivesTheSameBitsAsItsTwin(t *testing.T) {
 			bits, links := make([]float32, 64*game.Words()), make([]Link, random.IntN(6))
 			for range random.IntN(100) {
 				bits[random.IntN(len(bits))] = float32(random.Normal(1))
+			}
+			if random.Happens(0.3) {
+				copy(bits[32*random.IntN(4):], slices.Repeat([]float32{float32(random.Normal(1))}, 32))
 			}
 			for i := range links {
 				links[i] = Link{p.Feature(random.IntN(p.features + len(p.nodes))), float32(random.Normal(0.3))}
