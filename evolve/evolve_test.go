@@ -57,9 +57,18 @@ func TestEachSelectionLearnsToBeatThePieceCounter(t *testing.T) {
 }
 
 func TestTheChampionIsTheSameOnAnyWorkersAndFromAnyCheckpoint(t *testing.T) {
-	for _, selection := range []string{"nsga2", "species"} {
+	for name, vary := range map[string]func(*evolve.Settings){
+		"nsga2":   func(*evolve.Settings) {},
+		"species": func(s *evolve.Settings) { s.Selection = "species" },
+		"grafts": func(s *evolve.Settings) {
+			s.Graft, s.GraftWeight, s.GraftCells, s.GraftFeatures, s.Averaging = 0.5, 1, 2, 2, 3
+		},
+		"coevolution": func(s *evolve.Settings) {
+			s.Islands, s.MigrateEvery, s.FameEvery, s.Opponents = 2, 2, 2, []string{"self", "fame"}
+		},
+	} {
 		s := small(8)
-		s.Selection = selection
+		vary(s)
 		var checkpoints [][]byte
 		want := must.Get(s.Run(t.Context(), learn.Env{Game: othello.Game, Workers: 1, Report: func(p learn.Progress) error {
 			checkpoints = append(checkpoints, must.Get(p.Checkpoint()))
@@ -67,7 +76,7 @@ func TestTheChampionIsTheSameOnAnyWorkersAndFromAnyCheckpoint(t *testing.T) {
 		}}))
 		for i, checkpoint := range append(checkpoints, nil) {
 			if got := must.Get(s.Run(t.Context(), learn.Env{Game: othello.Game, Workers: 3, Resume: checkpoint})); !reflect.DeepEqual(got, want) {
-				t.Errorf("%s: checkpoint %d led to another champion", selection, i)
+				t.Errorf("%s: checkpoint %d led to another champion", name, i)
 			}
 		}
 	}

@@ -27,6 +27,8 @@ type Example struct {
 // ErrDiverged says that fitting has driven a model's numbers out of range.
 var ErrDiverged = errors.New("training diverged")
 
+var errOtherModel = errors.New("the optimiser's moments are those of another model")
+
 // Adam fits a model by gradient descent with the moments of Kingma and Ba (2015). It carries them
 // from one call to the next, so it serves one model and its successors.
 type Adam struct {
@@ -45,10 +47,10 @@ type FitOptions struct {
 // squared error on the way. The loss is squared error for a linear output and cross-entropy for
 // tanh: both give the last sum a gradient of output less target, which does not vanish.
 //
-// An example touches few of an n-tuple network's weights, so those take a plain step for each.
+// An example touches few of an n-tuple network's weights, so those take AdaGrad's step for each.
 func (a *Adam) Fit(ctx context.Context, game *games.Game, m *Model, examples []Example, o FitOptions) (*Model, float64, error) {
 	if m.Tuples != nil {
-		return m.fitTuples(game, examples, o.Rate)
+		return a.fitTuples(game, m, examples, o.Rate)
 	}
 	d, err := m.trainable(game, examples)
 	if err != nil {
@@ -58,7 +60,7 @@ func (a *Adam) Fit(ctx context.Context, game *games.Game, m *Model, examples []E
 		a.First, a.Second = make([]float32, len(d.params)), make([]float32, len(d.params))
 	}
 	if a.Steps < 0 || len(a.First) != len(d.params) || len(a.Second) != len(d.params) {
-		return nil, 0, errors.New("the optimiser's moments are those of another model")
+		return nil, 0, errOtherModel
 	}
 	g, squares := gradient{dense: d, workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0))}, 0.0
 	for batch := range slices.Chunk(examples, max(o.Batch, 1)) {
@@ -79,7 +81,7 @@ func (a *Adam) Fit(ctx context.Context, game *games.Game, m *Model, examples []E
 	return fitted, squares / float64(max(len(examples), 1)), nil
 }
 
-func (m *Model) fitTuples(game *games.Game, examples []Example, rate float64) (*Model, float64, error) {
+func (a *Adam) fitTuples(game *games.Game, m *Model, examples []Example, rate float64) (*Model, float64, error) {
 	l, err := m.layOutFor(game, examples)
 	if err != nil {
 		return nil, 0, err
@@ -88,7 +90,13 @@ func (m *Model) fitTuples(game *games.Game, examples []Example, rate float64) (*
 	if err != nil {
 		return nil, 0, err
 	}
-	squares := net.descend(examples, float32(rate))
+	if a.Steps == 0 {
+		a.Second = make([]float32, len(net.params))
+	}
+	if a.Steps++; len(a.Second) != len(net.params) {
+		return nil, 0, errOtherModel
+	}
+	squares := net.descend(examples, float32(rate), a.Second)
 	if math.IsNaN(squares-squares) || checkWeights(net.params...) != nil {
 		return nil, 0, ErrDiverged
 	}

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -87,7 +88,7 @@ func (n *tupleNet) place(cells []int, start int) {
 
 // located is where a position's weights are.
 type located struct {
-	weights []float32 // those of its phase, and what follows
+	phase   int // where its weights begin among the params
 	indices [maxPlacements / 4]uint64
 }
 
@@ -99,7 +100,7 @@ func (n *tupleNet) locate(at *located, planes []uint64, stride, i int) {
 		value := uint8(planes[b>>3*stride+i] >> (b & 7 * 8))
 		rows, pieces = append(rows, k<<8|int(value)), pieces+bits.OnesCount8(value)
 	}
-	at.weights = n.params[min(pieces*n.phases/(n.cells+1), n.phases-1)*n.stride:]
+	at.phase = min(pieces*n.phases/(n.cells+1), n.phases-1) * n.stride
 	for parts, into := n.parts, at.indices[:]; len(parts) > 0; parts, into = parts[len(rows)<<8:], into[len(indices{}):] {
 		addRows((*indices)(into), parts, rows)
 	}
@@ -117,12 +118,13 @@ func addRows(sum *indices, parts []indices, rows []int) {
 	sum[0], sum[1], sum[2], sum[3], sum[4], sum[5], sum[6], sum[7] = a, b, c, d, e, f, g, h
 }
 
-func (n *tupleNet) weight(at *located, p int) *float32 {
-	return &at.weights[n.starts[p]+uint32(uint16(at.indices[p>>2]>>(p&3*16)))]
+// index returns the place of a placement's weight within the phase.
+func (n *tupleNet) index(at *located, p int) int {
+	return int(n.starts[p]) + int(uint16(at.indices[p>>2]>>(p&3*16)))
 }
 
 func (n *tupleNet) sum(at *located, features []float32, stride, i int) float32 {
-	w, starts := at.weights, n.starts
+	w, starts := n.params[at.phase:], n.starts
 	a, b, c, d := w[0], float32(0), float32(0), float32(0)
 	for k, four := range at.indices[:len(starts)/4] {
 		s := (*[4]uint32)(starts[4*k:])
@@ -130,7 +132,7 @@ func (n *tupleNet) sum(at *located, features []float32, stride, i int) float32 {
 		c, d = c+w[s[2]+uint32(uint16(four>>32))], d+w[s[3]+uint32(four>>48)]
 	}
 	for p := len(starts) &^ 3; p < len(starts); p++ {
-		a += *n.weight(at, p)
+		a += w[n.index(at, p)]
 	}
 	for f, row := range n.rows {
 		b += w[1+f] * features[row*stride+i] / n.Features[f].Scale
@@ -152,8 +154,11 @@ func (n *tupleNet) Evaluate(b *games.Batch, values []float32) {
 	}
 }
 
-// descend moves the weights for each example in turn, and returns the sum of squared errors.
-func (n *tupleNet) descend(examples []Example, rate float32) (squares float64) {
+// descend moves the weights for each example in turn, and returns the sum of squared errors. As in AdaGrad
+// (Duchi, Hazan and Singer, 2011), a weight's steps shrink with the squared errors that it has seen, so
+// that a rare pattern learns quickly and a common one settles.
+func (n *tupleNet) descend(examples []Example, rate float32, seen []float32) (squares float64) {
+	const patience = 25 // the sum of squared errors that halves a step's square
 	var at located
 	turned, perPlane := make([]uint64, n.game.Words()), n.game.Bit(1, 0)/64
 	for _, e := range examples {
@@ -167,13 +172,18 @@ func (n *tupleNet) descend(examples []Example, rate float32) (squares float64) {
 		}
 		n.locate(&at, turned, 1, 0)
 		miss := n.output.Apply(n.sum(&at, e.Features, 1, 0)) - e.Target
-		step := float32(rate * miss * e.Weight)
-		for p := range n.starts {
-			*n.weight(&at, p) -= step
+		weights, seen := n.params[at.phase:], seen[at.phase:]
+		move := func(w int, gradient float32) {
+			seen[w] += float32(gradient * gradient)
+			weights[w] -= rate * gradient / float32(math.Sqrt(float64(1+seen[w]/patience)))
 		}
-		at.weights[0] -= step
+		gradient := float32(miss * e.Weight)
+		for p := range n.starts {
+			move(n.index(&at, p), gradient)
+		}
+		move(0, gradient)
 		for f, row := range n.rows {
-			at.weights[1+f] -= step * e.Features[row] / n.Features[f].Scale
+			move(1+f, gradient*e.Features[row]/n.Features[f].Scale)
 		}
 		squares += float64(miss * miss)
 	}

@@ -49,7 +49,7 @@ func TestTuplesCoverEachBoardAndSumAsTheirTwinDoesInEveryImage(t *testing.T) {
 	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game, testgames.TicTacToe, testgames.Gomoku} {
 		m := &Model{Game: game.Name(), Depth: 1, Inputs: NewInputs(game, Planes, game.Features())}
 		m.Inputs.Symmetric = true
-		m.Tuples = must.Get(NewTuples(game, m.Inputs, TupleShape{Placements: 100, Phases: 3}, Tanh))
+		m.Tuples = must.Get(NewTuples(game, m.Inputs, TupleShape{Placements: 100, Phases: 2}, Tanh))
 		covered := map[int]bool{}
 		for _, table := range m.Tuples.Tables {
 			for _, cell := range slices.Concat(table.Placements...) {

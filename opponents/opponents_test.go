@@ -3,6 +3,8 @@ package opponents_test
 import (
 	"fmt"
 	"log"
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/spar/spar/games"
@@ -32,6 +34,35 @@ func TestWPCIsTheExactSumOfSquareWeights(t *testing.T) {
 		if got := search.New(wpc, search.Options{}, 0).Static(c).Value(wpc); got != float64(want)/100 {
 			t.Fatalf("%s is worth %v, want %d hundredths", c.Text(), got, want)
 		}
+	}
+}
+
+func TestBlindPlaysTheBestValueWhereASearcherSeesAWin(t *testing.T) {
+	wpc, missed := opponents.WPC(othello.Game), 0
+	searcher := search.New(wpc, search.Options{Depth: 1}, 0)
+	for seed := range uint64(300) {
+		random, c := opponents.Random(seed), othello.Game.NewCursor()
+		for ; len(c.Moves()) > 0; c.Push(must.Get(random.Move(t.Context(), c))) {
+			values, ends := map[games.Move]float32{}, false
+			for _, m := range slices.Clone(c.Moves()) {
+				c.Push(m)
+				here := c.Here()
+				value := make([]float32, here.Stride())
+				wpc.Evaluate(here, value)
+				values[m], ends = value[0], ends || len(c.Moves()) == 0
+				c.Pop()
+			}
+			blind := must.Get(opponents.Blind(wpc, seed).Move(t.Context(), c))
+			if values[blind] != slices.Min(slices.Collect(maps.Values(values))) {
+				t.Fatalf("in %s it played %s, of %v", c.Text(), c.MoveText(blind), values)
+			}
+			if ends && values[must.Get(searcher.Move(t.Context(), c))] != values[blind] {
+				missed++
+			}
+		}
+	}
+	if missed == 0 {
+		t.Error("no game's end made a searcher choose otherwise")
 	}
 }
 

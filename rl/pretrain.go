@@ -66,11 +66,12 @@ func (r *run) reading(ctx context.Context) (done report, err error) {
 		if err := c.Replay(game.Transcript); err != nil {
 			return done, err
 		}
-		album, value := newAlbum(c.Game(), len(game.Moves), len(r.gym.Inputs.Features) > 0), 1.0
+		album, value := newAlbum(c.Game(), len(game.Moves), len(r.gym.Inputs.Features) > 0), r.Reward
 		for range game.Moves {
 			c.Pop()
+			outcome, _ := game.result.For(c.Turn())
 			value *= r.Discount
-			album.add(c.Here().At(0)).Target = float32(float64(r.reward(game.result, c.Turn())) * value)
+			album.add(c.Here().At(0)).Target = float32(float64(outcome) * value)
 		}
 		examples = append(examples, album.examples...)
 	}

@@ -145,13 +145,9 @@ func (r *replay) value(network search.Evaluator, side games.Side) float32 {
 	return value
 }
 
-func (s *Settings) reward(result games.Result, side games.Side) float32 {
-	outcome, margin := result.For(side)
-	share := 1.0
-	if s.FullMargin > 0 {
-		share = min(float64(max(outcome*margin, 1))/float64(s.FullMargin), 1)
-	}
-	return float32(float64(outcome) * share * s.Reward)
+func (r *replay) reward(result games.Result, side games.Side) float32 {
+	outcome, _ := result.For(side)
+	return float32(float64(outcome) * r.Reward)
 }
 
 // evaluate returns values after the last activation, on the scale of the rewards.

@@ -67,7 +67,9 @@ func TestTheTeacherTeachesBothNetworksMoreThanTheMajority(t *testing.T) {
 }
 
 func TestTheChampionIsTheSameOnAnyWorkersAndFromAnyCheckpoint(t *testing.T) {
-	for _, s := range []*rl.Settings{small(recipes.Default, 5), small("garcia-reinforced", 2)} {
+	tuples := small(recipes.Default, 3)
+	tuples.Model, tuples.TupleCells, tuples.Lambda = "ntuple", 3, 0.5
+	for _, s := range []*rl.Settings{small(recipes.Default, 5), small("garcia-reinforced", 2), tuples} {
 		s.Buffer = min(s.Buffer, 50)
 		champion := func(env learn.Env) []byte {
 			var file bytes.Buffer

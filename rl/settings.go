@@ -26,7 +26,6 @@ type Settings struct {
 	ExploreGames int     `toml:"explore-games" range:"0 1e12" comment:"The games over which it goes from one to the other."`
 
 	Reward      float64 `toml:"reward" range:"0 1e6" comment:"What a win is worth. A loss is worth its negative, and a draw 0."`
-	FullMargin  int     `toml:"full-margin" range:"0 1000000" comment:"If not 0, a win or a loss by less than this margin is worth that share of the reward."`
 	Discount    float64 `toml:"discount" range:"0 1" comment:"γ: what a value keeps for each move that lies between."`
 	Steps       int     `toml:"steps" range:"1 10000" comment:"The moves that a return follows before it takes the network's value."`
 	Lambda      float64 `toml:"lambda" range:"0 1" comment:"λ: below 1, a return is the mean of the shorter ones, each weighted λ times the one before."`
@@ -42,7 +41,7 @@ type Settings struct {
 	Replay  float64 `toml:"replay" range:"0 10" comment:"The games drawn from the buffer for each new one."`
 	Augment bool    `toml:"augment" comment:"Whether each position is shown under a random one of the board's symmetries."`
 
-	LearningRate float64 `toml:"learning-rate" range:"0 1e30" comment:"Adam's step, or that of an n-tuple weight."`
+	LearningRate float64 `toml:"learning-rate" range:"0 1e30" comment:"Adam's step, or the first of an n-tuple weight."`
 	Batch        int     `toml:"batch" range:"1 65536" comment:"The positions for each step."`
 	Epochs       int     `toml:"epochs" range:"1 1000" comment:"The passes over a round's positions."`
 	Averaging    int     `toml:"averaging" range:"1 10000000" comment:"About how many rounds' weights the champion is the mean of."`

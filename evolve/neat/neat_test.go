@@ -115,6 +115,35 @@ func TestCrossoverAlignsOnInnovationNumbers(t *testing.T) {
 	}
 }
 
+func TestAGraftReadsRelatedInputsAndChangesNoValue(t *testing.T) {
+	breeder := neat.NewBreeder(neat.Variation{Graft: 1, GraftWeight: 1, InitialWeight: 1, Activation: "tanh"}, nil, 1)
+	breeder.Related = [][]int{{0, 2}}
+	parent, inputs := breeder.Founder(3, []int{0, 1, 2}), []float32{0.3, -1, 0.7}
+	child := breeder.Child(parent, parent)
+	var read []int
+	for _, gene := range child.Genes {
+		if gene.To == child.Nodes[1].ID {
+			read = append(read, gene.From)
+		}
+	}
+	if !slices.Equal(read, []int{0, 2, 3}) {
+		t.Errorf("the graft reads %v, want inputs 0 and 2 and the bias", read)
+	}
+	if got, want := child.Graph().Output(inputs), parent.Graph().Output(inputs); got != want {
+		t.Errorf("the child gives %v and its parent %v", got, want)
+	}
+}
+
+func TestTheMeanHasTheCommonGenesAtTheirMeanWeights(t *testing.T) {
+	mean := neat.Mean([]*neat.Genome{genome(gene(1, 1), gene(3, 9)), genome(gene(1, 2), gene(2, 4)), genome(gene(1, 6), gene(2, 8))})
+	if want := genome(gene(1, 3), gene(2, 6)); !reflect.DeepEqual(mean, want) {
+		t.Errorf("the mean is %+v, want %+v", mean, want)
+	}
+	if got, want := genome(gene(1, 7), gene(3, 9)).Towards(mean, 0.25), genome(gene(1, 6), gene(2, 1.5)); !reflect.DeepEqual(got, want) {
+		t.Errorf("a quarter of the way is %+v, want %+v", got, want)
+	}
+}
+
 func TestCheckFindsACycle(t *testing.T) {
 	g := genome(neat.Gene{Innovation: 1, From: 10, To: 11}, neat.Gene{Innovation: 2, From: 11, To: 10, Disabled: true})
 	g.Nodes = append(g.Nodes, neat.Node{ID: 11})
