@@ -56,6 +56,7 @@ type verdict struct {
 
 type gleichRun struct {
 	Grand, GrandEven verdict // with the mapping of outputs for accuracy, and for balanced accuracy
+	Ours             verdict // evolved for accuracy, and for longer
 	Petite           [mates]verdict
 }
 
@@ -71,6 +72,7 @@ func gleich(ctx context.Context, t *trial) error {
 	t.figure("Grand, % of the majority label", "%.1f", unpublished, percent(all, func(r gleichRun) float64 { return r.Grand.Majority }))
 	t.figure("Grand, % balanced accuracy", "%.1f", unpublished, percent(all, func(r gleichRun) float64 { return r.Grand.Balanced }))
 	t.figure("Grand with a balanced mapping, % balanced accuracy", "%.1f", unpublished, percent(all, func(r gleichRun) float64 { return r.GrandEven.Balanced }))
+	t.figure("Grand evolved for accuracy and for longer, % accuracy", "%.1f", unpublished, percent(all, func(r gleichRun) float64 { return r.Ours.Accuracy }))
 	t.figure("Petite, mean % accuracy", "%.1f", 97, percent(all, ofPetite(func(v verdict) float64 { return v.Accuracy })))
 	t.figure("Petite, mean % of the majority label", "%.1f", unpublished, percent(all, ofPetite(func(v verdict) float64 { return v.Majority })))
 	t.figure("Petite, mean % balanced accuracy", "%.1f", unpublished, percent(all, ofPetite(func(v verdict) float64 { return v.Balanced })))
@@ -106,8 +108,10 @@ func (t *trial) gleichSeed(ctx context.Context, seed uint64) (run gleichRun, err
 		halves[seen[labelOf(e)]%2] = append(halves[seen[labelOf(e)]%2], e)
 		seen[labelOf(e)]++
 	}
+	done := 0
 	evolve := func(task int, last gp.Op, size, generations int, fitness func(gp.Program) float64) (gp.Program, error) {
-		t.Show(float64(task)/(mates+1), fmt.Sprintf("seed %d, task %d of %d", seed, task+1, mates+1))
+		t.Show(float64(done)/(mates+2), fmt.Sprintf("seed %d, task %d of %d", seed, done+1, mates+2))
+		done++
 		return j.evolvePrograms(ctx, gp.Breeder{Last: last, Random: chance.New(seed, chance.Breeding, uint64(task))}, size, generations, fitness)
 	}
 
@@ -125,6 +129,17 @@ func (t *trial) gleichSeed(ctx context.Context, seed uint64) (run gleichRun, err
 	taught, tested := training.outputs(grand), heldOut.outputs(grand)
 	run.Grand, run.GrandEven = heldOut.grand(&tested, training.mapping(&taught, false)), heldOut.grand(&tested, training.mapping(&taught, true))
 	run.Grand.Program = grand.String()
+
+	sample = take(halves[0], func(label int, l *labelled) bool { return label < mates && l.Len < 4096 })
+	ours, err := evolve(1+mates, gp.Sum, t.sized(1000, 100), t.sized(600, 5), func(p gp.Program) float64 {
+		counts := sample.outputs(p)
+		return sample.grand(&counts, sample.mapping(&counts, false)).Accuracy
+	})
+	if err != nil {
+		return run, err
+	}
+	taught, tested = training.outputs(ours), heldOut.outputs(ours)
+	run.Ours = heldOut.grand(&tested, training.mapping(&taught, false))
 
 	heldOut = take(halves[1], func(int, *labelled) bool { return true })
 	for n := range mates {

@@ -11,7 +11,7 @@ var kpkFeatures = [...]string{
 	"the pawn's rank", "White's king to the pawn", "White's king to two squares before the pawn", "White's king's ranks beyond the pawn",
 	"Black's king to the pawn", "Black's king to the square before the pawn", "Black's king to the promotion square", "Black's king's files from the pawn",
 	"the pawn outruns Black's king", "White's king is on a key square", "White has the opposition", "Black has the opposition",
-	"Black's king blocks the pawn's file", "the pawn hangs", "the kings' distance",
+	"Black's king blocks the pawn's file", "the pawn hangs", "the kings' distance", "White's lead in the race to a key square",
 }
 
 // kpkPlayer has a weight from -8 to 7 for each feature, in a chromosome of 4 bits for each.
@@ -25,6 +25,20 @@ func gap(a, b int) int { return max(a-b, b-a) }
 
 func kingMoves(a, b int) int { return max(gap(a%8, b%8), gap(a/8, b/8)) }
 
+func (e ending) keySquares() [6]int {
+	file, rank := e.piece%8, e.piece/8
+	if file == 0 || file == 7 {
+		beside := 48 + min(max(file, 1), 6)
+		return [6]int{beside, beside, beside, beside + 8, beside + 8, beside + 8}
+	}
+	far := 8*min(rank+2, 7) + file
+	near := far
+	if rank >= 4 {
+		near = e.piece + 8
+	}
+	return [6]int{near - 1, near, near + 1, far - 1, far, far + 1}
+}
+
 func (e ending) kpkFeatures() [len(kpkFeatures)]int {
 	flag := func(holds bool) int { // a flag counts as much as a few squares
 		if holds {
@@ -35,15 +49,16 @@ func (e ending) kpkFeatures() [len(kpkFeatures)]int {
 	file, rank, blackMoves := e.piece%8, e.piece/8, int(e.turn)
 	goal, ahead := 56+file, e.king/8-rank
 	facing := e.lone == e.king+16
-	onKey := gap(e.king%8, file) <= 1 && (ahead == 2 || ahead == 1 && rank >= 4)
-	if file == 0 || file == 7 {
-		onKey = gap(e.king%8, file) == 1 && e.king/8 >= 6
+	// A king on a key square wins whoever is to move.
+	onKey, lead := false, -3
+	for _, key := range e.keySquares() {
+		onKey, lead = onKey || e.king == key, max(lead, kingMoves(e.lone, key)-kingMoves(e.king, key)-blackMoves)
 	}
 	return [...]int{
 		rank, kingMoves(e.king, e.piece), kingMoves(e.king, min(e.piece+16, goal)), ahead,
 		kingMoves(e.lone, e.piece), kingMoves(e.lone, e.piece+8), kingMoves(e.lone, goal), gap(e.lone%8, file),
 		flag(kingMoves(e.lone, goal)-blackMoves > 7-max(rank, 2)), flag(onKey), flag(facing && blackMoves == 1), flag(facing && blackMoves == 0),
-		flag(e.lone%8 == file && e.lone > e.piece), flag(kingMoves(e.lone, e.piece) == 1 && kingMoves(e.king, e.piece) > 1), kingMoves(e.king, e.lone),
+		flag(e.lone%8 == file && e.lone > e.piece), flag(kingMoves(e.lone, e.piece) == 1 && kingMoves(e.king, e.piece) > 1), kingMoves(e.king, e.lone), 2 * min(lead, 1),
 	}
 }
 

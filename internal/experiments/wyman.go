@@ -88,7 +88,7 @@ func (t *trial) wymanSeed(ctx context.Context, seed uint64, tests int) (run wyma
 	}
 	random, populations, best := chance.New(seed, chance.Breeding), [2][]kpkPlayer{}, [2]kpkPlayer{1: handCodedBlack}
 	for n := range 2 * t.sized(32, 8) {
-		populations[n%2] = append(populations[n%2], kpkPlayer(random.Uint64()>>(64-kpkBits)))
+		populations[n%2] = append(populations[n%2], kpkPlayer(random.Uint64()))
 	}
 	founders := [2][]kpkPlayer{slices.Clone(populations[0]), slices.Clone(populations[1])}
 	generations := t.sized(10, 3)
