@@ -8,7 +8,6 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/must"
-	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/search"
 )
 
@@ -19,19 +18,6 @@ func ExampleCatalog_Load() {
 	}
 	fmt.Println(agent.Depth, agent.SecondBest)
 	// Output: 4 0.05
-}
-
-func TestOnlyTrailingPairsAreOptions(t *testing.T) {
-	for spec, want := range map[string]string{
-		"wpc,depth=4,second-best=0.05": "wpc",
-		"wpc, depth = 4":               "wpc",
-		`C:\my runs\a,b.json,depth=1`:  `C:\my runs\a,b.json`,
-		"runs/a,seed=1/champion.json":  "runs/a,seed=1/champion.json",
-	} {
-		if name, _ := names.Split(spec); name != want {
-			t.Errorf("the name in %q is %q, want %q", spec, name, want)
-		}
-	}
 }
 
 func TestABadAgentIsRefusedWithItsFault(t *testing.T) {

@@ -5,8 +5,12 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
 	"fmt"
 	"net"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +20,7 @@ import (
 	"time"
 
 	nats "github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nkeys"
 
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/must"
@@ -25,7 +30,7 @@ import (
 // hub is a NATS server on this machine.
 type hub struct {
 	*nats.Server
-	t       *testing.T
+	t       testing.TB
 	options nats.Options
 	flag    string
 }
@@ -35,6 +40,10 @@ func newHub(t *testing.T, options nats.Options) *hub {
 		t.Skip("it starts a server and workers")
 	}
 	t.Parallel()
+	return startHub(t, options)
+}
+
+func startHub(t testing.TB, options nats.Options) *hub {
 	options.Host, options.Port, options.StoreDir, options.NoSigs = "127.0.0.1", -1, t.TempDir(), true
 	h := &hub{t: t, options: options}
 	h.start()
@@ -84,7 +93,7 @@ func (h *hub) isEmpty() {
 	}
 }
 
-func output(t *testing.T, args string, more ...string) []byte {
+func output(t testing.TB, args string, more ...string) []byte {
 	t.Helper()
 	cmd, stderr := command(t, "spar", args, more...), new(bytes.Buffer)
 	cmd.Stderr = stderr
@@ -196,4 +205,52 @@ func TestAClusterThatCannotBeUsedSaysWhyAndKeepsItsSecrets(t *testing.T) {
 	if bytes.Contains(must.Get(os.ReadFile(dir+"/report.html")), []byte("hunter")) {
 		t.Error("the report has the password")
 	}
+}
+
+func TestAClusterWorksOverTLSWithAClientCertificateAndAnNKey(t *testing.T) {
+	lender := httptest.NewTLSServer(nil) // of a certificate for 127.0.0.1
+	lender.Close()
+	dir, user, pair := t.TempDir(), must.Get(nkeys.CreateUser()), lender.TLS.Certificates[0]
+	for name, data := range map[string][]byte{
+		"cert": pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]}),
+		"key":  pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must.Get(x509.MarshalPKCS8PrivateKey(pair.PrivateKey))}),
+		"seed": must.Get(user.Seed()),
+	} {
+		must.Do(os.WriteFile(filepath.Join(dir, name), data, 0o600))
+	}
+	h := newHub(t, nats.Options{
+		JetStream: true, Nkeys: []*nats.NkeyUser{{Nkey: must.Get(user.PublicKey())}},
+		TLSConfig: &tls.Config{Certificates: []tls.Certificate{pair}, ClientAuth: tls.RequireAnyClientCert}, TLSTimeout: 30, AuthTimeout: 30,
+	})
+	const match = "match othello wpc random --games 20 --json"
+	login := []string{"--tlsca=" + dir + "/cert", "--tlscert=" + dir + "/cert", "--tlskey=" + dir + "/key", "--nkey=" + dir + "/seed"}
+	h.begin("worker", "taking jobs", login...)
+	if !bytes.Equal(output(t, match, append(login, h.flag)...), output(t, match)) {
+		t.Error("the results differ")
+	}
+	for i, lacking := range login {
+		printed, err := command(t, "spar", match, slices.Concat(login[:i], login[i+1:], []string{h.flag})...).CombinedOutput()
+		if err == nil || !bytes.Contains(printed, []byte("cannot connect")) {
+			t.Errorf("without %s it ended with %v: %s", lacking, err, printed)
+		}
+	}
+}
+
+// BenchmarkCluster gives the rate of two one-core workers as a share of the local rate on two cores.
+func BenchmarkCluster(b *testing.B) {
+	h := startHub(b, nats.Options{JetStream: true})
+	b.Setenv("GOMAXPROCS", "1")
+	h.worker()
+	h.worker()
+	b.Setenv("GOMAXPROCS", "2")
+	seconds := func(more ...string) float64 {
+		began := time.Now()
+		output(b, "evolve othello --out "+b.TempDir(), more...)
+		return time.Since(began).Seconds()
+	}
+	var local, shared float64
+	for b.Loop() {
+		local, shared = local+seconds(), shared+seconds(h.flag)
+	}
+	b.ReportMetric(100*local/shared, "%local")
 }

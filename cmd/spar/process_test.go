@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -20,47 +19,17 @@ import (
 // shortRuns are a run of each learner in which every kind of arithmetic occurs.
 var shortRuns = []string{
 	"evolve othello --generations 12 --population 10 --trials 4 --set add-node=0.5 --set add-link=0.8 --set activation=tanh",
+	"evolve checkers --recipe strong --generations 6 --population 8 --trials 2 --set graft=0.5",
 	"train othello --rounds 4 --set round-games=20",
+	"train othello --recipe strong --rounds 2 --set round-games=20 --set tuple-cells=4",
 	"train checkers --recipe garcia-reinforced --budget 20 --set teacher-states=1000 --set teacher-epochs=2",
 }
 
-func command(t *testing.T, program, args string, more ...string) *exec.Cmd {
+func command(t testing.TB, program, args string, more ...string) *exec.Cmd {
 	return exec.CommandContext(t.Context(), program, append(strings.Fields(args), more...)...)
 }
 
 func champion(dir string) []byte { return must.Get(os.ReadFile(filepath.Join(dir, "champion.json"))) }
-
-func TestEveryBuildGivesTheSameChampionsAndFingerprint(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds the program three times")
-	}
-	t.Parallel()
-	var want []byte
-	for i, variant := range []struct{ build, run, workers string }{
-		{"GOFLAGS=", "GODEBUG=", "1"},
-		{"GOFLAGS=", "GODEBUG=cpu.fma=off,cpu.avx512f=off", "2"},
-		{"GOFLAGS=-tags=purego", "GODEBUG=", "3"},
-		{"GOAMD64=v3", "GODEBUG=", "2"},
-	} {
-		program := filepath.Join(t.TempDir(), "spar")
-		build := command(t, "go", "build -o", program, ".")
-		build.Env = append(os.Environ(), variant.build)
-		must.Get(build.Output())
-		got := regexp.MustCompile(`fingerprint.*`).Find(must.Get(command(t, program, "bench").Output()))
-		for _, args := range shortRuns {
-			dir := t.TempDir()
-			run := command(t, program, args, "--workers", variant.workers, "--out", dir)
-			run.Env = append(os.Environ(), variant.run)
-			must.Get(run.Output())
-			got = append(got, champion(dir)...)
-		}
-		if i == 0 {
-			want = got
-		} else if !bytes.Equal(got, want) || !bytes.HasPrefix(got, []byte("fingerprint")) {
-			t.Errorf("%+v gave other results", variant)
-		}
-	}
-}
 
 // startRun starts a run that would go on for ever, and waits for its first checkpoint.
 func startRun(t *testing.T, args string) (run *exec.Cmd, dir string, stderr *bytes.Buffer) {

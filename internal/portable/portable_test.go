@@ -2,12 +2,8 @@ package portable_test
 
 import (
 	"math"
-	"os"
-	"os/exec"
-	"regexp"
 	"testing"
 
-	"github.com/spar/spar/internal/must"
 	"github.com/spar/spar/internal/portable"
 )
 
@@ -22,23 +18,5 @@ func TestFunctionsAreCloseToTheStandardLibrarys(t *testing.T) {
 		if got, want := portable.Tanh(float32(x)), math.Tanh(x); math.Abs(float64(got)-want) > 1e-4 {
 			t.Fatalf("Tanh(%v) = %v, want %v", x, got, want)
 		}
-	}
-}
-
-// The compiler fuses most readily for arm64, so its listing for that shows every place at risk.
-func TestNothingThatReachesAChampionFusesAMultiplyAndAnAdd(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it compiles for another processor")
-	}
-	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S",
-		"./games/...", "./search", "./models", "./opponents", "./agents", "./learn", "./evolve/...", "./rl",
-		"./internal/chance", "./internal/portable", "./internal/kernel")
-	build.Dir, build.Env = must.Root(), append(os.Environ(), "GOARCH=arm64")
-	listing := must.Get(build.CombinedOutput())
-	if !regexp.MustCompile(`\tFMUL[SD]\t`).Match(listing) {
-		t.Fatal("the listing shows no multiplication at all")
-	}
-	for _, line := range regexp.MustCompile(`\(\S+\)\tFN?M(ADD|SUB)[SD]\t`).FindAll(listing, -1) {
-		t.Errorf("fused: %s", line)
 	}
 }

@@ -1,0 +1,98 @@
+//go:build linux && thorough
+
+package main
+
+import (
+	"bytes"
+	"flag"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spar/spar/internal/disk"
+	"github.com/spar/spar/internal/must"
+)
+
+func TestEveryBuildGivesTheSameChampionsAndFingerprint(t *testing.T) {
+	_, err := exec.LookPath("qemu-aarch64")
+	must.Have(t, "qemu-user", err)
+	t.Parallel()
+	var want []byte
+	for i, variant := range []struct{ build, runner, workers string }{
+		{"GOFLAGS=", "env", "1"},
+		{"GOFLAGS=", "env GODEBUG=cpu.fma=off,cpu.avx512f=off", "2"},
+		{"GOFLAGS=-tags=purego", "env", "3"},
+		{"GOARCH=arm64", "qemu-aarch64", "2"},
+	} {
+		program := filepath.Join(t.TempDir(), "spar")
+		must.Get(command(t, "env", variant.build+" go build -o", program, ".").Output())
+		run := func(args string, more ...string) []byte {
+			return must.Get(command(t, "env", variant.runner, append(append([]string{program}, strings.Fields(args)...), more...)...).Output())
+		}
+		got := regexp.MustCompile(`fingerprint.*`).Find(run("bench"))
+		for _, args := range shortRuns {
+			dir := t.TempDir()
+			run(args, "--workers", variant.workers, "--out", dir)
+			got = append(got, champion(dir)...)
+		}
+		if i == 0 {
+			want = got
+		} else if !bytes.Equal(got, want) || !bytes.HasPrefix(got, []byte("fingerprint")) {
+			t.Errorf("%+v gave other results", variant)
+		}
+	}
+}
+
+var kills = flag.Int("kills", 3, "how often to kill each command")
+
+// champions returns every champion in and below a folder.
+func champions(dir string) (all []byte) {
+	must.Do(filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "champion.json" {
+			all = append(all, must.Get(os.ReadFile(path))...)
+		}
+		return err
+	}))
+	return all
+}
+
+func TestWorkKilledAtRandomMomentsEndsWithTheSameChampions(t *testing.T) {
+	t.Parallel()
+	for _, args := range []string{
+		"evolve othello --budget 30000 --population 20 --trials 40",
+		"train checkers --budget 2500",
+		"compare othello --budget 1000 --seeds 2 --games 200",
+	} {
+		straight, random := t.TempDir(), rand.New(rand.NewPCG(1, 1))
+		output(t, args, "--out", straight)
+		for killed := 0; killed < *kills; {
+			dir := t.TempDir()
+			for finished := false; !finished; {
+				run := command(t, "spar", args+" --workers 1 --out", dir)
+				if disk.Has(dir+"/run.json") || disk.Has(dir+"/study.json") {
+					run = command(t, "spar", "resume --workers 1", dir)
+				}
+				var said bytes.Buffer
+				run.Stderr = &said
+				must.Do(run.Start())
+				if killed < *kills { // at any time until well after a checkpoint is due
+					defer time.AfterFunc(time.Duration(random.Int64N(int64(3500*time.Millisecond))), func() { _ = run.Process.Kill() }).Stop()
+				}
+				if finished = run.Wait() == nil; !run.ProcessState.Exited() {
+					killed++
+				} else if !finished {
+					t.Fatalf("%s, after %d kills: %s", args, killed, &said)
+				}
+			}
+			if want := champions(straight); len(want) == 0 || !bytes.Equal(champions(dir), want) {
+				t.Errorf("%s: after %d kills the champions differ", args, killed)
+			}
+		}
+	}
+}
