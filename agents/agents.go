@@ -2,6 +2,7 @@
 package agents
 
 import (
+	"errors"
 	"time"
 
 	"github.com/spar/spar/games"
@@ -37,6 +38,8 @@ type Agent struct {
 	engine          *engines.Engine // in place of an Evaluator or a Player
 	patience        time.Duration   // with the engine
 }
+
+var errIncomplete = errors.New("it needs either an Evaluator or a Player")
 
 const (
 	defaultDepth    = 2

@@ -8,6 +8,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )
 
@@ -33,5 +34,22 @@ func TestABadAgentIsRefusedWithItsFault(t *testing.T) {
 	} {
 		_, err := agents.Catalog{}.Load(othello.Game, spec, search.Options{})
 		must.Fail(t, err, want)
+	}
+}
+
+func TestAnAgentThatCannotPlayGivesAnError(t *testing.T) {
+	for want, agent := range map[string]agents.Agent{
+		"either an Evaluator or a Player": {},
+		"plays checkers, not othello":     {Model: &models.Model{Game: "checkers"}},
+	} {
+		_, err := agent.Choose(t.Context(), othello.Game.NewCursor(), 1)
+		must.Fail(t, err, want)
+	}
+}
+
+func TestANilCatalogTakesAnEngine(t *testing.T) {
+	var catalog agents.Catalog
+	if catalog.AllowEngine("gtp:rhino,timeout=1s"); catalog["gtp:rhino"] == nil {
+		t.Errorf("the catalog is %v", catalog)
 	}
 }

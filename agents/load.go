@@ -35,9 +35,12 @@ var builtIn = Catalog{
 
 // AllowEngine adds an outside engine to the catalog, if spec names one as "gtp:COMMAND",
 // "nboard:COMMAND" or "uci:COMMAND". Load starts no other, so pass only what the user has named.
-func (c Catalog) AllowEngine(spec string) {
+func (c *Catalog) AllowEngine(spec string) {
 	if name, _ := names.Split(spec); engines.Is(name) {
-		c[name] = func(game *games.Game) (a Agent, err error) {
+		if *c == nil {
+			*c = Catalog{}
+		}
+		(*c)[name] = func(game *games.Game) (a Agent, err error) {
 			a.engine, err = engines.Find(game, name)
 			return a, err
 		}
@@ -88,7 +91,7 @@ func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
 	if create := c.all()[name]; create != nil {
 		agent, err := create(game)
 		if err == nil && agent.engine == nil && (agent.Evaluator == nil) == (agent.Player == nil) {
-			err = errors.New("it needs either an Evaluator or a Player")
+			err = errIncomplete
 		}
 		if err != nil {
 			return nil, fmt.Errorf("agent %q: %w", name, err)
@@ -108,13 +111,13 @@ func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, &FileError{path, err}
 	case strings.Contains(name, ","):
-		return nil, fmt.Errorf("there is no agent %q: an option is written ,key=value: %w", name, fs.ErrNotExist)
+		return nil, fmt.Errorf("there is no agent %q: name one at a time, and write an option as ,key=value: %w", name, fs.ErrNotExist)
 	case path != name:
-		return nil, fmt.Errorf("folder %q has no champion.json: name a finished run, or resume this one", name)
+		return nil, fmt.Errorf("folder %q has no champion.json: name the folder of one run, and resume it if it is unfinished", name)
 	case strings.ContainsAny(name, `./\`):
 		return nil, fmt.Errorf("there is no agent file or run folder %q: %w", name, fs.ErrNotExist)
 	default:
-		return nil, suggest.Unknown("agent", name, slices.Collect(maps.Keys(c.all())))
+		return nil, fmt.Errorf("%w (or name an agent file or a run folder)", suggest.Unknown("agent", name, slices.Collect(maps.Keys(c.all()))))
 	}
 }
 

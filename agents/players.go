@@ -32,8 +32,10 @@ func (a *Agent) NewPlayer(seed uint64) search.Player {
 		player, options.Epsilon = searcher, 0 // which the searcher applies
 	case a.engine != nil:
 		player = a.engine.NewPlayer(engines.Limits{Depth: options.Depth, Time: a.Time, Patience: cmp.Or(a.patience, defaultPatience+a.Time)})
-	default:
+	case a.Player != nil:
 		player = a.Player(seed)
+	default:
+		return failing{fmt.Errorf("agent %q: %w", a.Name, errIncomplete)}
 	}
 	if options.Epsilon == 0 && a.book == nil && a.solveFrom == 0 {
 		return player
@@ -43,6 +45,9 @@ func (a *Agent) NewPlayer(seed uint64) search.Player {
 
 // Choose returns one move, by a player that lasts just for that.
 func (a *Agent) Choose(ctx context.Context, c games.Cursor, seed uint64) (games.Move, error) {
+	if a.Model != nil && a.Model.Game != c.Game().Name() {
+		return 0, fmt.Errorf("agent %q plays %s, not %s", a.Name, a.Model.Game, c.Game().Name())
+	}
 	player := a.NewPlayer(seed)
 	m, err := player.Move(ctx, c)
 	if err == nil && !slices.Contains(c.Moves(), m) {
@@ -50,6 +55,11 @@ func (a *Agent) Choose(ctx context.Context, c games.Cursor, seed uint64) (games.
 	}
 	return m, errors.Join(err, Close(player))
 }
+
+// failing is a player that has only an error to give.
+type failing struct{ err error }
+
+func (f failing) Move(context.Context, games.Cursor) (games.Move, error) { return 0, f.err }
 
 // advised is a player whose move may instead be a random one, the book's, or the solver's.
 type advised struct {
@@ -81,7 +91,7 @@ func (p *advised) Move(ctx context.Context, c games.Cursor) (games.Move, error) 
 		defer cancel()
 		defer cancelSolving()
 	}
-	if solution, err := search.Solve(solving, c, func(int) {}); err == nil {
+	if solution, err := search.Solve(solving, c, nil); err == nil {
 		return solution.Best, nil
 	}
 	return p.player.Move(ctx, c)

@@ -37,7 +37,11 @@ type checkResult struct {
 }
 
 func (r checkResult) describe(w io.Writer) {
-	fmt.Fprintf(w, "%s keeps every promise in %s positions of %d random games.\n", r.game.Name(), grouped(r.Positions), r.Games)
+	promises := "every promise"
+	if len(r.Notes) > 0 {
+		promises += " that could be checked"
+	}
+	fmt.Fprintf(w, "%s keeps %s in %s positions of %d random games.\n", r.game.Name(), promises, grouped(r.Positions), r.Games)
 	fmt.Fprintf(w, "%s won %d, %s won %d, and %d were drawn.\n", r.game.SideName(games.First), r.Wins[0], r.game.SideName(games.Second), r.Wins[1], r.Draws)
 	for _, note := range r.Notes {
 		fmt.Fprintln(w, "Note:", note)

@@ -20,7 +20,7 @@ const completeFlag = "--complete"
 
 // completers hand the words so far to the program, and leave file names to the shell.
 var completers = map[string]string{
-	"bash": `_spar() { local IFS=$'\n'; COMPREPLY=($("$1" --complete "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)); }
+	"bash": `_spar() { local IFS=$'\n'; COMPREPLY=($("$1" --complete "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)); [[ $COMPREPLY != *= ]] || compopt -o nospace 2>/dev/null; }
 complete -o default -F _spar %[1]s`,
 	"zsh": `_spar() { compadd -- ${(f)"$($words[1] --complete "${(@)words[2,CURRENT]}" 2>/dev/null)"} || _files }
 compdef _spar %[1]s`,

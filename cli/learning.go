@@ -13,6 +13,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/internal/suggest"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 )
@@ -22,7 +23,7 @@ var settingFlags = map[string]string{
 	"seed":        "the `N` from which every random choice derives",
 	"budget":      "play at most `N` games, the play-off included",
 	"depth":       "search `N` plies, in training and as the champion",
-	"inputs":      "what the model sees: `board`, features or both",
+	"inputs":      "the `KIND` of inputs that the model sees: board, features or both",
 	"init":        "start from an earlier `AGENT`",
 	"generations": "evolve for `N` generations",
 	"population":  "keep `N` genomes",
@@ -135,7 +136,7 @@ func (p *program) start(c *urfave.Context, learner string) error {
 		err = runs.Check(learner, method, p.env(c, game))
 	}
 	if err != nil {
-		return refused(err)
+		return refused(misplaced(err, game, learner))
 	}
 	for _, file := range runs.Files(method, p.agents) {
 		if file.Of != "agent" {
@@ -158,6 +159,19 @@ func (p *program) start(c *urfave.Context, learner string) error {
 		return err
 	}
 	return p.finish(c, folder, method, game)
+}
+
+// misplaced rewords the error for an unknown setting, if the other learner has it.
+func misplaced(err error, game *games.Game, learner string) error {
+	if unknown, ok := errors.AsType[*suggest.Error](err); ok && unknown.Kind == "setting" {
+		for _, other := range recipes.Learners() {
+			method, _ := recipes.Load(other, game, recipes.Default) // only its keys are wanted
+			if len(settings.Of(method).Known(settings.Layer{unknown.Name: true})) > 0 {
+				return fmt.Errorf("%s is a setting of %s, not of %s", unknown.Name, other, learner)
+			}
+		}
+	}
+	return err
 }
 
 // finish takes a run to its end, and prints how its champion does.

@@ -41,7 +41,7 @@ const bySpecies = "species"
 
 func (s *Settings) selection() selection {
 	if s.Selection == bySpecies {
-		return speciesSelection{s.Speciation, s.Population}
+		return speciesSelection{s}
 	}
 	return paretoSelection{s.Population, slices.Contains(s.Objectives, size)}
 }

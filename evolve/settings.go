@@ -27,19 +27,16 @@ type Settings struct {
 	GraftFeatures int `toml:"graft-features" range:"0 100" comment:"The features that any other graft reads."`
 
 	neat.Variation
-	Speciation
+
+	// Only selection by species reads these.
+	SpeciesThreshold  float64 `toml:"species-threshold" range:"0 1e6" comment:"The compatibility distance within which genomes are one species."`
+	SpeciesTarget     int     `toml:"species-target" range:"0 100000" comment:"The number of species that the threshold is steered towards; 0 keeps it fixed."`
+	SpeciesExcess     float64 `toml:"species-excess" range:"0 1000" comment:"The distance for each excess gene."`
+	SpeciesDisjoint   float64 `toml:"species-disjoint" range:"0 1000" comment:"The distance for each disjoint gene."`
+	SpeciesWeight     float64 `toml:"species-weight" range:"0 1000" comment:"The distance for each unit of mean difference between matching weights."`
+	SpeciesSurvival   float64 `toml:"species-survival" range:"0 1" comment:"The share of a species that may be parents."`
+	SpeciesStagnation int     `toml:"species-stagnation" range:"1 10000000" comment:"The generations that a species may go without improving before it dies out."`
 
 	// Custom gives names to a program's own objectives, for use in Objectives.
 	Custom map[string]Objective `toml:"-"`
-}
-
-// Speciation holds the settings that only selection by species reads.
-type Speciation struct {
-	Threshold  float64 `toml:"species-threshold" range:"0 1e6" comment:"The compatibility distance within which genomes are one species."`
-	Target     int     `toml:"species-target" range:"0 100000" comment:"The number of species that the threshold is steered towards; 0 keeps it fixed."`
-	Excess     float64 `toml:"species-excess" range:"0 1000" comment:"The distance for each excess gene."`
-	Disjoint   float64 `toml:"species-disjoint" range:"0 1000" comment:"The distance for each disjoint gene."`
-	Weight     float64 `toml:"species-weight" range:"0 1000" comment:"The distance for each unit of mean difference between matching weights."`
-	Survival   float64 `toml:"species-survival" range:"0 1" comment:"The share of a species that may be parents."`
-	Stagnation int     `toml:"species-stagnation" range:"1 10000000" comment:"The generations that a species may go without improving before it dies out."`
 }

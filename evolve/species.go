@@ -10,10 +10,7 @@ import (
 )
 
 // speciesSelection is classic NEAT: genomes compete within species, which share out the children.
-type speciesSelection struct {
-	Speciation
-	places int
-}
+type speciesSelection struct{ *Settings }
 
 // species is a group of genomes that lie close to its representative.
 type species struct {
@@ -30,13 +27,13 @@ func (m member) merit() (sum float64) {
 	return sum / float64(len(m.Fitness))
 }
 
-func (s speciesSelection) crowd() int { return s.places }
+func (s speciesSelection) crowd() int { return s.Population }
 
 // survive keeps everyone, and sorts them into species. Each is then represented by its best member.
 func (s speciesSelection) survive(next *population, played []member) {
 	slices.SortStableFunc(played, func(a, b member) int { return cmp.Compare(b.merit(), a.merit()) })
-	threshold := cmp.Or(next.Threshold, s.Threshold)
-	distance := neat.Compatibility{Excess: s.Excess, Disjoint: s.Disjoint, Weight: s.Weight}.Distance
+	threshold := cmp.Or(next.Threshold, s.SpeciesThreshold)
+	distance := neat.Compatibility{Excess: s.SpeciesExcess, Disjoint: s.SpeciesDisjoint, Weight: s.SpeciesWeight}.Distance
 	known, living := slices.Clone(next.Species), map[int]int{}
 	next.Members, next.Species = played, nil
 	for i, m := range played {
@@ -53,8 +50,8 @@ func (s speciesSelection) survive(next *population, played []member) {
 		}
 		played[i].Species = living[k]
 	}
-	if next.Threshold = threshold; s.Target > 0 {
-		next.Threshold *= [...]float64{0.9, 1, 1.1}[1+cmp.Compare(len(next.Species), s.Target)]
+	if next.Threshold = threshold; s.SpeciesTarget > 0 {
+		next.Threshold *= [...]float64{0.9, 1, 1.1}[1+cmp.Compare(len(next.Species), s.SpeciesTarget)]
 	}
 }
 
@@ -68,7 +65,7 @@ func (s speciesSelection) breed(p *population, b *neat.Breeder, random *chance.S
 		if quota > 0 && (k == 0 || len(group) > 5) { // its champion lives on
 			crowd, quota = append(crowd, group[0]), quota-1
 		}
-		parents := max(1, int(math.Ceil(s.Survival*float64(len(group)))))
+		parents := max(1, int(math.Ceil(s.SpeciesSurvival*float64(len(group)))))
 		for range quota {
 			crowd = append(crowd, mate(b, group, random.IntN(parents), random.IntN(parents)))
 		}
@@ -83,7 +80,7 @@ func (s speciesSelection) quotas(p *population, groups [][]member) []int {
 	worst := p.Members[len(p.Members)-1].merit()
 	running, total := make([]float64, len(groups)), 0.0
 	for k, group := range groups {
-		if k == 0 || p.Generation-p.Species[k].Improved < s.Stagnation {
+		if k == 0 || p.Generation-p.Species[k].Improved < s.SpeciesStagnation {
 			for _, m := range group {
 				total += (m.merit() - worst + 1e-9) / float64(len(group))
 			}
@@ -92,7 +89,7 @@ func (s speciesSelection) quotas(p *population, groups [][]member) []int {
 	}
 	quotas, given := make([]int, len(groups)), 0
 	for k := range quotas {
-		quotas[k] = int(math.Ceil(running[k]/total*float64(s.places))) - given
+		quotas[k] = int(math.Ceil(running[k]/total*float64(s.Population))) - given
 		given += quotas[k]
 	}
 	return quotas

@@ -55,7 +55,8 @@ func TestEachSelectionSolvesXOR(t *testing.T) {
 			Crossover: 0.75, Blend: 0.4, AddLink: 0.3, DeleteLink: 0.02, ToggleLink: 0.02, AddNode: 0.1,
 			Perturb: 0.5, PerturbSize: 0.7, InitialWeight: 2, Activation: "tanh",
 		}
-		s.Speciation = Speciation{Threshold: 3, Target: 10, Excess: 1, Disjoint: 1, Weight: 0.4, Survival: 0.2, Stagnation: 15}
+		s.SpeciesThreshold, s.SpeciesTarget, s.SpeciesSurvival, s.SpeciesStagnation = 3, 10, 0.2, 15
+		s.SpeciesExcess, s.SpeciesDisjoint, s.SpeciesWeight = 1, 1, 0.4
 		solved := 0
 		for s.Seed = 1; s.Seed <= 10; s.Seed++ {
 			if solvesXOR(t, s) {
@@ -77,7 +78,7 @@ func TestSpeciesShareFitnessAndStagnantOnesDieOut(t *testing.T) {
 	}
 	groups := [][]member{group(1, 3), group(9, 3), group(2, 3), group(1, 0)}
 	p := &population{Generation: 20, Members: groups[3], Species: []species{{Improved: 1}, {Improved: 19}, {Improved: 1}, {Improved: 20}}}
-	quotas := speciesSelection{Speciation{Stagnation: 15}, 100}.quotas(p, groups)
+	quotas := speciesSelection{&Settings{SpeciesStagnation: 15, Population: 100}}.quotas(p, groups)
 	if [4]int(quotas) != [4]int{50, 50, 0, 0} {
 		t.Errorf("the best, a crowded, a stagnant and the worst species got %v places", quotas)
 	}

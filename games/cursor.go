@@ -7,7 +7,7 @@ import (
 
 // Cursor is a game in progress: a stack of positions from its first to the current one. It applies
 // the game's draw rules. It belongs to one goroutine, and stops allocating once its buffers have
-// grown. Only this package implements it.
+// grown. Only this package implements it, and it must not be wrapped.
 type Cursor interface {
 	Game() *Game
 
@@ -47,19 +47,10 @@ type Cursor interface {
 	// Perft counts the positions that lie depth plies ahead, ignoring the draw rules.
 	Perft(ctx context.Context, depth int) (uint64, error)
 
-	// Hash returns two hashes of the current position. Place is the same in every process. Lock is
-	// not, but it differs for any two positions that the Draws' Key tells apart.
-	Hash() (place, lock uint64)
-	// Timeless reports that within some plies no draw can depend on how the position was reached.
-	Timeless(plies int) bool
 	// Captures reports whether a legal move is a capture, in a game that says.
 	Captures(Move) bool
 	// Left returns the most moves that the game can go on for.
 	Left() int
-	// Solve calls the game's [Solver] on an unfinished position, or returns [errors.ErrUnsupported].
-	Solve(ctx context.Context, progress func(nodes int)) (Solution, error)
-	// Endings begins a game at each position of the game's [Ending], until visit returns false.
-	Endings(visit func() bool)
 
 	// Here returns the current position alone. Like all batches, it belongs to the cursor, and is
 	// valid until the cursor moves or returns the same kind of batch again.
@@ -172,6 +163,10 @@ func (c *cursor[P]) Result() Result {
 	return result
 }
 
+func (c *cursor[P]) Captures(m Move) bool {
+	return c.spec.Captures != nil && m != Pass && c.spec.Captures(c.top().position, m)
+}
+
 // drawn reports whether a rule draws the game at p, which comes after the first ply positions of
 // the stack.
 func (c *cursor[P]) drawn(p P, ply int) bool {
@@ -197,6 +192,16 @@ func (c *cursor[P]) drawn(p P, ply int) bool {
 		}
 	}
 	return times >= rules.Repetitions
+}
+
+func (c *cursor[P]) Timeless(plies int) bool {
+	rules, clock := &c.spec.Draws, len(c.history)
+	if rules.Clock != nil {
+		if clock = rules.Clock(c.top().position); clock+plies >= rules.ClockLimit {
+			return false
+		}
+	}
+	return len(c.history)+plies < c.game.maxPlies && (rules.Repetitions == 0 || clock == 0)
 }
 
 func (c *cursor[P]) Perft(ctx context.Context, depth int) (uint64, error) {

@@ -8,7 +8,6 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/kernel"
@@ -120,47 +119,6 @@ func (m *Model) Predict(game *games.Game, examples []Example) ([]float32, error)
 	return values, nil
 }
 
-// Towards returns a model whose weights lie a share of the way from m's to those of a successor.
-func (m *Model) Towards(successor *Model, share float32) *Model {
-	moved := m.clone()
-	goals := successor.weights()
-	for i, weights := range moved.weights() {
-		for w := range weights {
-			weights[w] += float32(share * (goals[i][w] - weights[w]))
-		}
-	}
-	return moved
-}
-
-// SameShape reports whether two models that can be fitted have their weights in the same places.
-func (m *Model) SameShape(other *Model) bool {
-	return (m.MLP != nil) == (other.MLP != nil) && (m.Tuples != nil) == (other.Tuples != nil) && m.Graph == nil &&
-		slices.EqualFunc(m.weights(), other.weights(), func(a, b []float32) bool { return len(a) == len(b) })
-}
-
-func (m *Model) weights() (all [][]float32) {
-	if m.Tuples != nil {
-		return m.Tuples.rows()
-	}
-	for _, layer := range m.MLP.Layers {
-		all = append(all, layer.Biases, layer.Weights)
-	}
-	return all
-}
-
-func (m *Model) clone() *Model {
-	c := *m
-	if m.Tuples != nil {
-		c.Tuples = m.Tuples.clone()
-		return &c
-	}
-	c.MLP = &MLP{Output: m.MLP.Output}
-	for _, layer := range m.MLP.Layers {
-		c.MLP.Layers = append(c.MLP.Layers, Layer{slices.Clone(layer.Biases), slices.Clone(layer.Weights)})
-	}
-	return &c
-}
-
 func (m *Model) trainable(game *games.Game, examples []Example) (*dense, error) {
 	if m.MLP == nil {
 		return nil, errors.New("the model is not an MLP, so it cannot be fitted to examples this way")
@@ -192,61 +150,4 @@ func (d *dense) run(p *pass, examples []Example) []float32 {
 		d.encode(p, examples[i].Planes, examples[i].Features, 1, 0, examples[i].Symmetry)
 	}
 	return d.forward(p)
-}
-
-// A batch is cut into shards whose gradients are added in order, whoever works them out.
-const (
-	shardSize = 128
-	maxShards = 16
-)
-
-// gradient is the working space for the gradient of a batch.
-type gradient struct {
-	*dense
-	workers    int
-	transposed []float32
-	shards     [maxShards]shard
-}
-
-type shard struct {
-	pass
-	gradients []float32
-	squares   float64
-}
-
-// of returns the gradient of a batch's mean loss, and its sum of squared errors.
-func (g *gradient) of(batch []Example) (gradients []float32, squares float64) {
-	g.transpose(sized(&g.transposed, len(g.params)))
-	count := min((len(batch)+shardSize-1)/shardSize, maxShards)
-	work := func(worker int) {
-		for s := worker; s < count; s += g.workers {
-			g.fill(&g.shards[s], batch[s*len(batch)/count:(s+1)*len(batch)/count], len(batch))
-		}
-	}
-	var others sync.WaitGroup
-	for worker := 1; worker < min(g.workers, count); worker++ {
-		others.Go(func() { work(worker) })
-	}
-	work(0)
-	others.Wait()
-	gradients, squares = g.shards[0].gradients, g.shards[0].squares
-	for s := 1; s < count; s++ {
-		kernel.Scatter(gradients, g.shards[s].gradients, once)
-		squares += g.shards[s].squares
-	}
-	return gradients, squares
-}
-
-func (g *gradient) fill(s *shard, examples []Example, batch int) {
-	sums := g.run(&s.pass, examples)
-	deltas := sized(&s.deltas[len(g.spans)-1], len(sums))
-	clear(deltas)
-	s.squares = 0
-	for i := range examples {
-		miss := g.output.Apply(sums[i*kernel.Width]) - examples[i].Target
-		deltas[i*kernel.Width] = miss * examples[i].Weight / float32(batch)
-		s.squares += float64(miss * miss)
-	}
-	clear(sized(&s.gradients, len(g.params)))
-	g.backward(&s.pass, g.transposed, s.gradients)
 }

@@ -96,7 +96,7 @@ type network struct {
 	last Activation
 }
 
-func (n network) Show(value float32) float64 { return float64(n.last.Apply(value)) }
+func (n network) Display(value float32) float64 { return float64(n.last.Apply(value)) }
 
 // compile gives each hidden node that depends on the board a copy for each symmetry. The output
 // averages over the copies.

@@ -112,7 +112,7 @@ type perceptron struct {
 	passes sync.Pool
 }
 
-func (p *perceptron) Show(value float32) float64 { return float64(p.output.Apply(value)) }
+func (p *perceptron) Display(value float32) float64 { return float64(p.output.Apply(value)) }
 
 func (p *perceptron) Evaluate(b *games.Batch, values []float32) {
 	var features []float32

@@ -140,7 +140,7 @@ func (n *tupleNet) sum(at *located, features []float32, stride, i int) float32 {
 	return (a + b) + (c + d)
 }
 
-func (n *tupleNet) Show(value float32) float64 { return float64(n.output.Apply(value)) }
+func (n *tupleNet) Display(value float32) float64 { return float64(n.output.Apply(value)) }
 
 func (n *tupleNet) Evaluate(b *games.Batch, values []float32) {
 	var features []float32

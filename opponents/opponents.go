@@ -88,4 +88,4 @@ func WPC(game *games.Game) search.Evaluator {
 // counter adds whole hundredths, which a float32 holds exactly, so equal positions tie exactly.
 type counter struct{ *kernel.Program }
 
-func (counter) Show(hundredths float32) float64 { return float64(hundredths) / 100 }
+func (counter) Display(hundredths float32) float64 { return float64(hundredths) / 100 }

@@ -154,9 +154,9 @@ func (r *replay) reward(result games.Result, side games.Side) float32 {
 func (r *replay) evaluate(network search.Evaluator, b *games.Batch) []float32 {
 	r.values = slices.Grow(r.values[:0], b.Stride())[:b.Stride()]
 	network.Evaluate(b, r.values)
-	if shower, ok := network.(search.Shower); ok {
+	if displayer, ok := network.(search.Displayer); ok {
 		for i, value := range r.values[:b.Len()] {
-			r.values[i] = float32(shower.Show(value))
+			r.values[i] = float32(displayer.Display(value))
 		}
 	}
 	return r.values[:b.Len()]

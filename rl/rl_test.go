@@ -33,7 +33,7 @@ var env = learn.Env{Game: checkers.Game}
 func small(recipe string, rounds int) *rl.Settings {
 	s := must.Get(recipes.Train(checkers.Game, recipe))
 	s.Budget, s.Rounds, s.RoundGames, s.Depth, s.Inputs = 0, rounds, min(s.RoundGames, 20), 1, "board"
-	s.Hidden, s.Epochs, s.States, s.Passes = []int{16}, min(s.Epochs, 4), 4000, 3
+	s.Hidden, s.Epochs, s.TeacherStates, s.TeacherEpochs = []int{16}, min(s.Epochs, 4), 4000, 3
 	return s
 }
 
@@ -57,9 +57,9 @@ func TestEachWayOfLearningBeatsRandom(t *testing.T) {
 
 func TestTheTeacherTeachesBothNetworksMoreThanTheMajority(t *testing.T) {
 	s := small("garcia-board", 0)
-	s.States, s.Passes, s.LearningRate, s.Hidden = 30_000, 10, 0.003, []int{64, 32}
+	s.TeacherStates, s.TeacherEpochs, s.LearningRate, s.Hidden = 30_000, 10, 0.003, []int{64, 32}
 	must.Get(s.Run(t.Context(), learn.Env{Game: checkers.Game, Report: func(p learn.Progress) error {
-		if accuracy, majority := p.Metrics[2].Value, p.Metrics[3].Value; p.Step%s.Passes == 0 && 1-accuracy > (1-majority)*0.7 {
+		if accuracy, majority := p.Metrics[2].Value, p.Metrics[3].Value; p.Step%s.TeacherEpochs == 0 && 1-accuracy > (1-majority)*0.7 {
 			t.Errorf("step %d: the accuracy is %v, and the majority %v", p.Step, accuracy, majority)
 		}
 		return nil
@@ -95,8 +95,8 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 		"round-games must be":    func(s *rl.Settings) { s.RoundGames = 0 },
 		"set output=linear":      func(s *rl.Settings) { s.Reward = 10 },
 		"model mlp: its network": func(s *rl.Settings) { s.Hidden = []int{4096, 4096} },
-		"but 0 teacher-weights":  func(s *rl.Settings) { s.Features = []string{"men"} },
-		`did you mean "kings"`:   func(s *rl.Settings) { s.Features, s.Weights = []string{"king"}, []float64{1} },
+		"but 0 teacher-weights":  func(s *rl.Settings) { s.TeacherFeatures = []string{"men"} },
+		`did you mean "kings"`:   func(s *rl.Settings) { s.TeacherFeatures, s.TeacherWeights = []string{"king"}, []float64{1} },
 	} {
 		s := small(recipes.Default, 3)
 		spoil(s)

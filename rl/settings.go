@@ -49,18 +49,14 @@ type Settings struct {
 	Pretrain       []string `toml:"pretrain" names:"records" comment:"Files of games, from whose results the model learns before it plays."`
 	PretrainEpochs int      `toml:"pretrain-epochs" range:"1 1000" comment:"The passes over those games."`
 
-	Teacher
-}
-
-// Teacher holds the settings of supervised learning before the first round, after Garcia. A weak
-// label teaches a network of the features, whose verdicts teach the model.
-type Teacher struct {
-	Features []string  `toml:"teacher-features" comment:"The features of the weak label. With none there is no teacher."`
-	Weights  []float64 `toml:"teacher-weights" range:"-1e6 1e6" comment:"Their weights. The label is the sign of the sum."`
-	States   int       `toml:"teacher-states" range:"10 2000000" comment:"The positions, from the top of the game tree. A fifth are held out."`
-	Layers   []int     `toml:"teacher-hidden" range:"1 4096" comment:"The hidden layers of the network of features."`
-	Passes   int       `toml:"teacher-epochs" range:"1 10000" comment:"The passes over the positions, for each of the two networks."`
-	Size     int       `toml:"teacher-batch" range:"1 65536" comment:"The positions for each step."`
+	// The teacher is supervised learning before the first round, after Garcia. A weak label teaches a
+	// network of the features, whose verdicts teach the model.
+	TeacherFeatures []string  `toml:"teacher-features" comment:"The features of the weak label. With none there is no teacher."`
+	TeacherWeights  []float64 `toml:"teacher-weights" range:"-1e6 1e6" comment:"Their weights. The label is the sign of the sum."`
+	TeacherStates   int       `toml:"teacher-states" range:"10 2000000" comment:"The positions, from the top of the game tree. A fifth are held out."`
+	TeacherHidden   []int     `toml:"teacher-hidden" range:"1 4096" comment:"The hidden layers of the network of features."`
+	TeacherEpochs   int       `toml:"teacher-epochs" range:"1 10000" comment:"The passes over the positions, for each of the two networks."`
+	TeacherBatch    int       `toml:"teacher-batch" range:"1 65536" comment:"The positions for each step."`
 }
 
 // Adopt makes the settings describe a model, so that a run can start from it.

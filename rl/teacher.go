@@ -20,24 +20,24 @@ type course struct {
 
 // lessons returns the teacher's steps: the epochs of the judge, then of the model.
 func (s *Settings) lessons() int {
-	if len(s.Features) == 0 {
+	if len(s.TeacherFeatures) == 0 {
 		return 0
 	}
-	return 2 * s.Passes
+	return 2 * s.TeacherEpochs
 }
 
 func (r *run) prepareTeacher() (err error) {
 	if r.lessons() == 0 {
 		return nil
 	}
-	if len(r.Weights) != len(r.Features) {
-		return fmt.Errorf("there are %d teacher-features but %d teacher-weights", len(r.Features), len(r.Weights))
+	if len(r.TeacherWeights) != len(r.TeacherFeatures) {
+		return fmt.Errorf("there are %d teacher-features but %d teacher-weights", len(r.TeacherFeatures), len(r.TeacherWeights))
 	}
 	var known []string
 	for _, feature := range r.gym.Game.Features() {
 		known = append(known, feature.Name)
 	}
-	for _, name := range r.Features {
+	for _, name := range r.TeacherFeatures {
 		if !slices.Contains(known, name) {
 			return fmt.Errorf("teacher-features are not those of %s: %w", r.gym.Game.Name(), suggest.Unknown("feature", name, known))
 		}
@@ -45,7 +45,7 @@ func (r *run) prepareTeacher() (err error) {
 	}
 	r.Judge = r.gym.NewModel()
 	r.Judge.Inputs = models.Inputs{Board: models.NoBoard, Features: r.gym.Game.Features()}
-	if r.Judge.MLP, err = r.newMLP(r.Judge.Inputs, r.Layers, models.Tanh); err != nil {
+	if r.Judge.MLP, err = r.newMLP(r.Judge.Inputs, r.TeacherHidden, models.Tanh); err != nil {
 		return fmt.Errorf("teacher-hidden: %w", err)
 	}
 	return nil
@@ -57,7 +57,7 @@ func (r *run) lesson(ctx context.Context) (done report, err error) {
 		r.course.labelled = r.label()
 	}
 	pupil, examples := &r.Judge, r.course.labelled
-	if r.Step >= r.Passes {
+	if r.Step >= r.TeacherEpochs {
 		if r.course.judged == nil {
 			if r.course.judged, err = r.judge(examples); err != nil {
 				return done, err
@@ -66,10 +66,10 @@ func (r *run) lesson(ctx context.Context) (done report, err error) {
 		pupil, examples = &r.Online, r.course.judged
 	}
 	taught, heldOut := slices.Clone(examples[:len(examples)*4/5]), examples[len(examples)*4/5:]
-	if *pupil, done.loss, err = r.fit(ctx, *pupil, taught, r.Size, chance.New(r.Seed, chance.Teaching, uint64(r.Step))); err != nil {
+	if *pupil, done.loss, err = r.fit(ctx, *pupil, taught, r.TeacherBatch, chance.New(r.Seed, chance.Teaching, uint64(r.Step))); err != nil {
 		return done, err
 	}
-	if (r.Step+1)%r.Passes == 0 {
+	if (r.Step+1)%r.TeacherEpochs == 0 {
 		r.Adam, r.Target, r.Average = models.Adam{}, r.Online, r.Online
 	}
 
@@ -90,7 +90,7 @@ func (r *run) lesson(ctx context.Context) (done report, err error) {
 
 // label explores the game tree ply by ply, and gives each position that it meets the weak label.
 func (r *run) label() []models.Example {
-	c, album := r.gym.Game.NewCursor(), newAlbum(r.gym.Game, r.States, true)
+	c, album := r.gym.Game.NewCursor(), newAlbum(r.gym.Game, r.TeacherStates, true)
 	var explore func(depth int)
 	explore = func(depth int) {
 		if depth == 0 {
@@ -98,7 +98,7 @@ func (r *run) label() []models.Example {
 			return
 		}
 		for _, m := range c.Moves() {
-			if len(album.examples) < r.States {
+			if len(album.examples) < r.TeacherStates {
 				c.Push(m)
 				explore(depth - 1)
 				c.Pop()
@@ -116,7 +116,7 @@ func (r *run) label() []models.Example {
 func (r *run) weakLabel(v games.View) float32 {
 	sum := 0.0
 	for i, row := range r.course.rows {
-		sum += float64(r.Weights[i] * float64(v.Feature(row)))
+		sum += float64(r.TeacherWeights[i] * float64(v.Feature(row)))
 	}
 	if sum > 0 {
 		return 1

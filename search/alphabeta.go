@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/deep"
 )
 
 // maxCaptures is the most plies that quiescence adds.
@@ -56,7 +57,7 @@ func (s *Searcher) alphaBeta(ctx context.Context, c games.Cursor, depth, ply int
 	// An entry settles the score only if it is of this very depth, and no draw rule could tell its
 	// way here from ours. So the table never changes a result.
 	known := s.table.find(c)
-	timeless := s.table.entries != nil && c.Timeless(depth+s.options.extraPlies())
+	timeless := s.table.entries != nil && deep.Of(c).Timeless(depth+s.options.extraPlies())
 	if low, high := known.bounds(depth, ply); timeless && (low >= beta || low == high) {
 		return low
 	} else if timeless && high <= alpha {

@@ -157,7 +157,7 @@ func TestSolvingProvesDrawsAndTheShortestWin(t *testing.T) {
 	for line, want := range map[string][2]int{"": {0, 0}, "4 1": {1, 5}, "4 1 0": {-1, 4}, "0 3 1 4": {1, 1}} {
 		c := testgames.TicTacToe.NewCursor()
 		must.Do(c.PushLine(line))
-		if s := must.Get(Solve(t.Context(), c, func(int) {})); [2]int{s.Outcome, s.Plies} != want {
+		if s := must.Get(Solve(t.Context(), c, nil)); [2]int{s.Outcome, s.Plies} != want {
 			t.Errorf("after %q: got %+v, want %v", line, s, want)
 		}
 	}

@@ -69,8 +69,8 @@ func (s Score) Value(e Evaluator) float64 {
 	if s < 0 {
 		value = -value
 	}
-	if shower, ok := e.(Shower); ok {
-		return shower.Show(value)
+	if displayer, ok := e.(Displayer); ok {
+		return displayer.Display(value)
 	}
 	return float64(value)
 }

@@ -27,10 +27,10 @@ func (f EvaluatorFunc) Evaluate(b *games.Batch, values []float32) {
 	}
 }
 
-// Shower is an [Evaluator] that searches on other values than it shows to people. A network does:
-// its last squashing function would tie many moves.
-type Shower interface {
-	Show(value float32) float64
+// Displayer is an [Evaluator] that searches on other values than it shows to people. A network
+// does: its last squashing function would tie many moves.
+type Displayer interface {
+	Display(value float32) float64
 }
 
 // Player chooses the moves of one side in one game. If it is an io.Closer, it is closed afterwards.

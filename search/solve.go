@@ -6,19 +6,24 @@ import (
 	"fmt"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/deep"
 )
 
 // ErrTooDeep is the error for a position whose result lies beyond [MaxDepth].
 var ErrTooDeep = fmt.Errorf("its result lies more than %d plies ahead", MaxDepth)
 
 // Solve returns the result of perfect play, or an error: never a guess. It uses the game's own solver
-// if it has one. From time to time it tells progress how many nodes it has visited.
+// if it has one. From time to time it tells progress how many nodes it has visited, unless
+// that is nil.
 func Solve(ctx context.Context, c games.Cursor, progress func(nodes int)) (games.Solution, error) {
+	if progress == nil {
+		progress = func(int) {}
+	}
 	if len(c.Moves()) == 0 {
 		outcome, margin := c.Result().For(c.Turn())
 		return games.Solution{Outcome: outcome, Margin: new(margin * outcome * outcome)}, nil // a draw has none
 	}
-	if solution, err := c.Solve(ctx, progress); !errors.Is(err, errors.ErrUnsupported) {
+	if solution, err := deep.Of(c).Solve(ctx, progress); !errors.Is(err, errors.ErrUnsupported) {
 		return solution, err
 	}
 

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/deep"
 )
 
 // table is the transposition table. Without entries it remembers nothing.
@@ -36,7 +37,7 @@ func (t *table) find(c games.Cursor) entry {
 	if t.entries == nil {
 		return entry{}
 	}
-	place, lock := c.Hash()
+	place, lock := deep.Of(c).Hash()
 	slot, _ := bits.Mul64(place, uint64(len(t.entries)))
 	if e := t.entries[slot]; e.lock == lock {
 		return e

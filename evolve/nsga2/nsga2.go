@@ -44,23 +44,23 @@ func Fronts(points [][]float64) [][]int {
 	return fronts
 }
 
-// Standing is a point's place in a population.
-type Standing struct {
-	Rank     int     // its front, from 0
-	Crowding float64 // the distance between its neighbours in that front; infinite at the ends
+// standing is a point's place in a population.
+type standing struct {
+	rank     int     // its front, from 0
+	crowding float64 // the distance between its neighbours in that front; infinite at the ends
 }
 
-// Compare is the crowded comparison. It is negative if s is the better.
-func (s Standing) Compare(t Standing) int {
-	return cmp.Or(s.Rank-t.Rank, cmp.Compare(t.Crowding, s.Crowding))
+// compare is the crowded comparison. It is negative if s is the better.
+func (s standing) compare(t standing) int {
+	return cmp.Or(s.rank-t.rank, cmp.Compare(t.crowding, s.crowding))
 }
 
-// Standings returns the standing of each point.
-func Standings(points [][]float64) []Standing {
-	standings := make([]Standing, len(points))
+// standingsOf returns the standing of each point.
+func standingsOf(points [][]float64) []standing {
+	standings := make([]standing, len(points))
 	for rank, front := range Fronts(points) {
 		for _, p := range front {
-			standings[p].Rank = rank
+			standings[p].rank = rank
 		}
 		for objective := range points[0] {
 			value := func(i int) float64 { return points[front[i]][objective] }
@@ -70,9 +70,9 @@ func Standings(points [][]float64) []Standing {
 			if span == 0 && last > 0 {
 				continue // it has no ends
 			}
-			standings[front[0]].Crowding, standings[front[last]].Crowding = math.Inf(1), math.Inf(1)
+			standings[front[0]].crowding, standings[front[last]].crowding = math.Inf(1), math.Inf(1)
 			for i := 1; i < last; i++ {
-				standings[front[i]].Crowding += (value(i+1) - value(i-1)) / span
+				standings[front[i]].crowding += (value(i+1) - value(i-1)) / span
 			}
 		}
 	}
@@ -82,8 +82,8 @@ func Standings(points [][]float64) []Standing {
 // Order returns the numbers of the points by the crowded comparison, the best first. The survivors
 // are a prefix of it, and a binary tournament is won by the earlier of two.
 func Order(points [][]float64) []int {
-	standings := Standings(points)
-	return order(len(points), func(a, b int) int { return standings[a].Compare(standings[b]) })
+	standings := standingsOf(points)
+	return order(len(points), func(a, b int) int { return standings[a].compare(standings[b]) })
 }
 
 func order(n int, compare func(a, b int) int) []int {

@@ -24,7 +24,7 @@ func (k *checker) checkSymmetries(ctx context.Context, count int) error {
 			return reached[image(k.game, look(k.c), s)] != nil
 		})
 		if i < 0 {
-			k.Notes = append(k.Notes, fmt.Sprintf("symmetry %d is not checked: no early position has an image that play reaches", s))
+			k.Notes = append(k.Notes, fmt.Sprintf("symmetry %d is not checked: no early position has an image that play reaches, so make sure that it is one", s))
 			continue
 		}
 		twin := k.game.NewCursor()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/deep"
 	"github.com/spar/spar/internal/must"
 )
 
@@ -33,7 +34,7 @@ func TestTheSolverFindsTheMarginOfMinimax(t *testing.T) {
 			c.Push(c.Moves()[random.IntN(len(c.Moves()))])
 		}
 		if len(c.Moves()) > 0 {
-			want, s := slowMargin(c), must.Get(c.Solve(t.Context(), func(int) {}))
+			want, s := slowMargin(c), must.Get(deep.Of(c).Solve(t.Context(), func(int) {}))
 			if c.Push(s.Best); *s.Margin != want || -slowMargin(c) != want {
 				t.Fatalf("%v: got %d, want %d", c.History(), *s.Margin, want)
 			}
@@ -64,7 +65,7 @@ func solveFForum(t testing.TB, numbers string) (nodes int) {
 	c := Game.NewCursor()
 	for line := range strings.Lines(strings.TrimSpace(string(must.Get(os.ReadFile(must.Data(t, "othello/endgames/fforum-"+numbers+".obf")))))) {
 		must.Do(c.Load(line))
-		s := must.Get(c.Solve(t.Context(), func(int) {}))
+		s := must.Get(deep.Of(c).Solve(t.Context(), func(int) {}))
 		score := fmt.Sprintf(":%+d", *s.Margin)
 		if nodes += s.Nodes; !strings.HasSuffix(strings.Split(line, ";")[1], score) || !strings.Contains(line, strings.ToUpper(c.MoveText(s.Best))+score+";") {
 			t.Errorf("%s: got %s%s", line, c.MoveText(s.Best), score)

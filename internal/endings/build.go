@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/deep"
 )
 
 // Progress hears how much of a table is made.
@@ -41,7 +42,7 @@ func Build(ctx context.Context, game *games.Game, progress Progress) (*Table, er
 // each visits every position with its index, as one of three passes.
 func (b *builder) each(pass int, visit func(i int) error) (err error) {
 	done := 0
-	b.c.Endings(func() bool {
+	deep.Of(b.c).Endings(func() bool {
 		if done++; done%(1<<14) == 0 {
 			b.progress(pass*b.total+done, 3*b.total, "making the endgame table")
 			err = b.ctx.Err()
@@ -57,7 +58,7 @@ func (b *builder) each(pass int, visit func(i int) error) (err error) {
 // list lays out the blocks.
 func (b *builder) list() error {
 	values := 0
-	b.c.Endings(func() bool {
+	deep.Of(b.c).Endings(func() bool {
 		if block, _, size := b.locate(b.c.Here().At(0)); values == 0 || b.Blocks[block] == 0 {
 			b.Blocks[block], values = values+1, values+1+size // 0 is left for no block
 		}

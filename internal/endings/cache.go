@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/deep"
 	"github.com/spar/spar/internal/disk"
 )
 
@@ -83,7 +84,7 @@ func read(game *games.Game, path string) (*Table, error) {
 // check holds the first positions against their children, which finds a table of other rules.
 func (t *Table) check(game *games.Game) (err error) {
 	c, left := game.WithoutDraws().NewCursor(), 20_000
-	c.Endings(func() bool {
+	deep.Of(c).Endings(func() bool {
 		outcome, plies, found := t.Probe(c.Here().At(0))
 		if s, solved := t.Solve(c); !found || len(c.Moves()) > 0 && (!solved || s.Outcome != outcome || s.Plies != plies) {
 			err = errors.New("the table does not fit the rules")

@@ -13,6 +13,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
+	"github.com/spar/spar/internal/deep"
 	"github.com/spar/spar/internal/must"
 	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
@@ -30,7 +31,7 @@ func get(t *testing.T, game *games.Game) *Table {
 // census counts the positions of each class that are won, lost and drawn, and finds the longest win.
 func census(game *games.Game, table *Table, class func(games.View) string) map[string][4]int {
 	counts, c := map[string][4]int{}, game.NewCursor()
-	c.Endings(func() bool {
+	deep.Of(c).Endings(func() bool {
 		v := c.Here().At(0)
 		outcome, plies, _ := table.Probe(v)
 		name := class(v)

@@ -126,12 +126,12 @@ func (o oracle) Evaluate(b *games.Batch, values []float32) {
 	}
 }
 
-// Show gives a known result as the searcher gives its own: a billion, less the plies.
-func (o oracle) Show(v float32) float64 {
+// Display gives a known result as the searcher gives its own: a billion, less the plies.
+func (o oracle) Display(v float32) float64 {
 	if size := float64(max(v, -v)); size > won/2 {
 		return math.Copysign(1e9-(won-size), float64(v))
-	} else if shower, ok := o.rest.(search.Shower); ok {
-		return shower.Show(v)
+	} else if displayer, ok := o.rest.(search.Displayer); ok {
+		return displayer.Display(v)
 	}
 	return float64(v)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/deep"
 	"github.com/spar/spar/internal/endings"
 	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/stats"
@@ -76,7 +77,7 @@ func (t *trial) judge(ctx context.Context) (judge, error) {
 // endings returns the legal positions with one kind of piece that keep accepts, in an order from a seed.
 func (j judge) endings(plane int, seed uint64, keep func(ending) bool) (all []judged) {
 	c := j.game.NewCursor()
-	c.Endings(func() bool {
+	deep.Of(c).Endings(func() bool {
 		v := c.Here().At(0)
 		if v.Word(plane)|v.Word(theirs+plane) == 0 {
 			return true

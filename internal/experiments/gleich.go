@@ -110,7 +110,7 @@ func (t *trial) gleichSeed(ctx context.Context, seed uint64) (run gleichRun, err
 	}
 	done := 0
 	evolve := func(task int, last gp.Op, size, generations int, fitness func(gp.Program) float64) (gp.Program, error) {
-		t.Show(float64(done)/(mates+2), fmt.Sprintf("seed %d, task %d of %d", seed, done+1, mates+2))
+		t.Display(float64(done)/(mates+2), fmt.Sprintf("seed %d, task %d of %d", seed, done+1, mates+2))
 		done++
 		return j.evolvePrograms(ctx, gp.Breeder{Last: last, Random: chance.New(seed, chance.Breeding, uint64(task))}, size, generations, fitness)
 	}

@@ -81,7 +81,7 @@ func (t *trial) neuroSeed(ctx context.Context, seed uint64, games int) (run neur
 					break
 				}
 			}
-			t.Show(float64(slopes*games+played)/float64(2*games), fmt.Sprint("seed ", seed))
+			t.Display(float64(slopes*games+played)/float64(2*games), fmt.Sprint("seed ", seed))
 			if err := s.practise(ctx, v, played, round, slopes == 1); err != nil {
 				return run, err
 			}

@@ -155,7 +155,7 @@ func (t *trial) seligerSeed(ctx context.Context, seed uint64) (run seligerRun, e
 		populations[n%islands] = append(populations[n%islands], new(chooser).child(new(chooser), 1, 0.2, random))
 	}
 	for generation := 1; generation <= generations; generation++ {
-		t.Show(float64(generation)/float64(generations), fmt.Sprint("seed ", seed))
+		t.Display(float64(generation)/float64(generations), fmt.Sprint("seed ", seed))
 		for i, population := range populations {
 			population = ga.Breed(population, 4, 4, random, func(a, b *chooser) *chooser { return a.child(b, 0.05, 0.2, random) })
 			if generation%migrateEvery == 0 {

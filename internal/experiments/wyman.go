@@ -94,7 +94,7 @@ func (t *trial) wymanSeed(ctx context.Context, seed uint64, tests int) (run wyma
 	generations := t.sized(10, 3)
 	for step := range wymanRounds * 2 * generations {
 		round, side, generation := step/(2*generations), step/generations%2, step%generations
-		t.Show(float64(step)/float64(wymanRounds*2*generations), fmt.Sprintf("seed %d, round %d", seed, round+1))
+		t.Display(float64(step)/float64(wymanRounds*2*generations), fmt.Sprintf("seed %d, round %d", seed, round+1))
 		if round+generation > 0 {
 			populations[side] = ga.Breed(populations[side], 2, 3, random, func(a, b kpkPlayer) kpkPlayer { return crossBits(a, b, random) })
 		}

@@ -126,8 +126,8 @@ func (l *Lab) Close() error { return l.lock.Close() }
 // Expect says how many runs and steps the study has.
 func (l *Lab) Expect(total int) { l.total = total }
 
-// Show tells how much of the present run or step is done, from 0 to 1.
-func (l *Lab) Show(share float64, note string) {
+// Display tells how much of the present run or step is done, from 0 to 1.
+func (l *Lab) Display(share float64, note string) {
 	const parts = 100
 	l.Watch(l.done*parts+int(share*parts), l.total*parts, note)
 }
@@ -190,7 +190,7 @@ func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error
 	}
 	defer folder.Close()
 	if l.Ahead(ctx, name); l.farmed[name] != nil {
-		l.Show(0, note)
+		l.Display(0, note)
 		checkpoint, err := l.farmed[name]()
 		if delete(l.farmed, name); err == nil {
 			err = folder.Receive(checkpoint, method, l.Env)
@@ -199,7 +199,7 @@ func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error
 			return nil, fmt.Errorf("%s: %w", note, err)
 		}
 	}
-	watch := func(s runs.Status) { l.Show(float64(min(s.Games, s.Planned))/float64(max(s.Planned, 1)), note) }
+	watch := func(s runs.Status) { l.Display(float64(min(s.Games, s.Planned))/float64(max(s.Planned, 1)), note) }
 	if _, err = folder.Run(ctx, method, learn.Env{Game: l.Env.Game, Workers: l.Env.Workers, Agents: l.Env.Agents}, watch); err != nil {
 		return nil, fmt.Errorf("%s: %w", note, err)
 	}
@@ -228,7 +228,7 @@ func Step[T any](l *Lab, name string, work func() (T, error)) (result T, err err
 	if l.lock == nil {
 		return result, ErrUnfinished
 	}
-	l.Show(0, name)
+	l.Display(0, name)
 	if result, err = work(); err != nil {
 		return result, err
 	}

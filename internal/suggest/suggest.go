@@ -9,6 +9,8 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+const maxListed = 30
+
 // Error reports an unknown name.
 type Error struct {
 	Kind  string // such as "game"
@@ -29,11 +31,12 @@ func (e *Error) Error() string {
 	distance := func(name string) int { return levenshtein.ComputeDistance(typed, name) }
 	known := slices.Sorted(slices.Values(e.Known))
 	nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) > max(2, len(nearest)/3) && len(known) <= 10 {
-		return fmt.Sprintf("%s: choose from %s", unknown, strings.Join(known, ", "))
-	}
-	if distance(nearest) > max(2, len(nearest)/3) {
+	switch {
+	case distance(nearest) <= max(2, len(nearest)/3):
+		return fmt.Sprintf("%s: did you mean %q?", unknown, nearest)
+	case len(known) <= maxListed:
+		return fmt.Sprintf("%s: choose from %s", unknown, strings.Join(slices.Compact(known), ", "))
+	default:
 		return fmt.Sprintf("%s: the nearest is %q", unknown, nearest)
 	}
-	return fmt.Sprintf("%s: did you mean %q?", unknown, nearest)
 }

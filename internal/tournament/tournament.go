@@ -117,7 +117,7 @@ func (r Result) AddTo(p *report.Page, brief bool) {
 	}
 	p.Table("standings", standings)
 	p.Figure("ratings", ratings, "Bradley-Terry ratings, with 95% intervals.")
-	p.Say(fmt.Sprintf("Each pairing played %s games. The cross table has each row's score against each column.", report.Count(r.Pairings[0].Games)))
+	p.Say(fmt.Sprintf("Each pairing played %s games. The report's cross table has each row's score against each column.", report.Count(r.Pairings[0].Games)))
 	cross.Wide = brief
 	p.Table("cross-table", cross)
 	if i := slices.IndexFunc(r.Pairings, Pairing.Repetitive); i >= 0 {
