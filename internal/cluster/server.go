@@ -30,6 +30,7 @@ const (
 	jobStream    = "SPAR_JOBS"
 	resultStream = "SPAR_RESULTS"
 	bucketPrefix = "SPAR_SESSION_"
+	rollCall     = "spar.workers" // a subject on which every worker answers
 
 	ackWait   = 6 * time.Second // the silence after which a job goes to another worker
 	heartbeat = ackWait / 4
@@ -155,11 +156,23 @@ func (s *server) throughRestarts(ctx context.Context, call func() error) error {
 	}
 }
 
-// forget removes what a session has on the server.
+// forget removes what a session has on the server. Its bucket goes last, as the sign that something is left.
 func (s *server) forget(ctx context.Context, session string) error {
-	consumer, bucket := s.js.DeleteConsumer(ctx, resultStream, session), s.js.DeleteObjectStore(ctx, bucketPrefix+session)
-	if errors.Is(consumer, jetstream.ErrConsumerNotFound) {
-		consumer = nil
+	if err := s.js.DeleteConsumer(ctx, resultStream, session); err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return err
 	}
-	return errors.Join(consumer, bucket, s.jobs.Purge(ctx, jetstream.WithPurgeSubject(jobSubject(session))))
+	// One by one, because a purge by subject makes nats-server 2.9 skip the jobs of other sessions too.
+	for tried := uint64(0); ; {
+		m, err := s.jobs.GetLastMsgForSubject(ctx, jobSubject(session))
+		switch {
+		case errors.Is(err, jetstream.ErrMsgNotFound):
+			return s.js.DeleteObjectStore(ctx, bucketPrefix+session)
+		case err != nil:
+			return err
+		case m.Sequence == tried:
+			return jetstream.ErrMsgDeleteUnsuccessful
+		}
+		tried = m.Sequence
+		_ = s.jobs.DeleteMsg(ctx, tried) // a worker may just have finished it
+	}
 }

@@ -78,9 +78,13 @@ func (s *Session) begin(ctx context.Context) error {
 // watch ends the session if the server is lost, or has lost it.
 func (s *Session) watch(say func(string)) {
 	var said time.Time
-	for tick := time.Tick(heartbeat); s.life.Err() == nil; <-tick {
+	for range time.Tick(heartbeat) {
+		if s.life.Err() != nil {
+			return
+		}
 		s.mutex.Lock()
-		stalled := len(s.pending) > 0 && time.Since(s.heard) > heartbeat
+		waiting := len(s.pending)
+		stalled := waiting > 0 && time.Since(s.heard) > heartbeat
 		s.mutex.Unlock()
 		if !stalled {
 			continue
@@ -92,8 +96,8 @@ func (s *Session) watch(say func(string)) {
 			note = "the NATS server at " + s.name + " does not answer: waiting for it"
 		} else if s.ended(s.life, s.id) {
 			s.end(fmt.Errorf("the NATS server at %s has lost this work", s.name))
-		} else if queue, err := s.workers.Info(s.life); err == nil && queue.NumAckPending == 0 && queue.NumWaiting == 0 && queue.NumPending > 0 {
-			note = fmt.Sprintf("%d jobs are waiting for a worker: start one with spar worker --cluster %s", queue.NumPending, s.name)
+		} else if _, err := s.conn.Request(rollCall, nil, heartbeat); errors.Is(err, nats.ErrNoResponders) {
+			note = fmt.Sprintf("%d jobs are waiting for a worker: start one with spar worker --cluster %s", waiting, s.name)
 		}
 		if note != "" && time.Since(said) > time.Minute {
 			say(note)
@@ -104,13 +108,11 @@ func (s *Session) watch(say func(string)) {
 
 // Close removes the session's jobs, results and objects from the server.
 func (s *Session) Close() error {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
 	defer s.conn.Close()
 	if s.end(errors.New("the session is closed")); s.results != nil {
 		s.results.Stop()
 	}
-	return s.forget(ctx, s.id)
+	return s.forget(context.Background(), s.id) // each call has the client's own time limit
 }
 
 // submit queues a job, and returns a function that waits for its result.

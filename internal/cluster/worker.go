@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -49,6 +50,9 @@ func (w *Worker) Serve(ctx context.Context, a Address) (err error) {
 	defer w.conn.Close()
 	host, _ := os.Hostname() // it is only for messages
 	w.label, w.rules, w.arenas = fmt.Sprint(host, "/", os.Getpid()), map[*games.Game]uint64{}, map[string]*arena.Arena{}
+	if _, err := w.conn.Subscribe(rollCall, func(m *nats.Msg) { _ = m.Respond(nil) }); err != nil {
+		return err
+	}
 	w.Say(fmt.Sprintf("Worker %s is taking jobs from %s.", w.label, w.name))
 	for ctx.Err() == nil && w.lost() == nil {
 		m, err := w.workers.Next(jetstream.FetchMaxWait(heartbeat))
@@ -93,7 +97,7 @@ func (w *Worker) take(ctx context.Context, m jetstream.Msg) {
 	}
 	if ctx.Err() != nil {
 		drop()
-		_ = errors.Join(m.Nak(), w.conn.FlushTimeout(heartbeat))
+		w.giveBack(m)
 		return
 	}
 	go func() { // while the next job is fetched
@@ -102,6 +106,16 @@ func (w *Worker) take(ctx context.Context, m jetstream.Msg) {
 			_ = m.Ack()
 		}
 	}()
+}
+
+// giveBack queues a job anew, so that a worker that leaves does not count as one that died of it.
+func (w *Worker) giveBack(m jetstream.Msg) {
+	ctx, cancel := context.WithTimeout(context.Background(), heartbeat)
+	defer cancel()
+	again := &nats.Msg{Subject: m.Subject(), Header: m.Headers(), Data: m.Data()}
+	if _, err := w.js.PublishMsg(ctx, again, jetstream.WithMsgID(rand.Text())); err == nil {
+		_ = m.DoubleAck(ctx)
+	}
 }
 
 func (w *Worker) do(ctx context.Context, session string, m jetstream.Msg) (r result, err error) {

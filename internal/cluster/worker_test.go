@@ -100,3 +100,32 @@ func TestAJobThatNoWorkerSurvivesIsAnError(t *testing.T) {
 	_, err := await(t.Context())
 	must.Fail(t, err, "never answered")
 }
+
+func TestWorkersThatLeaveDoNotFailAJob(t *testing.T) {
+	s, a := dial(t)
+	await := must.Get(s.submit(t.Context(), job{Game: "othello", Rules: rules(othello.Game)}))
+	left, leave := context.WithCancel(t.Context())
+	leave()
+	for range mostDeliveries {
+		(&Worker{server: s.server}).take(left, must.Get(s.workers.Next()))
+	}
+	work(t, a)
+	must.Get(await(t.Context()))
+}
+
+func TestASessionThatEndsTakesOnlyItsOwnJobs(t *testing.T) {
+	s, a := dial(t)
+	said := make(chan string, 1)
+	other := must.Get(Dial(t.Context(), a, func(note string) { said <- note }))
+	for _, session := range []*Session{other, s, other} {
+		must.Get(session.submit(t.Context(), job{}))
+	}
+	must.Get(s.workers.Next()) // by a worker that then dies
+	if note := <-said; !strings.HasPrefix(note, "2 jobs are waiting for a worker") {
+		t.Errorf("it said %q", note)
+	}
+	must.Do(other.Close())
+	if m := must.Get(s.workers.Next()); m.Subject() != jobSubject(s.id) || must.Get(s.jobs.Info(t.Context())).State.Msgs != 1 {
+		t.Errorf("a job of %s is left", m.Subject())
+	}
+}

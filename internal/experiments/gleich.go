@@ -77,9 +77,12 @@ func gleich(ctx context.Context, t *trial) error {
 	t.figure("Petite, mean % of the majority label", "%.1f", unpublished, percent(all, ofPetite(func(v verdict) float64 { return v.Majority })))
 	t.figure("Petite, mean % balanced accuracy", "%.1f", unpublished, percent(all, ofPetite(func(v verdict) float64 { return v.Balanced })))
 	t.Page.Say("All are on the held-out half of the positions. A constant answer has a balanced accuracy of 5.9% for Grand and 50% for Petite.")
+	t.Page.Say("Grand leaves out the draws. His functions cannot count past 8, so it also has addition, modulo 64, " +
+		"and each output stands for the label that is commonest with it in training.")
 
 	depths, programs := report.NewTable("moves to mate", "% accuracy", "% of the majority label", "% balanced accuracy"), report.NewTable("task", "the first seed's program")
 	programs.Add(report.Text("Grand"), report.Text(all[0].Grand.Program))
+	programs.Add(report.Text("Grand for accuracy"), report.Text(all[0].Ours.Program))
 	curve := report.Series{}
 	for n := range mates {
 		balanced := percent(all, func(r gleichRun) float64 { return r.Petite[n].Balanced })
@@ -128,7 +131,7 @@ func (t *trial) gleichSeed(ctx context.Context, seed uint64) (run gleichRun, err
 	training, heldOut := take(halves[0], won), take(halves[1], won)
 	taught, tested := training.outputs(grand), heldOut.outputs(grand)
 	run.Grand, run.GrandEven = heldOut.grand(&tested, training.mapping(&taught, false)), heldOut.grand(&tested, training.mapping(&taught, true))
-	run.Grand.Program = grand.String()
+	run.Grand.Program = training.withMapping(grand, &taught)
 
 	sample = take(halves[0], func(label int, l *labelled) bool { return label < mates && l.Len < 4096 })
 	ours, err := evolve(1+mates, gp.Sum, t.sized(1000, 100), t.sized(600, 5), func(p gp.Program) float64 {
@@ -140,6 +143,7 @@ func (t *trial) gleichSeed(ctx context.Context, seed uint64) (run gleichRun, err
 	}
 	taught, tested = training.outputs(ours), heldOut.outputs(ours)
 	run.Ours = heldOut.grand(&tested, training.mapping(&taught, false))
+	run.Ours.Program = training.withMapping(ours, &taught)
 
 	heldOut = take(halves[1], func(int, *labelled) bool { return true })
 	for n := range mates {
@@ -195,6 +199,17 @@ func (l *labelled) mapping(counts *[gp.Outputs][mates + 1]int32, even bool) (lab
 		}
 	}
 	return labels
+}
+
+// withMapping writes a Grand program, and the label that each of its outputs stands for.
+func (l *labelled) withMapping(p gp.Program, counts *[gp.Outputs][mates + 1]int32) string {
+	text := p.String() + "; as moves to mate:"
+	for output, label := range l.mapping(counts, false) {
+		if counts[output][label] > 0 {
+			text += fmt.Sprintf(" %d→%d", output, label)
+		}
+	}
+	return text
 }
 
 func (l *labelled) grand(counts *[gp.Outputs][mates + 1]int32, labels [gp.Outputs]int) (v verdict) {

@@ -20,6 +20,7 @@ const neuroStages = 4
 type neuroRun struct {
 	Scores   [2][1 + neuroStages]float64 // against wpc
 	GNU      [2]arena.Tally              // of no games if GNU Chess is not installed
+	Masters  int                         // the games that M was made from
 	ModelErr float64                     // M's squared error on held-out games, over that of predicting no change
 }
 
@@ -49,7 +50,12 @@ func neurochess(ctx context.Context, t *trial) error {
 	}
 	t.figure("slopes less none, in points", "%+.1f", unpublished, mean(all, func(r neuroRun) float64 { return 100 * (r.Scores[1][neuroStages] - r.Scores[0][neuroStages]) }))
 	t.figure("M's error over that of predicting no change", "%.2f", unpublished, mean(all, func(r neuroRun) float64 { return r.ModelErr }))
-	t.Page.Say("All search two plies, on unseen openings. The published figures are against the GNU Chess of 1994, a far weaker program than today's.")
+	source := "games that wpc, which is also the examiner, played against itself"
+	if len(t.Records) > 0 {
+		source = "games of the given records"
+	}
+	t.Page.Say(fmt.Sprintf("M and the starts of self-play come from %s %s.", report.Count(all[0].Masters), source))
+	t.Page.Say("All search two plies, from fresh random openings. The published figures are against the GNU Chess of 1994, a far weaker program than today's.")
 	if all[0].GNU[0].Games == 0 {
 		t.Page.Say("GNU Chess is not installed, so it was not played.")
 	}
@@ -64,7 +70,7 @@ func (t *trial) neuroSeed(ctx context.Context, seed uint64, games int) (run neur
 	if err != nil {
 		return run, err
 	}
-	run.ModelErr = s.fitModel()
+	run.Masters, run.ModelErr = len(s.masters), s.fitModel()
 	wpc, err := t.Agent("wpc", "wpc", search.Options{Depth: 2})
 	if err != nil {
 		return run, err

@@ -58,7 +58,7 @@ func wyman(ctx context.Context, t *trial) error {
 	}
 	t.Page.Heading("Round by round")
 	t.Page.Say(fmt.Sprintf("Means over %d seeds, each on %s won and as many drawn positions outside its 21 boards, against the endgame table. "+
-		"The published figure is for his own boards and his own White.", len(all), report.Count(tests)))
+		"A game ends when the pawn is promoted or taken, and the table then says who has won. The published figure is for his own boards and his own White.", len(all), report.Count(tests)))
 	t.Page.Table("rounds", rounds)
 	t.Page.Figure("rounds", chart, "Means over the seeds, with 95% intervals.")
 	t.Page.Heading("The first seed's players")
