@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/chance"
@@ -203,13 +204,13 @@ func (l *labelled) mapping(counts *[gp.Outputs][mates + 1]int32, even bool) (lab
 
 // withMapping writes a Grand program, and the label that each of its outputs stands for.
 func (l *labelled) withMapping(p gp.Program, counts *[gp.Outputs][mates + 1]int32) string {
-	text := p.String() + "; as moves to mate:"
+	var pairs []string
 	for output, label := range l.mapping(counts, false) {
 		if counts[output][label] > 0 {
-			text += fmt.Sprintf(" %d→%d", output, label)
+			pairs = append(pairs, fmt.Sprintf("%d→%d", output, label))
 		}
 	}
-	return text
+	return p.String() + "; as moves to mate: " + strings.Join(pairs, " ")
 }
 
 func (l *labelled) grand(counts *[gp.Outputs][mates + 1]int32, labels [gp.Outputs]int) (v verdict) {
