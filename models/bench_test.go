@@ -29,7 +29,7 @@ func BenchmarkNetwork(b *testing.B) {
 		link(from, hidden)
 	}
 	model := &models.Model{Game: game.Name(), Depth: 1, Inputs: models.NewInputs(game, models.Signed, nil), Graph: graph}
-	evaluator, values := must.Get(model.Compile(game)), make([]float32, 64)
+	evaluator, values := must.Get(model.Compile(game)), make([]float32, games.MaxMoves)
 
 	var batches []*games.Batch
 	var positions [][]float32
