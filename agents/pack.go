@@ -1,14 +1,13 @@
 package agents
 
 import (
-	"bytes"
-	"encoding/gob"
 	"fmt"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/book"
 	"github.com/spar/spar/internal/engines"
 	"github.com/spar/spar/internal/league"
+	"github.com/spar/spar/internal/parcel"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )
@@ -26,6 +25,8 @@ type packed struct {
 	Book                   *book.Book
 }
 
+var parcels parcel.Codec[packed]
+
 // Pack returns all that [Catalog.Unpack] needs to make the same agent on another machine.
 func (a *Agent) Pack() ([]byte, error) {
 	if a.engine != nil {
@@ -35,15 +36,13 @@ func (a *Agent) Pack() ([]byte, error) {
 	if p.Known == "" && p.Model == nil && p.League == nil {
 		return nil, fmt.Errorf("%q has neither a model nor a name in a catalog", a.Name)
 	}
-	var data bytes.Buffer
-	err := gob.NewEncoder(&data).Encode(p)
-	return data.Bytes(), err
+	return parcels.Wrap(p)
 }
 
 // Unpack returns an agent that was packed. Whatever the data, it opens no file that they name, and starts no engine.
 func (c Catalog) Unpack(game *games.Game, data []byte) (a *Agent, err error) {
-	var p packed
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&p); err != nil {
+	p, err := parcels.Open(data)
+	if err != nil {
 		return nil, err
 	}
 	switch {

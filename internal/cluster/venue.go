@@ -39,7 +39,7 @@ func (s *Session) Venue(game *games.Game) arena.Venue {
 // size returns how many of the games that are left make the next job. Jobs shrink towards the end, so that
 // the workers finish together, but stay long beside a message, and short enough to lose.
 func (v *venue) size(left int) int {
-	const shortest, longest, mostJobs = 20 * time.Millisecond, 2 * time.Second, 4096
+	const shortest, longest, mostJobs = 8 * time.Millisecond, 2 * time.Second, 4096
 	size := left / max(len(v.proven)*3/2, 3)
 	if v.perGame > 0 {
 		size = min(max(size, int(shortest/v.perGame)), int(longest/v.perGame))
