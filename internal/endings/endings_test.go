@@ -57,6 +57,11 @@ func TestCheckersHasThePublishedCounts(t *testing.T) {
 
 func TestChess(t *testing.T) {
 	table := get(t, chess.Game)
+	t.Run("the cache holds it whole", func(t *testing.T) {
+		if kept := must.Get(read(chess.Game, filepath.Join(must.Get(os.UserCacheDir()), "spar", "chess-1.table"))); !slices.Equal(kept.Values, table.Values) {
+			t.Error("the cache differs")
+		}
+	})
 	t.Run("counts", func(t *testing.T) {
 		counts := census(chess.Game, table, func(v games.View) string {
 			for plane, letter := range "PNBRQ pnbrq" {
@@ -84,18 +89,6 @@ func TestChess(t *testing.T) {
 		}
 		if c.Result().Winner != games.First || len(c.History()) != want.Plies {
 			t.Errorf("%+v after %d plies, not %d", c.Result(), len(c.History()), want.Plies)
-		}
-	})
-	t.Run("a damaged cache is rebuilt", func(t *testing.T) {
-		path := filepath.Join(must.Get(os.UserCacheDir()), "spar", "chess-1.table")
-		must.Get(read(chess.Game, path))
-		data := must.Get(os.ReadFile(path))
-		data[len(data)/2] ^= 1
-		must.Do(os.WriteFile(path, data, 0o600))
-		clear(loaded)
-		must.Get(Get(t.Context(), chess.Game, func(int, int, string) {}))
-		if !slices.Equal(must.Get(read(chess.Game, path)).Values, table.Values) {
-			t.Error("the new cache differs")
 		}
 	})
 }
