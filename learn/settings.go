@@ -1,9 +1,5 @@
 package learn
 
-import (
-	"github.com/spar/spar/models"
-)
-
 // Settings are those that every learner has. Package recipes gives good values.
 type Settings struct {
 	Seed    uint64 `toml:"seed" comment:"Every random choice of the run derives from this."`
@@ -28,20 +24,6 @@ type Settings struct {
 
 // Shared returns s. Through it, a struct that embeds Settings has that part of a [Method].
 func (s *Settings) Shared() *Settings { return s }
-
-// Adopt makes the settings describe what a model sees, so that a run can start from it.
-func (s *Settings) Adopt(m *models.Model) {
-	in := m.Inputs
-	s.Symmetric = in.Symmetric
-	switch {
-	case in.Board == models.NoBoard:
-		s.Inputs = "features"
-	case len(in.Features) == 0:
-		s.Inputs, s.Encoding = "board", string(in.Board)
-	default:
-		s.Inputs, s.Encoding = "both", string(in.Board)
-	}
-}
 
 // The Opponents that come from the run itself.
 const (
