@@ -11,7 +11,6 @@ import (
 	"regexp"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 
 	"github.com/spar/spar/internal/textfile"
 )
@@ -20,11 +19,11 @@ import (
 const LockFile = ".spar-lock"
 
 // halfWritten matches the temporary files of writes that were killed.
-var halfWritten = regexp.MustCompile(`^(checkpoint\.gz|(metrics|results)\.csv|(run|study|champion)\.json|config\.toml|report\.html)\d{5,}$`)
+var halfWritten = regexp.MustCompile(`^` + regexp.QuoteMeta(ownPrefix) + `[A-Z2-7]{26,}$`)
 
 // Claim keeps other processes out of a folder until the lock is closed or this process ends.
 func Claim(dir string) (io.Closer, error) {
-	used, lock := Has(filepath.Join(dir, LockFile)), flock.New(filepath.Join(dir, LockFile))
+	lock := flock.New(filepath.Join(dir, LockFile), flock.SetPermissions(0o666))
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
@@ -32,7 +31,7 @@ func Claim(dir string) (io.Closer, error) {
 	}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if used && halfWritten.MatchString(entry.Name()) {
+		if halfWritten.MatchString(entry.Name()) {
 			_ = os.Remove(filepath.Join(dir, entry.Name())) // if it stays, it does no harm
 		}
 	}
@@ -55,7 +54,8 @@ func Vacant(dir string, names ...string) error {
 	return nil
 }
 
-// Write replaces a file atomically. It is as readable as its folder.
+// Write replaces a file of Spar's own atomically. A link is replaced too, so that a folder from
+// elsewhere cannot direct a write outside itself.
 func Write(path string, data []byte) error { return write(path, bytes.NewReader(data)) }
 
 // Copy is [Write] for the contents of another file. It makes the folder if need be.
@@ -72,13 +72,15 @@ func Copy(path, source string) error {
 }
 
 func write(path string, r io.Reader) error {
-	if err := atomic.WriteFile(path, r); err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
+	file, err := replace(path, ownPrefix)
+	if err != nil {
+		return err
 	}
-	if folder, err := os.Stat(filepath.Dir(path)); err == nil {
-		_ = os.Chmod(path, 0o600|folder.Mode()&0o044) // some file systems have no modes
+	defer file.Discard()
+	if _, err := io.Copy(file, r); err != nil {
+		return err
 	}
-	return nil
+	return file.Commit()
 }
 
 // WriteJSON is [Write] for a value.
