@@ -19,6 +19,9 @@ type Venue struct {
 	Inner   arena.Venue
 	Workers int             // of Inner; 0 is one on each core
 	Games   *arena.Outcomes // those played so far, in order
+	// Keys says what each of the Games was, and what those in hand are. A game that is not the one asked
+	// for is forgotten, with all after it. Keys is nil for a journal that is never saved.
+	Keys *[]Key
 	// Rest is called between parts, and told whether play is about to stop.
 	Rest func(stopping bool) error
 
@@ -27,13 +30,21 @@ type Venue struct {
 }
 
 // Clear forgets the games.
-func (j *Venue) Clear() { *j.Games, j.asked = nil, 0 }
+func (j *Venue) Clear() {
+	*j.Games, j.asked = nil, 0
+	if j.Keys != nil {
+		*j.Keys = nil
+	}
+}
 
 // Play plays those games of the matches that it does not remember.
 func (j *Venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
 	total := 0
 	for _, m := range matches {
 		total += m.Games
+	}
+	if err := j.expect(matches); err != nil {
+		return nil, err
 	}
 	for len(*j.Games) < j.asked+total {
 		done, began := len(*j.Games)-j.asked, time.Now()
@@ -58,6 +69,25 @@ func (j *Venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outco
 		j.asked += m.Games
 	}
 	return outcomes, nil
+}
+
+// expect notes the keys of the games that come next, and forgets the games that have others.
+func (j *Venue) expect(matches []arena.Match) error {
+	if j.Keys == nil {
+		return nil
+	}
+	keys, err := keysOf(matches)
+	if err != nil {
+		return err
+	}
+	for i, key := range keys {
+		if place := j.asked + i; place == len(*j.Keys) || (*j.Keys)[place] != key {
+			*j.Games = (*j.Games)[:min(place, len(*j.Games))]
+			*j.Keys = append((*j.Keys)[:place], keys[i:]...)
+			break
+		}
+	}
+	return nil
 }
 
 // Slice returns the games from first up to end of matches that are laid end to end.

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/journal"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
@@ -20,17 +21,18 @@ import (
 
 // checkpoint is all that it takes to go on with a run. The other files are written from it.
 type checkpoint struct {
-	Settings   []settings.Setting
-	Learner    []byte         // its state after the last of the Rows
-	Journal    arena.Outcomes // the games played since then, in order
-	Columns    []string       // the learner's own metrics
-	Rows       []Row
-	Due        *models.Model // the leader of the last row, while it waits to be measured
-	Fitness    []learn.Axis  // of the last row
-	Planned    int
-	CPUSeconds float64
-	Summary    *Summary // once the run is finished
-	Champion   []byte   // likewise: its agent file
+	Settings    []settings.Setting
+	Learner     []byte         // its state after the last of the Rows
+	Journal     arena.Outcomes // the games played since then, in order
+	JournalKeys []journal.Key  // what each of those was
+	Columns     []string       // the learner's own metrics
+	Rows        []Row
+	Due         *models.Model // the leader of the last row, while it waits to be measured
+	Fitness     []learn.Axis  // of the last row
+	Planned     int
+	CPUSeconds  float64
+	Summary     *Summary // once the run is finished
+	Champion    []byte   // likewise: its agent file
 }
 
 // ErrDamaged is in the error for a checkpoint that cannot be read.

@@ -117,7 +117,7 @@ func (r *runner) prepare() (err error) {
 	if r.gym, err = gym.New(r.method.Shared(), r.env); err != nil {
 		return err
 	}
-	r.journal = journal.Venue{Inner: r.env.Venue, Workers: r.env.Workers, Games: &r.Journal, Rest: r.rest}
+	r.journal = journal.Venue{Inner: r.env.Venue, Workers: r.env.Workers, Games: &r.Journal, Keys: &r.JournalKeys, Rest: r.rest}
 	if r.env.Venue == nil {
 		r.journal.Inner = r.gym.Arena
 	}
