@@ -16,7 +16,12 @@ type Openings struct {
 	plies int // of a random opening
 	share share
 	list  *[]games.Transcript
+
+	warning string
 }
+
+// Warning names the lines of a file that were left out because they end the game. It is "" if none were.
+func (o Openings) Warning() string { return o.warning }
 
 // share is the part of all random openings that may be drawn.
 type share uint8
@@ -58,7 +63,7 @@ func (o *Openings) UnmarshalBinary(data []byte) error {
 	if sent.List != nil && len(*sent.List) == 0 {
 		return errors.New("the list of openings is empty")
 	}
-	*o = Openings{sent.Plies, sent.Share, sent.List}
+	*o = Openings{plies: sent.Plies, share: sent.Share, list: sent.List}
 	return nil
 }
 

@@ -19,56 +19,122 @@ import (
 const maxOpenings = 1_000_000
 
 // LoadOpenings returns the openings that spec names: "start", "random:N" for N random plies, "random"
-// for the game's usual number, or a file for [ReadOpenings]. After a file, ",plies=N" cuts every game there.
+// for the game's usual number, "unseen" for those of them that training never draws, or a file for
+// [ReadOpenings]. After a file, ",plies=N" cuts every game there, and ",unseen" keeps the openings that
+// random training never draws. An opening that uses up the game's limit of plies is an error.
 func LoadOpenings(game *games.Game, spec string) (Openings, error) {
 	switch {
 	case spec == "start":
 		return Openings{}, nil
 	case spec == "random":
-		return RandomOpenings(min(game.OpeningPlies(), game.MaxPlies()-1)), nil
-	case !names.IsOpeningsFile(spec):
-		plies, err := strconv.Atoi(strings.TrimPrefix(spec, "random:"))
-		if err != nil || plies < 0 || plies >= game.MaxPlies() {
-			return Openings{}, fmt.Errorf("openings %q: N in random:N must be from 0 to %d", spec, game.MaxPlies()-1)
-		}
-		_, err = RandomOpenings(plies).setUp(game.NewCursor(), 0, 0)
-		return RandomOpenings(plies), err
+		return RandomOpenings(game.OpeningPlies()), checkLimit(game, game.OpeningPlies())
+	case spec == names.Unseen:
+		return RandomOpenings(game.OpeningPlies()).HeldOut(), checkLimit(game, game.OpeningPlies())
+	case names.IsOpeningsFile(spec):
+		return loadFile(game, spec)
 	}
-	path, options := names.Split(spec)
-	plies, err := strconv.Atoi(strings.TrimPrefix(cmp.Or(options, "0"), ",plies="))
+	plies, err := strconv.Atoi(strings.TrimPrefix(spec, "random:"))
 	if err != nil || plies < 0 {
-		return Openings{}, fmt.Errorf("openings %q: the only option is plies=N", spec)
+		return Openings{}, fmt.Errorf("openings %q: N in random:N must be from 0 to %d", spec, game.MaxPlies()-1)
+	}
+	if err := checkLimit(game, plies); err != nil {
+		return Openings{}, err
+	}
+	_, err = RandomOpenings(plies).setUp(game.NewCursor(), 0, 0)
+	return RandomOpenings(plies), err
+}
+
+// LoadTrainingOpenings is [LoadOpenings] for a learner, which must leave the unseen openings alone
+// and is measured on them.
+func LoadTrainingOpenings(game *games.Game, spec string) (Openings, error) {
+	openings, err := LoadOpenings(game, spec)
+	if err != nil {
+		return Openings{}, err
+	}
+	if openings.share == heldOut {
+		return Openings{}, fmt.Errorf("openings %q are kept for measuring, and training would spoil them: train on random", spec)
+	}
+	if game.OpeningPlies() >= game.MaxPlies() {
+		return Openings{}, fmt.Errorf("a run is measured on openings of %d plies, which use up the limit of %d: raise max-plies",
+			game.OpeningPlies(), game.MaxPlies())
+	}
+	return openings.ForTraining(), nil
+}
+
+// checkLimit refuses an opening that leaves the agents no move.
+func checkLimit(game *games.Game, plies int) error {
+	if plies < game.MaxPlies() {
+		return nil
+	}
+	return fmt.Errorf("an opening of %d plies uses up the limit of %d: raise max-plies, or use shorter openings",
+		plies, game.MaxPlies())
+}
+
+// selection is what to take from a file of openings.
+type selection struct {
+	plies int // where to cut every game, unless it is 0
+	share share
+}
+
+func parseSelection(options string) (s selection, ok bool) {
+	for key, value := range names.Options(options) {
+		plies, err := strconv.Atoi(value)
+		switch {
+		case key == names.Unseen && value == "":
+			s.share = heldOut
+		case key == "plies" && err == nil && plies >= 0:
+			s.plies = plies
+		default:
+			return s, false
+		}
+	}
+	return s, true
+}
+
+func loadFile(game *games.Game, spec string) (Openings, error) {
+	path, options := names.SplitOpenings(spec)
+	wanted, ok := parseSelection(options)
+	if !ok {
+		return Openings{}, fmt.Errorf("openings %q: the only options are plies=N and unseen", spec)
 	}
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Openings{}, fmt.Errorf("openings are start, random:N or a file, and there is no file %q: %w", path, fs.ErrNotExist)
+		return Openings{}, fmt.Errorf("openings are unseen, start, random:N or a file, and there is no file %q: %w",
+			path, fs.ErrNotExist)
 	} else if err != nil {
 		return Openings{}, err
 	}
 	defer file.Close()
-	openings, err := readOpenings(game, path, file, plies)
+	openings, err := readOpenings(game, path, file, wanted)
 	if err != nil {
 		return Openings{}, fmt.Errorf("openings file %q: %w", path, err)
+	}
+	if openings.warning != "" {
+		openings.warning = fmt.Sprintf("openings file %q: %s", path, openings.warning)
 	}
 	return openings, nil
 }
 
 // ReadOpenings reads a list with moves or a position on each line, or records in the game's usual
-// format. Of a game that has a result it takes the first 8 plies. It keeps each opening once.
+// format. Of a game that has a result it takes the first 8 plies. It keeps each opening once, and
+// leaves out those that end the game, which [Openings.Warning] names.
 func ReadOpenings(game *games.Game, r io.Reader) (Openings, error) {
-	return readOpenings(game, "", r, 0)
+	return readOpenings(game, "", r, selection{})
 }
 
-// readOpenings cuts every game after some plies, unless those are 0.
-func readOpenings(game *games.Game, name string, r io.Reader, plies int) (o Openings, err error) {
+func readOpenings(game *games.Game, name string, r io.Reader, wanted selection) (o Openings, err error) {
 	const usualPlies = 8
 	reader, err := records.NewReader(game, name, r)
 	if err != nil {
 		return o, err
 	}
 	var list []games.Transcript
-	c, seen, why := game.NewCursor(), map[string]bool{}, errors.New("it holds no openings")
+	var finished []int                                 // the lines of a list, or else the numbers of the games
+	c := game.WithMaxPlies(games.PlyLimit).NewCursor() // to tell the end of a game from the limit
+	seen, number := map[string]bool{}, 0
+	why := errors.New("it holds no openings")
 	for record, err := range reader.All() {
+		number++
 		rejection, rejected := errors.AsType[*records.Rejection](err)
 		switch {
 		case rejected && reader.Format == records.List: // a slip in a list is worth mending
@@ -80,17 +146,54 @@ func readOpenings(game *games.Game, name string, r io.Reader, plies int) (o Open
 			return o, errors.Unwrap(err)
 		case len(list) == maxOpenings:
 			return o, fmt.Errorf("it is past the limit of %d openings", maxOpenings)
-		case plies > 0 || record.Result != nil:
-			record.Moves = slices.Clone(record.Moves[:min(len(record.Moves), cmp.Or(plies, usualPlies))])
+		case wanted.plies > 0 || record.Result != nil:
+			record.Moves = slices.Clone(record.Moves[:min(len(record.Moves), cmp.Or(wanted.plies, usualPlies))])
 		}
-		if key := fmt.Sprint(record.Transcript); c.Replay(record.Transcript) != nil || len(c.Moves()) == 0 {
+		place, key := cmp.Or(record.Line, number), fmt.Sprint(record.Transcript)
+		switch {
+		case c.Replay(record.Transcript) != nil || len(c.Moves()) == 0:
+			finished = append(finished, place)
 			why = errors.New("the game is already over after each of its openings")
-		} else if !seen[key] {
-			seen[key], list = true, append(list, record.Transcript)
+		case wanted.share == heldOut && shareOf(c) != heldOut:
+			why = errors.New("training may draw each of its openings: use a longer list, or leave out unseen")
+		case !seen[key]:
+			if err := checkLimit(game, len(record.Moves)); err != nil {
+				return o, fmt.Errorf("%s %d: %w", entryName(reader.Format), place, err)
+			}
+			seen[key] = true
+			list = append(list, record.Transcript)
 		}
 	}
 	if len(list) == 0 {
 		return o, why
 	}
-	return Openings{list: &list}, nil
+	return Openings{list: &list, share: wanted.share, warning: finishedWarning(entryName(reader.Format), finished)}, nil
+}
+
+// entryName returns the word by which a reader finds an opening in a file.
+func entryName(format *records.Format) string {
+	if format == records.List {
+		return "line"
+	}
+	return "game"
+}
+
+// finishedWarning says that some entries of a file end the game.
+func finishedWarning(entry string, places []int) string {
+	const mostNamed = 20 // about a line of text
+	switch len(places) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("%s %d ends the game, and is left out", entry, places[0])
+	}
+	var words []string
+	for _, place := range places[:min(len(places), mostNamed)] {
+		words = append(words, strconv.Itoa(place))
+	}
+	if len(places) > mostNamed {
+		words = append(words, fmt.Sprintf("%d more", len(places)-mostNamed))
+	}
+	last := len(words) - 1
+	return fmt.Sprintf("%ss %s and %s end the game, and are left out", entry, strings.Join(words[:last], ", "), words[last])
 }

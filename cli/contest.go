@@ -21,7 +21,8 @@ func playFlags() []urfave.Flag {
 		depthFlag(),
 		numberFlag("second-best", 0.0, 0, 1, "play the second-best move with chance `P`"),
 		numberFlag("epsilon", 0.0, 0, 1, "play a random move with chance `P`"),
-		textFlag("openings", "random", "begin games at start, after random:N plies, or at the lines of a `FILE`"),
+		textFlag("openings", names.Unseen,
+			"begin games at random openings unseen in training, at start, after random:N plies, or at the lines of a `FILE`[,unseen]"),
 		numberFlag("max-plies", 0, 1, games.PlyLimit, "draw a game after `N` plies, instead of the game's own limit"),
 		textFlag("record", "", "write the games to a `FILE`, in the format of its extension or the game's usual one"),
 		seedFlag(), workersFlag(), jsonFlag(),
@@ -56,10 +57,18 @@ func (p *program) contest(c *urfave.Context) (*contest, error) {
 	if t.openings, err = arena.LoadOpenings(game, c.String("openings")); err != nil {
 		return nil, refused(err)
 	}
-	if path, _ := names.Split(c.String("openings")); names.IsOpeningsFile(path) {
+	if path, _ := names.SplitOpenings(c.String("openings")); names.IsOpeningsFile(path) {
 		p.warnOfRejections(game, path)
 	}
+	p.warnOfFinished(t.openings)
 	return t, nil
+}
+
+// warnOfFinished names the lines of a file of openings that end the game.
+func (p *program) warnOfFinished(openings arena.Openings) {
+	if warning := openings.Warning(); warning != "" {
+		p.say("spar: warning: " + warning)
+	}
 }
 
 // play lends work a venue that shows how many of some games have been played, and records them.
@@ -80,8 +89,9 @@ func (p *program) play(c *urfave.Context, t *contest, total int, work func(arena
 		progress.show(len(played), total, grouped(len(played))+" games")
 		return nil
 	}}
-	var inputs []string
-	for _, spec := range append(c.Args().Tail(), c.String("openings")) {
+	openingsFile, _ := names.SplitOpenings(c.String("openings"))
+	inputs := []string{openingsFile}
+	for _, spec := range c.Args().Tail() {
 		name, _ := names.Split(spec)
 		inputs = append(inputs, p.agents.File(name), names.Option(spec, "book"))
 	}

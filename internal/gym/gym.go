@@ -62,11 +62,11 @@ func New(s *learn.Settings, env learn.Env) (*Gym, error) {
 		g.venue = g.Arena
 	}
 	for _, spec := range s.Openings {
-		openings, err := arena.LoadOpenings(game, spec)
+		openings, err := arena.LoadTrainingOpenings(game, spec)
 		if err != nil {
 			return nil, err
 		}
-		g.openings = append(g.openings, openings.ForTraining())
+		g.openings = append(g.openings, openings)
 	}
 	if err := g.loadAgents(env.Agents); err != nil {
 		return nil, err

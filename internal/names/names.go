@@ -12,9 +12,11 @@ import (
 var trailingOptions = regexp.MustCompile(`(,\s*[A-Za-z_-]+\s*=[^,/\\]*|,\s*book\s*=[^,]*)+$`)
 
 // Split cuts the way that an agent is written into its name and its trailing ",key=value" options.
-func Split(spec string) (name, options string) {
+func Split(spec string) (name, options string) { return split(spec, trailingOptions) }
+
+func split(spec string, trailing *regexp.Regexp) (name, options string) {
 	if _, err := os.Stat(spec); err != nil { // a file may be named lr,x=1
-		options = trailingOptions.FindString(spec)
+		options = trailing.FindString(spec)
 	}
 	return strings.TrimSuffix(spec, options), options
 }
@@ -38,5 +40,13 @@ func Option(spec, key string) string {
 
 // IsOpeningsFile reports whether some openings are written as a path.
 func IsOpeningsFile(spec string) bool {
-	return spec != "start" && spec != "random" && !strings.HasPrefix(spec, "random:")
+	return spec != "start" && spec != "random" && spec != Unseen && !strings.HasPrefix(spec, "random:")
 }
+
+// Unseen names the openings that training never draws, alone or as an option of a file.
+const Unseen = "unseen"
+
+var openingsOptions = regexp.MustCompile(`(,\s*[A-Za-z_-]+\s*=[^,/\\]*|,\s*` + Unseen + `\s*)+$`)
+
+// SplitOpenings is [Split] for a file of openings, whose options may include a bare [Unseen].
+func SplitOpenings(spec string) (path, options string) { return split(spec, openingsOptions) }

@@ -26,7 +26,7 @@ func readList(r io.Reader, c games.Cursor, found func(Record, error) bool) error
 		if err != nil {
 			err = fmt.Errorf("line %d: %w", number, err)
 		}
-		return found(Record{Result: result}, err)
+		return found(Record{Result: result, Line: number}, err)
 	})
 }
 

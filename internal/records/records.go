@@ -25,6 +25,7 @@ type Record struct {
 	Event, Date string
 	Result      *games.Result // nil if it is not known
 	Finished    bool          // its last position has no moves
+	Line        int           // where it stands in a [List], counted from 1
 }
 
 // Rejection says why one game of a file was left out.
