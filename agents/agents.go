@@ -57,5 +57,5 @@ func FromModel(game *games.Game, name string, model *models.Model) (*Agent, erro
 
 // hasDepth reports whether the agent can be told how deep to search. GTP has no way to.
 func (a *Agent) hasDepth() bool {
-	return a.Evaluator != nil || a.engine != nil && a.engine.Protocol != "gtp"
+	return searches(a) || a.engine != nil && a.engine.Protocol != "gtp"
 }

@@ -30,10 +30,11 @@ type option struct {
 	set     func(a loading, value string) error
 }
 
-func always(*Agent) bool     { return true }
-func searches(a *Agent) bool { return a.Evaluator != nil }
-func isEngine(a *Agent) bool { return a.engine != nil }
-func hasClock(a *Agent) bool { return searches(a) || isEngine(a) && a.engine.Protocol == "uci" }
+func always(*Agent) bool      { return true }
+func evaluates(a *Agent) bool { return a.Evaluator != nil }
+func searches(a *Agent) bool  { return evaluates(a) && !a.blind }
+func isEngine(a *Agent) bool  { return a.engine != nil }
+func hasClock(a *Agent) bool  { return searches(a) || isEngine(a) && a.engine.Protocol == "uci" }
 
 var options = map[string]option{
 	"depth":       {(*Agent).hasDepth, func(a loading, value string) error { return parseCount(&a.Depth, value, 1, search.MaxDepth) }},
@@ -45,10 +46,16 @@ var options = map[string]option{
 	"solve":       {always, func(a loading, value string) error { return parseCount(&a.solveFrom, value, 0, search.MaxDepth) }},
 	"timeout":     {isEngine, func(a loading, value string) error { return parseTime(&a.patience, value) }},
 	"quiescence":  {searches, loading.setQuiescence},
-	"tables":      {searches, loading.setTables},
-	"blind":       {searches, func(a loading, value string) error { return parseSwitch(&a.blind, value) }},
+	"tables":      {evaluates, loading.setTables},
+	"blind":       {evaluates, func(a loading, value string) error { return parseSwitch(&a.blind, value) }},
 	"white":       {isLeague, loading.setWhite},
 	"book":        {always, loading.setBook},
+}
+
+// Has reports whether an option would have an effect on the agent.
+func (a *Agent) Has(option string) bool {
+	o, known := options[option]
+	return known && o.applies(a)
 }
 
 func (a loading) setQuiescence(value string) error {
@@ -124,12 +131,13 @@ func parseChance(p *float64, value string) (err error) {
 
 // apply sets the options that Split found. A limit of time or nodes lifts a depth that nobody asked for.
 func (a loading) apply(text string, hasDepth bool) error {
+	kind := *a.Agent // as it is before any option
 	for key, value := range names.Options(text) {
 		option, ok := options[key]
 		if !ok {
 			return suggest.Unknown("option", key, slices.Collect(maps.Keys(options)))
 		}
-		if !option.applies(a.Agent) {
+		if !option.applies(&kind) {
 			return fmt.Errorf("this kind of agent has no %s", key)
 		}
 		err := option.set(a, value)
@@ -139,6 +147,12 @@ func (a loading) apply(text string, hasDepth bool) error {
 			return fmt.Errorf("%s=%s: %w", key, value, err)
 		}
 		hasDepth = hasDepth || key == "depth"
+	}
+	kind.blind = a.blind
+	for key := range names.Options(text) {
+		if !kind.Has(key) {
+			return fmt.Errorf("%s has no effect beside blind=true, which looks one ply ahead with no search: drop one of the two", key)
+		}
 	}
 	if !hasDepth && (a.Time > 0 || a.Nodes > 0) {
 		a.Depth = search.MaxDepth

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -16,6 +17,7 @@ import (
 // agent loads an agent that the command line names, with the flags as its defaults.
 func (p *program) agent(c *urfave.Context, game *games.Game, spec string) (*agents.Agent, error) {
 	p.agents.AllowEngine(spec)
+	p.warnOfRepeatedOptions(spec)
 	if err := p.tablesFor(c, game, spec); err != nil {
 		return nil, err
 	}
@@ -30,7 +32,32 @@ func (p *program) gameAndAgent(c *urfave.Context, spec string) (*games.Game, *ag
 		return nil, nil, err
 	}
 	agent, err := p.agent(c, game, spec)
-	return game, agent, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return game, agent, checkAgentFlags(c, agent)
+}
+
+func (p *program) warnOfRepeatedOptions(spec string) {
+	_, options := names.Split(spec)
+	seen := map[string]bool{}
+	for key := range names.Options(options) {
+		if seen[key] {
+			p.warn(fmt.Sprintf("%s is given more than once in %q, and the last counts", key, spec))
+		}
+		seen[key] = true
+	}
+}
+
+// checkAgentFlags refuses a flag that is the default of an option for none of a command's agents.
+func checkAgentFlags(c *urfave.Context, all ...*agents.Agent) error {
+	for _, flag := range []string{"depth", "second-best", "epsilon"} {
+		takes := func(a *agents.Agent) bool { return a.Has(flag) && names.Option(a.Name, flag) == "" }
+		if c.IsSet(flag) && !slices.ContainsFunc(all, takes) {
+			return wrongCall{fmt.Errorf("--%s has no effect here: it needs an agent that has that option and is not given its own", flag)}
+		}
+	}
+	return nil
 }
 
 // tablesFor makes the endgame table that an agent asks for, so that this shows progress and can be interrupted.
@@ -47,11 +74,22 @@ func (p *program) table(ctx context.Context, game *games.Game) (*endings.Table, 
 	return endings.Get(ctx, game, progress.show)
 }
 
-// searchingAgent is agent for one that must have an evaluator.
+// playingOptions change how an agent picks its move, and not what it makes of a position.
+var playingOptions = []string{"epsilon", "second-best", "book", "solve", "blind"}
+
+// searchingAgent is agent for one that values positions, and does not play.
 func (p *program) searchingAgent(c *urfave.Context, game *games.Game, spec string) (*agents.Agent, error) {
 	agent, err := p.agent(c, game, spec)
-	if err == nil && agent.Evaluator == nil {
-		err = wrongCall{fmt.Errorf("%s puts no value on positions: name wpc or a learned agent", agent.Name)}
+	if err != nil {
+		return nil, err
 	}
-	return agent, err
+	if agent.Evaluator == nil {
+		return nil, wrongCall{fmt.Errorf("%s puts no value on positions: name wpc or a learned agent", agent.Name)}
+	}
+	for _, option := range playingOptions {
+		if names.Option(spec, option) != "" {
+			return nil, wrongCall{fmt.Errorf("the option %s has no effect on %s: it needs a command that plays, such as match", option, c.Command.Name)}
+		}
+	}
+	return agent, checkAgentFlags(c, agent)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,14 +18,41 @@ import (
 
 var flagLike = regexp.MustCompile(`^--?[A-Za-z][\w-]*(=|$)`)
 
-// arrange puts the command first, then its flags, then its arguments, which is the only order that
-// urfave/cli reads. It also finds every mistake in the shape of the call, to word them all alike.
-func arrange(app *urfave.App, args []string) ([]string, error) {
+// call is a command line, taken apart.
+type call struct {
+	command   *urfave.Command // nil if it asks for help or the version
+	flags     []typedFlag     // in the order typed
+	arguments []string
+}
+
+// typedFlag is a flag as it stands on the command line.
+type typedFlag struct {
+	name, value string
+	word        string // the two as one argument
+}
+
+// words returns the command, then its flags, then its arguments, which is the only order that urfave/cli reads.
+func (c call) words() []string {
+	if c.command == nil {
+		return c.arguments
+	}
+	return slices.Concat([]string{c.command.Name}, wordsOf(c.flags), []string{"--"}, c.arguments)
+}
+
+func wordsOf(flags []typedFlag) (words []string) {
+	for _, flag := range flags {
+		words = append(words, flag.word)
+	}
+	return words
+}
+
+// parseCall finds every mistake in the shape of a call, to word them all alike.
+func parseCall(app *urfave.App, args []string) (call, error) {
 	if len(args) == 0 || slices.Contains([]string{"-h", "--help", "-v", "--version"}, args[0]) {
-		return args, nil
+		return call{arguments: args}, nil
 	}
 	if args[0] == "help" {
-		return arrange(app, append(args[1:min(len(args), 2):min(len(args), 2)], "--help"))
+		return parseCall(app, append(args[1:min(len(args), 2):min(len(args), 2)], "--help"))
 	}
 	at := 0
 	if flagLike.MatchString(args[0]) {
@@ -32,55 +60,69 @@ func arrange(app *urfave.App, args []string) ([]string, error) {
 	}
 	command := app.Command(args[at])
 	if command == nil {
-		return nil, suggest.Unknown("command", args[at], commandNames(app))
+		return call{}, suggest.Unknown("command", args[at], commandNames(app))
 	}
 	command.HideHelpCommand = true
 	command.OnUsageError = func(_ *urfave.Context, err error, _ bool) error { return wrongCall{err} }
 
-	var flags, arguments []string
+	c := call{command: command}
 	for rest := slices.Delete(slices.Clone(args), at, at+1); len(rest) > 0; rest = rest[1:] {
 		switch arg := rest[0]; {
 		case arg == "-h" || arg == "--help":
-			return []string{command.Name, "--help"}, nil
+			return call{arguments: []string{command.Name, "--help"}}, nil
 		case arg == "--":
-			arguments, rest = append(arguments, rest[1:]...), rest[:1]
+			c.arguments = append(c.arguments, rest[1:]...)
+			rest = rest[:1]
 		case !flagLike.MatchString(arg):
-			arguments = append(arguments, arg)
+			c.arguments = append(c.arguments, arg)
 		default:
-			name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-			takesValue, err := findFlag(command, name)
+			name, value, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+			flag, err := findFlag(command, name)
 			if err != nil {
-				return nil, err
+				return call{}, err
 			}
-			if takesValue && !hasValue {
-				if rest = rest[1:]; len(rest) == 0 {
-					return nil, fmt.Errorf("--%s needs a value", name)
+			if takesValue(flag) && !hasValue {
+				if len(rest) == 1 {
+					return call{}, fmt.Errorf("--%s needs a value", name)
 				}
-				arg += "=" + rest[0]
+				rest = rest[1:]
+				value = rest[0]
+				arg += "=" + value
 			}
-			flags = append(flags, arg)
+			c.flags = append(c.flags, typedFlag{name: name, value: value, word: arg})
 		}
 	}
-	return slices.Concat([]string{command.Name}, flags, []string{"--"}, arguments), countArguments(command, arguments)
+	return c, cmp.Or(countArguments(command, c.arguments), c.checkLogin())
+}
+
+// overridden returns a warning for each flag that a later one of its name replaces.
+func (c call) overridden() (warnings []string) {
+	for i, flag := range c.flags {
+		declared, _ := findFlag(c.command, flag.name)
+		_, repeats := declared.(*urfave.StringSliceFlag)
+		again := slices.ContainsFunc(c.flags[i+1:], func(later typedFlag) bool { return later.name == flag.name })
+		if again && !repeats {
+			warnings = append(warnings, "--"+flag.name+" is given more than once, and the last counts")
+		}
+	}
+	return slices.Compact(warnings)
 }
 
 // localFlags say where and how work is done, and have no part in its result.
 var localFlags = []string{"out", "workers", "json"}
 
-// repeatable returns the shell command for some arranged arguments, without the localFlags and the
-// clusterFlags, which may hold secrets.
-func repeatable(args []string) string {
-	end := slices.Index(args, "--")
-	if end < 1 {
+// repeatable returns the call as a shell command, without the localFlags and the clusterFlags, which
+// may hold secrets.
+func (c call) repeatable() string {
+	if c.command == nil {
 		return ""
 	}
-	flags := slices.DeleteFunc(slices.Clone(args[1:end]), func(flag string) bool {
-		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
-		return slices.Contains(localFlags, name) || slices.ContainsFunc(clusterFlags(), func(f urfave.Flag) bool { return f.Names()[0] == name })
-	})
-	words := slices.Concat([]string{runs.Program(), args[0]}, args[end+1:], flags)
-	if slices.ContainsFunc(args[end+1:], flagLike.MatchString) {
-		words = slices.Concat([]string{runs.Program(), args[0]}, flags, args[end:])
+	flags := wordsOf(slices.DeleteFunc(slices.Clone(c.flags), func(flag typedFlag) bool {
+		return slices.Contains(localFlags, flag.name) || flag.isForCluster()
+	}))
+	words := slices.Concat([]string{runs.Program(), c.command.Name}, c.arguments, flags)
+	if slices.ContainsFunc(c.arguments, flagLike.MatchString) {
+		words = slices.Concat([]string{runs.Program(), c.command.Name}, flags, []string{"--"}, c.arguments)
 	}
 	for i, word := range words {
 		words[i] = shellWord(word)
@@ -102,13 +144,17 @@ func flagNames(command *urfave.Command) (names []string) {
 	return names
 }
 
-func findFlag(command *urfave.Command, name string) (takesValue bool, err error) {
+func findFlag(command *urfave.Command, name string) (urfave.Flag, error) {
 	i := slices.Index(flagNames(command), "--"+name)
 	if i < 0 {
-		return false, suggest.Unknown("flag", "--"+name, flagNames(command))
+		return nil, suggest.Unknown("flag", "--"+name, flagNames(command))
 	}
-	_, isSwitch := command.Flags[i].(*urfave.BoolFlag)
-	return !isSwitch, nil
+	return command.Flags[i], nil
+}
+
+func takesValue(flag urfave.Flag) bool {
+	_, isSwitch := flag.(*urfave.BoolFlag)
+	return flag != nil && !isSwitch
 }
 
 // countArguments holds the arguments against the command's ArgsUsage, such as "GAME [AGENT...]".

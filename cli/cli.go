@@ -27,7 +27,8 @@ import (
 // program is a command line with what it was given.
 type program struct {
 	name       string // as the user would type it
-	command    string // repeats the present call
+	call       call   // the present one
+	command    string // repeats it
 	games      []*games.Game
 	agents     agents.Catalog
 	objectives map[string]evolve.Objective
@@ -118,13 +119,16 @@ func (p *program) run(ctx context.Context, args []string) error {
 		p.complete(app, args[1:])
 		return nil
 	}
-	args, err := arrange(app, args)
+	call, err := parseCall(app, args)
 	if err != nil {
 		return wrongCall{err}
 	}
-	p.command = repeatable(args)
+	p.call, p.command = call, call.repeatable()
+	for _, warning := range call.overridden() {
+		p.warn(warning)
+	}
 	defer p.leave()
-	return app.RunContext(ctx, append([]string{"spar"}, args...))
+	return app.RunContext(ctx, append([]string{"spar"}, call.words()...))
 }
 
 // typedName returns how to call the program again. Under "go run" it has no lasting name.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -28,6 +29,20 @@ func clusterFlags() []urfave.Flag {
 	return flags
 }
 
+func (f typedFlag) isForCluster() bool {
+	return slices.ContainsFunc(clusterFlags(), func(flag urfave.Flag) bool { return flag.Names()[0] == f.name })
+}
+
+// checkLogin refuses a typed login with no server to log in to. One in the environment may be there for other calls.
+func (c call) checkLogin() error {
+	login := slices.IndexFunc(c.flags, typedFlag.isForCluster)
+	hasServer := slices.ContainsFunc(c.flags, func(f typedFlag) bool { return f.name == "cluster" })
+	if login < 0 || hasServer || c.command.Name == "worker" { // a worker also reads NATS_URL
+		return nil
+	}
+	return fmt.Errorf("--%s has no effect here: it needs --cluster", c.flags[login].name)
+}
+
 func address(c *urfave.Context) cluster.Address {
 	return cluster.Address{
 		URL: c.String("cluster"), User: c.String("user"), Password: c.String("password"), Token: c.String("token"),
@@ -36,6 +51,8 @@ func address(c *urfave.Context) cluster.Address {
 }
 
 func (p *program) say(note string) { fmt.Fprintln(p.stderr, printable(note)) }
+
+func (p *program) warn(text string) { p.say("spar: warning: " + text) }
 
 // join begins the command's session on the cluster, if it has one, unless refusal says why its work cannot go there.
 func (p *program) join(c *urfave.Context, refusal error) (err error) {
@@ -54,7 +71,7 @@ func (p *program) leave() {
 		return
 	}
 	if err := p.cluster.Close(); err != nil {
-		p.say("spar: warning: the NATS server could not be tidied, which the next command there will do: " + err.Error())
+		p.warn("the NATS server could not be tidied, which the next command there will do: " + err.Error())
 	}
 }
 

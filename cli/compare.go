@@ -7,7 +7,6 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/compare"
-	"github.com/spar/spar/internal/runs"
 )
 
 func (p *program) compareCommand() *urfave.Command {
@@ -18,7 +17,7 @@ func (p *program) compareCommand() *urfave.Command {
 			"opponents or depth, all get the same. The learning flags apply to every entrant that has the setting.",
 		Flags: slices.Concat([]urfave.Flag{
 			listFlag("entrant", "enter a learner, a recipe or a TOML file, as [LEARNER:]`NAME`"),
-			textFlag("vary", "", "enter each value of one setting: `KEY=A,B,C`"),
+			listFlag("vary", "enter each value of a setting, with each of any other: `KEY=A,B,C`"),
 			numberFlag("seeds", 5, 2, 100, "run each entrant with `N` seeds"),
 			numberFlag("games", 0, 2, arena.MaxGames, "evaluate each champion in `N` games, instead of up to 2,000"),
 		}, learningFlags(textFlag("recipe", "", "enter the recipe `NAME`"), "generations", "population", "trials", "rounds", "model"), clusterFlags()),
@@ -31,12 +30,12 @@ func (p *program) compare(c *urfave.Context) error {
 	if err != nil {
 		return err
 	}
-	config, flags, err := p.sources(c)
+	sources, err := p.sources(c)
 	if err != nil {
 		return err
 	}
 	request := compare.Request{
-		Entrants: c.StringSlice("entrant"), Shared: []runs.Source{config, flags}, Vary: c.String("vary"),
+		Entrants: c.StringSlice("entrant"), Shared: sources, Vary: c.StringSlice("vary"),
 		Seeds: get[int](c, "seeds"), Games: get[int](c, "games"),
 	}
 	if c.IsSet("recipe") {
@@ -45,6 +44,9 @@ func (p *program) compare(c *urfave.Context) error {
 	setup, err := request.Check(p.tools(c, game))
 	if err != nil {
 		return refused(err)
+	}
+	for _, warning := range setup.Warnings {
+		p.warn(warning)
 	}
 	if err := p.join(c, setup.Local); err != nil {
 		return err

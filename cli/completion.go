@@ -66,11 +66,11 @@ func (p *program) candidates(app *urfave.App, before []string, word string) []st
 	}
 	arguments := strings.Fields(command.ArgsUsage)
 	for i := 1; i < len(before); i++ {
-		takesValue, _ := findFlag(command, strings.TrimLeft(before[i], "-"))
+		flag, _ := findFlag(command, strings.TrimLeft(before[i], "-"))
 		switch isFlag := flagLike.MatchString(before[i]); {
-		case isFlag && takesValue && i == len(before)-1:
+		case isFlag && takesValue(flag) && i == len(before)-1:
 			return p.values(command.Name, strings.TrimLeft(before[i], "-"))
-		case isFlag && takesValue:
+		case isFlag && takesValue(flag):
 			i++
 		case !isFlag && len(arguments) > 0 && !strings.Contains(arguments[0], "..."):
 			arguments = arguments[1:]

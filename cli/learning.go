@@ -18,32 +18,10 @@ import (
 	"github.com/spar/spar/recipes"
 )
 
-// settingFlags are the flags that are short for --set NAME=VALUE.
-var settingFlags = map[string]string{
-	"seed":        "the `N` from which every random choice derives",
-	"budget":      "play at most `N` games, the play-off included",
-	"depth":       "search `N` plies, in training and as the champion",
-	"inputs":      "the `KIND` of inputs that the model sees: board, features or both",
-	"init":        "start from an earlier `AGENT`",
-	"generations": "evolve for `N` generations",
-	"population":  "keep `N` genomes",
-	"model":       "the `KIND` of model to learn: mlp, ntuple or linear",
-	"rounds":      "train for `N` rounds",
-	"trials":      "play `N` games with each genome in each generation",
-}
-
-func flagsForSettings(names ...string) []urfave.Flag {
-	flags := []urfave.Flag{listFlag("set", "change any setting that a run's config.toml lists: `KEY=VALUE`")}
-	for _, name := range names {
-		flags = append(flags, textFlag(name, "", settingFlags[name]))
-	}
-	return flags
-}
-
 func learningFlags(recipe urfave.Flag, own ...string) []urfave.Flag {
 	return slices.Concat([]urfave.Flag{
 		recipe,
-		textFlag("config", "", "then take settings from a TOML `FILE`"),
+		listFlag("config", "then take settings from a TOML `FILE`"),
 		listFlag("opponent", "train against `AGENT`"),
 		listFlag("openings", "begin training games at start, after random:N plies, or at the lines of a `FILE`"),
 	}, flagsForSettings(append([]string{"seed", "budget", "depth", "inputs", "init"}, own...)...), workFlags())
@@ -72,37 +50,6 @@ func (p *program) recipe(learner string, game *games.Game, name string) (learn.M
 	return method, err
 }
 
-// flagLayer returns the settings that the command line gives.
-func flagLayer(c *urfave.Context) (settings.Layer, error) {
-	layer := settings.Layer{}
-	for _, pair := range c.StringSlice("set") {
-		key, value, ok := strings.Cut(pair, "=")
-		if !ok {
-			return nil, fmt.Errorf("--set takes KEY=VALUE, not %.60q", pair)
-		}
-		layer[strings.TrimSpace(key)] = settings.Typed(strings.TrimSpace(value))
-	}
-	for name := range settingFlags {
-		if c.IsSet(name) {
-			layer[name] = settings.Typed(c.String(name))
-		}
-	}
-	for flag, key := range map[string]string{"openings": "openings", "opponent": "opponents", "pretrain": "pretrain"} {
-		if c.IsSet(flag) {
-			layer[key] = c.StringSlice(flag)
-		}
-	}
-	return layer, nil
-}
-
-// sources returns the settings of --config, and then those of the other flags.
-func (p *program) sources(c *urfave.Context) (config, flags runs.Source, err error) {
-	if flags.Layer, err = flagLayer(c); err == nil && c.IsSet("config") {
-		config, err = runs.ReadConfig(c.String("config"))
-	}
-	return config, flags, refused(err)
-}
-
 // outDir returns the folder that --out names, or else a new one.
 func outDir(c *urfave.Context, prefix string) (string, error) {
 	if dir := c.String("out"); dir != "" {
@@ -120,13 +67,17 @@ func (p *program) start(c *urfave.Context, learner string) error {
 	if err != nil {
 		return err
 	}
-	config, flags, err := p.sources(c)
+	sources, err := p.sources(c)
 	if err != nil {
 		return err
 	}
 	recipe := func() (learn.Method, error) { return p.recipe(learner, game, c.String("recipe")) }
-	method, err := runs.Resolve(recipe, p.env(c, game), config, flags)
-	if e, ok := method.(*evolve.Settings); ok && err == nil && runs.FitBudget(e, config, flags) {
+	method, err := runs.Resolve(recipe, p.env(c, game), sources...)
+	if err == nil {
+		plain, _ := recipe() // Resolve has loaded it
+		err = p.checkEffects(plain, method, game, sources)
+	}
+	if e, ok := method.(*evolve.Settings); ok && err == nil && runs.FitBudget(e, sources...) {
 		fmt.Fprintf(p.stderr, "The population is lowered to %d with %d trials, to fit the budget.\n", e.Population, e.Trials)
 	}
 	for i := 0; err == nil && i < len(method.Shared().Opponents); i++ {

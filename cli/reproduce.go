@@ -31,6 +31,11 @@ func (p *program) reproduceCommand() *urfave.Command {
 
 func (p *program) reproduce(c *urfave.Context) error {
 	if !c.Args().Present() {
+		for _, flag := range p.call.flags {
+			if flag.name != "json" {
+				return wrongCall{fmt.Errorf("--%s has no effect on the list of experiments: it needs the NAME of one", flag.name)}
+			}
+		}
 		return p.print(c, experimentList{experiments.All()})
 	}
 	e, err := experiments.Find(c.Args().First())

@@ -8,6 +8,8 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/internal/engines"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/internal/study"
@@ -26,13 +28,13 @@ func (p *program) resumeCommand() *urfave.Command {
 }
 
 func (p *program) resume(c *urfave.Context) error {
-	flags, err := flagLayer(c)
+	// Here --opponent is a permission, and no setting.
+	flags, err := p.flagLayer(slices.DeleteFunc(slices.Clone(p.call.flags), func(f typedFlag) bool { return f.name == "opponent" }))
 	if err != nil {
 		return refused(err)
 	}
-	for _, spec := range c.StringSlice("opponent") {
-		p.agents.AllowEngine(spec)
-		delete(flags, "opponents")
+	if err := p.allowEngines(c.StringSlice("opponent"), c.Args().First()); err != nil {
+		return err
 	}
 	if study.Is(c.Args().First()) {
 		if len(flags) > 0 {
@@ -75,4 +77,16 @@ func (p *program) resumeStudy(c *urfave.Context) error {
 	}
 	defer lab.Close()
 	return p.finishStudy(c, lab)
+}
+
+// allowEngines lets the work in a folder start some engines, each of which its settings must name.
+func (p *program) allowEngines(specs []string, dir string) error {
+	for _, spec := range specs {
+		if name, _ := names.Split(spec); !engines.Is(name) || !runs.Names(dir, spec) {
+			return wrongCall{fmt.Errorf("--opponent %q has no effect here: it only allows an outside engine that the run's "+
+				"settings name; to train against another opponent, start a run with --init %s", spec, shellWord(dir))}
+		}
+		p.agents.AllowEngine(spec)
+	}
+	return nil
 }

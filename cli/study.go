@@ -59,6 +59,7 @@ func (p *program) readStudy(c *urfave.Context, dir string) (*study.Lab, error) {
 }
 
 func (p *program) finishStudy(c *urfave.Context, lab *study.Lab) error {
+	lab.Env.Game = lab.Env.Game.WithMaxPlies(lab.MaxPlies)
 	if err := p.join(c, nil); err != nil {
 		return err
 	} else if game := lab.Env.Game; p.cluster != nil {

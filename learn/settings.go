@@ -8,8 +8,8 @@ type Settings struct {
 	Init    string `toml:"init" names:"agent" comment:"An agent file or run folder to start from, in place of random weights."`
 
 	Inputs    string `toml:"inputs" oneof:"board features both" comment:"What the model sees: board, features, or both as far as the game has them."`
-	Encoding  string `toml:"encoding" oneof:"planes signed" comment:"planes: an input for each cell, kind of piece and owner. signed: one for each cell."`
-	Symmetric bool   `toml:"symmetric" comment:"Whether the model gives the same value to a board and its mirror images."`
+	Encoding  string `toml:"encoding" needs:"inputs!=features, a game with a board" oneof:"planes signed" comment:"planes: an input for each cell, kind of piece and owner. signed: one for each cell."`
+	Symmetric bool   `toml:"symmetric" needs:"inputs!=features, a game with symmetries" comment:"Whether the model gives the same value to a board and its mirror images."`
 
 	Depth      int      `toml:"depth" range:"1 64" comment:"The plies that the champion searches, and its opponents unless their options differ."`
 	SecondBest float64  `toml:"second-best" range:"0 1" comment:"The chance that either side plays its second-best move."`
@@ -17,8 +17,8 @@ type Settings struct {
 	Opponents  []string `toml:"opponents" names:"agent" comment:"The agents to play, in turn, or self, or fame for earlier leaders. Naming one twice doubles its share."`
 	Openings   []string `toml:"openings" names:"openings" comment:"Where games begin, in turn: start, random, random:N or a file."`
 	MaxPlies   int      `toml:"max-plies" range:"0 10000" comment:"The length at which a game is drawn; 0 keeps the game's own."`
-	Fame       int      `toml:"fame" range:"1 1000" comment:"The earlier leaders that the hall of fame keeps, if it is among the opponents."`
-	FameEvery  int      `toml:"fame-every" range:"1 10000000" comment:"The generations or rounds after which the leader joins it."`
+	Fame       int      `toml:"fame" needs:"fame in opponents" range:"1 1000" comment:"The earlier leaders that the hall of fame keeps, if it is among the opponents."`
+	FameEvery  int      `toml:"fame-every" needs:"fame in opponents" range:"1 10000000" comment:"The generations or rounds after which the leader joins it."`
 	Yardstick  string   `toml:"yardstick" names:"agent" comment:"The agent that progress is measured against, in games that teach nothing."`
 }
 

@@ -56,9 +56,9 @@ func TestTheManualListsEverySetting(t *testing.T) {
 	shared := settings.Of(new(learn.Settings)).List()
 	var tables strings.Builder
 	table := func(title string, list []settings.Setting) {
-		fmt.Fprintf(&tables, "\n## %s\n\n| Key | Range | Meaning |\n|---|---|---|\n", title)
+		fmt.Fprintf(&tables, "\n## %s\n\n| Key | Range | Meaning | Needs |\n|---|---|---|---|\n", title)
 		for _, s := range list {
-			fmt.Fprintf(&tables, "| `%s` | %s | %s |\n", s.Key, s.Range, s.Comment)
+			fmt.Fprintf(&tables, "| `%s` | %s | %s | %s |\n", s.Key, s.Range, s.Comment, s.Needs)
 		}
 	}
 	table("Every learner", shared)

@@ -28,7 +28,7 @@ const Name = "compare"
 type Request struct {
 	Entrants []string      // by default, each learner
 	Shared   []runs.Source // settings for all that have them
-	Vary     string
+	Vary     []string      // each KEY=A,B,C
 	Seeds    int
 	Games    int // of the evaluation; 0 is in proportion to the budget
 }
@@ -37,6 +37,7 @@ type Request struct {
 type Setup struct {
 	Plan     study.Plan
 	Local    error // why it cannot run on other machines, if it cannot
+	Warnings []string
 	entrants []entrant
 }
 
@@ -65,17 +66,28 @@ func (r Request) Check(tools study.Tools) (*Setup, error) {
 		if slices.Contains(plan.Entrants, e.name) {
 			return nil, fmt.Errorf("entrant %q is named twice", e.name)
 		}
-		if plan.Depth = max(plan.Depth, method.Shared().Depth); i == 0 {
-			s := method.Shared()
-			plan.Seed, plan.Games = s.Seed, cmp.Or(r.Games, min(max(cmp.Or(s.Budget, 1e6)/25, 200), 2000)&^1)
+		s := method.Shared()
+		if i == 0 {
+			plan.Seed, plan.MaxPlies = s.Seed, s.MaxPlies
+			plan.Games = cmp.Or(r.Games, min(max(cmp.Or(s.Budget, 1e6)/25, 200), 2000)&^1)
 		}
+		if s.MaxPlies != plan.MaxPlies { // with no limit in common, the test has the game's own
+			plan.MaxPlies = 0
+		}
+		plan.Depth = max(plan.Depth, s.Depth)
 		plan.Entrants, local = append(plan.Entrants, e.name), cmp.Or(local, runs.Engine(method))
 	}
-	return &Setup{plan, local, all}, nil
+	warnings, err := checkEffects(all, r.Shared, tools)
+	return &Setup{Plan: plan, Local: local, Warnings: warnings, entrants: all}, err
 }
 
 func (r Request) entrants(tools study.Tools) (all []entrant, err error) {
-	if len(r.Entrants) == 0 {
+	grid, err := parseGrid(r.Vary, r.Shared)
+	if err != nil {
+		return nil, err
+	}
+	named := len(r.Entrants) > 0
+	if !named {
 		r.Entrants = recipes.Learners()
 	}
 	for _, spec := range r.Entrants {
@@ -85,17 +97,23 @@ func (r Request) entrants(tools study.Tools) (all []entrant, err error) {
 		}
 		all = append(all, e)
 	}
+	for _, a := range grid {
+		if _, err := having(all, a.key); err != nil {
+			return nil, err
+		}
+	}
+	if !named && len(grid) > 0 {
+		all = slices.DeleteFunc(all, func(e entrant) bool { return len(grid.of(e)) == 0 })
+	}
 	for _, source := range r.Shared {
 		if err := share(all, source); err != nil {
 			return nil, err
 		}
 	}
-	if r.Vary != "" {
-		if all, err = vary(all, r.Vary); err != nil {
-			return nil, err
-		}
+	if err := level(all, tools); err != nil {
+		return nil, err
 	}
-	return all, level(all, tools)
+	return grid.vary(all, tools)
 }
 
 // Prepare makes the folder of every run, so that the comparison depends on no file outside its own.

@@ -3,7 +3,6 @@ package compare
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -84,7 +83,7 @@ func (e entrant) resolve(tools study.Tools) (learn.Method, error) {
 
 // share gives each entrant those of some settings that its learner has.
 func share(all []entrant, source runs.Source) error {
-	for _, key := range slices.Sorted(maps.Keys(source.Layer)) {
+	for _, key := range source.Keys() {
 		if _, err := having(all, key); err != nil {
 			return err
 		}
@@ -93,6 +92,41 @@ func share(all []entrant, source runs.Source) error {
 		all[i].sources = append(slices.Clip(e.sources), runs.Source{File: source.File, Layer: settings.Of(e.plain).Known(source.Layer)})
 	}
 	return nil
+}
+
+// checkEffects refuses a typed setting that has an effect on no entrant, and returns warnings of those in files.
+func checkEffects(all []entrant, shared []runs.Source, tools study.Tools) (warnings []string, err error) {
+	for _, source := range shared {
+		for _, key := range source.Keys() {
+			idle := idleInAll(all, key, tools)
+			if idle != nil && source.File == "" {
+				return nil, idle
+			}
+			if idle != nil {
+				warnings = append(warnings, fmt.Sprintf("%s: %v", source.File, idle))
+			}
+		}
+	}
+	return warnings, nil
+}
+
+// idleInAll says why a setting has no effect, or returns nil if it has one on some entrant.
+func idleInAll(all []entrant, key string, tools study.Tools) error {
+	some, reason := having(all, key)
+	for _, e := range some {
+		if reason = e.idle(key, tools); reason == nil {
+			return nil
+		}
+	}
+	return reason
+}
+
+func (e entrant) idle(key string, tools study.Tools) error {
+	method, err := e.resolve(tools)
+	if err != nil {
+		return err
+	}
+	return runs.Idle(method, tools.Env.Game, key)
 }
 
 // having returns the entrants that have a setting, of which there must be some.
@@ -109,42 +143,4 @@ func having(all []entrant, key string) (some []entrant, err error) {
 		return nil, suggest.Unknown("setting", key, known)
 	}
 	return some, nil
-}
-
-// vary makes an entrant of each value in KEY=A,B,C for each entrant that has the setting.
-func vary(all []entrant, text string) (varied []entrant, err error) {
-	key, list, _ := strings.Cut(text, "=")
-	key, values := strings.TrimSpace(key), splitValues(list)
-	if len(values) < 2 {
-		return nil, fmt.Errorf("--vary takes KEY=A,B,C with at least two values, not %.60q", text)
-	}
-	if key == "seed" {
-		return nil, errors.New("every entrant is run with several seeds already: see --seeds")
-	}
-	if all, err = having(all, key); err != nil {
-		return nil, err
-	}
-	for _, e := range all {
-		for _, value := range values {
-			one := e
-			one.sources = append(slices.Clip(e.sources), runs.Source{Layer: settings.Layer{key: settings.Typed(value)}})
-			if one.name = key + "=" + value; len(all) > 1 {
-				one.name = e.name + " " + one.name
-			}
-			varied = append(varied, one)
-		}
-	}
-	return varied, nil
-}
-
-// splitValues cuts at commas, except within [brackets] and before an agent's ",key=value".
-func splitValues(list string) (values []string) {
-	for part := range strings.SplitSeq(list, ",") {
-		if n := len(values) - 1; n >= 0 && (strings.Count(values[n], "[") > strings.Count(values[n], "]") || strings.Contains(part, "=")) {
-			values[n] += "," + part
-		} else {
-			values = append(values, strings.TrimSpace(part))
-		}
-	}
-	return values
 }

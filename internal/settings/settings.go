@@ -7,6 +7,7 @@
 //	oneof    the words that it may be
 //	names    what its text stands for, if that may be a file
 //	length   it limits the length of a run, and 0 means no limit
+//	needs    what must hold for it to have an effect, as in "model=ntuple, no init"
 package settings
 
 import (
@@ -112,15 +113,8 @@ func (f field) check() error {
 	}
 	low, _ := strconv.ParseFloat(least, 64)
 	high, _ := strconv.ParseFloat(greatest, 64)
-	numbers := []reflect.Value{f.value}
-	if f.value.Kind() == reflect.Slice {
-		numbers = nil
-		for _, number := range f.value.Seq2() {
-			numbers = append(numbers, number)
-		}
-	}
-	for _, number := range numbers {
-		if x := number.Convert(reflect.TypeFor[float64]()).Float(); !(x >= low && x <= high) {
+	for _, number := range f.items() {
+		if x := asFloat(number); !(x >= low && x <= high) {
 			return fmt.Errorf("%s must be from %s to %s, not %v", f.key, least, greatest, number)
 		}
 	}
@@ -154,16 +148,23 @@ func (t Table) TOML() ([]byte, error) { return toml.Marshal(t.target.Interface()
 
 // Setting is one row of a table.
 type Setting struct {
-	Key, Value     string
-	IsLength       bool
-	Range, Comment string // for people
+	Key, Value            string
+	IsLength              bool
+	Range, Needs, Comment string // for people
 }
 
 // List returns the settings in the order of the struct.
 func (t Table) List() []Setting {
 	list := make([]Setting, len(t.fields))
 	for i, f := range t.fields {
-		list[i] = Setting{f.key, fmt.Sprint(f.value), f.isLength(), strings.Replace(f.tag.Get("range"), " ", " to ", 1), f.tag.Get("comment")}
+		list[i] = Setting{
+			Key:      f.key,
+			Value:    fmt.Sprint(f.value),
+			IsLength: f.isLength(),
+			Range:    strings.Replace(f.tag.Get("range"), " ", " to ", 1),
+			Needs:    f.tag.Get("needs"),
+			Comment:  f.tag.Get("comment"),
+		}
 	}
 	return list
 }

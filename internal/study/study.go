@@ -43,6 +43,7 @@ type Plan struct {
 	Seed     uint64   `json:"seed"`
 	Quick    bool     `json:"quick,omitempty"`
 	Depth    int      `json:"depth,omitempty"`
+	MaxPlies int      `json:"max_plies,omitempty"` // of the games that measure
 	Games    int      `json:"games,omitempty"`
 	Seeds    int      `json:"seeds,omitempty"`
 	Entrants []string `json:"entrants,omitempty"`
