@@ -1,7 +1,7 @@
 package arena
 
 import (
-	"maps"
+	"cmp"
 	"math"
 	"slices"
 
@@ -111,18 +111,27 @@ func (all Outcomes) estimate(measure func(Outcome) float64) Estimate {
 // Games that share an opening are not independent, so the variance is taken between openings.
 func (all Outcomes) effective(measure func(Outcome) float64) (mean, flips float64) {
 	type cluster struct{ games, sum float64 }
-	clusters := map[int32]cluster{}
-	for _, game := range all {
-		c := clusters[game.Opening]
-		clusters[game.Opening] = cluster{c.games + 1, c.sum + measure(game)}
+	byOpening := func(a, b Outcome) int { return cmp.Compare(a.Opening, b.Opening) }
+	sorted := all
+	if !slices.IsSortedFunc(all, byOpening) {
+		sorted = slices.Clone(all)
+		slices.SortFunc(sorted, byOpening)
+	}
+	clusters := make([]cluster, 0, len(all)/2)
+	for i, game := range sorted {
+		if i == 0 || game.Opening != sorted[i-1].Opening {
+			clusters = append(clusters, cluster{})
+		}
+		c := &clusters[len(clusters)-1]
+		c.games++
+		c.sum += measure(game)
 	}
 	mean, n := all.Mean(measure), float64(len(clusters))
 	if n == 1 {
 		return mean, 0 // one opening says nothing of how they vary
 	}
 	squares := 0.0
-	for _, opening := range slices.Sorted(maps.Keys(clusters)) {
-		c := clusters[opening]
+	for _, c := range clusters {
 		residual := (c.sum - float64(c.games*mean)) * n / float64(len(all))
 		squares += float64(residual * residual)
 	}

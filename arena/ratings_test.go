@@ -1,6 +1,7 @@
 package arena_test
 
 import (
+	"cmp"
 	"math"
 	"testing"
 
@@ -32,6 +33,59 @@ func TestRatingsCoverTheTrueStrengths(t *testing.T) {
 			}
 			if covered < 0.93 || pairs == 100 && covered > 0.97 {
 				t.Errorf("%+v, %d pairs: covered %.1f%%", p, pairs, 100*covered)
+			}
+		}
+	}
+}
+
+// Player 1 is a copy of player 0, so the two tie on every opening, and their games against 2 are the same games.
+func TestRatingsCoverTheTrueStrengthsWhenPairingsShareTheirLuck(t *testing.T) {
+	const trials, pairs = 1000, 100
+	random, covered := chance.New(4), 0.0
+	for range trials {
+		shared := pairing{}.simulate(random, scoreAt(90), pairs)
+		played := []arena.Pairing{{A: 0, B: 1, Games: tied(pairs)}, {A: 0, B: 2, Games: shared}, {A: 1, B: 2, Games: shared}}
+		if e := must.Get(arena.Ratings(3, played))[2]; e.Low <= -60 && -60 <= e.High {
+			covered += 1.0 / trials
+		}
+	}
+	if covered < 0.93 {
+		t.Errorf("covered %.1f%%", 100*covered)
+	}
+}
+
+// tied returns games in which each side wins once from every opening.
+func tied(pairs int32) (games arena.Outcomes) {
+	for pair := range pairs {
+		games = append(games, arena.Outcome{Opening: pair, Sign: 1}, arena.Outcome{Opening: pair, Sign: -1})
+	}
+	return games
+}
+
+func TestWithEqualGamesRatingsFollowTheScores(t *testing.T) {
+	const players, pairs = 5, 30
+	random := chance.New(5)
+	for range 100 {
+		var played []arena.Pairing
+		var lead [players]int // wins less losses
+		for a := range players {
+			for b := range a {
+				games := pairings[random.IntN(len(pairings))].simulate(random, 0.2+0.6*random.Float64(), pairs)
+				if a == 1 {
+					games = tied(pairs)
+				}
+				played = append(played, arena.Pairing{A: a, B: b, Games: games})
+				tally := games.Tally()
+				lead[a] += tally.Wins - tally.Losses
+				lead[b] -= tally.Wins - tally.Losses
+			}
+		}
+		ratings := must.Get(arena.Ratings(players, played))
+		for a := range players {
+			for b := range a {
+				if cmp.Compare(lead[a], lead[b]) != cmp.Compare(ratings[a].Value, ratings[b].Value) {
+					t.Fatalf("the leads %v are rated %v", lead, ratings)
+				}
 			}
 		}
 	}

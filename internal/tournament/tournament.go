@@ -9,7 +9,6 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/internal/chance"
 	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/runs"
 )
@@ -49,12 +48,11 @@ type Pairing struct {
 	runs.Record
 }
 
-// Matches returns the tournament's matches. Each has openings of its own, so they are independent.
+// Matches returns the tournament's matches. All have the same openings, so that luck in them favours nobody.
 func (t Tournament) Matches() (matches []arena.Match) {
 	for a := range t.Agents {
 		for b := a + 1; b < len(t.Agents) && (a == 0 || !t.Gauntlet); b++ {
-			seed := chance.Derive(t.Seed, uint64(a), uint64(b))
-			matches = append(matches, arena.Match{A: t.Agents[a], B: t.Agents[b], Openings: t.Openings, Seed: seed, Games: t.Games})
+			matches = append(matches, arena.Match{A: t.Agents[a], B: t.Agents[b], Openings: t.Openings, Seed: t.Seed, Games: t.Games})
 		}
 	}
 	return matches
