@@ -4,13 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/book"
-	"github.com/spar/spar/internal/disk"
+	"github.com/spar/spar/internal/names"
 	"github.com/spar/spar/internal/records"
 	"github.com/spar/spar/search"
 )
@@ -21,9 +20,9 @@ func (p *program) bookCommand() *urfave.Command {
 		Usage:       "make an opening book from the games in some files, or from an agent's search",
 		Description: "Any agent plays from it with the option book, as in wpc,book=book.json.",
 		Flags: []urfave.Flag{
-			textFlag("out", "book.json", "write the book to a new `FILE`"),
+			textFlag("out", "book.json", "write the book to a new `FILE`"), forceFlag(),
 			numberFlag("plies", 10, 1, 100, "cover the first `N` plies"),
-			numberFlag("min-games", 2, 1, 1e9, "from files, keep the moves that at least `N` games made"),
+			numberFlag("min-games", 2, 1, 1_000_000_000, "from files, keep the moves that at least `N` games made"),
 			textFlag("agent", "", "take the best moves of `AGENT`"), depthFlag(),
 			numberFlag("width", 3, 1, games.MaxMoves, "with an agent, answer the opponent's best `N` moves"),
 			jsonFlag(),
@@ -38,16 +37,13 @@ func (p *program) book(c *urfave.Context) error {
 		return err
 	}
 	build, path := p.bookFromRecords, c.String("out")
-	switch {
-	case c.IsSet("agent") == (c.NArg() > 1):
-		return wrongCall{errors.New("a book is made from files of games or from an --agent: give one or the other")}
-	case !c.IsSet("agent") && (c.IsSet("depth") || c.IsSet("width")):
-		return wrongCall{errors.New("--depth and --width are for a book from an --agent")}
-	case !disk.Has(filepath.Dir(path)):
-		return wrongCall{fmt.Errorf("there is no folder %s", filepath.Dir(path))}
-	case disk.Has(path):
-		return wrongCall{fmt.Errorf("%s exists already: choose another --out", path)}
-	case c.IsSet("agent"):
+	if err := checkBookFlags(c); err != nil {
+		return wrongCall{err}
+	}
+	if err := checkNew(c, path); err != nil {
+		return err
+	}
+	if c.IsSet("agent") {
 		build = p.bookFromSearch
 	}
 	b, err := build(c, game)
@@ -61,6 +57,30 @@ func (p *program) book(c *urfave.Context) error {
 		return err
 	}
 	return p.print(c, bookResult{path, len(b.Positions)})
+}
+
+// checkBookFlags refuses the flags and agent options that could have no effect on the book.
+func checkBookFlags(c *urfave.Context) error {
+	fromAgent := c.IsSet("agent")
+	switch {
+	case fromAgent == (c.NArg() > 1):
+		return errors.New("a book is made from files of games or from an --agent: give one or the other")
+	case !fromAgent && (c.IsSet("depth") || c.IsSet("width")):
+		return errors.New("--depth and --width are for a book from an --agent")
+	case fromAgent && c.IsSet("min-games"):
+		return errors.New("--min-games is for a book from files of games: name those in place of --agent")
+	case c.IsSet("width") && get[int](c, "plies") == 1:
+		return errors.New("--width counts the opponent's moves that are answered, and one ply has no answer: raise --plies")
+	case c.IsSet("depth") && names.Option(c.String("agent"), "depth") != "":
+		return errors.New("--depth has no effect beside the agent's own option depth: give one or the other")
+	}
+	for _, key := range []string{"epsilon", "second-best", "book", "solve", "blind"} {
+		if names.Option(c.String("agent"), key) != "" {
+			return fmt.Errorf("%s has no effect on a book, which holds the best moves of the agent's search: "+
+				"give it to the agent that plays from the book", key)
+		}
+	}
+	return nil
 }
 
 func (p *program) bookFromRecords(c *urfave.Context, game *games.Game) (*book.Book, error) {

@@ -64,6 +64,10 @@ func (p *program) export(c *urfave.Context) error {
 	if export == nil {
 		return wrongCall{suggest.Unknown("format", c.String("format"), slices.Collect(maps.Keys(exporters)))}
 	}
+	if _, options := names.Split(spec); options != "" {
+		return wrongCall{fmt.Errorf("%s has no effect on export, since no format holds more than the network: "+
+			"give options to a command in which the agent plays, such as match", strings.TrimPrefix(options, ","))}
+	}
 	game, err := p.gameOf(spec)
 	if err != nil {
 		return err

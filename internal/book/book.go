@@ -2,6 +2,7 @@
 package book
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,8 +51,20 @@ func stepOf(c games.Cursor, m games.Move) step {
 	return s
 }
 
-// Save writes the book to a file.
-func (b *Book) Save(path string) error { return disk.WriteJSON(path, b) }
+// Save writes the book to a file that the user named.
+func (b *Book) Save(path string) error {
+	file, err := disk.Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	encoder := json.NewEncoder(file)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(b); err != nil {
+		return err
+	}
+	return file.Commit()
+}
 
 // Load reads and opens a book.
 func Load(game *games.Game, path string) (*Book, error) {
@@ -62,7 +75,7 @@ func Load(game *games.Game, path string) (*Book, error) {
 	case err != nil:
 		return nil, err
 	case b.Format < 1 || b.Positions == nil:
-		return nil, errors.New("it is not a book: make one with spar book")
+		return nil, errors.New("it is damaged, or not a book: make one with spar book")
 	}
 	return b, b.Open(game)
 }
