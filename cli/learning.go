@@ -133,6 +133,7 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, method learn.Me
 	} else if p.cluster != nil {
 		env.Venue = p.cluster.Venue(game.WithMaxPlies(method.Shared().MaxPlies))
 	}
+	folder.Claim.Warn = p.warnOfDeletion
 	summary, err := folder.Run(c.Context, method, env, func(s runs.Status) {
 		note := grouped(s.Games) + " games"
 		switch {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/spar/spar/internal/strictjson"
 	"github.com/spar/spar/internal/textfile"
 )
 
@@ -42,13 +43,16 @@ func Read(r io.Reader) (*Model, error) {
 	case err != nil:
 		return nil, fmt.Errorf("it is damaged, or not an agent file: %w", err)
 	case header.Format < 1:
-		return nil, errors.New("it is not an agent file: it names no format")
+		return nil, errors.New("it is damaged, or not an agent file: it names no format")
 	case header.Format > format:
 		return nil, fmt.Errorf("its format %d is newer than this Spar's %d: upgrade Spar", header.Format, format)
 	}
 	decoder, f := json.NewDecoder(bytes.NewReader(text)), file{Model: new(Model)}
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&f); err != nil {
+		return nil, fmt.Errorf("it is damaged: %w", err)
+	}
+	if err := strictjson.Check[file](text); err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
 	return f.Model, nil

@@ -13,7 +13,7 @@ import (
 // numbers and the Nodes the next ones. Every link leads to a higher number, and the last node is
 // the output.
 type Graph struct {
-	Nodes []Node `json:"nodes"`
+	Nodes []Node `json:"nodes" strict:"nonempty"`
 	Links []Link `json:"links"`
 }
 

@@ -26,9 +26,9 @@ const (
 type Inputs struct {
 	Board       Encoding        `json:"board"`
 	PieceValues []float32       `json:"piece_values,omitempty"` // for Signed, one for each kind
-	Features    []games.Feature `json:"features"`
+	Features    []games.Feature `json:"features" strict:"optional"`
 	// Symmetric makes the value the mean, before the last squashing, over the board's symmetries.
-	Symmetric bool `json:"symmetric"`
+	Symmetric bool `json:"symmetric" strict:"optional"`
 }
 
 // NewInputs returns an encoding of a game's board, followed by some features.

@@ -16,14 +16,14 @@ import (
 
 // MLP is a multilayer network. Its hidden layers apply ReLU, and its last has one node.
 type MLP struct {
-	Layers []Layer    `json:"layers"`
+	Layers []Layer    `json:"layers" strict:"nonempty"`
 	Output Activation `json:"output"`
 }
 
 // Layer has a bias for each of its nodes, and for each of its inputs a weight to each node.
 type Layer struct {
-	Biases  []float32 `json:"biases"`
-	Weights []float32 `json:"weights"`
+	Biases  []float32 `json:"biases" strict:"nonempty"`
+	Weights []float32 `json:"weights" strict:"nonempty"`
 }
 
 // The largest MLP.

@@ -13,15 +13,15 @@ type Tuples struct {
 	Phases int          `json:"phases"`
 	Tables []TupleTable `json:"tables"`
 	// Linear has, for each phase, a bias and then a weight for each feature among the inputs.
-	Linear []float32  `json:"linear"`
+	Linear []float32  `json:"linear" strict:"nonempty"`
 	Output Activation `json:"output"`
 }
 
 // TupleTable is the weights that some lists of cells share. The cells are the digits of an index, the
 // first the highest: 0 if empty, then the mover's kinds of piece, then the opponent's.
 type TupleTable struct {
-	Placements [][]int   `json:"placements"`
-	Weights    []float32 `json:"weights"` // phase by phase
+	Placements [][]int   `json:"placements" strict:"nonempty"`
+	Weights    []float32 `json:"weights" strict:"nonempty"` // phase by phase
 }
 
 // The largest n-tuple network.

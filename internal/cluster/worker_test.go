@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 	"testing"
 	"time"
@@ -84,7 +85,8 @@ func TestAJobCannotNameAFileOrAnEngine(t *testing.T) {
 		`init = "../mine.json"`: "did not come with the job", `opponents = ["wpc,book=/mine.json"]`: "did not come with the job",
 		`openings = ["mine.txt"]`: "did not come with the job", `yardstick = "gtp:true"`: "outside engine",
 	} {
-		run := runs.Bundle{"run.json": []byte(`{"format": 1, "learner": "evolve"}`), "config.toml": []byte("budget = 1\n" + setting)}
+		info := must.Get(json.Marshal(runs.Info{Format: 1, Learner: "evolve"}))
+		run := runs.Bundle{"run.json": info, "config.toml": []byte("budget = 1\n" + setting)}
 		must.Fail(t, do(t.Context(), s, job{Game: "othello", Rules: rules(othello.Game), Run: run}), saying)
 	}
 	must.Fail(t, do(t.Context(), s, job{Game: "othello", Rules: rules(othello.Game), Run: runs.Bundle{"../mine": {1}}}), "no file of a run")

@@ -8,35 +8,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 
-	"github.com/gofrs/flock"
-
+	"github.com/spar/spar/internal/strictjson"
 	"github.com/spar/spar/internal/textfile"
 )
-
-// LockFile is in every folder that has ever been claimed.
-const LockFile = ".spar-lock"
-
-// halfWritten matches the temporary files of writes that were killed.
-var halfWritten = regexp.MustCompile(`^` + regexp.QuoteMeta(ownPrefix) + `[A-Z2-7]{26,}$`)
-
-// Claim keeps other processes out of a folder until the lock is closed or this process ends.
-func Claim(dir string) (io.Closer, error) {
-	lock := flock.New(filepath.Join(dir, LockFile), flock.SetPermissions(0o666))
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, err
-	} else if !locked {
-		return nil, fmt.Errorf("folder %q is in use by another process", dir)
-	}
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if halfWritten.MatchString(entry.Name()) {
-			_ = os.Remove(filepath.Join(dir, entry.Name())) // if it stays, it does no harm
-		}
-	}
-	return lock, nil
-}
 
 // Has reports whether there is anything at a path.
 func Has(path string) bool {
@@ -65,10 +40,14 @@ func Copy(path, source string) error {
 		return err
 	}
 	defer file.Close()
+	return writeBelow(path, file)
+}
+
+func writeBelow(path string, r io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return write(path, file)
+	return write(path, r)
 }
 
 func write(path string, r io.Reader) error {
@@ -92,7 +71,7 @@ func WriteJSON[T any](path string, value T) error {
 	return Write(path, append(text, '\n'))
 }
 
-// ReadJSON reads what [WriteJSON] wrote.
+// ReadJSON reads what [WriteJSON] wrote. A value that is null or missing is damage, as [strictjson] defines.
 func ReadJSON[T any](path string, value *T) error {
 	file, err := os.Open(path)
 	if err != nil {
@@ -105,6 +84,9 @@ func ReadJSON[T any](path string, value *T) error {
 	}
 	if err == nil {
 		err = json.Unmarshal(text, value)
+	}
+	if err == nil {
+		err = strictjson.Check[T](text)
 	}
 	if err != nil {
 		return fmt.Errorf("%s is damaged: %w", path, err)

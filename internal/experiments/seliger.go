@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -113,10 +114,21 @@ type seligerRun struct {
 	Random         float64
 }
 
+// Check finds damage in a stored run.
+func (r seligerRun) Check() error {
+	if n := len(r.Generations); n == 0 || len(r.Training) != n || len(r.Test) != n {
+		return errors.New("its curves are empty or uneven")
+	}
+	return nil
+}
+
 func seliger(ctx context.Context, t *trial) error {
 	all, err := overSeeds(t, 3, func(seed uint64) (seligerRun, error) { return t.seligerSeed(ctx, seed) })
 	if err != nil {
 		return err
+	}
+	if slices.ContainsFunc(all, func(r seligerRun) bool { return !slices.Equal(r.Generations, all[0].Generations) }) {
+		return fmt.Errorf("the steps of %s are damaged: their curves differ in length: delete them, and they are measured again", t.Dir)
 	}
 	curves := []report.Series{{Name: "test"}, {Name: "training"}, {Name: "a random legal move"}}
 	for i, generation := range all[0].Generations {

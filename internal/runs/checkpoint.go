@@ -10,9 +10,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/disk"
 	"github.com/spar/spar/internal/journal"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/learn"
@@ -35,24 +37,34 @@ type checkpoint struct {
 	Champion    []byte   // likewise: its agent file
 }
 
-// ErrDamaged is in the error for a checkpoint that cannot be read.
+// ErrDamaged is in the error for a run that cannot go on from what its folder holds.
 var ErrDamaged = errors.New("damaged")
 
 const maxCheckpointMegabytes = 512
 
 var errLargeCheckpoint = fmt.Errorf("it is past the limit of %d MB", maxCheckpointMegabytes)
 
-// readCheckpoint returns an empty checkpoint for a run that has yet to save one.
+// readCheckpoint returns an empty checkpoint for a run that has yet to save one. A run with a
+// champion has saved one, and to go on without it would replace the champion with an untrained one.
 func readCheckpoint(path string) (c checkpoint, err error) {
+	dir := filepath.Dir(path)
+	hasChampion := disk.Has(filepath.Join(dir, ChampionFile))
+	advice := "delete it to run again from the start"
+	if hasChampion {
+		advice = fmt.Sprintf("the run cannot go on, but a new one can start from its champion, with --init %s", dir)
+	}
 	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && hasChampion:
+		return c, fmt.Errorf("%s is %w (it has no %s): %s", dir, ErrDamaged, checkpointFile, advice)
+	case errors.Is(err, fs.ErrNotExist):
 		return c, nil
-	} else if err != nil {
+	case err != nil:
 		return c, err
 	}
 	defer file.Close()
 	if err := c.decode(file); err != nil {
-		return c, fmt.Errorf("%s is %w (%w): delete it to run again from the start", path, ErrDamaged, err)
+		return c, fmt.Errorf("%s is %w (%w): %s", path, ErrDamaged, err, advice)
 	}
 	return c, nil
 }

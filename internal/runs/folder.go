@@ -5,7 +5,6 @@ package runs
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,7 +21,7 @@ const (
 	ConfigFile     = "config.toml"
 	ChampionFile   = "champion.json"
 	MetricsFile    = "metrics.csv"
-	infoFile       = "run.json" // written last at the start: a folder that has it is a run
+	infoFile       = "run.json" // a folder that has it is a run
 	checkpointFile = "checkpoint.gz"
 	copiesFolder   = "inputs"
 	stagesFolder   = "stages"
@@ -31,7 +30,10 @@ const (
 // StudyFile marks a folder of many runs.
 const StudyFile = "study.json"
 
-var ownFiles = []string{ConfigFile, ChampionFile, MetricsFile, infoFile, checkpointFile, copiesFolder, stagesFolder, report.File}
+var layout = disk.Layout{
+	Marker: infoFile,
+	Others: []string{ConfigFile, ChampionFile, MetricsFile, checkpointFile, copiesFolder, stagesFolder, report.File, report.Folder},
+}
 
 // format is the version of the run folder. A change that older versions would misread raises it.
 const format = 1
@@ -53,7 +55,8 @@ type Info struct {
 type Folder struct {
 	Dir  string
 	Info Info
-	lock io.Closer
+	// Claim puts back what is deleted while the run goes on.
+	Claim *disk.Folder
 }
 
 // Version returns the version of Spar that this program was built with.
@@ -84,8 +87,7 @@ func Fresh(prefix string) (string, error) {
 	}
 }
 
-// Create claims a folder for a new run. It refuses one in which it would overwrite anything but the
-// remains of a run that was killed before it began.
+// Create claims a folder for a new run. It refuses one in which the run would overwrite anything.
 func Create(dir string, info Info) (*Folder, error) {
 	info.Format, info.Version, info.Program = format, Version(), Program()
 	info.Platform = fmt.Sprintf("%s/%s, %s, %d cores", runtime.GOOS, runtime.GOARCH, runtime.Version(), runtime.NumCPU())
@@ -93,17 +95,12 @@ func Create(dir string, info Info) (*Folder, error) {
 	if f.has(StudyFile) {
 		return nil, fmt.Errorf("folder %q already holds a study: choose another", dir)
 	}
-	if err := disk.Vacant(dir, ownFiles...); err != nil && !f.has(disk.LockFile) && !f.has(infoFile) {
-		return nil, err
+	if f.has(infoFile) {
+		return nil, fmt.Errorf("folder %q already holds a run: resume it, or choose another", dir)
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	var err error
+	if f.Claim, err = disk.Start(dir, layout); err != nil {
 		return nil, err
-	}
-	if err := f.claim(); err != nil {
-		return nil, err
-	}
-	if f.has(infoFile) || f.has(ChampionFile) || f.has(checkpointFile) {
-		return nil, errors.Join(fmt.Errorf("folder %q already holds a run: resume it, or choose another", dir), f.Close())
 	}
 	return f, nil
 }
@@ -115,7 +112,8 @@ func Open(dir string) (*Folder, error) {
 		return nil, err
 	}
 	f := &Folder{Dir: dir, Info: info}
-	return f, f.claim()
+	f.Claim, err = disk.Claim(dir, layout)
+	return f, err
 }
 
 // ReadInfo reads the run.json of a run, which may be going on.
@@ -139,18 +137,39 @@ func ReadInfo(dir string) (info Info, err error) {
 	return info, nil
 }
 
-func (f *Folder) claim() (err error) {
-	f.lock, err = disk.Claim(f.Dir)
-	return err
-}
-
 // Close lets other processes use the folder.
-func (f *Folder) Close() error { return f.lock.Close() }
+func (f *Folder) Close() error { return f.Claim.Close() }
 
-func (f *Folder) path(name string) string { return filepath.Join(f.Dir, name) }
+func (f *Folder) path(name string) string {
+	if f.Claim == nil {
+		return filepath.Join(f.Dir, name)
+	}
+	return filepath.Join(f.Claim.Place(), name)
+}
 
 func (f *Folder) has(name string) bool { return disk.Has(f.path(name)) }
 
 func (f *Folder) write(name string, data []byte) error { return disk.Write(f.path(name), data) }
 
-func (f *Folder) writeInfo() error { return disk.WriteJSON(f.path(infoFile), f.Info) }
+// writeInfo writes run.json, the first of which makes the folder a run.
+func (f *Folder) writeInfo() error {
+	if err := disk.WriteJSON(f.path(infoFile), f.Info); err != nil {
+		return err
+	}
+	return f.Claim.Begin()
+}
+
+// saveWith calls write in a folder that is whole, and that may have moved for it: see [disk.Folder.Save].
+func (f *Folder) saveWith(write func() error) error {
+	err := f.Claim.Save(func() error {
+		f.Dir = f.Claim.Dir
+		return write()
+	})
+	if errors.Is(err, disk.ErrLost) {
+		return fmt.Errorf("the run is %w: %w", ErrDamaged, err)
+	}
+	return err
+}
+
+// makeWhole puts back what has been deleted, and takes hold of what is new.
+func (f *Folder) makeWhole() error { return f.saveWith(func() error { return nil }) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,6 +38,7 @@ type runner struct {
 	gym     *gym.Gym
 	journal journal.Venue
 	watch   func(Status)
+	home    string // the folder in which the settings name their files, though the run may have moved since
 
 	state   func() ([]byte, error) // the learner's, if it is newer than the checkpoint's
 	saved   time.Time
@@ -47,33 +49,45 @@ type runner struct {
 // Run takes a run from wherever it stands to its end, and tells watch how it goes. Of the settings
 // that it had, only its length may have changed.
 func (f *Folder) Run(ctx context.Context, method learn.Method, env learn.Env, watch func(Status)) (*Summary, error) {
-	r := &runner{Folder: f, method: method, env: env, watch: watch, saved: time.Now()}
+	r := &runner{Folder: f, method: method, env: env, watch: watch, home: f.Dir, saved: time.Now()}
+	if err := f.makeWhole(); err != nil {
+		return nil, err
+	}
+	summary, err := r.run(ctx)
+	if err != nil {
+		// Whatever stopped the run, there must be a folder to go on from.
+		return nil, cmp.Or(f.makeWhole(), err)
+	}
+	return summary, nil
+}
+
+func (r *runner) run(ctx context.Context) (*Summary, error) {
 	config, err := r.restore()
 	if err != nil {
 		return nil, Refusal{err}
 	}
 	if r.Summary != nil {
-		return r.Summary, r.publish()
+		return r.Summary, r.saveWith(r.publish)
 	}
 	staged, err := r.runStages(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if s := method.Shared(); s.Budget > 0 {
+	if s := r.method.Shared(); s.Budget > 0 {
 		defer func(whole int) { s.Budget = whole }(s.Budget)
 		s.Budget = max(s.Budget-staged, 1)
 	}
 	if err := r.prepare(); err != nil {
 		return nil, Refusal{err}
 	}
-	if err := f.write(ConfigFile, config); err != nil {
+	if err := r.saveWith(func() error { return r.write(ConfigFile, config) }); err != nil {
 		return nil, err
 	}
 	if err := r.measureDue(ctx); err != nil {
 		return nil, err
 	}
 	r.env.Venue, r.env.Report = &r.journal, func(p learn.Progress) error { return r.record(ctx, p) }
-	result, err := method.Run(ctx, r.env)
+	result, err := r.method.Run(ctx, r.env)
 	if err != nil {
 		return nil, err
 	}
@@ -164,6 +178,10 @@ func (r *runner) rest(stopping bool) error {
 	return nil
 }
 
+// ErrMoved stops work of several runs that has been saved in another folder, since it has yet to read
+// files by their old paths.
+var ErrMoved = errors.New("its folder was deleted, so it is saved in another")
+
 func (r *runner) save() (err error) {
 	began := time.Now()
 	if r.state != nil {
@@ -177,11 +195,16 @@ func (r *runner) save() (err error) {
 	if err != nil {
 		return err
 	}
-	if err := r.write(checkpointFile, data); err != nil {
-		return err
-	}
-	err = r.publish()
+	err = r.saveWith(func() error {
+		if err := r.write(checkpointFile, data); err != nil {
+			return err
+		}
+		return r.publish()
+	})
 	r.saved, r.saving = time.Now(), time.Since(began)
+	if err == nil && r.Dir != r.home && r.Claim.Outer != nil {
+		return ErrMoved
+	}
 	return err
 }
 
@@ -206,5 +229,5 @@ func (r *runner) publish() error {
 
 // shortName leaves out the folder from the names of the run's own copies of agents.
 func (r *runner) shortName(name string) string {
-	return strings.ReplaceAll(name, filepath.Clean(r.Dir)+string(filepath.Separator), "")
+	return strings.ReplaceAll(name, filepath.Clean(r.home)+string(filepath.Separator), "")
 }

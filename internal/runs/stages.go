@@ -104,6 +104,7 @@ func (r *runner) runStage(ctx context.Context, name, dir string) (*Summary, erro
 		return nil, err
 	}
 	defer folder.Close()
+	folder.Claim.Outer = r.Claim
 	return folder.Run(ctx, method, r.env, func(s Status) {
 		s.Stage = name
 		r.watch(s)

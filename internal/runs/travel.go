@@ -107,5 +107,5 @@ func (f *Folder) Receive(data []byte, method learn.Method, env learn.Env) error 
 	if !slices.Equal(c.Settings, settings.Of(method).List()) {
 		return errors.New("the worker ran other settings")
 	}
-	return f.write(checkpointFile, data)
+	return f.saveWith(func() error { return f.write(checkpointFile, data) })
 }

@@ -3,13 +3,9 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -25,14 +21,18 @@ import (
 )
 
 const (
-	planFile     = runs.StudyFile   // written last at the start: a folder that has it is a study
-	startingFile = ".starting.json" // the plan until then
-	runsFolder   = "runs"
-	stepsFolder  = "steps"
+	planFile    = runs.StudyFile // a folder that has it is a study
+	runsFolder  = "runs"
+	stepsFolder = "steps"
 
 	// format is the version of the folder. A change that older versions would misread raises it.
 	format = 1
 )
+
+var layout = disk.Layout{
+	Marker: planFile,
+	Others: []string{runsFolder, stepsFolder, "inputs", "results.csv", report.File, report.Folder},
+}
 
 // Plan is what was asked for. A comparison's settings are in its runs.
 type Plan struct {
@@ -55,6 +55,8 @@ type Tools struct {
 	Env    learn.Env
 	Recipe func(learner, name string) (learn.Method, error)
 	Watch  func(done, total int, note string)
+	// Warn, if set, hears that deleted files were saved again, and where.
+	Warn func(message string)
 	// Farm, if set, has the run in a folder finished elsewhere, and returns its checkpoint.
 	Farm func(ctx context.Context, dir string) ([]byte, error)
 }
@@ -65,7 +67,7 @@ type Lab struct {
 	Tools
 	Dir string
 
-	lock        io.Closer                         // nil if the study is only being read
+	folder      *disk.Folder                      // nil if the study is only being read
 	done, total int                               // of its runs and steps
 	farmed      map[string]func() ([]byte, error) // waits for the checkpoint of each run that is elsewhere
 }
@@ -76,30 +78,34 @@ var ErrUnfinished = errors.New("it has not finished")
 // Is reports whether a folder holds a study.
 func Is(dir string) bool { return disk.Has(filepath.Join(dir, planFile)) }
 
-// Create claims a folder for a new study, which it holds once [Lab.Begin] is called.
+// Create claims a folder for a new study, and refuses one in which it would overwrite anything. Until
+// [Lab.Begin], the lab's Dir is a hidden folder inside it.
 func Create(dir string, plan Plan, tools Tools) (*Lab, error) {
 	plan.Format = format
-	l := &Lab{Plan: plan, Tools: tools, Dir: dir}
 	if Is(dir) {
 		return nil, fmt.Errorf("folder %q already holds a study: resume it, or choose another", dir)
 	}
-	// A start that was killed leaves its mark, and runs that have not begun.
-	begun, mark := disk.Has(filepath.Join(dir, startingFile)), filepath.Join(dir, startingFile)
-	if err := disk.Vacant(dir, runsFolder, stepsFolder, runs.ConfigFile, "results.csv", report.File, report.Folder); err != nil && !begun {
+	if err := disk.Vacant(dir, runs.ConfigFile); err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	folder, err := disk.Start(dir, layout)
+	if err != nil {
 		return nil, err
 	}
-	if err := l.Claim(); err != nil {
-		return nil, err
-	}
-	return l, cmp.Or(os.RemoveAll(filepath.Join(dir, runsFolder)), disk.WriteJSON(mark, l.Plan))
+	folder.Warn = tools.Warn
+	return &Lab{Plan: plan, Tools: tools, Dir: folder.Place(), folder: folder}, nil
 }
 
 // Begin makes the folder a study.
 func (l *Lab) Begin() error {
-	return os.Rename(filepath.Join(l.Dir, startingFile), filepath.Join(l.Dir, planFile))
+	if err := disk.WriteJSON(filepath.Join(l.Dir, planFile), l.Plan); err != nil {
+		return err
+	}
+	if err := l.folder.Begin(); err != nil {
+		return err
+	}
+	l.Dir = l.folder.Dir
+	return l.Restore()
 }
 
 // Read opens a study for reading. It needs its Tools before it is used.
@@ -117,12 +123,38 @@ func Read(dir string) (*Lab, error) {
 
 // Claim lets the study do its work, and keeps other processes out until it is closed.
 func (l *Lab) Claim() (err error) {
-	l.lock, err = disk.Claim(l.Dir)
-	return err
+	if l.folder, err = disk.Claim(l.Dir, layout); err != nil {
+		return err
+	}
+	l.folder.Warn = l.Warn
+	return l.Restore()
 }
 
 // Close ends a Claim.
-func (l *Lab) Close() error { return l.lock.Close() }
+func (l *Lab) Close() error { return l.folder.Close() }
+
+// Restore puts back what has been deleted of a claimed study. If it has to do so in another folder,
+// it changes Dir and returns [runs.ErrMoved].
+func (l *Lab) Restore() error { return l.save(func() error { return nil }) }
+
+// save calls write in a folder that is whole: see [disk.Folder.Save].
+func (l *Lab) save(write func() error) error {
+	if l.folder == nil || l.folder.Place() != l.folder.Dir { // it is only being read, or has not begun
+		return write()
+	}
+	home := l.Dir
+	err := l.folder.Save(func() error {
+		l.Dir = l.folder.Dir
+		return write()
+	})
+	switch {
+	case errors.Is(err, disk.ErrLost):
+		return fmt.Errorf("the study is %w: %w", runs.ErrDamaged, err)
+	case err == nil && l.Dir != home:
+		return runs.ErrMoved
+	}
+	return err
+}
 
 // Expect says how many runs and steps the study has.
 func (l *Lab) Expect(total int) { l.total = total }
@@ -146,8 +178,11 @@ func (l *Lab) RunDir(name string) string { return filepath.Join(l.Dir, runsFolde
 
 // Prepare gives a run its folder, unless it has one.
 func (l *Lab) Prepare(name, learner, recipe string, method learn.Method) error {
-	if l.lock == nil {
+	if l.folder == nil {
 		return nil
+	}
+	if err := l.Restore(); err != nil {
+		return err
 	}
 	folder, err := runs.Ensure(l.RunDir(name), runs.Info{Game: l.Game, Learner: learner, Recipe: recipe}, method, l.Env.Agents)
 	if err != nil {
@@ -158,7 +193,7 @@ func (l *Lab) Prepare(name, learner, recipe string, method learn.Method) error {
 
 // Ahead says that a prepared run will be wanted, so that a Farm can begin on it.
 func (l *Lab) Ahead(ctx context.Context, name string) {
-	if info, err := runs.ReadInfo(l.RunDir(name)); l.Farm == nil || l.lock == nil || l.farmed[name] != nil || err != nil || info.Summary != nil {
+	if info, err := runs.ReadInfo(l.RunDir(name)); l.Farm == nil || l.folder == nil || l.farmed[name] != nil || err != nil || info.Summary != nil {
 		return
 	}
 	if l.farmed == nil {
@@ -172,13 +207,16 @@ func (l *Lab) Ahead(ctx context.Context, name string) {
 // Run takes a prepared run to its end.
 func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error) {
 	defer func() { l.done++ }()
+	if err := l.Restore(); err != nil {
+		return nil, err
+	}
 	run, err := runs.Read(l.RunDir(name))
 	switch {
 	case err == nil && run.Info.Summary != nil && run.Summary != nil && disk.Has(run.Champion()):
 		return run, nil
-	case err != nil && (l.lock != nil || l.Entrants != nil): // an experiment makes each folder in its turn
+	case err != nil && (l.folder != nil || l.Entrants != nil): // an experiment makes each folder in its turn
 		return nil, fmt.Errorf("the study is %w: %w", runs.ErrDamaged, err)
-	case l.lock == nil:
+	case l.folder == nil:
 		return nil, ErrUnfinished
 	}
 	method, err := l.Recipe(run.Info.Learner, recipes.Default)
@@ -190,6 +228,7 @@ func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error
 		return nil, err
 	}
 	defer folder.Close()
+	folder.Claim.Outer = l.folder
 	if l.Ahead(ctx, name); l.farmed[name] != nil {
 		l.Display(0, note)
 		checkpoint, err := l.farmed[name]()
@@ -216,39 +255,8 @@ func (l *Lab) Agent(spec, name string, options search.Options) (*agents.Agent, e
 	return agent, err
 }
 
-// Step returns the result of some work, which it keeps under a name as JSON.
-func Step[T any](l *Lab, name string, work func() (T, error)) (result T, err error) {
-	defer func() { l.done++ }()
-	path := filepath.Join(l.Dir, stepsFolder, name+".json")
-	if err = disk.ReadJSON(path, &result); !errors.Is(err, fs.ErrNotExist) {
-		if err != nil {
-			err = fmt.Errorf("%w: delete it, and it is measured again", err)
-		}
-		return result, err
-	}
-	if l.lock == nil {
-		return result, ErrUnfinished
-	}
-	l.Display(0, name)
-	if result, err = work(); err != nil {
-		return result, err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return result, err
-	}
-	return result, disk.WriteJSON(path, result)
-}
-
-// Measure is the [Step] of playing a match.
-func (l *Lab) Measure(ctx context.Context, name string, match arena.Match) (runs.Record, error) {
-	return Step(l, name, func() (runs.Record, error) {
-		played, err := l.Venue().Play(ctx, match)
-		return runs.RecordOf(slices.Concat(played...)), err
-	})
-}
-
 // Publish saves the study's report.
 func (l *Lab) Publish(page *report.Page) error {
 	page.Command = l.Command
-	return page.Save(l.Dir, report.SVG, report.PDF)
+	return l.save(func() error { return page.Save(l.Dir, report.SVG, report.PDF) })
 }
