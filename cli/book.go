@@ -87,7 +87,7 @@ func (p *program) bookFromRecords(c *urfave.Context, game *games.Game) (*book.Bo
 	var read recordsResult
 	var failure error
 	all := func(yield func(records.Record) bool) {
-		failure = read.each(game, c.Args().Tail(), func(r records.Record) error {
+		failure = read.each(c.Context, game, c.Args().Tail(), func(r records.Record) error {
 			if !yield(r) {
 				return c.Err()
 			}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -33,7 +32,8 @@ type program struct {
 	agents     agents.Catalog
 	objectives map[string]evolve.Objective
 
-	cluster *cluster.Session // of the present command, if it has one
+	cluster   *cluster.Session   // of the present command, if it has one
+	interrupt context.CancelFunc // ends the present command's context
 
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -62,16 +62,12 @@ func Streams(stdin io.Reader, stdout, stderr io.Writer) Option {
 	return func(p *program) { p.stdin, p.stdout, p.stderr = stdin, stdout, stderr }
 }
 
-// Main runs the command in os.Args and exits. An interrupt stops it in good order, and a second one
-// at once.
-func Main(options ...Option) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	os.Exit(Run(ctx, os.Args, options...))
-}
+// Main runs the command in os.Args and exits. An interrupt, a hang-up or a closed pipe stops it in good
+// order, and a second interrupt at once.
+func Main(options ...Option) { os.Exit(Run(signalContext(), os.Args, options...)) }
 
 // Run runs the command in args, whose first is the program's name. It returns the exit status: 0 for
-// success, 2 for a wrong call, 130 if ctx was cancelled, and otherwise 1.
+// success, 2 for a wrong call, 130 if ctx was cancelled or the output closed, and otherwise 1.
 func Run(ctx context.Context, args []string, options ...Option) int {
 	p := &program{
 		name: typedName(args[0]), agents: agents.Catalog{}, objectives: map[string]evolve.Objective{},
@@ -80,9 +76,14 @@ func Run(ctx context.Context, args []string, options ...Option) int {
 	for _, option := range options {
 		option(p)
 	}
+	ctx, p.interrupt = context.WithCancel(ctx)
+	defer p.interrupt()
 	err := p.run(ctx, args[1:])
 	if err == nil {
 		return 0
+	}
+	if errors.Is(err, syscall.EPIPE) && p.outputClosed() { // a reader such as head has seen enough
+		return 130
 	}
 	status, message := 1, err.Error()
 	if _, wrong := errors.AsType[wrongCall](err); wrong {

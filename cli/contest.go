@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"syscall"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/journal"
+	"github.com/spar/spar/internal/disk"
 	"github.com/spar/spar/internal/names"
-	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/tournament"
 )
 
 // playFlags say how games between agents are played.
@@ -24,8 +25,8 @@ func playFlags() []urfave.Flag {
 		textFlag("openings", names.Unseen,
 			"begin games at random openings unseen in training, at start, after random:N plies, or at the lines of a `FILE`[,unseen]"),
 		numberFlag("max-plies", 0, 1, games.PlyLimit, "draw a game after `N` plies, instead of the game's own limit"),
-		textFlag("record", "", "write the games to a `FILE`, in the format of its extension or the game's usual one"),
-		seedFlag(), workersFlag(), jsonFlag(),
+		textFlag("record", "", "write the games to a new `FILE`, in the format of its extension or the game's usual one"),
+		forceFlag(), seedFlag(), workersFlag(), jsonFlag(),
 	)
 }
 
@@ -58,7 +59,7 @@ func (p *program) contest(c *urfave.Context) (*contest, error) {
 		return nil, refused(err)
 	}
 	if path, _ := names.SplitOpenings(c.String("openings")); names.IsOpeningsFile(path) {
-		p.warnOfRejections(game, path)
+		p.warnOfRejections(c.Context, game, path)
 	}
 	p.warnOfFinished(t.openings)
 	return t, nil
@@ -71,60 +72,62 @@ func (p *program) warnOfFinished(openings arena.Openings) {
 	}
 }
 
-// play lends work a venue that shows how many of some games have been played, and records them.
-func (p *program) play(c *urfave.Context, t *contest, total int, work func(arena.Venue) error) (err error) {
+// play lends work a venue that shows how many of some games have been played, and records them. If the
+// command is interrupted, work has the whole rounds so far, they are recorded, and the result is partial.
+func (p *program) play(c *urfave.Context, t *contest, total int, work func(arena.Venue) error) (partial bool, err error) {
+	replacing := disk.Has(c.String("record"))
+	out, err := createRecords(c, "record", t.game, p.contestInputs(c))
+	if err != nil {
+		return false, err
+	}
+	venue := &tournament.Rounds{Inner: t.venue, Workers: t.workers}
+	if out != nil {
+		defer out.Discard()
+		venue.Record = out.Write
+	}
+
 	var local error
 	for i := 0; c.IsSet("cluster") && local == nil && i < len(t.agents); i++ {
 		_, local = t.agents[i].Pack()
 	}
 	if err := p.join(c, local); err != nil {
-		return err
+		return false, err
 	} else if p.cluster != nil {
-		t.venue = p.cluster.Venue(t.game)
+		venue.Inner = p.cluster.Venue(t.game)
 	}
-	var played arena.Outcomes
-	progress := p.newMeter()
+
+	progress, played := p.newMeter(), 0
 	defer progress.close()
-	venue := &journal.Venue{Inner: t.venue, Workers: t.workers, Games: &played, Rest: func(bool) error {
-		progress.show(len(played), total, grouped(len(played))+" games")
-		return nil
-	}}
-	openingsFile, _ := names.SplitOpenings(c.String("openings"))
-	inputs := []string{openingsFile}
+	venue.Progress = func(games int) {
+		played += games
+		progress.show(played, total, grouped(played)+" games")
+	}
+	watching, stopWatching := context.WithCancel(c.Context)
+	defer stopWatching()
+	go p.watchOutput(watching)
+
+	err = work(venue)
+	if err != nil && c.Err() != nil {
+		partial, err = true, nil
+	}
+	// The games before a failure are worth keeping, but not at the cost of an old file.
+	if out != nil && (err == nil || !replacing) {
+		err = cmp.Or(err, out.Commit())
+	}
+	if errors.Is(err, syscall.EPIPE) && p.outputClosed() { // the records went to it
+		p.interrupt()
+		return true, nil
+	}
+	return partial, err
+}
+
+// contestInputs returns the paths that a contest may read.
+func (p *program) contestInputs(c *urfave.Context) []string {
+	openings, _ := names.SplitOpenings(c.String("openings"))
+	inputs := []string{openings}
 	for _, spec := range c.Args().Tail() {
 		name, _ := names.Split(spec)
 		inputs = append(inputs, p.agents.File(name), names.Option(spec, "book"))
 	}
-	out, err := createRecords(t.game, c.String("record"), inputs)
-	if err != nil {
-		return err
-	} else if out != nil {
-		venue.Inner = recorder{t.venue, out}
-		defer func() { err = errors.Join(err, out.Close()) }()
-	}
-	return work(venue)
-}
-
-// recorder is a venue that writes its games down.
-type recorder struct {
-	arena.Venue
-	out *records.Writer
-}
-
-func (r recorder) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
-	for i := range matches {
-		matches[i].Record = true
-	}
-	played, err := r.Venue.Play(ctx, matches...)
-	for i, outcomes := range played {
-		for n, game := range outcomes {
-			if game.Transcript == nil { // an error came before its end
-				continue
-			}
-			record := records.Record{Transcript: *game.Transcript, Event: "Spar", Result: new(game.Result())}
-			record.Players[game.Side], record.Players[game.Side.Other()] = matches[i].A.Name, matches[i].B.Name
-			outcomes[n].Transcript, err = nil, cmp.Or(err, r.out.Write(record))
-		}
-	}
-	return played, err
+	return inputs
 }

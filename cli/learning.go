@@ -9,6 +9,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/runs"
@@ -91,7 +92,11 @@ func (p *program) start(c *urfave.Context, learner string) error {
 	}
 	for _, file := range runs.Files(method, p.agents) {
 		if file.Of != "agent" {
-			p.warnOfRejections(game, file.Path)
+			p.warnOfRejections(c.Context, game, file.Path)
+		}
+		if file.Of == "openings" {
+			openings, _ := arena.LoadOpenings(game, *file.Text) // they have been found usable
+			p.warnOfFinished(openings)
 		}
 	}
 	if err := p.join(c, runs.Engine(method)); err != nil {

@@ -27,7 +27,7 @@ func (p *program) matchCommand() *urfave.Command {
 }
 
 func (p *program) match(c *urfave.Context) error {
-	test, err := parseSPRT(c.String("sprt"))
+	test, err := parseSPRT(c)
 	if err != nil {
 		return wrongCall{err}
 	}
@@ -40,18 +40,19 @@ func (p *program) match(c *urfave.Context) error {
 		total = sprtGames
 	}
 	var played arena.Outcomes
-	err = p.play(c, t, total, func(venue arena.Venue) error {
+	partial, err := p.play(c, t, total, func(venue arena.Venue) error {
 		for len(played) < total && !test.decided() {
 			m := arena.Match{A: t.agents[0], B: t.agents[1], Openings: t.openings, Seed: t.seed, From: len(played), Games: total - len(played)}
 			if test != nil {
 				m.Games = min(m.Games, test.sprt().NextLook(m.From)-m.From)
 			}
 			outcomes, err := venue.Play(c.Context, m)
+			played = append(played, outcomes[0]...)
+			if test != nil && len(played) > 0 {
+				test.look(played)
+			}
 			if err != nil {
 				return err
-			}
-			if played = append(played, outcomes[0]...); test != nil {
-				test.look(played)
 			}
 		}
 		return nil
@@ -59,11 +60,15 @@ func (p *program) match(c *urfave.Context) error {
 	if err != nil {
 		return err
 	}
+	if len(played) == 0 {
+		return p.printContest(c, noResult{Partial: true}, partial)
+	}
 	r := newMatchResult(t, played)
-	if r.SPRT = test; r.Repetitive() {
+	r.SPRT, r.Partial, r.planned = test, partial, total
+	if r.Repetitive() {
 		fmt.Fprintf(p.stderr, "spar: warning: only %d of the %d games are distinct: use more openings, or --second-best\n", r.Distinct, r.Games)
 	}
-	return p.print(c, r)
+	return p.printContest(c, r, partial)
 }
 
 type matchResult struct {
@@ -76,7 +81,9 @@ type matchResult struct {
 	Margin  float64         `json:"mean_margin"`
 	Sides   []sideLine      `json:"sides"`
 	SPRT    *sequentialTest `json:"sprt"`
+	Partial bool            `json:"partial"` // it was interrupted
 	elo     arena.Estimate
+	planned int // games
 }
 
 type sideLine struct {
@@ -98,6 +105,9 @@ func newMatchResult(t *contest, played arena.Outcomes) matchResult {
 }
 
 func (r matchResult) describe(w io.Writer) {
+	if r.Partial {
+		fmt.Fprintf(w, "This result is partial: play stopped after %s of %s games.\n\n", grouped(r.Games), grouped(r.planned))
+	}
 	fmt.Fprintf(w, "%s against %s: %s games, %s distinct\n\n", r.A, r.B, grouped(r.Games), grouped(r.Distinct))
 	fmt.Fprintln(w, "\twins\tdraws\tlosses")
 	for _, s := range r.Sides {

@@ -21,9 +21,11 @@ type result interface {
 	describe(w io.Writer)
 }
 
-func (p *program) print(c *urfave.Context, r result) error {
+func (p *program) print(c *urfave.Context, r result) error { return printTo(p.stdout, c, r) }
+
+func printTo(w io.Writer, c *urfave.Context, r result) error {
 	if c.Bool("json") {
-		encoder := json.NewEncoder(p.stdout)
+		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(r)
@@ -32,7 +34,7 @@ func (p *program) print(c *urfave.Context, r result) error {
 	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
 	r.describe(table)
 	_ = table.Flush() // to memory
-	_, err := io.WriteString(p.stdout, printable(text.String()))
+	_, err := io.WriteString(w, printable(text.String()))
 	return err
 }
 

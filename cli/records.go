@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,12 +18,14 @@ func (p *program) recordsCommand() *urfave.Command {
 		Name: "records", ArgsUsage: "GAME FILE...",
 		Usage:       "replay the games in some files, sum them up, and convert them",
 		Description: "It reads GGF and WTHOR for Othello, PDN for checkers, PGN for chess, and lists of moves for any game.",
-		Flags:       []urfave.Flag{textFlag("out", "", "write the legal games to a `FILE`, in the format of its extension"), jsonFlag()},
-		Action:      p.records,
+		Flags: []urfave.Flag{
+			textFlag("out", "", "write the legal games to a new `FILE`, in the format of its extension"), forceFlag(), jsonFlag(),
+		},
+		Action: p.records,
 	}
 }
 
-func (p *program) records(c *urfave.Context) (err error) {
+func (p *program) records(c *urfave.Context) error {
 	game, err := p.game(c.Args().First())
 	if err != nil {
 		return err
@@ -33,19 +35,23 @@ func (p *program) records(c *urfave.Context) (err error) {
 			return refused(err)
 		}
 	}
-	out, err := createRecords(game, c.String("out"), c.Args().Tail())
+	out, err := createRecords(c, "out", game, c.Args().Tail())
 	if err != nil {
 		return err
 	} else if out != nil {
-		defer func() { err = errors.Join(err, out.Close()) }()
+		defer out.Discard()
 	}
 	r := recordsResult{Rejected: []*records.Rejection{}, game: game}
-	err = r.each(game, c.Args().Tail(), func(record records.Record) error {
-		if r.add(record); out != nil {
-			return cmp.Or(out.Write(record), c.Err())
+	err = r.each(c.Context, game, c.Args().Tail(), func(record records.Record) error {
+		r.add(record)
+		if out == nil {
+			return nil
 		}
-		return c.Err()
+		return out.Write(record)
 	})
+	if err == nil && out != nil {
+		err = out.Commit()
+	}
 	if err != nil {
 		return err
 	}
@@ -58,11 +64,16 @@ func (p *program) records(c *urfave.Context) (err error) {
 	return errors.New("there are no games to read")
 }
 
-// createRecords begins a file of games that is none of some others. For no path it returns nil.
-func createRecords(game *games.Game, path string, inputs []string) (*records.Writer, error) {
-	if path == "" {
+// createRecords begins the file of games that a flag names. Without the flag it returns nil. Even --force
+// does not replace one of the inputs, whose comments and rejected games would be lost.
+func createRecords(c *urfave.Context, flag string, game *games.Game, inputs []string) (*records.Writer, error) {
+	if !c.IsSet(flag) {
+		if c.Bool("force") {
+			return nil, wrongCall{fmt.Errorf("--force has no effect without --%s FILE, whose file it replaces", flag)}
+		}
 		return nil, nil
 	}
+	path := c.String(flag)
 	format, err := records.FormatFor(game, path)
 	if err != nil {
 		return nil, wrongCall{err}
@@ -73,13 +84,16 @@ func createRecords(game *games.Game, path string, inputs []string) (*records.Wri
 			return nil, wrongCall{fmt.Errorf("%s is also being read: write to another file", path)}
 		}
 	}
-	return format.NewWriter(game, path), nil
+	if err := checkNew(c, path); err != nil {
+		return nil, err
+	}
+	return format.NewWriter(game, path)
 }
 
 // warnOfRejections names the games that are left out of some files, which have been found usable.
-func (p *program) warnOfRejections(game *games.Game, paths ...string) {
+func (p *program) warnOfRejections(ctx context.Context, game *games.Game, paths ...string) {
 	var r recordsResult
-	_ = r.each(game, paths, func(records.Record) error { return nil })
+	_ = r.each(ctx, game, paths, func(records.Record) error { return nil })
 	r.listRejections(p.stderr, leftOut)
 }
 
@@ -99,9 +113,12 @@ type recordsResult struct {
 const mostRejected = 10_000
 
 // each calls use with the legal games of some files, and notes the others.
-func (r *recordsResult) each(game *games.Game, paths []string, use func(records.Record) error) error {
+func (r *recordsResult) each(ctx context.Context, game *games.Game, paths []string, use func(records.Record) error) error {
 	for _, path := range paths {
 		for record, err := range records.ReadFile(game, path) {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
 			if rejection, ok := errors.AsType[*records.Rejection](err); ok {
 				if r.Rejections++; r.Rejections <= mostRejected {
 					r.Rejected = append(r.Rejected, rejection)

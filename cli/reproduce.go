@@ -55,7 +55,7 @@ func (p *program) reproduce(c *urfave.Context) error {
 	}
 	var read recordsResult
 	files := c.StringSlice("records")
-	if err := read.each(e.Game, files, func(records.Record) error { return c.Err() }); err != nil {
+	if err := read.each(c.Context, e.Game, files, func(records.Record) error { return c.Err() }); err != nil {
 		return refused(err)
 	}
 	read.listRejections(p.stderr, leftOut)

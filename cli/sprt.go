@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	urfave "github.com/urfave/cli/v2"
+
 	"github.com/spar/spar/arena"
 )
 
@@ -20,11 +22,12 @@ type sequentialTest struct {
 	Accepted *string `json:"accepted"` // "elo0" or "elo1"
 }
 
-// parseSPRT returns nil for no text.
-func parseSPRT(text string) (*sequentialTest, error) {
-	if text == "" {
+// parseSPRT returns nil without --sprt.
+func parseSPRT(c *urfave.Context) (*sequentialTest, error) {
+	if !c.IsSet("sprt") {
 		return nil, nil
 	}
+	text := c.String("sprt")
 	first, second, _ := strings.Cut(text, ",")
 	low, err0 := strconv.ParseFloat(strings.TrimSpace(first), 64)
 	high, err1 := strconv.ParseFloat(strings.TrimSpace(second), 64)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -31,25 +32,43 @@ func (p *program) tournament(c *urfave.Context) (err error) {
 	if err := field.Check(); err != nil {
 		return wrongCall{err}
 	}
+	if field.Gauntlet && len(field.Agents) == 2 {
+		return wrongCall{errors.New("--gauntlet has no effect on two agents, who have one pairing: name a third, or leave it out")}
+	}
 	page, dir := pageResult{page: &report.Page{Title: "Tournament of " + t.game.Name(), Command: p.command}}, ""
 	if c.IsSet("out") {
 		if dir, err = pageDir(c, t.game.Name()+"-tournament"); err != nil {
 			return err
 		}
 	}
-	var r tournament.Result
-	err = p.play(c, t, len(field.Matches())*field.Games, func(venue arena.Venue) (err error) {
-		r, err = field.Play(c.Context, venue)
+	var played []arena.Outcomes
+	partial, err := p.play(c, t, len(field.Matches())*field.Games, func(venue arena.Venue) (err error) {
+		played, err = venue.Play(c.Context, field.Matches()...)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if r.AddTo(page.page, false); dir != "" {
+	if len(played[0]) == 0 {
+		return p.printContest(c, noResult{Partial: true}, partial)
+	}
+	r, err := field.Rate(played)
+	if err != nil {
+		return err
+	}
+	if partial {
+		page.page.Warn(fmt.Sprintf("This result is partial: play stopped after %s of each pairing's %s games.",
+			grouped(r.Pairings[0].Games), grouped(field.Games)))
+	}
+	r.AddTo(page.page, false)
+	if dir != "" {
 		page, err = savedPage(page.page, dir), page.page.Save(dir, report.SVG, report.PDF)
 	}
-	return errors.Join(err, p.print(c, struct {
-		tournament.Result
-		pageResult
-	}{r, page}))
+	return errors.Join(err, p.printContest(c, tournamentResult{Result: r, pageResult: page, Partial: partial}, partial))
+}
+
+type tournamentResult struct {
+	tournament.Result
+	pageResult
+	Partial bool `json:"partial"` // it was interrupted
 }

@@ -4,11 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/disk"
 )
 
 // Text writes a game down.
@@ -26,9 +25,9 @@ func (f *Format) Text(game *games.Game, r Record) ([]byte, error) {
 type Writer struct {
 	game   *games.Game
 	format *Format
-	path   string
-	file   *os.File
+	file   *disk.File
 	buffer *bufio.Writer
+	games  int
 }
 
 // FormatFor returns the format to write a file in: that of its extension, or else the game's usual one.
@@ -43,28 +42,36 @@ func FormatFor(game *games.Game, path string) (*Format, error) {
 	return format, nil
 }
 
-// NewWriter returns a writer that leaves the file as it is until there is a game to write.
-func (f *Format) NewWriter(game *games.Game, path string) *Writer {
-	return &Writer{game: game, format: f, path: path}
+// NewWriter returns a writer that leaves the path as it is until [Writer.Commit].
+func (f *Format) NewWriter(game *games.Game, path string) (*Writer, error) {
+	file, err := disk.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	return &Writer{game: game, format: f, file: file, buffer: bufio.NewWriter(file)}, nil
 }
 
 // Write adds a game.
 func (w *Writer) Write(r Record) error {
 	text, err := w.format.Text(w.game, r)
-	if err == nil && w.file == nil {
-		w.file, err = os.Create(w.path)
-		w.buffer = bufio.NewWriter(w.file)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = w.buffer.Write(text)
-	}
+	w.games++
+	_, err = w.buffer.Write(text)
 	return err
 }
 
-// Close finishes the file.
-func (w *Writer) Close() error {
-	if w.file == nil {
-		return nil
+// Commit puts the file in its place, unless it has no games.
+func (w *Writer) Commit() error {
+	if err := w.buffer.Flush(); err != nil || w.games == 0 {
+		return err
 	}
-	return errors.Join(w.buffer.Flush(), w.file.Close())
+	return w.file.Commit()
+}
+
+// Discard leaves the path as it was. After a Commit it does nothing, so it can be deferred.
+func (w *Writer) Discard() {
+	_ = w.buffer.Flush() // a pipe has had its games, and must not be left with half of one
+	w.file.Discard()
 }

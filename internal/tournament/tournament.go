@@ -75,12 +75,17 @@ func (t Tournament) Check() error {
 }
 
 // Play plays a tournament that has passed its Check.
-func (t Tournament) Play(ctx context.Context, venue arena.Venue) (r Result, err error) {
-	matches := t.Matches()
-	outcomes, err := venue.Play(ctx, matches...)
+func (t Tournament) Play(ctx context.Context, venue arena.Venue) (Result, error) {
+	outcomes, err := venue.Play(ctx, t.Matches()...)
 	if err != nil {
-		return r, err
+		return Result{}, err
 	}
+	return t.Rate(outcomes)
+}
+
+// Rate sums up some games of each of the Matches.
+func (t Tournament) Rate(outcomes []arena.Outcomes) (r Result, err error) {
+	matches := t.Matches()
 	pairings, tallies := make([]arena.Pairing, len(matches)), make([]arena.Tally, len(t.Agents))
 	for i, m := range matches {
 		a, b, record := slices.Index(t.Agents, m.A), slices.Index(t.Agents, m.B), runs.RecordOf(outcomes[i])
