@@ -30,7 +30,7 @@ func check(text string) error {
 	return Check[document]([]byte(text))
 }
 
-func TestWhatGoWritesIsSound(t *testing.T) {
+func TestWhatGoWritesIsSound(_ *testing.T) {
 	must.Do(check(sound))
 	must.Do(check(strings.Replace(sound, "{", `{"unknown": [null, {"a": null}], `, 1)))
 	must.Do(check(string(must.Get(json.Marshal(document{Weights: []float32{0}, Counts: map[string]int{}, Part: &inner{}})))))
