@@ -23,7 +23,7 @@ func playFlags() []urfave.Flag {
 		numberFlag("second-best", 0.0, 0, 1, "play the second-best move with chance `P`"),
 		numberFlag("epsilon", 0.0, 0, 1, "play a random move with chance `P`"),
 		textFlag("openings", names.Unseen,
-			"begin games at random openings unseen in training, at start, after random:N plies, or at the lines of a `FILE`[,unseen]"),
+			"begin games at openings unseen in training, at start, after random:N plies, or from a `FILE` or FILE,unseen"),
 		numberFlag("max-plies", 0, 1, games.PlyLimit, "draw a game after `N` plies, instead of the game's own limit"),
 		textFlag("record", "", "write the games to a new `FILE`, in the format of its extension or the game's usual one"),
 		forceFlag(), seedFlag(), workersFlag(), jsonFlag(),

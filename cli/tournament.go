@@ -33,7 +33,7 @@ func (p *program) tournament(c *urfave.Context) (err error) {
 		return wrongCall{err}
 	}
 	if field.Gauntlet && len(field.Agents) == 2 {
-		return wrongCall{errors.New("--gauntlet has no effect on two agents, who have one pairing: name a third, or leave it out")}
+		return wrongCall{errors.New("--gauntlet has no effect on only two agents: name a third, or leave it out")}
 	}
 	page, dir := pageResult{page: &report.Page{Title: "Tournament of " + t.game.Name(), Command: p.command}}, ""
 	if c.IsSet("out") {

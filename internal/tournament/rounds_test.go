@@ -13,7 +13,8 @@ import (
 )
 
 // playRounds plays a round robin, and stops it once some games have been played.
-func playRounds(t *testing.T, games, workers, stopAfter int) (played []arena.Outcomes, written []records.Record, err error) {
+func playRounds(t *testing.T, games, workers, stopAfter int) ([]arena.Outcomes, []records.Record, error) {
+	var written []records.Record
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	venue := Rounds{Inner: arena.New(othello.Game, workers), Workers: workers}
@@ -27,7 +28,7 @@ func playRounds(t *testing.T, games, workers, stopAfter int) (played []arena.Out
 		written = append(written, r)
 		return nil
 	}
-	played, err = venue.Play(ctx, roundRobin(games).Matches()...)
+	played, err := venue.Play(ctx, roundRobin(games).Matches()...)
 	return played, written, err
 }
 

@@ -52,7 +52,8 @@ type Pairing struct {
 func (t Tournament) Matches() (matches []arena.Match) {
 	for a := range t.Agents {
 		for b := a + 1; b < len(t.Agents) && (a == 0 || !t.Gauntlet); b++ {
-			matches = append(matches, arena.Match{A: t.Agents[a], B: t.Agents[b], Openings: t.Openings, Seed: t.Seed, Games: t.Games})
+			match := arena.Match{A: t.Agents[a], B: t.Agents[b], Openings: t.Openings, Seed: t.Seed, Games: t.Games}
+			matches = append(matches, match)
 		}
 	}
 	return matches
