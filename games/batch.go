@@ -20,6 +20,7 @@ type source interface {
 	margin(i int) int
 	measure(rows []float32)
 	covered(i int) bool
+	pliesLeft(i int) (onClock, inGame int)
 }
 
 // Exception marks a position of a batch that is finished, or in which the side to move is not the
@@ -85,6 +86,10 @@ func (v View) Turn() Side { return v.batch.source.turn(v.index) }
 
 // Margin returns the lead of the side to move, in the game's own unit.
 func (v View) Margin() int { return v.batch.source.margin(v.index) }
+
+// PliesLeft returns how many more plies can be played before the Clock of the game's [Draws] reaches its limit,
+// unless a move resets it, and before the game reaches its MaxPlies. A clock with no limit has more than [PlyLimit].
+func (v View) PliesLeft() (onClock, inGame int) { return v.batch.source.pliesLeft(v.index) }
 
 // Word returns one word of the planes.
 func (v View) Word(w int) uint64 { return v.batch.lanes.Planes[w*v.batch.lanes.Stride+v.index] }

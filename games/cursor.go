@@ -1,7 +1,9 @@
 package games
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 )
 
@@ -77,6 +79,7 @@ type cursor[P Position[P]] struct {
 	stack   []frame[P] // beyond its length lie frames whose buffers wait to be used again
 	history []Move
 	spare   []Move // for moves that are only counted
+	frozen  int    // unless 0, how many positions of the stack a later one can be a repetition of
 
 	here, children, leaves *positions[P]
 	ahead                  sight    // what those batches hold for the current position
@@ -94,9 +97,12 @@ type frame[P any] struct {
 	drawn    bool // by one of the Draws
 }
 
+// noClockLimit is beyond the reach of any clock.
+const noClockLimit = math.MaxInt32
+
 func newCursor[P Position[P]](game *Game, spec Spec[P]) *cursor[P] {
 	if game.drawless {
-		spec.Draws = Draws[P]{Key: spec.Draws.Key}
+		spec.Draws = Draws[P]{Key: spec.Draws.Key, Clock: spec.Draws.Clock, ClockLimit: noClockLimit}
 	}
 	c := &cursor[P]{
 		game:     game,
@@ -186,13 +192,21 @@ func (c *cursor[P]) drawn(p P, ply int) bool {
 		return false
 	}
 	key, times := rules.Key(p), 1
-	for i := ply - reversible; i < ply; i++ {
+	for i := ply - reversible; i < cmp.Or(c.frozen, ply); i++ {
 		if rules.Key(c.stack[i].position) == key {
 			times++
 		}
 	}
 	return times >= rules.Repetitions
 }
+
+func (c *cursor[P]) FreezeRepetitions() (thaw func()) {
+	c.Moves() // the current position is no repetition of itself
+	c.frozen = len(c.stack)
+	return func() { c.frozen = 0 }
+}
+
+func (c *cursor[P]) ClockLimit() int { return c.game.clockLimit }
 
 func (c *cursor[P]) Timeless(plies int) bool {
 	rules, clock := &c.spec.Draws, len(c.history)

@@ -12,6 +12,7 @@ type Game struct {
 	symmetries   [][]int
 	features     []Feature
 	maxPlies     int
+	clockLimit   int // 0 without a Clock
 	openingPlies int
 	endingPieces int
 	captures     bool
@@ -35,6 +36,9 @@ func Define[P Position[P]](spec Spec[P]) *Game {
 		endingPieces: spec.Ending.Pieces,
 		captures:     spec.Captures != nil,
 		newCursor:    func(g *Game) Cursor { return newCursor(g, spec) },
+	}
+	if spec.Draws.Clock != nil {
+		game.clockLimit = spec.Draws.ClockLimit
 	}
 	if err := spec.check(); err != nil {
 		game.err = fmt.Errorf("game %q is badly defined: %w", spec.Name, err)

@@ -195,6 +195,21 @@ func (b *positions[P]) margin(i int) int {
 	return margin
 }
 
+func (b *positions[P]) pliesLeft(i int) (onClock, inGame int) {
+	c := b.cursor
+	onClock, inGame = noClockLimit, c.game.maxPlies-len(c.history)
+	if rules := &c.spec.Draws; rules.Clock != nil {
+		onClock = rules.ClockLimit - rules.Clock(b.at(i))
+	}
+	switch b {
+	case c.children:
+		inGame--
+	case c.leaves:
+		inGame -= 2
+	}
+	return onClock, inGame
+}
+
 func (b *positions[P]) measure(rows []float32) {
 	c := b.cursor
 	if b.vectored && c.spec.Vector.Measure != nil {
