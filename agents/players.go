@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/chance"
@@ -82,19 +81,7 @@ func (p *advised) Move(ctx context.Context, c games.Cursor) (games.Move, error) 
 	if len(moves) < 2 || c.Left() > p.agent.solveFrom {
 		return p.player.Move(ctx, c)
 	}
-	// With a time limit, the solver has half, and the search has what it leaves.
-	solving := ctx
-	if limit := p.agent.Time; limit > 0 {
-		var cancel, cancelSolving context.CancelFunc
-		ctx, cancel = context.WithDeadlineCause(ctx, time.Now().Add(limit), search.ErrStop)
-		solving, cancelSolving = context.WithTimeout(ctx, limit/2)
-		defer cancel()
-		defer cancelSolving()
-	}
-	if solution, err := search.Solve(solving, c, nil); err == nil {
-		return solution.Best, nil
-	}
-	return p.player.Move(ctx, c)
+	return search.SolveOrMove(ctx, c, p.player, p.agent.Options)
 }
 
 func (p *advised) Close() error { return Close(p.player) }

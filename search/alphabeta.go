@@ -1,7 +1,6 @@
 package search
 
 import (
-	"context"
 	"slices"
 
 	"github.com/spar/spar/games"
@@ -12,46 +11,46 @@ import (
 const maxCaptures = 16
 
 // after returns the score of a move for the side that plays it.
-func (s *Searcher) after(ctx context.Context, c games.Cursor, m games.Move, depth, ply int, alpha, beta Score) (score Score) {
+func (s *Searcher) after(c games.Cursor, m games.Move, depth, ply int, alpha, beta Score) (score Score) {
+	if !s.spend(1) {
+		return 0
+	}
 	mover := c.Turn()
-	s.nodes++
 	c.Push(m)
 	if c.Turn() == mover {
-		score = s.alphaBeta(ctx, c, depth-1, ply+1, alpha, beta)
+		score = s.alphaBeta(c, depth-1, ply+1, alpha, beta)
 	} else {
-		score = -s.alphaBeta(ctx, c, depth-1, ply+1, -beta, -alpha)
+		score = -s.alphaBeta(c, depth-1, ply+1, -beta, -alpha)
 	}
 	c.Pop()
 	return score
 }
 
 // scout is after, but unless the move is the first it begins by asking only whether it beats alpha.
-func (s *Searcher) scout(ctx context.Context, c games.Cursor, m games.Move, depth, ply int, alpha, beta Score, first bool) Score {
+func (s *Searcher) scout(c games.Cursor, m games.Move, depth, ply int, alpha, beta Score, first bool) Score {
 	if !first && !s.unsorted && depth > 3 && alpha+1 < beta {
-		score := s.after(ctx, c, m, depth, ply, alpha, alpha+1)
+		score := s.after(c, m, depth, ply, alpha, alpha+1)
 		if score <= alpha || score >= beta {
 			return score
 		}
 		alpha = score - 1
 	}
-	return s.after(ctx, c, m, depth, ply, alpha, beta)
+	return s.after(c, m, depth, ply, alpha, beta)
 }
 
 // alphaBeta returns the score for the side to move. At alpha or below it is only an upper bound,
 // and at beta or above only a lower one.
-func (s *Searcher) alphaBeta(ctx context.Context, c games.Cursor, depth, ply int, alpha, beta Score) Score {
+func (s *Searcher) alphaBeta(c games.Cursor, depth, ply int, alpha, beta Score) Score {
 	moves := c.Moves()
 	switch {
 	case len(moves) == 0:
 		return finished(c.Result(), c.Turn(), ply)
 	case depth <= 0 && s.options.Quiescence:
-		return s.quiesce(ctx, c, depth, ply, alpha, beta)
+		return s.quiesce(c, depth, ply, alpha, beta)
 	case depth == 0:
 		return evaluated(s.evaluate(c.Here())[0])
 	case depth <= 2 && !s.options.Quiescence && !s.unsorted:
 		return s.nearLeaves(c, depth, ply, alpha, beta)
-	case s.stop(ctx):
-		return 0
 	}
 
 	// An entry settles the score only if it is of this very depth, and no draw rule could tell its
@@ -63,7 +62,7 @@ func (s *Searcher) alphaBeta(ctx context.Context, c games.Cursor, depth, ply int
 	} else if timeless && high <= alpha {
 		return high
 	}
-	best := s.searchMoves(ctx, c, int(known.move)-1, depth, ply, alpha, beta)
+	best := s.searchMoves(c, int(known.move)-1, depth, ply, alpha, beta)
 	if !s.stopped {
 		s.table.store(known, best, depth, ply, alpha, beta, timeless)
 	}
@@ -72,7 +71,7 @@ func (s *Searcher) alphaBeta(ctx context.Context, c games.Cursor, depth, ply int
 
 // searchMoves begins with the move that was best here before, or else with the last to refute one at
 // this ply. Either often settles the matter, and then the rest need no ordering.
-func (s *Searcher) searchMoves(ctx context.Context, c games.Cursor, first, depth, ply int, alpha, beta Score) rank {
+func (s *Searcher) searchMoves(c games.Cursor, first, depth, ply int, alpha, beta Score) rank {
 	moves, best := c.Moves(), rank(0).with(-infinity)
 	if s.killers == nil {
 		s.killers = make([]games.Move, MaxDepth)
@@ -81,14 +80,15 @@ func (s *Searcher) searchMoves(ctx context.Context, c games.Cursor, first, depth
 		first = slices.Index(moves, s.killers[ply])
 	}
 	if first >= 0 {
-		best = newRank(0, first).with(s.after(ctx, c, moves[first], depth, ply, alpha, beta))
+		best = newRank(0, first).with(s.after(c, moves[first], depth, ply, alpha, beta))
 	}
 	if best.score() < beta {
 		for _, r := range s.order(c, ply) {
 			if r.index() == first || best.score() >= beta {
 				continue
 			}
-			if score := s.scout(ctx, c, moves[r.index()], depth, ply, max(alpha, best.score()), beta, best.score() == -infinity); score > best.score() {
+			score := s.scout(c, moves[r.index()], depth, ply, max(alpha, best.score()), beta, best.score() == -infinity)
+			if score > best.score() {
 				best = r.with(score)
 			}
 		}
@@ -117,17 +117,17 @@ func (s *Searcher) order(c games.Cursor, ply int) []rank {
 }
 
 // quiesce searches captures alone. The mover may decline them, unless it has no other move.
-func (s *Searcher) quiesce(ctx context.Context, c games.Cursor, depth, ply int, alpha, beta Score) Score {
+func (s *Searcher) quiesce(c games.Cursor, depth, ply int, alpha, beta Score) Score {
 	moves, best := c.Moves(), -infinity
 	if depth == -maxCaptures || slices.ContainsFunc(moves, func(m games.Move) bool { return !c.Captures(m) }) {
 		best = evaluated(s.evaluate(c.Here())[0])
 	}
-	if best >= beta || depth == -maxCaptures || !slices.ContainsFunc(moves, c.Captures) || s.stop(ctx) {
+	if best >= beta || depth == -maxCaptures || !slices.ContainsFunc(moves, c.Captures) || s.stopped {
 		return best
 	}
 	for _, r := range s.order(c, ply) {
 		if m := moves[r.index()]; best < beta && c.Captures(m) {
-			best = max(best, s.after(ctx, c, m, depth, ply, max(alpha, best), beta))
+			best = max(best, s.after(c, m, depth, ply, max(alpha, best), beta))
 		}
 	}
 	return best

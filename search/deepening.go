@@ -12,59 +12,65 @@ import (
 
 // deepen calls search with ever greater depths, up to the searcher's own or one of its limits.
 // Search returns the score, and must not use what it found if it was stopped.
-func (s *Searcher) deepen(ctx context.Context, search func(ctx context.Context, depth int) Score) error {
+func (s *Searcher) deepen(ctx context.Context, search func(depth int) Score) error {
 	o := s.options
-	s.nodes, s.began, s.stopped = 0, time.Now(), false
+	s.nodes, s.began = 0, time.Now()
 	if o.Depth >= tableDepth && !s.unsorted {
 		s.table.open(o)
 	}
-	step, limited := 2, o.Time > 0 || o.Nodes > 0 || s.Watch != nil
-	if limited {
+	step, gradual := 2, o.limited() || s.Watch != nil
+	if gradual {
 		step = 1
 	}
 	first := 1 + (o.Depth-1)%step
 	if s.unsorted {
 		first = o.Depth
 	}
-	// The first search always ends, so that there is a move. Following captures could take it any time.
-	sure := first
-	if o.Quiescence || s.unsorted {
-		sure = 0
+	// One ply without quiescence is free of the limits, so that there is always a move.
+	onePly := func() Score {
+		s.lift()
+		s.options.Quiescence = false
+		defer func() { s.options.Quiescence = o.Quiescence }()
+		return search(1)
 	}
-	s.options.Time, s.options.Nodes, s.options.Quiescence = 0, 0, false
-	if o.Quiescence {
-		search(context.Background(), 1)
+	answered := gradual && !s.unsorted
+	if answered && o.Quiescence {
+		onePly()
 	}
 	for depth := first; depth <= o.Depth && !s.stopped; depth += step {
-		within := context.Background()
-		if depth != sure {
-			s.options, within = o, ctx
+		var score Score
+		if depth == 1 && !o.Quiescence {
+			score = onePly()
+		} else {
+			s.impose(ctx, o.Nodes, o.Time)
+			score = search(depth)
 		}
+		answered = answered || !s.stopped
 		// With a limit there is no call to look past the end of the game.
-		if outcome, plies, _ := search(within, depth).Outcome(); limited && o.Depth == MaxDepth && outcome != 0 && plies <= depth {
+		if outcome, plies, _ := score.Outcome(); gradual && o.Depth == MaxDepth && outcome != 0 && plies <= depth {
 			break
 		}
 	}
-	if s.options = o; ctx.Err() == nil || errors.Is(context.Cause(ctx), ErrStop) {
+	if !answered {
+		onePly()
+	}
+	s.lift()
+	if errors.Is(context.Cause(ctx), ErrStop) {
 		return nil
 	}
 	return ctx.Err()
 }
 
-// stop reports whether the search has reached a limit.
-func (s *Searcher) stop(ctx context.Context) bool {
-	o := &s.options
-	s.stopped = s.stopped || ctx.Err() != nil || o.Nodes > 0 && s.nodes >= o.Nodes || o.Time > 0 && time.Since(s.began) >= o.Time
-	return s.stopped
-}
-
 func (s *Searcher) deepMove(ctx context.Context, c games.Cursor, ranks []rank, second bool) (games.Move, error) {
 	var chosen rank
-	err := s.deepen(ctx, func(ctx context.Context, depth int) Score {
-		if wanted := s.deepRoot(ctx, c, ranks, depth, second); !s.stopped {
-			if chosen = wanted; s.Watch != nil {
-				s.Watch(s.analysis(ctx, c, depth, []Line{{Move: c.Moves()[chosen.index()], Score: chosen.score()}}))
-			}
+	err := s.deepen(ctx, func(depth int) Score {
+		wanted := s.deepRoot(c, ranks, depth, second)
+		if s.stopped {
+			return 0
+		}
+		chosen = wanted
+		if s.Watch != nil {
+			s.Watch(s.analysis(c, depth, []Line{{Move: c.Moves()[chosen.index()], Score: chosen.score()}}))
 		}
 		return chosen.score()
 	})
@@ -73,7 +79,7 @@ func (s *Searcher) deepMove(ctx context.Context, c games.Cursor, ranks []rank, s
 
 // deepRoot returns the best or second-best rank, and sorts the ranks for the next depth. A move is
 // searched only as far as it takes to show that it cannot be among those.
-func (s *Searcher) deepRoot(ctx context.Context, c games.Cursor, ranks []rank, depth int, second bool) rank {
+func (s *Searcher) deepRoot(c games.Cursor, ranks []rank, depth int, second bool) rank {
 	const none = -infinity + 1
 	best := rank(0).with(none)
 	wanted := best
@@ -82,7 +88,7 @@ func (s *Searcher) deepRoot(ctx context.Context, c games.Cursor, ranks []rank, d
 		if r.with(alpha) > wanted {
 			alpha-- // it would win a tie
 		}
-		ranks[i] = r.with(s.scout(ctx, c, c.Moves()[r.index()], depth, 0, alpha, infinity, wanted.score() == none))
+		ranks[i] = r.with(s.scout(c, c.Moves()[r.index()], depth, 0, alpha, infinity, wanted.score() == none))
 		if second {
 			wanted = max(wanted, min(best, ranks[i]))
 			best = max(best, ranks[i])
@@ -123,23 +129,23 @@ func (s *Searcher) Static(c games.Cursor) Score {
 
 // Score returns the score of the current position at the searcher's depth, whatever its limits.
 func (s *Searcher) Score(ctx context.Context, c games.Cursor) (Score, error) {
-	defer func(o Options) { s.options = o }(s.options)
-	s.options.Time, s.options.Nodes, s.stopped = 0, 0, false
-	return s.alphaBeta(ctx, c, s.options.Depth, 0, -infinity, infinity), ctx.Err()
+	s.impose(ctx, 0, 0)
+	defer s.lift()
+	return s.alphaBeta(c, s.options.Depth, 0, -infinity, infinity), ctx.Err()
 }
 
 // Analyze returns every legal move, the best first and equals in move order.
 func (s *Searcher) Analyze(ctx context.Context, c games.Cursor) (a Analysis, err error) {
-	err = s.deepen(ctx, func(ctx context.Context, depth int) Score {
+	err = s.deepen(ctx, func(depth int) Score {
 		lines := make([]Line, len(c.Moves()))
 		for i, m := range c.Moves() {
-			lines[i] = Line{Move: m, Score: s.after(ctx, c, m, depth, 0, -infinity, infinity)}
+			lines[i] = Line{Move: m, Score: s.after(c, m, depth, 0, -infinity, infinity)}
 		}
 		if s.stopped || len(lines) == 0 {
 			return 0
 		}
 		slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Compare(b.Score, a.Score) })
-		if a = s.analysis(ctx, c, depth, lines); s.Watch != nil {
+		if a = s.analysis(c, depth, lines); s.Watch != nil {
 			s.Watch(a)
 		}
 		return lines[0].Score
@@ -149,16 +155,16 @@ func (s *Searcher) Analyze(ctx context.Context, c games.Cursor) (a Analysis, err
 }
 
 // analysis adds the principal variation to the first lines, as far as the limits let it.
-func (s *Searcher) analysis(ctx context.Context, c games.Cursor, depth int, lines []Line) Analysis {
+func (s *Searcher) analysis(c games.Cursor, depth int, lines []Line) Analysis {
 	const followed = 3
 	for i := range lines[:min(len(lines), followed)] {
-		lines[i].Then = s.follow(ctx, c, lines[i].Move, lines[i].Score, depth, 0)
+		lines[i].Then = s.follow(c, lines[i].Move, lines[i].Score, depth, 0)
 	}
 	return Analysis{depth, s.nodes, time.Since(s.began), lines}
 }
 
 // follow returns moves after m that keep its score, each found by a search that the table makes quick.
-func (s *Searcher) follow(ctx context.Context, c games.Cursor, m games.Move, score Score, depth, ply int) []games.Move {
+func (s *Searcher) follow(c games.Cursor, m games.Move, score Score, depth, ply int) []games.Move {
 	mover := c.Turn()
 	c.Push(m)
 	defer c.Pop()
@@ -170,8 +176,8 @@ func (s *Searcher) follow(ctx context.Context, c games.Cursor, m games.Move, sco
 	}
 	for _, r := range s.order(c, ply+1) {
 		next := c.Moves()[r.index()]
-		if s.after(ctx, c, next, depth-1, ply+1, score-1, score) >= score && !s.stopped {
-			return append([]games.Move{next}, s.follow(ctx, c, next, score, depth-1, ply+1)...)
+		if s.after(c, next, depth-1, ply+1, score-1, score) >= score && !s.stopped {
+			return append([]games.Move{next}, s.follow(c, next, score, depth-1, ply+1)...)
 		}
 	}
 	return nil

@@ -115,7 +115,9 @@ func exceptional(b *games.Batch, e games.Exception, values []float32, ply int) S
 
 func (s *Searcher) evaluate(b *games.Batch) []float32 {
 	values := resize(&s.values, b.Stride())
-	if s.nodes += b.Len(); b.Len() > 0 {
+	if !s.spend(b.Len()) {
+		clear(values)
+	} else if b.Len() > 0 {
 		s.evaluator.Evaluate(b, values)
 	}
 	return values[:b.Len()]

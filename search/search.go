@@ -50,6 +50,7 @@ type Options struct {
 	Epsilon    float64 // the chance of playing a random move
 
 	// Nodes and Time, unless 0, end a search at the last depth that it has completed within them.
+	// Depth 1 is always completed, without quiescence if need be.
 	Nodes int
 	Time  time.Duration
 	// Table is the most megabytes that the transposition table takes; 0 is the [DefaultTable].
@@ -63,6 +64,8 @@ const (
 	DefaultTable = 16
 	MaxTable     = 16384
 )
+
+func (o *Options) limited() bool { return o.Nodes > 0 || o.Time > 0 }
 
 func (o *Options) extraPlies() int {
 	if o.Quiescence {

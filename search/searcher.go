@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/deep"
 )
 
 // Searcher is a [Player] that looks ahead. At any depth its choice is that of plain minimax, with
@@ -27,9 +27,7 @@ type Searcher struct {
 	table         table
 	killers       []games.Move // at each ply, the last move that was too good for the opponent to allow
 
-	nodes    int
-	began    time.Time
-	stopped  bool
+	limits
 	unsorted bool // it is the textbook search, with no table, order or batches: for tests
 }
 
@@ -42,7 +40,8 @@ var ErrStop = errors.New("the search was told to stop")
 // New returns a searcher whose noise and ties come from a seed.
 func New(evaluator Evaluator, options Options, seed uint64) *Searcher {
 	options.Depth = min(max(options.Depth, 1), MaxDepth)
-	return &Searcher{evaluator: evaluator, options: options, random: chance.Stream(seed)}
+	_, clocked := evaluator.(deep.Clocked)
+	return &Searcher{evaluator: evaluator, options: options, random: chance.Stream(seed), table: table{clocked: clocked}}
 }
 
 // Move returns the best move, or with the chances in its [Options] a random or the second-best one.
@@ -65,7 +64,8 @@ func (s *Searcher) Move(ctx context.Context, c games.Cursor) (games.Move, error)
 	}
 	s.random = lots
 
-	if s.options.Depth > 2 || s.options.Quiescence || s.Watch != nil {
+	mayStop := s.options.Depth == 2 && (s.options.limited() || ctx.Err() != nil)
+	if s.options.Depth > 2 || mayStop || s.options.Quiescence || s.Watch != nil {
 		return s.deepMove(ctx, c, ranks, second)
 	}
 	if s.options.Depth == 1 {

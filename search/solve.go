@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 // ErrTooDeep is the error for a position whose result lies beyond [MaxDepth].
 var ErrTooDeep = fmt.Errorf("its result lies more than %d plies ahead", MaxDepth)
 
+var errNodes = errors.New("the solver has used up its nodes")
+
 // Solve returns the result of perfect play, or an error: never a guess. It uses the game's own solver
 // if it has one. From time to time it tells progress how many nodes it has visited, unless
 // that is nil.
@@ -19,11 +22,46 @@ func Solve(ctx context.Context, c games.Cursor, progress func(nodes int)) (games
 	if progress == nil {
 		progress = func(int) {}
 	}
+	return solve(ctx, c, 0, progress)
+}
+
+// SolveOrMove returns the move of perfect play if half of the Time and Nodes in some options are enough to find it.
+// Otherwise a player chooses, with what the solver has left of them.
+func SolveOrMove(ctx context.Context, c games.Cursor, player Player, o Options) (games.Move, error) {
+	solving := ctx
+	if o.Time > 0 {
+		var cancel, cancelSolving context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, o.Time, ErrStop)
+		defer cancel()
+		solving, cancelSolving = context.WithTimeout(ctx, o.Time/2)
+		defer cancelSolving()
+	}
+	solution, err := solve(solving, c, (o.Nodes+1)/2, func(int) {})
+	if err == nil {
+		return solution.Best, nil
+	}
+	if s, searches := player.(*Searcher); searches && o.Nodes > 0 {
+		defer func(nodes int) { s.options.Nodes = nodes }(s.options.Nodes)
+		s.options.Nodes = max(o.Nodes-solution.Nodes, 1)
+	}
+	return player.Move(ctx, c)
+}
+
+// solve gives up after maxNodes, unless that is 0.
+func solve(ctx context.Context, c games.Cursor, maxNodes int, progress func(nodes int)) (games.Solution, error) {
 	if len(c.Moves()) == 0 {
 		outcome, margin := c.Result().For(c.Turn())
 		return games.Solution{Outcome: outcome, Margin: new(margin * outcome * outcome)}, nil // a draw has none
 	}
-	if solution, err := deep.Of(c).Solve(ctx, progress); !errors.Is(err, errors.ErrUnsupported) {
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	count := func(nodes int) {
+		progress(nodes)
+		if maxNodes > 0 && nodes >= maxNodes {
+			giveUp()
+		}
+	}
+	if solution, err := deep.Of(c).Solve(ctx, count); !errors.Is(err, errors.ErrUnsupported) {
 		return solution, err
 	}
 
@@ -31,17 +69,18 @@ func Solve(ctx context.Context, c games.Cursor, progress func(nodes int)) (games
 	// Where they agree, those positions do not matter.
 	var searchers [2]*Searcher
 	for i, fearful := range []games.Side{c.Turn(), c.Turn().Other()} {
-		searchers[i] = New(pessimist(fearful), Options{Depth: MaxDepth, Table: 4 * DefaultTable}, 0)
+		searchers[i] = New(pessimist(fearful), Options{Depth: MaxDepth, Table: 4 * DefaultTable, Nodes: maxNodes}, 0)
+		searchers[i].impose(ctx, (maxNodes+1)/2, 0)
 		searchers[i].table.open(searchers[i].options)
 	}
 	for depth := 1; depth <= MaxDepth; depth++ {
 		var best [2]rank
 		for i, s := range searchers {
-			best[i] = s.deepRoot(ctx, c, s.order(c, 0), depth, false)
+			best[i] = s.deepRoot(c, s.order(c, 0), depth, false)
 		}
 		nodes := searchers[0].nodes + searchers[1].nodes
-		if err := ctx.Err(); err != nil {
-			return games.Solution{Nodes: nodes}, err
+		if searchers[0].stopped || searchers[1].stopped {
+			return games.Solution{Nodes: nodes}, cmp.Or(ctx.Err(), errNodes)
 		}
 		if score := best[0].score(); score == best[1].score() {
 			outcome, plies, _ := score.Outcome()

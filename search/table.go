@@ -5,11 +5,15 @@ import (
 	"math/bits"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/chance"
 	"github.com/spar/spar/internal/deep"
 )
 
 // table is the transposition table. Without entries it remembers nothing.
-type table struct{ entries []entry }
+type table struct {
+	entries []entry
+	clocked bool // values depend on the plies that are left, so those are part of a position
+}
 
 // entry is what a search found in a position.
 type entry struct {
@@ -38,6 +42,11 @@ func (t *table) find(c games.Cursor) entry {
 		return entry{}
 	}
 	place, lock := deep.Of(c).Hash()
+	if t.clocked {
+		onClock, inGame := c.Here().At(0).PliesLeft()
+		left := chance.Mix(chance.Mix(0, uint64(onClock)), uint64(inGame))
+		place, lock = place^left, lock^left
+	}
 	slot, _ := bits.Mul64(place, uint64(len(t.entries)))
 	if e := t.entries[slot]; e.lock == lock {
 		return e

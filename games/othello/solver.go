@@ -64,8 +64,9 @@ func (s *solver) search(mine, theirs uint64, alpha, beta int) int {
 		return s.finish(mine, theirs, oddQuarters(^(mine | theirs)), alpha, beta)
 	}
 	if s.nodes++; s.nodes >= s.next {
-		s.next, s.stopped = s.nodes+1<<15, s.ctx.Err() != nil
 		s.progress(s.nodes)
+		s.next = s.nodes + min(s.nodes/16, 1<<12) // often at first, so that a small limit is kept too
+		s.stopped = s.ctx.Err() != nil
 	}
 	if s.stopped {
 		return 0
