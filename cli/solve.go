@@ -70,11 +70,8 @@ func (p *program) solution(ctx context.Context, c games.Cursor) (s games.Solutio
 		if err != nil {
 			return s, "", err
 		}
-		free := c.Game().WithoutDraws().NewCursor()
-		_ = free.Replay(c.Transcript()) // it was played under stricter rules
-		if s, found := table.Solve(free); found {
-			return s, byTable, nil
-		}
+		s, err = table.Prove(ctx, c)
+		return s, byTable, err
 	}
 	progress := p.newMeter()
 	defer progress.close()
@@ -107,7 +104,7 @@ func (r solveResult) describe(w io.Writer) {
 	}
 	fmt.Fprintf(w, ". The best move is %s.\n", *r.Best)
 	if r.Method == byTable {
-		fmt.Fprintln(w, "This is from the endgame table, which ignores the limits on a game's length and on moves without progress.")
+		fmt.Fprintln(w, "This is from the endgame table.")
 	} else {
 		fmt.Fprintln(w, effort(r.Nodes, r.Seconds))
 	}

@@ -14,6 +14,18 @@ type Progress func(done, total int, note string)
 
 const maxValues = 1 << 28
 
+// link is a move as one of its ends sees it: the index of the other end, and two flags.
+type link uint32
+
+const (
+	again  link = 1 << iota // the same side moves next
+	resets                  // the clock starts afresh
+	flags  = iota
+)
+
+func (l link) index() uint32        { return uint32(l >> flags) }
+func (l link) to(index uint32) link { return link(index)<<flags | l&(again|resets) }
+
 // builder links each position to those that lead to it.
 type builder struct {
 	*Table
@@ -23,7 +35,7 @@ type builder struct {
 	total    int // positions
 
 	starts  []uint32 // of each position's parents
-	parents []uint32 // twice the index, plus 1 if the same side moves again
+	parents []link
 	open    []uint16 // each position's moves that are not known to lose
 	queue   []uint32 // decided positions, by their plies to the end
 }
@@ -31,7 +43,7 @@ type builder struct {
 // Build makes a game's table.
 func Build(ctx context.Context, game *games.Game, progress Progress) (*Table, error) {
 	b := &builder{Table: newTable(game), ctx: ctx, c: game.WithoutDraws().NewCursor(), progress: progress}
-	for _, step := range []func() error{b.list, b.link, b.spread} {
+	for _, step := range []func() error{b.list, b.link, b.spread, b.race} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -73,14 +85,16 @@ func (b *builder) list() error {
 }
 
 // children calls unfinished with each child that is, and returns the best outcome of the others, or -2.
-func (b *builder) children(unfinished func(child int, again uint32)) (best int, err error) {
+func (b *builder) children(unfinished func(move link)) (best int, err error) {
 	children, mover := b.c.Children(), b.c.Turn()
 	best, exceptions := -2, children.Exceptions()
+	onClock, _ := b.c.Here().At(0).PliesLeft()
 	for lane := range children.Len() {
-		again := uint32(0)
+		var move link
 		if len(exceptions) > 0 && exceptions[0].Index == lane {
 			e := exceptions[0]
-			if exceptions, again = exceptions[1:], 1; e.Over {
+			exceptions, move = exceptions[1:], again
+			if e.Over {
 				outcome, _ := e.Result.For(mover)
 				best = max(best, outcome)
 				continue
@@ -90,7 +104,10 @@ func (b *builder) children(unfinished func(child int, again uint32)) (best int, 
 		if child < 0 {
 			return 0, errors.New("a move leads out of the game's Ending")
 		}
-		unfinished(child, again)
+		if left, _ := children.At(lane).PliesLeft(); left >= onClock {
+			move |= resets
+		}
+		unfinished(move.to(uint32(child)))
 	}
 	return best, nil
 }
@@ -103,8 +120,8 @@ func (b *builder) link() error {
 			b.Values[i] = decided(outcome, 0)
 			return nil
 		}
-		best, err := b.children(func(child int, _ uint32) {
-			b.starts[child]++
+		best, err := b.children(func(move link) {
+			b.starts[move.index()]++
 			b.open[i]++
 		})
 		if best == 0 {
@@ -120,17 +137,20 @@ func (b *builder) link() error {
 	for i := range b.Values {
 		b.starts[i+1] += b.starts[i]
 	}
-	b.parents = make([]uint32, b.starts[len(b.Values)])
+	b.parents = make([]link, b.starts[len(b.Values)])
 	return b.each(1, func(i int) (err error) {
 		if len(b.c.Moves()) > 0 {
-			_, err = b.children(func(child int, again uint32) {
+			_, err = b.children(func(move link) {
+				child := move.index()
 				b.starts[child]--
-				b.parents[b.starts[child]] = uint32(2*i) | again
+				b.parents[b.starts[child]] = move.to(uint32(i))
 			})
 		}
 		return err
 	})
 }
+
+func (b *builder) parentsOf(child uint32) []link { return b.parents[b.starts[child]:b.starts[child+1]] }
 
 // spread works back from the decided positions: one move to a win is a win, and all moves to losses
 // are a loss. What it never reaches is drawn.
@@ -143,8 +163,11 @@ func (b *builder) spread() error {
 		}
 		child := b.queue[next]
 		outcome, plies := b.Values[child].result()
-		for _, link := range b.parents[b.starts[child]:b.starts[child+1]] {
-			parent, result := link/2, outcome*(2*int(link%2)-1)
+		for _, move := range b.parentsOf(child) {
+			parent, result := move.index(), -outcome
+			if move&again != 0 {
+				result = outcome
+			}
 			if b.open[parent]--; b.Values[parent] == drawn && (result > 0 || b.open[parent] == 0) {
 				b.Values[parent], b.queue = decided(result, plies+1), append(b.queue, parent)
 			}

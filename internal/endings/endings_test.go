@@ -45,7 +45,10 @@ func census(game *games.Game, table *Table, class func(games.View) string) map[s
 }
 
 func TestCheckersHasThePublishedCounts(t *testing.T) {
-	counts := census(checkers.Game, get(t, checkers.Game), func(v games.View) string {
+	table := get(t, checkers.Game)
+	t.Run("clocks", func(t *testing.T) { checkCheckersClocks(t, table) })
+	t.Run("induction", func(t *testing.T) { checkInduction(t, checkers.Game, table, 10_000) })
+	counts := census(checkers.Game, table, func(v games.View) string {
 		return string([]byte{'0' + byte(bits.OnesCount64(v.Word(0)|v.Word(1))), 'v', '0' + byte(bits.OnesCount64(v.Word(2)|v.Word(3)))})
 	})
 	for class, want := range map[string][3]int{"1v1": {716, 402, 2370}, "2v1": {97740, 15, 261}, "1v2": {2510, 87290, 8216}, "2v2": {793856, 174168, 1694908}} {
@@ -77,6 +80,17 @@ func TestChess(t *testing.T) {
 			if got := [5]int{w[0] + w[1] + w[2], b[0] + b[1] + b[2], w[0], b[1], (w[3] + 1) / 2}; got != want {
 				t.Errorf("K%sK: got %v, want %v", piece, got, want)
 			}
+		}
+	})
+	t.Run("clocks", func(t *testing.T) { checkChessClocks(t, table) })
+	t.Run("induction", func(t *testing.T) { checkInduction(t, chess.Game, table, 5000) })
+	t.Run("repetitions", func(t *testing.T) { checkRepetitions(t, table) })
+	t.Run("longer wins", func(t *testing.T) { checkLongerWins(t, table) })
+	t.Run("a cache without the clock's wins is refused", func(t *testing.T) {
+		bare := *table
+		bare.Longest, bare.Wins = nil, nil
+		if bare.check(chess.Game) == nil {
+			t.Error("it passed")
 		}
 	})
 	t.Run("labels", func(t *testing.T) { checkLabels(t, table) })

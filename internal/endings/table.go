@@ -1,5 +1,5 @@
 // Package endings makes tables of the result of every position in a game's [games.Ending], by
-// retrograde analysis. They know no limit on a game's length, and no draw by repetition.
+// retrograde analysis. [Table.Probe] gives it with no limit on moves, and [Table.Prove] under the game's draw rules.
 package endings
 
 import (
@@ -7,6 +7,7 @@ import (
 	"math/bits"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/deep"
 	"github.com/spar/spar/search"
 )
 
@@ -16,7 +17,12 @@ type Table struct {
 	Blocks map[uint64]int // where each begins, by the planes of its pieces
 	Values []value
 
-	words, wordsPerPlane, cells int
+	// In a game with a clock, Longest has for each value the place in Wins of the last of its list. Lists that begin
+	// alike share those wins.
+	Longest []uint32
+	Wins    []win
+
+	words, wordsPerPlane, cells, clockLimit int
 }
 
 // value is 0 for no position, 1 for a draw, and otherwise ±(2 + the plies to the end) for the mover.
@@ -39,7 +45,13 @@ func (v value) result() (outcome, plies int) {
 }
 
 func newTable(game *games.Game) *Table {
-	return &Table{Blocks: map[uint64]int{}, words: game.Words(), wordsPerPlane: game.Bit(1, 0) / 64, cells: len(game.Board().Cells)}
+	return &Table{
+		Blocks:        map[uint64]int{},
+		words:         game.Words(),
+		wordsPerPlane: game.Bit(1, 0) / 64,
+		cells:         len(game.Board().Cells),
+		clockLimit:    deep.Of(game.NewCursor()).ClockLimit(),
+	}
 }
 
 // locate returns a position's block, its place in the block, and the block's size.
@@ -66,9 +78,10 @@ func (t *Table) index(v games.View) int {
 	return -1
 }
 
-// Probe returns the result for the side to move, and the plies to the end of a decided game.
+// Probe returns the result for the side to move, and the plies to the end of a decided game, with no limit on moves.
 func (t *Table) Probe(v games.View) (outcome, plies int, found bool) {
-	if !v.InEnding() {
+	whole := t.clockLimit == 0 || len(t.Longest) == len(t.Values)
+	if !whole || !v.InEnding() {
 		return 0, 0, false
 	}
 	i := t.index(v)
@@ -79,34 +92,7 @@ func (t *Table) Probe(v games.View) (outcome, plies int, found bool) {
 	return outcome, plies, true
 }
 
-// Solve returns the soonest win or the latest loss in an unfinished position, judged by its children.
-func (t *Table) Solve(c games.Cursor) (best games.Solution, found bool) {
-	if !c.Here().At(0).InEnding() {
-		return best, false
-	}
-	merit := func(s games.Solution) int { return s.Outcome * (1<<16 - s.Plies) }
-	for i, m := range c.Moves() {
-		mover := c.Turn()
-		c.Push(m)
-		outcome, plies, found := t.Probe(c.Here().At(0))
-		if len(c.Moves()) == 0 {
-			outcome, _ = c.Result().For(c.Turn())
-			plies, found = 0, true
-		}
-		if c.Turn() != mover {
-			outcome = -outcome
-		}
-		if c.Pop(); !found {
-			return best, false
-		}
-		if s := (games.Solution{Outcome: outcome, Plies: outcome * outcome * (plies + 1), Best: m}); i == 0 || merit(s) > merit(best) {
-			best = s
-		}
-	}
-	return best, len(c.Moves()) > 0
-}
-
-// Over returns an evaluator that knows the table's positions, and asks another about the rest.
+// Over returns an evaluator that knows the table's positions under the game's clocks, and asks another about the rest.
 func (t *Table) Over(e search.Evaluator) search.Evaluator { return oracle{t, e} }
 
 type oracle struct {
@@ -117,10 +103,13 @@ type oracle struct {
 // won lies above the values that evaluators give, and below the searcher's limit.
 const won = 900_000
 
+// ReadsClocks makes it [deep.Clocked].
+func (oracle) ReadsClocks() {}
+
 func (o oracle) Evaluate(b *games.Batch, values []float32) {
 	o.rest.Evaluate(b, values)
 	for i := range b.Len() {
-		if outcome, plies, found := o.table.Probe(b.At(i)); found {
+		if outcome, plies, found := o.table.judge(b.At(i)); found {
 			values[i] = float32(outcome * (won - plies))
 		}
 	}
