@@ -60,7 +60,7 @@ func outDir(c *urfave.Context, prefix string) (string, error) {
 }
 
 func (p *program) env(c *urfave.Context, game *games.Game) learn.Env {
-	return learn.Env{Game: game, Workers: get[int](c, "workers"), Agents: p.agents}
+	return learn.Env{Game: game, Workers: get[int](c, "workers"), Agents: p.agents, Context: c.Context}
 }
 
 func (p *program) start(c *urfave.Context, learner string) error {

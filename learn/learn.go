@@ -35,6 +35,8 @@ type Env struct {
 	Resume []byte
 	// Report hears of each generation or round. An error from it ends the run.
 	Report func(Progress) error
+	// Context, if set, ends a Check that has long files to read.
+	Context context.Context
 }
 
 // Progress is the state of a run after one more generation or round.

@@ -24,11 +24,11 @@ const (
 )
 
 // readClassics keeps the games that have moves and a result.
-func (r *run) readClassics() error {
+func (r *run) readClassics(ctx context.Context) error {
 	for _, path := range r.Pretrain {
 		before := len(r.classics)
 		var rejection *records.Rejection
-		for record, err := range records.ReadFile(r.gym.Game, path) {
+		for record, err := range records.ReadFileContext(ctx, r.gym.Game, path) {
 			switch {
 			case errors.As(err, &rejection):
 			case err != nil:

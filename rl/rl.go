@@ -5,6 +5,7 @@
 package rl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,7 @@ import (
 
 // Run trains a champion.
 func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error) {
-	r, err := s.prepare(env)
+	r, err := s.prepare(ctx, env)
 	if err != nil {
 		return learn.Result{}, err
 	}
@@ -114,7 +115,7 @@ func (r *run) keep(rounds int) {
 
 // Check finds what would stop a run, without doing its work.
 func (s *Settings) Check(env learn.Env) error {
-	_, err := s.prepare(env)
+	_, err := s.prepare(cmp.Or(env.Context, context.Background()), env)
 	return err
 }
 
@@ -132,7 +133,7 @@ type run struct {
 // schooling returns the steps before the first round.
 func (r *run) schooling() int { return r.lessons() + r.readings() }
 
-func (s *Settings) prepare(env learn.Env) (r *run, err error) {
+func (s *Settings) prepare(ctx context.Context, env learn.Env) (r *run, err error) {
 	if err := settings.Of(s).Check(); err != nil {
 		return nil, err
 	}
@@ -143,7 +144,7 @@ func (s *Settings) prepare(env learn.Env) (r *run, err error) {
 	if r.gym, err = gym.New(&s.Settings, env); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{r.readClassics, r.plan, r.begin, r.prepareTeacher} {
+	for _, step := range []func() error{func() error { return r.readClassics(ctx) }, r.plan, r.begin, r.prepareTeacher} {
 		if err := step(); err != nil {
 			return nil, err
 		}

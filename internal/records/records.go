@@ -4,6 +4,7 @@ package records
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -137,6 +138,11 @@ func (r *Reader) All() iter.Seq2[Record, error] {
 
 // ReadFile is [Reader.All] for a file.
 func ReadFile(game *games.Game, path string) iter.Seq2[Record, error] {
+	return ReadFileContext(context.Background(), game, path)
+}
+
+// ReadFileContext is [ReadFile] that ends with the error of ctx as soon as there is one, even between games.
+func ReadFileContext(ctx context.Context, game *games.Game, path string) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		file, err := os.Open(path)
 		if err != nil {
@@ -144,10 +150,23 @@ func ReadFile(game *games.Game, path string) iter.Seq2[Record, error] {
 			return
 		}
 		defer file.Close()
-		if reader, err := NewReader(game, path, file); err != nil {
+		stop := context.AfterFunc(ctx, func() { file.Close() }) // which also ends a wait for a pipe
+		defer stop()
+		reader, err := NewReader(game, path, file)
+		if err != nil {
 			yield(Record{}, fmt.Errorf("%s: %w", path, err))
-		} else {
-			reader.All()(yield)
+			return
+		}
+		for record, err := range reader.All() {
+			if ctx.Err() != nil {
+				break
+			}
+			if !yield(record, err) {
+				return
+			}
+		}
+		if ctx.Err() != nil {
+			yield(Record{}, ctx.Err())
 		}
 	}
 }
@@ -161,18 +180,7 @@ var errLong = fmt.Errorf("it has a line or a game past the limit of %d MB", maxG
 func scan(r io.Reader, ends string, each func(piece string) bool) error {
 	s := bufio.NewScanner(r)
 	s.Buffer(nil, maxGameBytes)
-	s.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		i := bytes.IndexAny(data, ends)
-		switch {
-		case i >= 0 && bytes.HasPrefix(data[i:], []byte("\r\n")):
-			return i + 2, data[:i], nil
-		case i >= 0 && (atEOF || i+1 < len(data)):
-			return i + 1, data[:i], nil
-		case atEOF && len(data) > 0:
-			return len(data), data, nil
-		}
-		return 0, nil, nil
-	})
+	s.Split(splitWith(func(data []byte) int { return bytes.IndexAny(data, ends) }))
 	for s.Scan() {
 		if !each(s.Text()) {
 			break
@@ -182,6 +190,26 @@ func scan(r io.Reader, ends string, each func(piece string) bool) error {
 		return errLong
 	}
 	return s.Err()
+}
+
+// splitWith cuts pieces at the bytes that index finds. However a piece arrives, it is searched once.
+func splitWith(index func(data []byte) int) bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		end := len(data)
+		if i := index(data[searched:]); i >= 0 {
+			end = searched + i
+		}
+		searched = 0
+		switch {
+		case bytes.HasPrefix(data[end:], []byte("\r\n")):
+			return end + 2, data[:end], nil
+		case end+1 < len(data) || atEOF && len(data) > 0:
+			return min(end+1, len(data)), data[:end], nil
+		}
+		searched = end
+		return 0, nil, nil
+	}
 }
 
 // play plays a written move, after any forced passes that were left out.

@@ -48,7 +48,7 @@ func readTagged(r io.Reader, ends map[string]*games.Result, tidy func(string) st
 		if !strings.HasPrefix(line, "[") {
 			line = tidy(line)
 		}
-		for line != "" && (s.inComment || line[0] != '%' && line[0] != ';') {
+		for more && line != "" && (s.inComment || line[0] != '%' && line[0] != ';') {
 			line = strings.TrimSpace(s.take(line))
 		}
 		return more
@@ -73,7 +73,10 @@ func (s *splitter) take(line string) string {
 	case line[0] == '[':
 		return s.takeTag(line)
 	default:
-		end := 1 + strings.IndexFunc(line[1:]+" ", func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("{()[;$", r) })
+		end := len(line)
+		if i := strings.IndexFunc(line[1:], endsWord); i >= 0 {
+			end = 1 + i
+		}
 		if s.variations == 0 {
 			s.takeWord(line[:end])
 		}
@@ -81,6 +84,8 @@ func (s *splitter) take(line string) string {
 	}
 	return line[1:]
 }
+
+func endsWord(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("{()[;$", r) }
 
 func (s *splitter) takeTag(line string) string {
 	parts := escapedTag.FindStringSubmatch(line)
