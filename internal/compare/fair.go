@@ -1,8 +1,11 @@
 package compare
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/runs"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/internal/study"
@@ -26,6 +29,21 @@ func unequal(lists [][]settings.Setting) []string {
 	return slices.DeleteFunc(slices.Clone(fairKeys), func(key string) bool {
 		return !slices.ContainsFunc(lists, func(list []settings.Setting) bool { return value(list, key) != value(lists[0], key) })
 	})
+}
+
+// gamesTolerance is how far an entrant's games may pass another's, and still count as equal.
+const gamesTolerance = 0.03
+
+// unequalGames returns a warning if entrants of one length did not play equally many games.
+func unequalGames(entrants []Score) string {
+	byGames := func(a, b Score) int { return cmp.Compare(a.GamesPlayed, b.GamesPlayed) }
+	fewest, most := slices.MinFunc(entrants, byGames), slices.MaxFunc(entrants, byGames)
+	if most.GamesPlayed <= (1+gamesTolerance)*fewest.GamesPlayed {
+		return ""
+	}
+	return fmt.Sprintf("The entrants could not be given equal games: %s played %s, and %s played %s. "+
+		"Give their length as a --budget alone, large enough for many generations or rounds.",
+		fewest.Name, report.Count(int(fewest.GamesPlayed)), most.Name, report.Count(int(most.GamesPlayed)))
 }
 
 // level gives all entrants one value for each of the fairKeys in which their recipes differ.

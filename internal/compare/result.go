@@ -2,8 +2,8 @@ package compare
 
 import (
 	"fmt"
-	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
@@ -21,7 +21,7 @@ import (
 type Result struct {
 	Entrants    []Score               `json:"entrants"`
 	Differences []Difference          `json:"differences"`
-	Unequal     []string              `json:"unequal"` // the settings in which the tasks differ
+	Unequal     []string              `json:"unequal"` // the settings in which the tasks differ, and "games played"
 	Test        string                `json:"test"`
 	Standings   []tournament.Standing `json:"standings"`
 	Page        *report.Page          `json:"-"`
@@ -61,6 +61,14 @@ func each(trials []trial, measure func(trial) float64) (values []float64) {
 	return values
 }
 
+// estimates returns the score of each seed's champion, with its interval.
+func estimates(trials []trial) (scores []arena.Estimate) {
+	for _, t := range trials {
+		scores = append(scores, t.record.ScoreEstimate())
+	}
+	return scores
+}
+
 // publish writes results.csv and the report. The ranking is nil until the tournament is played.
 func (c *comparison) publish(ranking *tournament.Result) (*Result, error) {
 	r, seeds := &Result{Test: testName, Differences: []Difference{}, Page: &report.Page{Title: "Comparison on " + c.Game}}, len(c.trials[0])
@@ -96,7 +104,7 @@ func (c *comparison) addScores(r *Result) {
 	table, figure := report.NewTable("entrant", "score", "games played", "CPU seconds"), report.Intervals{X: "score against wpc"}
 	for i, trials := range c.trials {
 		scores := each(trials, func(t trial) float64 { return t.record.Score })
-		mean := stats.Share(scores)
+		mean := stats.Share(estimates(trials))
 		s := Score{
 			c.Entrants[i], mean.Value, report.Finite(mean.Low), report.Finite(mean.High), scores,
 			stat.Mean(each(trials, func(t trial) float64 { return float64(t.Summary.GamesPlayed) }), nil),
@@ -114,9 +122,9 @@ func (c *comparison) addScores(r *Result) {
 func (c *comparison) addDifferences(r *Result) {
 	var raw []float64
 	for i, a := range r.Entrants {
-		for _, b := range r.Entrants[i+1:] {
-			// Scores that agree exactly are still only known to a game.
-			d, p := stats.Welch(a.Scores, b.Scores, 1/math.Pow(float64(c.Games), 2))
+		for j := i + 1; j < len(r.Entrants); j++ {
+			b := r.Entrants[j]
+			d, p := stats.Welch(estimates(c.trials[i]), estimates(c.trials[j]))
 			r.Differences, raw = append(r.Differences, Difference{A: a.Name, B: b.Name, Difference: d.Value, Low: max(d.Low, -1), High: min(d.High, 1)}), append(raw, p)
 		}
 	}
@@ -153,9 +161,15 @@ func (c *comparison) addSettings(r *Result) {
 		lists = append(lists, trials[0].Comparable())
 	}
 	r.Page.Heading("Settings")
-	if r.Unequal = unequal(lists); len(r.Unequal) > 0 {
+	r.Unequal = unequal(lists)
+	if len(r.Unequal) > 0 {
 		r.Page.Warn("The entrants had different tasks: they differ in " + strings.Join(r.Unequal, ", ") + ".")
-	} else {
+	}
+	if warning := unequalGames(r.Entrants); warning != "" && !slices.Contains(r.Unequal, "budget") {
+		r.Unequal = append(r.Unequal, "games played")
+		r.Page.Warn(warning)
+	}
+	if len(r.Unequal) == 0 {
 		run := c.trials[0][0]
 		r.Page.Say(fmt.Sprintf("All had the same length, and inputs %s, opponents %s and depth %s.", run.Setting("inputs"), run.Setting("opponents"), run.Setting("depth")))
 	}

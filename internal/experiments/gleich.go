@@ -16,6 +16,9 @@ import (
 // mates is the number of labels of a won position: mate in 0 to 16 moves. The next label is a draw.
 const mates = 17
 
+// heldOutPositions is half of the ending's 28,056. No figure is measured on more.
+const heldOutPositions = 14_028
+
 // labelled are positions of king and rook against king, with Black to move.
 type labelled struct {
 	gp.Cases
@@ -69,14 +72,14 @@ func gleich(ctx context.Context, t *trial) error {
 	ofPetite := func(measure func(verdict) float64) func(gleichRun) float64 {
 		return func(r gleichRun) float64 { return mean(r.Petite[:], measure).Value }
 	}
-	t.figure("Grand, % accuracy", "%.1f", 41, percent(all, func(r gleichRun) float64 { return r.Grand.Accuracy }))
-	t.figure("Grand, % of the majority label", "%.1f", unpublished, percent(all, func(r gleichRun) float64 { return r.Grand.Majority }))
-	t.figure("Grand, % balanced accuracy", "%.1f", unpublished, percent(all, func(r gleichRun) float64 { return r.Grand.Balanced }))
-	t.figure("Grand with a balanced mapping, % balanced accuracy", "%.1f", unpublished, percent(all, func(r gleichRun) float64 { return r.GrandEven.Balanced }))
-	t.figure("Grand evolved for accuracy and for longer, % accuracy", "%.1f", unpublished, percent(all, func(r gleichRun) float64 { return r.Ours.Accuracy }))
-	t.figure("Petite, mean % accuracy", "%.1f", 97, percent(all, ofPetite(func(v verdict) float64 { return v.Accuracy })))
-	t.figure("Petite, mean % of the majority label", "%.1f", unpublished, percent(all, ofPetite(func(v verdict) float64 { return v.Majority })))
-	t.figure("Petite, mean % balanced accuracy", "%.1f", unpublished, percent(all, ofPetite(func(v verdict) float64 { return v.Balanced })))
+	t.figure("Grand, % accuracy", "%.1f", 41, percent(all, heldOutPositions, func(r gleichRun) float64 { return r.Grand.Accuracy }))
+	t.figure("Grand, % of the majority label", "%.1f", unpublished, percent(all, heldOutPositions, func(r gleichRun) float64 { return r.Grand.Majority }))
+	t.figure("Grand, % balanced accuracy", "%.1f", unpublished, percent(all, heldOutPositions, func(r gleichRun) float64 { return r.Grand.Balanced }))
+	t.figure("Grand with a balanced mapping, % balanced accuracy", "%.1f", unpublished, percent(all, heldOutPositions, func(r gleichRun) float64 { return r.GrandEven.Balanced }))
+	t.figure("Grand evolved for accuracy and for longer, % accuracy", "%.1f", unpublished, percent(all, heldOutPositions, func(r gleichRun) float64 { return r.Ours.Accuracy }))
+	t.figure("Petite, mean % accuracy", "%.1f", 97, percent(all, heldOutPositions, ofPetite(func(v verdict) float64 { return v.Accuracy })))
+	t.figure("Petite, mean % of the majority label", "%.1f", unpublished, percent(all, heldOutPositions, ofPetite(func(v verdict) float64 { return v.Majority })))
+	t.figure("Petite, mean % balanced accuracy", "%.1f", unpublished, percent(all, heldOutPositions, ofPetite(func(v verdict) float64 { return v.Balanced })))
 	t.Page.Say("All are on the held-out half of the positions. A constant answer has a balanced accuracy of 5.9% for Grand and 50% for Petite.")
 	t.Page.Say("Grand leaves out the draws. His functions cannot count past 8, so it also has addition, modulo 64, " +
 		"and each output stands for the label that is commonest with it in training.")
@@ -86,9 +89,9 @@ func gleich(ctx context.Context, t *trial) error {
 	programs.Add(report.Text("Grand for accuracy"), report.Text(all[0].Ours.Program))
 	curve := report.Series{}
 	for n := range mates {
-		balanced := percent(all, func(r gleichRun) float64 { return r.Petite[n].Balanced })
-		depths.Add(report.Count(n), report.Range("%.1f", percent(all, func(r gleichRun) float64 { return r.Petite[n].Accuracy })),
-			report.Number("%.1f", percent(all, func(r gleichRun) float64 { return r.Petite[n].Majority }).Value), report.Range("%.1f", balanced))
+		balanced := percent(all, heldOutPositions, func(r gleichRun) float64 { return r.Petite[n].Balanced })
+		depths.Add(report.Count(n), report.Range("%.1f", percent(all, heldOutPositions, func(r gleichRun) float64 { return r.Petite[n].Accuracy })),
+			report.Number("%.1f", percent(all, heldOutPositions, func(r gleichRun) float64 { return r.Petite[n].Majority }).Value), report.Range("%.1f", balanced))
 		programs.Add(report.Text(fmt.Sprint("Petite ", n)), report.Text(all[0].Petite[n].Program))
 		curve.Points = append(curve.Points, report.Point{X: float64(n), Estimate: balanced})
 	}

@@ -26,7 +26,7 @@ func johnson(ctx context.Context, t *trial) error {
 		}
 	}
 	table := report.NewTable("run", "published %", "% won", "score %", "% won on unseen openings")
-	var wins, scores, unseen []float64
+	var wins, scores, unseen []arena.Estimate
 	var best, mean, heldOut []report.Series
 	for i := range count {
 		name, seed := fmt.Sprint("run-", i+1), t.Seed+uint64(i)
@@ -43,12 +43,13 @@ func johnson(ctx context.Context, t *trial) error {
 		if err != nil {
 			return err
 		}
-		wins, scores, unseen = append(wins, start.WinRate), append(scores, start.Score), append(unseen, elsewhere.WinRate)
+		wins, scores = append(wins, start.WinEstimate()), append(scores, start.ScoreEstimate())
+		unseen = append(unseen, elsewhere.WinEstimate())
 		table.Add(report.Count(i+1), report.Number("%.1f", johnsonChampions[i]), report.Range("%.1f", report.Percent(start.WinEstimate())),
 			report.Range("%.1f", report.Percent(start.ScoreEstimate())), report.Range("%.1f", report.Percent(elsewhere.WinEstimate())))
 		best = append(best, byStep(run, func(row runs.Row) float64 { return run.Metric("max_win-rate", row) }))
 		mean = append(mean, byStep(run, func(row runs.Row) float64 { return run.Metric("mean_win-rate", row) }))
-		heldOut = append(heldOut, byStep(run, runs.Row.HeldOutScore))
+		heldOut = append(heldOut, heldOutByStep(run))
 	}
 	t.figure("champions' mean, % won", "%.1f", 77.3, report.Percent(stats.Share(wins)))
 	t.figure("champions' mean, score %", "%.1f", 77.3, report.Percent(stats.Share(scores)))
@@ -75,6 +76,16 @@ func (t *trial) johnsonMatch(ctx context.Context, name string, run *runs.Snapsho
 		return r, err
 	}
 	return t.Measure(ctx, name, m)
+}
+
+// heldOutByStep returns the leader's held-out score, with its interval, at each generation that has it.
+func heldOutByStep(run *runs.Snapshot) (s report.Series) {
+	for _, row := range run.Rows {
+		if row.HeldOut != nil {
+			s.Points = append(s.Points, report.Point{X: float64(row.Step), Estimate: *row.HeldOut})
+		}
+	}
+	return s
 }
 
 // byStep returns a measure at each generation or round that has it.

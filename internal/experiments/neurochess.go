@@ -25,21 +25,23 @@ type neuroRun struct {
 }
 
 func neurochess(ctx context.Context, t *trial) error {
-	games := t.sized(400, 80)
-	all, err := overSeeds(t, t.sized(5, 2), func(seed uint64) (neuroRun, error) { return t.neuroSeed(ctx, seed, games) })
+	games, tests := t.sized(400, 80), t.sized(100, 10)
+	all, err := overSeeds(t, t.sized(5, 2), func(seed uint64) (neuroRun, error) { return t.neuroSeed(ctx, seed, games, tests) })
 	if err != nil {
 		return err
 	}
-	t.figure("untrained, score % against wpc", "%.1f", unpublished, percent(all, func(r neuroRun) float64 { return r.Scores[0][0] }))
+	t.figure("untrained, score % against wpc", "%.1f", unpublished, percent(all, tests, func(r neuroRun) float64 { return r.Scores[0][0] }))
 	chart := report.Chart{X: "games of self-play", Y: "score % against wpc"}
 	for slopes, name := range []string{"without slopes", "with slopes"} {
 		curve := report.Series{Name: name}
 		for stage := range 1 + neuroStages {
-			curve.Points = append(curve.Points, report.Point{X: float64(stage * games / neuroStages), Estimate: percent(all, func(r neuroRun) float64 { return r.Scores[slopes][stage] })})
+			curve.Points = append(curve.Points, report.Point{X: float64(stage * games / neuroStages), Estimate: percent(all, tests, func(r neuroRun) float64 { return r.Scores[slopes][stage] })})
 		}
 		chart.Series = append(chart.Series, curve)
 		t.figure(name+", score % against wpc", "%.1f", unpublished, curve.Points[neuroStages].Estimate)
-		t.figure(name+", gain in points", "%+.1f", unpublished, mean(all, func(r neuroRun) float64 { return 100 * (r.Scores[slopes][neuroStages] - r.Scores[slopes][0]) }))
+		t.figure(name+", gain in points", "%+.1f", unpublished, gain(all, tests, func(r neuroRun) (after, before float64) {
+			return r.Scores[slopes][neuroStages], r.Scores[slopes][0]
+		}))
 		var gnu arena.Tally
 		for _, r := range all {
 			gnu = gnu.Add(r.GNU[slopes])
@@ -48,7 +50,9 @@ func neurochess(ctx context.Context, t *trial) error {
 			t.figure(fmt.Sprintf("%s, %% won of %d against GNU Chess", name, gnu.Games), "%.1f", [2]float64{100 * 239.0 / 2400, 100 * 316.0 / 2400}[slopes], exactly(100*float64(gnu.Wins)/float64(gnu.Games)))
 		}
 	}
-	t.figure("slopes less none, in points", "%+.1f", unpublished, mean(all, func(r neuroRun) float64 { return 100 * (r.Scores[1][neuroStages] - r.Scores[0][neuroStages]) }))
+	t.figure("slopes less none, in points", "%+.1f", unpublished, gain(all, tests, func(r neuroRun) (after, before float64) {
+		return r.Scores[1][neuroStages], r.Scores[0][neuroStages]
+	}))
 	t.figure("M's error over that of predicting no change", "%.2f", unpublished, mean(all, func(r neuroRun) float64 { return r.ModelErr }))
 	source := "games that wpc, which is also the examiner, played against itself"
 	if len(t.Records) > 0 {
@@ -64,7 +68,7 @@ func neurochess(ctx context.Context, t *trial) error {
 	return nil
 }
 
-func (t *trial) neuroSeed(ctx context.Context, seed uint64, games int) (run neuroRun, err error) {
+func (t *trial) neuroSeed(ctx context.Context, seed uint64, games, tests int) (run neuroRun, err error) {
 	const round = 20
 	s, err := t.newSchool(ctx, seed)
 	if err != nil {
@@ -79,7 +83,7 @@ func (t *trial) neuroSeed(ctx context.Context, seed uint64, games int) (run neur
 		v := tangent.NewValue(len(s.game.Features()), 8, chance.New(seed, chance.Weights))
 		for played := 0; ; played += round {
 			if stage := played * neuroStages / games; played%(games/neuroStages) == 0 {
-				tally, err := s.examine(ctx, v, wpc, t.sized(100, 10))
+				tally, err := s.examine(ctx, v, wpc, tests)
 				if err != nil {
 					return run, err
 				}

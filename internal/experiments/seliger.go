@@ -107,6 +107,9 @@ func (n *chooser) child(other *chooser, often, size float64, random *chance.Stre
 	return c
 }
 
+// seligerPositions is the larger half of the ending's 21,959. No figure is measured on more.
+const seligerPositions = 10_980
+
 // seligerRun has the shares that the leader solves at some generations.
 type seligerRun struct {
 	Generations    []int
@@ -133,7 +136,7 @@ func seliger(ctx context.Context, t *trial) error {
 	curves := []report.Series{{Name: "test"}, {Name: "training"}, {Name: "a random legal move"}}
 	for i, generation := range all[0].Generations {
 		for s := range curves {
-			e := percent(all, func(r seligerRun) float64 { return [3]float64{r.Test[i], r.Training[i], r.Random}[s] })
+			e := percent(all, seligerPositions, func(r seligerRun) float64 { return [3]float64{r.Test[i], r.Training[i], r.Random}[s] })
 			curves[s].Points = append(curves[s].Points, report.Point{X: float64(generation), Estimate: e})
 		}
 	}

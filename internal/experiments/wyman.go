@@ -42,13 +42,15 @@ func wyman(ctx context.Context, t *trial) error {
 	for side, name := range names {
 		series := report.Series{Name: name}
 		for round := range 1 + wymanRounds {
-			series.Points = append(series.Points, report.Point{X: float64(round), Estimate: percent(all, func(r wymanRun) float64 { return r.Shares[side][round] })})
+			series.Points = append(series.Points, report.Point{X: float64(round), Estimate: percent(all, tests, func(r wymanRun) float64 { return r.Shares[side][round] })})
 		}
 		chart.Series = append(chart.Series, series)
-		t.figure(name+", %, first generation", "%.1f", unpublished, percent(all, func(r wymanRun) float64 { return r.Founders[side] }))
+		t.figure(name+", %, first generation", "%.1f", unpublished, percent(all, tests, func(r wymanRun) float64 { return r.Founders[side] }))
 		t.figure(name+", %, first generation's best", "%.1f", unpublished, series.Points[0].Estimate)
 		t.figure(name+", %, after three rounds", "%.1f", [2]float64{unpublished, 100}[side], series.Points[wymanRounds].Estimate)
-		t.figure(name+", points above the first best", "%+.1f", unpublished, mean(all, func(r wymanRun) float64 { return 100 * (r.Shares[side][wymanRounds] - r.Shares[side][0]) }))
+		t.figure(name+", points above the first best", "%+.1f", unpublished, gain(all, tests, func(r wymanRun) (after, before float64) {
+			return r.Shares[side][wymanRounds], r.Shares[side][0]
+		}))
 	}
 	for round, white := range chart.Series[0].Points {
 		rounds.Add(report.Count(round), report.Range("%.1f", white.Estimate), report.Range("%.1f", chart.Series[1].Points[round].Estimate))

@@ -18,14 +18,6 @@ type Row struct {
 	Values      []float64 // of the learner's own metrics
 }
 
-// HeldOutScore returns the leader's score, or NaN if it was not measured at this step.
-func (r Row) HeldOutScore() float64 {
-	if r.HeldOut == nil {
-		return math.NaN()
-	}
-	return r.HeldOut.Value
-}
-
 var sharedColumns = []string{
 	"step", "games", "cpu_seconds", "wins", "draws", "losses", "held_out_score", "held_out_low", "held_out_high", "leader_size",
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/report"
 	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/internal/stats"
@@ -91,15 +92,17 @@ func MeanCurve(name string, seeds []report.Series) report.Series {
 	mean := report.Series{Name: name}
 	for i := 0; len(seeds) > 0; i++ {
 		var xs, values []float64
+		var samples []arena.Estimate
 		for _, curve := range seeds {
 			if i == len(curve.Points) {
 				return mean
 			}
 			xs, values = append(xs, curve.Points[i].X), append(values, curve.Points[i].Value)
+			samples = append(samples, curve.Points[i].Estimate)
 		}
-		e := stats.Mean(values)
+		e := stats.Across(samples)
 		if slices.Min(values) >= 0 && slices.Max(values) <= 1 {
-			e = stats.Share(values)
+			e = stats.Share(samples)
 		}
 		mean.Points = append(mean.Points, report.Point{X: stats.Mean(xs).Value, Estimate: e})
 	}

@@ -12,17 +12,81 @@ import (
 	"github.com/spar/spar/arena"
 )
 
-// Mean estimates a mean with Student's interval. Of one sample, the interval's ends are NaN.
+// z95 is the point of the normal distribution that leaves 2.5% above it.
+const z95 = 1.959963984540054
+
+// Mean estimates a mean with Student's interval. One sample, or several that are equal, say nothing of
+// how they vary, and the interval's ends are NaN.
 func Mean(samples []float64) arena.Estimate {
 	mean, variance := stat.MeanVariance(samples, nil)
+	if !slices.ContainsFunc(samples, func(x float64) bool { return x != samples[0] }) {
+		return arena.Estimate{Value: mean, Low: math.NaN(), High: math.NaN()}
+	}
 	n := float64(len(samples))
-	return around(mean, math.Sqrt(variance/n), max(n-1, 1))
+	return around(mean, math.Sqrt(variance/n), n-1)
 }
 
-// Share is [Mean] for numbers between 0 and 1.
-func Share(samples []float64) arena.Estimate {
-	e := Mean(samples)
+// Across is [Mean] for samples that were each measured with some noise. Seeds may agree by luck, so the
+// interval also covers the one that their games together give. A sample with NaN ends has no known noise.
+func Across(samples []arena.Estimate) arena.Estimate {
+	mean := Mean(values(samples))
+	if len(samples) == 1 {
+		return mean
+	}
+	return cover(mean, pooled(samples))
+}
+
+// Share is [Across] for numbers between 0 and 1.
+func Share(samples []arena.Estimate) arena.Estimate {
+	e := Across(samples)
 	return arena.Estimate{Value: e.Value, Low: max(e.Low, 0), High: min(e.High, 1)}
+}
+
+// Counted returns a share of some independent trials, with Wilson's interval.
+func Counted(share float64, trials int) arena.Estimate {
+	n := float64(trials)
+	centre := (share*n + z95*z95/2) / (n + z95*z95)
+	radius := z95 * math.Sqrt(n*share*(1-share)+z95*z95/4) / (n + z95*z95)
+	return arena.Estimate{Value: share, Low: centre - radius, High: centre + radius}
+}
+
+// Difference estimates a less b, which were measured independently, by Newcombe's method.
+func Difference(a, b arena.Estimate) arena.Estimate {
+	value := a.Value - b.Value
+	return arena.Estimate{
+		Value: value,
+		Low:   value - math.Hypot(a.Value-a.Low, b.High-b.Value),
+		High:  value + math.Hypot(a.High-a.Value, b.Value-b.Low),
+	}
+}
+
+// pooled estimates the mean of some samples from their own intervals alone, as [Difference] does.
+func pooled(samples []arena.Estimate) arena.Estimate {
+	var below, above float64
+	for _, sample := range samples {
+		below, above = math.Hypot(below, sample.Value-sample.Low), math.Hypot(above, sample.High-sample.Value)
+	}
+	mean, n := stat.Mean(values(samples), nil), float64(len(samples))
+	return arena.Estimate{Value: mean, Low: mean - below/n, High: mean + above/n}
+}
+
+// cover widens an estimate to cover another's interval. Either may have none.
+func cover(e, other arena.Estimate) arena.Estimate {
+	if math.IsNaN(e.Low) || other.Low < e.Low {
+		e.Low = other.Low
+	}
+	if math.IsNaN(e.High) || other.High > e.High {
+		e.High = other.High
+	}
+	return e
+}
+
+func values(samples []arena.Estimate) []float64 {
+	all := make([]float64, len(samples))
+	for i, sample := range samples {
+		all[i] = sample.Value
+	}
+	return all
 }
 
 func student(freedom float64) distuv.StudentsT { return distuv.StudentsT{Sigma: 1, Nu: freedom} }
@@ -32,20 +96,30 @@ func around(value, standardError, freedom float64) arena.Estimate {
 	return arena.Estimate{Value: value, Low: value - radius, High: value + radius}
 }
 
-// Welch estimates the mean of a less that of b, and tests whether it is 0. Each needs two samples.
-// A sample's variance is taken to be at least floor, the noise of measuring it.
-func Welch(a, b []float64, floor float64) (difference arena.Estimate, p float64) {
-	var means, variances [2]float64
-	spread := 0.0
-	for i, samples := range [][]float64{a, b} {
-		mean, variance := stat.MeanVariance(samples, nil)
-		n := float64(len(samples))
-		means[i], variances[i] = mean, max(variance, floor)/n
-		spread += variances[i] * variances[i] / (n - 1)
+// Welch estimates the mean of a less that of b, and tests whether it is 0. Each needs two samples, with
+// intervals. As in [Across], the answer is never surer than their games allow.
+func Welch(a, b []arena.Estimate) (difference arena.Estimate, p float64) {
+	difference, p = Difference(pooled(a), pooled(b)), 1
+	gap := math.Abs(difference.Value)
+	if difference.Value > 0 {
+		p = 2 * distuv.UnitNormal.CDF(-z95*gap/(difference.Value-difference.Low))
+	} else if difference.Value < 0 {
+		p = 2 * distuv.UnitNormal.CDF(-z95*gap/(difference.High-difference.Value))
 	}
-	variance := variances[0] + variances[1]
+
+	var variance, spread float64
+	for _, samples := range [][]arena.Estimate{a, b} {
+		n := float64(len(samples))
+		ofMean := stat.Variance(values(samples), nil) / n
+		variance += ofMean
+		spread += ofMean * ofMean / (n - 1)
+	}
+	if spread == 0 {
+		return difference, p
+	}
 	freedom, standardError := variance*variance/spread, math.Sqrt(variance)
-	return around(means[0]-means[1], standardError, freedom), 2 * student(freedom).CDF(-math.Abs(means[0]-means[1])/standardError)
+	difference = cover(difference, around(difference.Value, standardError, freedom))
+	return difference, max(p, 2*student(freedom).CDF(-gap/standardError))
 }
 
 // Holm corrects the p values of several tests for their number.
