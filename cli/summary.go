@@ -24,6 +24,9 @@ func (r runResult) describe(w io.Writer) {
 	fmt.Fprintf(w, "The run played %s games in %.0f s of CPU time. Its champion, in fresh games, with 95%% intervals:\n\n",
 		grouped(r.GamesPlayed), r.CPUSeconds)
 	r.Table().Describe(w)
+	if r.KeptInit {
+		fmt.Fprintf(w, "\n%s\n", runs.KeptInitNote)
+	}
 	agent := r.Run
 	if _, options := names.Split(agent); options != "" {
 		agent = r.Champion

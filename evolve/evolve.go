@@ -97,7 +97,7 @@ func (s *Settings) gamesPerGeneration() int { return s.Islands * s.selection().c
 // generation. It reports whether it has.
 func (s *Settings) FitBudget(lowerTrials bool) bool {
 	const generations, fewTrials = 4, 4
-	learning, _ := gym.Split(&s.Settings, 0)
+	learning := gym.ForLearning(&s.Settings)
 	if s.Budget == 0 || learning >= s.gamesPerGeneration() {
 		return false
 	}
@@ -110,8 +110,7 @@ func (s *Settings) FitBudget(lowerTrials bool) bool {
 
 func (r *run) plan() error {
 	each := r.gamesPerGeneration()
-	learning, playOff := gym.Split(r.Shared(), r.Generations*each)
-	r.generations, r.playOff = learning/each, playOff
+	r.generations, r.playOff = gym.Split(r.Shared(), r.Generations, each)
 	switch {
 	case r.Islands*r.Population > maxGenomes:
 		return fmt.Errorf("%d islands of %d are past the limit of %d genomes", r.Islands, r.Population, maxGenomes)

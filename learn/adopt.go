@@ -2,9 +2,10 @@ package learn
 
 import "github.com/spar/spar/models"
 
-// Adopt makes the settings describe what a model sees, so that a run can start from it.
+// Adopt makes the settings describe what a model sees and how deep it searches, so that a run can start from it.
 func (s *Settings) Adopt(m *models.Model) {
 	in := m.Inputs
+	s.Depth = m.Depth
 	s.Symmetric = in.Symmetric
 	switch {
 	case in.Board == models.NoBoard:

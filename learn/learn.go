@@ -69,5 +69,6 @@ type Axis struct {
 // Result is what a finished run leaves.
 type Result struct {
 	Champion *models.Model
-	Games    int // the play-off's included
+	Games    int  // the play-off's included
+	KeptInit bool // the play-off did not show a model to be better than Init, so that is the champion
 }

@@ -156,14 +156,19 @@ func (r *run) plan() error {
 	switch {
 	case r.RoundGames == 0 && r.schooling() == 0:
 		return errors.New("with no teacher and no pretrain, round-games must be at least 1")
+	case r.RoundGames == 0 && r.gym.Init != nil: // its only games are to beat the initial model
+		r.playOff = min(r.PlayOff, cmp.Or(r.Budget, r.PlayOff))
+		return nil
 	case r.RoundGames == 0:
 		return nil
 	case r.Budget == 0 && r.Rounds == 0:
 		return errors.New("the run would never end: set rounds or budget")
 	}
-	learning, playOff := gym.Split(r.Shared(), r.Rounds*r.RoundGames)
-	r.roundGames = min(r.RoundGames, learning)
-	r.rounds, r.playOff = learning/r.roundGames, playOff
+	r.roundGames = r.RoundGames
+	if r.Budget > 0 {
+		r.roundGames = min(r.RoundGames, gym.ForLearning(r.Shared()))
+	}
+	r.rounds, r.playOff = gym.Split(r.Shared(), r.Rounds, r.roundGames)
 	return nil
 }
 

@@ -47,15 +47,9 @@ func TestDealGivesOutEveryGameAndMeetsEveryOpponentOnEveryOpening(t *testing.T) 
 
 func TestThePlayOffFindsAStrongFinalistWithinItsLimit(t *testing.T) {
 	gym := newGym([]string{"random"}, []string{"random"})
-	const corners = 6
 	var finalists []*models.Model
 	for _, weight := range []float32{-1, 0, -1, 0, 1} {
-		model := gym.NewModel()
-		model.Graph = &models.Graph{
-			Nodes: []models.Node{{Activation: models.Linear}},
-			Links: []models.Link{{From: corners, To: len(gym.Inputs.Features), Weight: weight}},
-		}
-		finalists = append(finalists, model)
+		finalists = append(finalists, valuingCorners(gym, weight))
 	}
 	if result := must.Get(gym.PlayOff(t.Context(), finalists, 1500)); result.Champion != finalists[4] || result.Games > 1500 {
 		t.Errorf("%d games chose %+v", result.Games, result.Champion.Graph)

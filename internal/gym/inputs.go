@@ -1,6 +1,7 @@
 package gym
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spar/spar/agents"
@@ -44,7 +45,7 @@ func (g *Gym) loadInputs(catalog agents.Catalog) (err error) {
 	return nil
 }
 
-// LoadInit returns the model that Init names.
+// LoadInit returns the model that Init names, at the depth that its options give.
 func LoadInit(s *learn.Settings, game *games.Game, catalog agents.Catalog) (*models.Model, error) {
 	agent, err := catalog.Load(game, s.Init, search.Options{})
 	if err != nil {
@@ -53,7 +54,9 @@ func LoadInit(s *learn.Settings, game *games.Game, catalog agents.Catalog) (*mod
 	if agent.Model == nil {
 		return nil, fmt.Errorf("init %q is not a learned agent: name an agent file or a run folder", s.Init)
 	}
-	return agent.Model, nil
+	model := *agent.Model
+	model.Depth = cmp.Or(agent.Depth, model.Depth)
+	return &model, nil
 }
 
 // NewModel returns a model of this run that has yet to be given its weights.

@@ -17,11 +17,16 @@ import (
 type Summary struct {
 	GamesPlayed int      `json:"games_played"` // in training and the play-off
 	HeldOut     []Figure `json:"held_out"`
-	Profile     []Figure `json:"profile"` // at other depths
+	Profile     []Figure `json:"profile"`             // at other depths
+	KeptInit    bool     `json:"kept_init,omitempty"` // the champion is the agent that the run started from
 }
 
 // Unseen returns the champion's result against the yardstick on unseen openings.
 func (s *Summary) Unseen() Figure { return s.HeldOut[1] }
+
+// KeptInitNote tells people what [Summary.KeptInit] means.
+const KeptInitNote = "The champion is the agent that the run started from: no new model clearly beat it in the play-off. " +
+	"A longer run learns more, and can tell a smaller gain from luck."
 
 // Figure is the champion's result in games that played no part in making or choosing it.
 type Figure struct {
@@ -106,7 +111,7 @@ func (r *runner) measureDue(ctx context.Context) error {
 // measureChampion plays the yardstick from the start position, and then the yardstick and each
 // training opponent on unseen openings.
 func (r *runner) measureChampion(ctx context.Context, result learn.Result) (*Summary, error) {
-	s, summary := r.method.Shared(), &Summary{GamesPlayed: result.Games}
+	s, summary := r.method.Shared(), &Summary{GamesPlayed: result.Games, KeptInit: result.KeptInit}
 	specs := []string{s.Yardstick, s.Yardstick}
 	for _, spec := range s.Opponents {
 		if !gym.IsOwn(spec) && !slices.Contains(specs, spec) {

@@ -24,6 +24,9 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 	} else {
 		p.Say(fmt.Sprintf("The run played %s games in %.0f s of CPU time, with Spar %s on %s.",
 			report.Count(s.Summary.GamesPlayed), s.CPUSeconds, s.Info.Version, s.Info.Platform))
+		if s.Summary.KeptInit {
+			p.Say(KeptInitNote)
+		}
 		p.Heading("The champion in fresh games")
 		p.Table("held-out", s.Summary.Table())
 		p.Say("Intervals are 95%, over openings. They describe this champion, and say nothing of other seeds.")

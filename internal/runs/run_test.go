@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/spar/spar/arena"
@@ -35,10 +36,11 @@ func (f *fuse) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcom
 	if f.calls--; f.calls < 0 {
 		return nil, errBlown
 	}
-	for _, m := range matches {
-		f.games += m.Games
+	played, err := arena.New(othello.Game, 2).Play(ctx, matches...)
+	if err == nil {
+		f.games += len(slices.Concat(played...))
 	}
-	return arena.New(othello.Game, 2).Play(ctx, matches...)
+	return played, err
 }
 
 func run(t *testing.T, folder *Folder, s *evolve.Settings, venue arena.Venue) (*Summary, error) {

@@ -1,0 +1,96 @@
+package gym
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/models"
+)
+
+// valuingCorners returns a model that is strong with a positive weight, and weak with a negative one.
+func valuingCorners(g *Gym, weight float32) *models.Model {
+	const corners = 6
+	model := g.NewModel()
+	model.Graph = &models.Graph{
+		Nodes: []models.Node{{Activation: models.Linear}},
+		Links: []models.Link{{From: corners, To: len(g.Inputs.Features), Weight: weight}},
+	}
+	return model
+}
+
+func TestAFinalistThatIsEnteredTwiceScoresOnce(t *testing.T) {
+	gym := newGym([]string{"random"}, []string{"random"})
+	good, better := valuingCorners(gym, 1), valuingCorners(gym, 1)
+	const xSquares = 7
+	better.Graph.Links = append(better.Graph.Links, models.Link{From: xSquares, To: len(gym.Inputs.Features), Weight: -0.5})
+	result := must.Get(gym.PlayOff(t.Context(), []*models.Model{good, good, better}, 1200))
+	if result.Champion != better {
+		t.Errorf("it chose %+v", result.Champion.Graph)
+	}
+}
+
+func TestTheInitialModelStaysUnlessItIsClearlyBeaten(t *testing.T) {
+	for name, test := range map[string]struct {
+		start, finalist float32
+		playOff, limit  int
+		stays           bool
+	}{
+		"a weaker finalist":     {start: 1, finalist: -1, playOff: 400, limit: 400, stays: true},
+		"an equal one":          {start: 1, finalist: 2, playOff: 400, limit: 400, stays: true},
+		"a stronger one":        {start: -1, finalist: 1, playOff: 400, limit: 400},
+		"too few games to tell": {start: -1, finalist: 1, playOff: 400, limit: 20, stays: true},
+		"no play-off":           {start: 1, finalist: -1},
+	} {
+		gym := newGym([]string{"random"}, []string{"random"})
+		gym.Init, gym.settings.PlayOff = valuingCorners(gym, test.start), test.playOff
+		gym.Init.Depth = 3
+		want := valuingCorners(gym, test.finalist)
+		result := must.Get(gym.PlayOff(t.Context(), []*models.Model{want}, test.limit))
+		if test.stays {
+			want = valuingCorners(gym, test.start)
+		}
+		if !reflect.DeepEqual(result.Champion, want) || result.KeptInit != test.stays || result.Games > test.limit {
+			t.Errorf("%s: it gave %+v, with %+v", name, result, result.Champion.Graph)
+		}
+	}
+}
+
+func TestLuckSeldomUnseatsTheInitialModel(t *testing.T) {
+	// Mirror images are equally strong, and play different games.
+	gym := newGym([]string{"random"}, []string{"random"})
+	gym.settings.Inputs, gym.settings.Encoding, gym.settings.PlayOff = "board", "signed", 64
+	must.Do(gym.loadInputs(nil))
+	corner := func(cell int) *models.Model {
+		model := valuingCorners(gym, 1)
+		model.Graph.Links[0] = models.Link{From: cell, To: 64, Weight: 1}
+		return model
+	}
+	gym.Init = corner(1)
+	unseated := 0
+	for seed := range uint64(40) {
+		gym.settings.Seed = seed
+		if !must.Get(gym.PlayOff(t.Context(), []*models.Model{corner(8)}, 64)).KeptInit {
+			unseated++
+		}
+	}
+	if unseated > 4 {
+		t.Errorf("an equal won %d of 40 play-offs", unseated)
+	}
+}
+
+func TestThePlayOffSpendsWhatStepsLeaveOfTheBudget(t *testing.T) {
+	gym := newGym([]string{"random"}, []string{"random"})
+	var finalists []*models.Model
+	for weight := range 16 {
+		finalists = append(finalists, valuingCorners(gym, float32(weight)))
+	}
+	for _, stepGames := range []int{128, 1920} {
+		steps, limit := Split(&learn.Settings{Budget: 4000, PlayOff: 5000}, 0, stepGames)
+		played := steps*stepGames + must.Get(gym.PlayOff(t.Context(), finalists, limit)).Games
+		if played < 3997 || played > 4000 {
+			t.Errorf("with steps of %d, it played %d games", stepGames, played)
+		}
+	}
+}
