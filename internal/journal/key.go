@@ -62,8 +62,8 @@ func mix(hash uint64, v reflect.Value) uint64 {
 		}
 		return chance.Mix(hash, uint64(v.Len()))
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			hash = mix(hash, v.Field(i))
+		for _, field := range v.Fields() {
+			hash = mix(hash, field)
 		}
 		return hash
 	case v.IsZero(): // nil or false
