@@ -91,7 +91,7 @@ func TestBadOpeningsAreRefusedWithTheirLine(t *testing.T) {
 }
 
 func TestAllXOTOpeningsAreRead(t *testing.T) {
-	list := must.Get(arena.LoadOpenings(othello.Game, must.Data(t, "othello/openings/xot-large.txt")))
+	list := must.Get(arena.LoadOpenings(t.Context(), othello.Game, must.Data(t, "othello/openings/xot-large.txt")))
 	outcomes := must.Get(arena.New(othello.Game, 0).Play(t.Context(), arena.Match{A: random, B: random, Openings: list, Games: 22_000}))[0]
 	if last := slices.MaxFunc(outcomes, func(a, b arena.Outcome) int { return int(a.Opening - b.Opening) }); last.Opening != 10_783 {
 		t.Errorf("the last opening is number %d", last.Opening)

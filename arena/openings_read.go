@@ -2,6 +2,7 @@ package arena
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +23,7 @@ const maxOpenings = 1_000_000
 // for the game's usual number, "unseen" for those of them that training never draws, or a file for
 // [ReadOpenings]. After a file, ",plies=N" cuts every game there, and ",unseen" keeps the openings that
 // random training never draws. An opening that uses up the game's limit of plies is an error.
-func LoadOpenings(game *games.Game, spec string) (Openings, error) {
+func LoadOpenings(ctx context.Context, game *games.Game, spec string) (Openings, error) {
 	switch {
 	case spec == "start":
 		return Openings{}, nil
@@ -31,7 +32,7 @@ func LoadOpenings(game *games.Game, spec string) (Openings, error) {
 	case spec == names.Unseen:
 		return RandomOpenings(game.OpeningPlies()).HeldOut(), checkLimit(game, game.OpeningPlies())
 	case names.IsOpeningsFile(spec):
-		return loadFile(game, spec)
+		return loadFile(ctx, game, spec)
 	}
 	plies, err := strconv.Atoi(strings.TrimPrefix(spec, "random:"))
 	if err != nil || plies < 0 {
@@ -46,8 +47,8 @@ func LoadOpenings(game *games.Game, spec string) (Openings, error) {
 
 // LoadTrainingOpenings is [LoadOpenings] for a learner, which must leave the unseen openings alone
 // and is measured on them.
-func LoadTrainingOpenings(game *games.Game, spec string) (Openings, error) {
-	openings, err := LoadOpenings(game, spec)
+func LoadTrainingOpenings(ctx context.Context, game *games.Game, spec string) (Openings, error) {
+	openings, err := LoadOpenings(ctx, game, spec)
 	if err != nil {
 		return Openings{}, err
 	}
@@ -91,7 +92,7 @@ func parseSelection(options string) (s selection, ok bool) {
 	return s, true
 }
 
-func loadFile(game *games.Game, spec string) (Openings, error) {
+func loadFile(ctx context.Context, game *games.Game, spec string) (Openings, error) {
 	path, options := names.SplitOpenings(spec)
 	wanted, ok := parseSelection(options)
 	if !ok {
@@ -105,8 +106,10 @@ func loadFile(game *games.Game, spec string) (Openings, error) {
 		return Openings{}, err
 	}
 	defer file.Close()
+	stop := context.AfterFunc(ctx, func() { _ = file.Close() }) // which ends the reading
+	defer stop()
 	openings, err := readOpenings(game, path, file, wanted)
-	if err != nil {
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return Openings{}, fmt.Errorf("openings file %q: %w", path, err)
 	}
 	if openings.warning != "" {

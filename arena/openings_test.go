@@ -64,9 +64,9 @@ func randomLines(count int) string {
 }
 
 func TestTrainingDrawsNoUnseenOpeningNorItsImage(t *testing.T) {
-	trained := drawn(must.Get(LoadTrainingOpenings(othello.Game, "random")), 50_000)
+	trained := drawn(must.Get(LoadTrainingOpenings(t.Context(), othello.Game, "random")), 50_000)
 	check := func(t *testing.T, spec string, wantShared bool) {
-		positions, shared := drawn(must.Get(LoadOpenings(othello.Game, spec)), 11_000), 0
+		positions, shared := drawn(must.Get(LoadOpenings(t.Context(), othello.Game, spec)), 11_000), 0
 		for position := range positions {
 			if trained[position] {
 				shared++
@@ -93,7 +93,7 @@ func TestTrainingDrawsNoUnseenOpeningNorItsImage(t *testing.T) {
 
 func TestTrainingRefusesUnseenOpenings(t *testing.T) {
 	for _, spec := range []string{"unseen", openingsFile(t, randomLines(50)) + ",unseen"} {
-		_, err := LoadTrainingOpenings(othello.Game, spec)
+		_, err := LoadTrainingOpenings(t.Context(), othello.Game, spec)
 		must.Fail(t, err, "kept for measuring")
 	}
 }
@@ -102,12 +102,12 @@ func TestALimitThatTheOpeningUsesUpIsRefused(t *testing.T) {
 	list := openingsFile(t, "f5\nf5d6c3d3c4f4f6f3\n")
 	for _, spec := range []string{"random", "unseen", "random:8", list} {
 		for _, limit := range []int{4, 8} {
-			_, err := LoadOpenings(othello.Game.WithMaxPlies(limit), spec)
+			_, err := LoadOpenings(t.Context(), othello.Game.WithMaxPlies(limit), spec)
 			must.Fail(t, err, "an opening of 8 plies uses up the limit")
 		}
-		must.Get(LoadOpenings(othello.Game.WithMaxPlies(9), spec))
+		must.Get(LoadOpenings(t.Context(), othello.Game.WithMaxPlies(9), spec))
 	}
-	_, err := LoadTrainingOpenings(othello.Game.WithMaxPlies(8), "start")
+	_, err := LoadTrainingOpenings(t.Context(), othello.Game.WithMaxPlies(8), "start")
 	must.Fail(t, err, "raise max-plies")
 }
 

@@ -35,7 +35,7 @@ func (p *program) gameAndAgent(c *urfave.Context, spec string) (*games.Game, *ag
 	if err != nil {
 		return nil, nil, err
 	}
-	return game, agent, checkAgentFlags(c, agent)
+	return game, agent, p.checkAgentFlags(c, agent)
 }
 
 func (p *program) warnOfRepeatedOptions(spec string) {
@@ -49,12 +49,18 @@ func (p *program) warnOfRepeatedOptions(spec string) {
 	}
 }
 
-// checkAgentFlags refuses a flag that is the default of an option for none of a command's agents.
-func checkAgentFlags(c *urfave.Context, all ...*agents.Agent) error {
+// checkAgentFlags refuses a flag that is the default of an option which none of a command's agents
+// has. If all that have it are given their own, it is a repeat, and gets a warning.
+func (p *program) checkAgentFlags(c *urfave.Context, all ...*agents.Agent) error {
 	for _, flag := range []string{"depth", "second-best", "epsilon"} {
-		takes := func(a *agents.Agent) bool { return a.Has(flag) && names.Option(a.Name, flag) == "" }
-		if c.IsSet(flag) && !slices.ContainsFunc(all, takes) {
-			return wrongCall{fmt.Errorf("--%s has no effect here: it needs an agent that has that option and is not given its own", flag)}
+		has := func(a *agents.Agent) bool { return a.Has(flag) }
+		takes := func(a *agents.Agent) bool { return has(a) && names.Option(a.Name, flag) == "" }
+		switch {
+		case !c.IsSet(flag):
+		case !slices.ContainsFunc(all, has):
+			return wrongCall{fmt.Errorf("--%s has no effect here: it needs an agent with that option, such as wpc", flag)}
+		case !slices.ContainsFunc(all, takes):
+			p.warn(fmt.Sprintf("--%s is not used, since an agent's own option wins over it", flag))
 		}
 	}
 	return nil
@@ -91,5 +97,5 @@ func (p *program) searchingAgent(c *urfave.Context, game *games.Game, spec strin
 			return nil, wrongCall{fmt.Errorf("the option %s has no effect on %s: it needs a command that plays, such as match", option, c.Command.Name)}
 		}
 	}
-	return agent, checkAgentFlags(c, agent)
+	return agent, p.checkAgentFlags(c, agent)
 }

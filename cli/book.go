@@ -71,8 +71,6 @@ func checkBookFlags(c *urfave.Context) error {
 		return errors.New("--min-games is for a book from files of games: name those in place of --agent")
 	case c.IsSet("width") && get[int](c, "plies") == 1:
 		return errors.New("--width counts the opponent's moves that are answered, and one ply has no answer: raise --plies")
-	case c.IsSet("depth") && names.Option(c.String("agent"), "depth") != "":
-		return errors.New("--depth has no effect beside the agent's own option depth: give one or the other")
 	}
 	for _, key := range []string{"epsilon", "second-best", "book", "solve", "blind"} {
 		if names.Option(c.String("agent"), key) != "" {

@@ -86,10 +86,10 @@ func Run(ctx context.Context, args []string, options ...Option) int {
 		return 130
 	}
 	status, message := 1, err.Error()
-	if _, wrong := errors.AsType[wrongCall](err); wrong {
-		status = 2
-	} else if ctx.Err() != nil {
+	if ctx.Err() != nil {
 		status, message = 130, "interrupted"
+	} else if _, wrong := errors.AsType[wrongCall](err); wrong {
+		status = 2
 	}
 	if resumable, ok := errors.AsType[resumable](err); ok {
 		message += fmt.Sprintf("; to go on: %s resume %s", p.name, shellWord(resumable.dir))

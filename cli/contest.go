@@ -55,7 +55,10 @@ func (p *program) contest(c *urfave.Context) (*contest, error) {
 		}
 		t.agents = append(t.agents, agent)
 	}
-	if t.openings, err = arena.LoadOpenings(game, c.String("openings")); err != nil {
+	if err := p.checkAgentFlags(c, t.agents...); err != nil {
+		return nil, err
+	}
+	if t.openings, err = arena.LoadOpenings(c.Context, game, c.String("openings")); err != nil {
 		return nil, refused(err)
 	}
 	if path, _ := names.SplitOpenings(c.String("openings")); names.IsOpeningsFile(path) {
@@ -68,7 +71,7 @@ func (p *program) contest(c *urfave.Context) (*contest, error) {
 // warnOfFinished names the lines of a file of openings that end the game.
 func (p *program) warnOfFinished(openings arena.Openings) {
 	if warning := openings.Warning(); warning != "" {
-		p.say("spar: warning: " + warning)
+		p.warn(warning)
 	}
 }
 

@@ -95,7 +95,7 @@ func (p *program) start(c *urfave.Context, learner string) error {
 			p.warnOfRejections(c.Context, game, file.Path)
 		}
 		if file.Of == "openings" {
-			openings, _ := arena.LoadOpenings(game, *file.Text) // they have been found usable
+			openings, _ := arena.LoadOpenings(c.Context, game, *file.Text) // they have been found usable
 			p.warnOfFinished(openings)
 		}
 	}

@@ -115,10 +115,7 @@ const mostRejected = 10_000
 // each calls use with the legal games of some files, and notes the others.
 func (r *recordsResult) each(ctx context.Context, game *games.Game, paths []string, use func(records.Record) error) error {
 	for _, path := range paths {
-		for record, err := range records.ReadFile(game, path) {
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
+		for record, err := range records.ReadFile(ctx, game, path) {
 			if rejection, ok := errors.AsType[*records.Rejection](err); ok {
 				if r.Rejections++; r.Rejections <= mostRejected {
 					r.Rejected = append(r.Rejected, rejection)

@@ -4,7 +4,7 @@ package learn
 type Settings struct {
 	Seed    uint64 `toml:"seed" comment:"Every random choice of the run derives from this."`
 	Budget  int    `toml:"budget" length:"true" range:"0 1e12" comment:"The games that the run may play, its play-off included; 0 sets no limit."`
-	PlayOff int    `toml:"play-off" range:"0 10000000" comment:"The fresh games that choose the champion. They take at most a tenth of a run."`
+	PlayOff int    `toml:"play-off" range:"0 10000000" comment:"The fresh games set aside to choose the champion, at most a tenth of a run. They also get what is left of the budget. With 0 the leader is the champion."`
 	Init    string `toml:"init" names:"agent" comment:"An agent file or run folder to start from, in place of random weights."`
 
 	Inputs    string `toml:"inputs" oneof:"board features both" comment:"What the model sees: board, features, or both as far as the game has them."`

@@ -28,7 +28,7 @@ func (r *run) readClassics(ctx context.Context) error {
 	for _, path := range r.Pretrain {
 		before := len(r.classics)
 		var rejection *records.Rejection
-		for record, err := range records.ReadFileContext(ctx, r.gym.Game, path) {
+		for record, err := range records.ReadFile(ctx, r.gym.Game, path) {
 			switch {
 			case errors.As(err, &rejection):
 			case err != nil:

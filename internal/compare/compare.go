@@ -157,7 +157,7 @@ func Run(ctx context.Context, lab *study.Lab) (*Result, error) {
 	if len(lab.Entrants) < 2 || lab.Seeds < 2 {
 		return nil, fmt.Errorf("the plan of %q is damaged: it lacks entrants or seeds", lab.Dir)
 	}
-	openings, err := arena.LoadOpenings(lab.Env.Game, "random")
+	openings, err := arena.LoadOpenings(ctx, lab.Env.Game, "random")
 	if err != nil {
 		return nil, err
 	}

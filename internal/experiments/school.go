@@ -39,7 +39,7 @@ func (t *trial) newSchool(ctx context.Context, seed uint64) (*school, error) {
 	game := t.Env.Game.WithMaxPlies(200)
 	s := &school{game: game, arena: arena.New(game, t.Env.Workers), seed: seed}
 	for _, name := range t.Records {
-		for record, err := range records.ReadFile(game, filepath.Join(t.Dir, name)) {
+		for record, err := range records.ReadFile(ctx, game, filepath.Join(t.Dir, name)) {
 			if err == nil && len(record.Moves) > 4 && len(s.masters) < most {
 				s.masters = append(s.masters, record.Transcript)
 			}

@@ -62,7 +62,7 @@ func New(s *learn.Settings, env learn.Env) (*Gym, error) {
 		g.venue = g.Arena
 	}
 	for _, spec := range s.Openings {
-		openings, err := arena.LoadTrainingOpenings(game, spec)
+		openings, err := arena.LoadTrainingOpenings(cmp.Or(env.Context, context.Background()), game, spec)
 		if err != nil {
 			return nil, err
 		}

@@ -136,13 +136,8 @@ func (r *Reader) All() iter.Seq2[Record, error] {
 	}
 }
 
-// ReadFile is [Reader.All] for a file.
-func ReadFile(game *games.Game, path string) iter.Seq2[Record, error] {
-	return ReadFileContext(context.Background(), game, path)
-}
-
-// ReadFileContext is [ReadFile] that ends with the error of ctx as soon as there is one, even between games.
-func ReadFileContext(ctx context.Context, game *games.Game, path string) iter.Seq2[Record, error] {
+// ReadFile is [Reader.All] for a file. It ends with the error of ctx as soon as there is one, even between games.
+func ReadFile(ctx context.Context, game *games.Game, path string) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		file, err := os.Open(path)
 		if err != nil {

@@ -20,7 +20,7 @@ func TestReadingStopsWhenTold(t *testing.T) {
 		must.Do(os.WriteFile(path, []byte("1. d4 *\n"+strings.Repeat(text, 10_000)), 0o666))
 		ctx, cancel := context.WithCancel(t.Context())
 		var errs []error
-		for _, err := range ReadFileContext(ctx, chess.Game, path) {
+		for _, err := range ReadFile(ctx, chess.Game, path) {
 			errs = append(errs, err)
 			cancel()
 		}

@@ -84,7 +84,7 @@ func (r *runner) exam(model *models.Model, opponent *agents.Agent, games int, pl
 	if err != nil {
 		return arena.Match{}, err
 	}
-	openings, err := arena.LoadOpenings(r.gym.Game, "random")
+	openings, err := arena.LoadOpenings(context.Background(), r.gym.Game, "random")
 	seed := chance.Derive(chance.Derive(r.method.Shared().Seed, chance.Measuring), place...)
 	return arena.Match{A: agent, B: opponent, Openings: openings.HeldOut(), Seed: seed, Games: games}, err
 }

@@ -16,8 +16,11 @@ import (
 
 // Idle returns an error that says what would give a setting an effect on a run, or nil if it has one.
 func Idle(method learn.Method, game *games.Game, key string) error {
-	if _, options := names.Split(method.Shared().Init); key == "init" && options != "" {
-		return fmt.Errorf("init takes only an agent's weights, so %s has no effect: give it as a setting of the run", options[1:])
+	_, options := names.Split(method.Shared().Init)
+	for option := range names.Options(options) {
+		if key == "init" && option != "depth" {
+			return fmt.Errorf("the option %s has no effect on init, which takes only an agent's weights and depth", option)
+		}
 	}
 	return settings.Of(method).Idle(key, settings.Facts{
 		"a game with a board":    len(game.Board().Cells) > 0,
