@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -18,6 +17,9 @@ import (
 	"github.com/spar/spar/internal/disk"
 	"github.com/spar/spar/internal/must"
 )
+
+// fingerprint is that of the exact search. A redesign or a speed-up leaves it as it is.
+const fingerprint = "5813fb62a61368dd"
 
 func TestEveryBuildGivesTheSameChampionsAndFingerprint(t *testing.T) {
 	_, err := exec.LookPath("qemu-aarch64")
@@ -35,7 +37,10 @@ func TestEveryBuildGivesTheSameChampionsAndFingerprint(t *testing.T) {
 		run := func(args string, more ...string) []byte {
 			return must.Get(command(t, "env", variant.runner, append(append([]string{program}, strings.Fields(args)...), more...)...).Output())
 		}
-		got := regexp.MustCompile(`fingerprint.*`).Find(run("bench"))
+		if printed := run("bench"); !bytes.Contains(printed, []byte(fingerprint)) {
+			t.Errorf("%+v has lost the fingerprint %s: %s", variant, fingerprint, printed)
+		}
+		var got []byte
 		for _, args := range shortRuns {
 			dir := t.TempDir()
 			run(args, "--workers", variant.workers, "--out", dir)
@@ -43,7 +48,7 @@ func TestEveryBuildGivesTheSameChampionsAndFingerprint(t *testing.T) {
 		}
 		if i == 0 {
 			want = got
-		} else if !bytes.Equal(got, want) || !bytes.HasPrefix(got, []byte("fingerprint")) {
+		} else if !bytes.Equal(got, want) {
 			t.Errorf("%+v gave other results", variant)
 		}
 	}

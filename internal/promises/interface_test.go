@@ -18,7 +18,7 @@ import (
 	"github.com/spar/spar/internal/must"
 )
 
-var update = flag.Bool("update", false, "add what is new to testdata/interface.txt")
+var update = flag.Bool("update", false, "rewrite the lists and hashes in testdata")
 
 // TestNothingThatWasReleasedIsGone holds every exported name, setting, command and flag against a list that only grows.
 func TestNothingThatWasReleasedIsGone(t *testing.T) {

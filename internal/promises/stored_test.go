@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/cli"
+	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/must"
 )
@@ -25,7 +26,7 @@ type answer struct {
 func spar(t *testing.T, args string) (a answer) {
 	t.Helper()
 	var out, said bytes.Buffer
-	if cli.Run(t.Context(), strings.Fields("spar "+args+" --json"), cli.Games(othello.Game), cli.Streams(nil, &out, &said)) != 0 {
+	if cli.Run(t.Context(), strings.Fields("spar "+args+" --json"), cli.Games(othello.Game, checkers.Game), cli.Streams(nil, &out, &said)) != 0 {
 		t.Fatalf("%s: %s", args, &said)
 	}
 	must.Do(json.Unmarshal(out.Bytes(), &a))
