@@ -23,8 +23,8 @@ linters:
         - fmt.Fprintln
         # Deferred on files that were only read, and on a lock that ends with the process.
         - (*os.File).Close
-        - (*github.com/spar/spar/internal/runs.Folder).Close
-        - (*github.com/spar/spar/internal/study.Lab).Close
+        - (*github.com/spar/spar/internal/lab/runs.Folder).Close
+        - (*github.com/spar/spar/internal/lab/study.Lab).Close
     staticcheck:
       dot-import-whitelist: &avo
         - github.com/mmcloughlin/avo/build

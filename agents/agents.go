@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/book"
-	"github.com/spar/spar/internal/engines"
+	"github.com/spar/spar/internal/play/book"
+	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )

@@ -14,12 +14,12 @@ import (
 	"strings"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/engines"
-	"github.com/spar/spar/internal/goneat"
-	"github.com/spar/spar/internal/league"
-	"github.com/spar/spar/internal/names"
-	"github.com/spar/spar/internal/suggest"
-	"github.com/spar/spar/internal/textfile"
+	"github.com/spar/spar/internal/base/files"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/base/suggest"
+	"github.com/spar/spar/internal/formats/goneat"
+	"github.com/spar/spar/internal/formats/league"
+	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
@@ -145,7 +145,7 @@ const maxForeignMegabytes = 16
 
 // Read reads an agent file, a goNEAT genome, or a player of the Othello League.
 func Read(game *games.Game, r io.Reader) (*Agent, error) {
-	source := bufio.NewReaderSize(textfile.NewReader(r), 1<<16)
+	source := bufio.NewReaderSize(files.TextReader(r), 1<<16)
 	head, _ := source.Peek(source.Size()) // an error comes again when it is read
 	isGenome := goneat.Is(head)
 	if !isGenome && !league.Is(head) {
@@ -155,7 +155,7 @@ func Read(game *games.Game, r io.Reader) (*Agent, error) {
 		}
 		return FromModel(game, "agent", model)
 	}
-	text, err := textfile.ReadAll(source, maxForeignMegabytes)
+	text, err := files.ReadText(source, maxForeignMegabytes)
 	if err != nil {
 		return nil, err
 	}

@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/book"
-	"github.com/spar/spar/internal/endings"
-	"github.com/spar/spar/internal/league"
-	"github.com/spar/spar/internal/names"
-	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/base/suggest"
+	"github.com/spar/spar/internal/formats/league"
+	"github.com/spar/spar/internal/play/book"
+	"github.com/spar/spar/internal/play/tablebase"
 	"github.com/spar/spar/search"
 )
 
@@ -70,7 +70,7 @@ func (a loading) setTables(value string) error {
 	if err := parseSwitch(&wanted, value); err != nil || !wanted {
 		return err
 	}
-	table, err := endings.Get(context.Background(), a.game, func(int, int, string) {})
+	table, err := tablebase.Get(context.Background(), a.game, func(int, int, string) {})
 	if err == nil {
 		a.Evaluator, a.tables = table.Over(a.Evaluator), true
 	}

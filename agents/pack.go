@@ -4,10 +4,9 @@ import (
 	"fmt"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/book"
-	"github.com/spar/spar/internal/engines"
-	"github.com/spar/spar/internal/league"
-	"github.com/spar/spar/internal/parcel"
+	"github.com/spar/spar/internal/formats/league"
+	"github.com/spar/spar/internal/play/book"
+	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )
@@ -25,7 +24,7 @@ type packed struct {
 	Book                   *book.Book
 }
 
-var parcels parcel.Codec[packed]
+var packer codec[packed]
 
 // Pack returns all that [Catalog.Unpack] needs to make the same agent on another machine.
 func (a *Agent) Pack() ([]byte, error) {
@@ -36,12 +35,12 @@ func (a *Agent) Pack() ([]byte, error) {
 	if p.Known == "" && p.Model == nil && p.League == nil {
 		return nil, fmt.Errorf("%q has neither a model nor a name in a catalog", a.Name)
 	}
-	return parcels.Wrap(p)
+	return packer.marshal(p)
 }
 
 // Unpack returns an agent that was packed. Whatever the data, it opens no file that they name, and starts no engine.
 func (c Catalog) Unpack(game *games.Game, data []byte) (a *Agent, err error) {
-	p, err := parcels.Open(data)
+	p, err := packer.unmarshal(data)
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/engines"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
 )
@@ -39,7 +39,7 @@ func (a *Agent) NewPlayer(seed uint64) search.Player {
 	if options.Epsilon == 0 && a.book == nil && a.solveFrom == 0 {
 		return player
 	}
-	return &advised{player, a, options.Epsilon, chance.New(seed, chance.Players)}
+	return &advised{player, a, options.Epsilon, random.New(seed, random.Players)}
 }
 
 // Choose returns one move, by a player that lasts just for that.
@@ -65,16 +65,16 @@ type advised struct {
 	player  search.Player
 	agent   *Agent
 	epsilon float64
-	random  *chance.Stream
+	rng     *random.Stream
 }
 
 func (p *advised) Move(ctx context.Context, c games.Cursor) (games.Move, error) {
 	moves := c.Moves()
-	if len(moves) > 0 && p.random.Happens(p.epsilon) {
-		return moves[p.random.IntN(len(moves))], nil
+	if len(moves) > 0 && p.rng.Happens(p.epsilon) {
+		return moves[p.rng.IntN(len(moves))], nil
 	}
 	if p.agent.book != nil {
-		if m, found := p.agent.book.Choose(c, p.random); found {
+		if m, found := p.agent.book.Choose(c, p.rng); found {
 			return m, nil
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/search"
 )
 
@@ -117,7 +117,7 @@ func (m Match) Play(ctx context.Context, c games.Cursor, n int) (outcome Outcome
 	var names [2]string
 	for i, agent := range []*agents.Agent{m.A, m.B} {
 		side := outcome.Side ^ games.Side(i)
-		players[side], names[side] = agent.NewPlayer(chance.Derive(m.Seed, chance.Players, uint64(2*n+i))), agent.Name
+		players[side], names[side] = agent.NewPlayer(random.Derive(m.Seed, random.Players, uint64(2*n+i))), agent.Name
 	}
 	defer func() { err = errors.Join(err, agents.Close(players[0]), agents.Close(players[1])) }()
 
@@ -132,7 +132,7 @@ func (m Match) Play(ctx context.Context, c games.Cursor, n int) (outcome Outcome
 			return outcome, fmt.Errorf("%s chose an illegal move at ply %d of game %d", names[side], len(c.History())+1, n+1)
 		}
 		c.Push(move)
-		outcome.Digest = chance.Mix(outcome.Digest, uint64(move))
+		outcome.Digest = random.Mix(outcome.Digest, uint64(move))
 	}
 	if m.Record {
 		outcome.Transcript = new(c.Transcript())

@@ -13,15 +13,15 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
 )
 
 func ExampleArena_Play() {
 	wpc := &agents.Agent{Name: "wpc", Evaluator: opponents.WPC(othello.Game)}
-	random := &agents.Agent{Name: "random", Player: opponents.Random}
-	match := arena.Match{A: wpc, B: random, Openings: arena.RandomOpenings(8), Seed: 1, Games: 200}
+	rng := &agents.Agent{Name: "random", Player: opponents.Random}
+	match := arena.Match{A: wpc, B: rng, Openings: arena.RandomOpenings(8), Seed: 1, Games: 200}
 	outcomes, err := arena.New(othello.Game, 0).Play(context.Background(), match)
 	if err != nil {
 		log.Fatal(err)
@@ -31,12 +31,12 @@ func ExampleArena_Play() {
 }
 
 var (
-	wpc    = &agents.Agent{Name: "wpc", Evaluator: opponents.WPC(othello.Game), Options: search.Options{Depth: 1, SecondBest: 0.1}}
-	random = &agents.Agent{Name: "random", Player: opponents.Random}
+	wpc = &agents.Agent{Name: "wpc", Evaluator: opponents.WPC(othello.Game), Options: search.Options{Depth: 1, SecondBest: 0.1}}
+	rng = &agents.Agent{Name: "random", Player: opponents.Random}
 )
 
 func TestGamesDoNotDependOnWorkersOrOnHowAMatchIsCut(t *testing.T) {
-	whole := arena.Match{A: wpc, B: random, Openings: arena.RandomOpenings(4), Seed: 7, Games: 101}
+	whole := arena.Match{A: wpc, B: rng, Openings: arena.RandomOpenings(4), Seed: 7, Games: 101}
 	head, tail := whole, whole
 	head.Games, tail.From, tail.Games = 33, 33, 68
 	want := must.Get(arena.New(othello.Game, 1).Play(t.Context(), whole))[0]
@@ -52,7 +52,7 @@ func TestGamesDoNotDependOnWorkersOrOnHowAMatchIsCut(t *testing.T) {
 func openingsOf(t *testing.T, o arena.Openings, plies, count int) (positions []string) {
 	c := othello.Game.NewCursor()
 	for n := range count {
-		must.Get(arena.Match{A: random, B: random, Openings: o}.Play(t.Context(), c, n))
+		must.Get(arena.Match{A: rng, B: rng, Openings: o}.Play(t.Context(), c, n))
 		for len(c.History()) > plies {
 			c.Pop()
 		}
@@ -92,7 +92,7 @@ func TestBadOpeningsAreRefusedWithTheirLine(t *testing.T) {
 
 func TestAllXOTOpeningsAreRead(t *testing.T) {
 	list := must.Get(arena.LoadOpenings(t.Context(), othello.Game, must.Data(t, "othello/openings/xot-large.txt")))
-	outcomes := must.Get(arena.New(othello.Game, 0).Play(t.Context(), arena.Match{A: random, B: random, Openings: list, Games: 22_000}))[0]
+	outcomes := must.Get(arena.New(othello.Game, 0).Play(t.Context(), arena.Match{A: rng, B: rng, Openings: list, Games: 22_000}))[0]
 	if last := slices.MaxFunc(outcomes, func(a, b arena.Outcome) int { return int(a.Opening - b.Opening) }); last.Opening != 10_783 {
 		t.Errorf("the last opening is number %d", last.Opening)
 	}

@@ -7,8 +7,7 @@ import (
 	"math/bits"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/shape"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // Openings say where games begin. The zero value is the start position.
@@ -72,10 +71,10 @@ func (o *Openings) UnmarshalBinary(data []byte) error {
 func (o Openings) setUp(c games.Cursor, seed uint64, pair int) (int32, error) {
 	c.Reset()
 	if o.list == nil {
-		return int32(pair), o.playRandom(c, chance.New(seed, chance.Openings, uint64(pair)))
+		return int32(pair), o.playRandom(c, random.New(seed, random.Openings, uint64(pair)))
 	}
 	list := *o.list
-	entry := shuffled(pair%len(list), len(list), chance.Derive(seed, chance.Openings))
+	entry := shuffled(pair%len(list), len(list), random.Derive(seed, random.Openings))
 	if len(list) == 1 { // like the start position, it is all that the match is about
 		return int32(pair), c.Replay(list[0])
 	}
@@ -89,7 +88,7 @@ func shuffled(i, n int, seed uint64) int {
 	width := bits.Len(uint(n))
 	for x := uint64(i); ; {
 		for round := range uint64(4) {
-			key := chance.Derive(seed, round)
+			key := random.Derive(seed, round)
 			x = (x*(key|1) + key>>32) & (1<<width - 1)
 			x ^= x >> (width/2 + 1)
 		}
@@ -99,11 +98,11 @@ func shuffled(i, n int, seed uint64) int {
 	}
 }
 
-func (o Openings) playRandom(c games.Cursor, random *chance.Stream) error {
+func (o Openings) playRandom(c games.Cursor, rng *random.Stream) error {
 	const tries = 1000
 	for try := range tries {
 		for c.Reset(); len(c.History()) < o.plies && len(c.Moves()) > 0; {
-			c.Push(c.Moves()[random.IntN(len(c.Moves()))])
+			c.Push(c.Moves()[rng.IntN(len(c.Moves()))])
 		}
 		// A game with only a handful of openings may have none in the wanted share.
 		anyShare := o.share == everything || o.plies == 0 || try >= tries/10
@@ -115,7 +114,7 @@ func (o Openings) playRandom(c games.Cursor, random *chance.Stream) error {
 }
 
 func shareOf(c games.Cursor) share {
-	if chance.Derive(shape.Of(c), 0)%4 == 0 {
+	if random.Derive(games.SymmetricDigest(c), 0)%4 == 0 {
 		return heldOut
 	}
 	return training

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/names"
-	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/formats/records"
 )
 
 const maxOpenings = 1_000_000

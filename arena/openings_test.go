@@ -9,7 +9,7 @@ import (
 
 	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 // leastImage returns the first in order of an Othello position's 8 images. It does not use the hash that

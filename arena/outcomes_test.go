@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // pairing is a way in which the two games of an opening may depend on each other.
@@ -16,11 +16,11 @@ type pairing struct {
 }
 
 // simulate draws games in which A's true score is known.
-func (p pairing) simulate(random *chance.Stream, score float64, pairs int) (games arena.Outcomes) {
+func (p pairing) simulate(rng *random.Stream, score float64, pairs int) (games arena.Outcomes) {
 	draw := p.draws * 2 * min(score, 1-score)
 	for pair := range int32(pairs) {
-		luck := [2]float64{random.Float64(), random.Float64()}
-		if p.link != 0 && random.Happens(0.6) {
+		luck := [2]float64{rng.Float64(), rng.Float64()}
+		if p.link != 0 && rng.Happens(0.6) {
 			luck[1] = 0.5 + float64(p.link)*(luck[0]-0.5)
 		}
 		for _, u := range luck {
@@ -40,13 +40,13 @@ var pairings = []pairing{{0, 0}, {0.6, 0}, {0.1, 1}, {0.1, -1}}
 
 func TestIntervalsCoverTheTrueScore(t *testing.T) {
 	const trials = 2500
-	random := chance.New(1)
+	rng := random.New(1)
 	for _, p := range pairings {
 		for _, pairs := range []int{1, 3, 10, 30, 100, 250} {
 			for _, score := range []float64{0.01, 0.2, 0.5, 0.65, 0.8, 0.95} {
 				covered := 0.0
 				for range trials {
-					if e := p.simulate(random, score, pairs).Score(); e.Low <= score && score <= e.High {
+					if e := p.simulate(rng, score, pairs).Score(); e.Low <= score && score <= e.High {
 						covered += 1.0 / trials
 					}
 				}
@@ -59,7 +59,7 @@ func TestIntervalsCoverTheTrueScore(t *testing.T) {
 }
 
 func TestRepeatingAListOfOpeningsDoesNotNarrowTheInterval(t *testing.T) {
-	games := pairing{}.simulate(chance.New(1), 0.6, 20)
+	games := pairing{}.simulate(random.New(1), 0.6, 20)
 	if once, often := games.Score(), slices.Repeat(games, 50).Score(); math.Abs(once.Low-often.Low) > 1e-9 {
 		t.Errorf("once %+v, fifty times %+v", once, often)
 	}

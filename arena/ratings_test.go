@@ -6,15 +6,15 @@ import (
 	"testing"
 
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 func scoreAt(elo float64) float64 { return 1 / (1 + math.Pow(10, -elo/400)) }
 
 func TestRatingsCoverTheTrueStrengths(t *testing.T) {
 	const trials = 500
-	truth, random := []float64{-120, -40, 50, 110}, chance.New(2)
+	truth, rng := []float64{-120, -40, 50, 110}, random.New(2)
 	for _, p := range pairings {
 		for _, pairs := range []int{5, 100} {
 			covered := 0.0
@@ -22,7 +22,7 @@ func TestRatingsCoverTheTrueStrengths(t *testing.T) {
 				var played []arena.Pairing
 				for a := range truth {
 					for b := range a {
-						played = append(played, arena.Pairing{A: a, B: b, Games: p.simulate(random, scoreAt(truth[a]-truth[b]), pairs)})
+						played = append(played, arena.Pairing{A: a, B: b, Games: p.simulate(rng, scoreAt(truth[a]-truth[b]), pairs)})
 					}
 				}
 				for i, e := range must.Get(arena.Ratings(len(truth), played)) {
@@ -41,9 +41,9 @@ func TestRatingsCoverTheTrueStrengths(t *testing.T) {
 // Player 1 is a copy of player 0, so the two tie on every opening, and their games against 2 are the same games.
 func TestRatingsCoverTheTrueStrengthsWhenPairingsShareTheirLuck(t *testing.T) {
 	const trials, pairs = 1000, 100
-	random, covered := chance.New(4), 0.0
+	rng, covered := random.New(4), 0.0
 	for range trials {
-		shared := pairing{}.simulate(random, scoreAt(90), pairs)
+		shared := pairing{}.simulate(rng, scoreAt(90), pairs)
 		played := []arena.Pairing{{A: 0, B: 1, Games: tied(pairs)}, {A: 0, B: 2, Games: shared}, {A: 1, B: 2, Games: shared}}
 		if e := must.Get(arena.Ratings(3, played))[2]; e.Low <= -60 && -60 <= e.High {
 			covered += 1.0 / trials
@@ -64,13 +64,13 @@ func tied(pairs int32) (games arena.Outcomes) {
 
 func TestWithEqualGamesRatingsFollowTheScores(t *testing.T) {
 	const players, pairs = 5, 30
-	random := chance.New(5)
+	rng := random.New(5)
 	for range 100 {
 		var played []arena.Pairing
 		var lead [players]int // wins less losses
 		for a := range players {
 			for b := range a {
-				games := pairings[random.IntN(len(pairings))].simulate(random, 0.2+0.6*random.Float64(), pairs)
+				games := pairings[rng.IntN(len(pairings))].simulate(rng, 0.2+0.6*rng.Float64(), pairs)
 				if a == 1 {
 					games = tied(pairs)
 				}
@@ -92,7 +92,7 @@ func TestWithEqualGamesRatingsFollowTheScores(t *testing.T) {
 }
 
 func TestPerfectScoresHaveFiniteRatingsInOrder(t *testing.T) {
-	won := pairing{}.simulate(chance.New(1), 1, 500)
+	won := pairing{}.simulate(random.New(1), 1, 500)
 	r := must.Get(arena.Ratings(3, []arena.Pairing{{A: 0, B: 1, Games: won}, {A: 0, B: 2, Games: won}, {A: 1, B: 2, Games: won}}))
 	if !(r[0].Value > r[1].Value && r[1].Value > r[2].Value && r[0].High < 5000 && r[2].Low > -5000) {
 		t.Errorf("got %+v", r)
@@ -103,13 +103,13 @@ func TestPerfectScoresHaveFiniteRatingsInOrder(t *testing.T) {
 
 func TestTheSPRTKeepsItsErrorRates(t *testing.T) {
 	const trials = 600
-	random := chance.New(3)
+	rng := random.New(3)
 	for _, test := range []arena.SPRT{{Elo0: 0, Elo1: 60}, {Elo0: 100, Elo1: 300}} {
 		for _, p := range pairings {
 			for i, elo := range []float64{test.Elo0, test.Elo1} {
 				wrong := 0.0
 				for range trials {
-					games, played, llr := p.simulate(random, scoreAt(elo), 800), 0, 0.0
+					games, played, llr := p.simulate(rng, scoreAt(elo), 800), 0, 0.0
 					for math.Abs(llr) < arena.SPRTBound && test.NextLook(played) <= len(games) {
 						played = test.NextLook(played)
 						llr = test.LLR(games[:played])

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/endings"
-	"github.com/spar/spar/internal/names"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/play/tablebase"
 	"github.com/spar/spar/search"
 )
 
@@ -74,10 +74,10 @@ func (p *program) tablesFor(c *urfave.Context, game *games.Game, spec string) (e
 	return err
 }
 
-func (p *program) table(ctx context.Context, game *games.Game) (*endings.Table, error) {
+func (p *program) table(ctx context.Context, game *games.Game) (*tablebase.Table, error) {
 	progress := p.newMeter()
 	defer progress.close()
-	return endings.Get(ctx, game, progress.show)
+	return tablebase.Get(ctx, game, progress.show)
 }
 
 // playingOptions change how an agent picks its move, and not what it makes of a position.

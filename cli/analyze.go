@@ -10,7 +10,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/show"
+	"github.com/spar/spar/internal/formats/display"
 	"github.com/spar/spar/search"
 )
 
@@ -49,7 +49,7 @@ func (p *program) analyze(c *urfave.Context) error {
 		Static: searcher.Static(cursor).Value(agent.Evaluator), Moves: []moveValue{}, cursor: cursor,
 	}
 	for _, line := range found.Lines {
-		texts := show.Line(cursor, line, games.Cursor.MoveText)
+		texts := display.Line(cursor, line, games.Cursor.MoveText)
 		r.Moves = append(r.Moves, moveValue{texts[0], line.Score.Value(agent.Evaluator), texts, worth(line.Score, agent.Evaluator)})
 	}
 	if len(r.Moves) > 0 {
@@ -77,9 +77,9 @@ type moveValue struct {
 }
 
 func (r analysis) describe(w io.Writer) {
-	fmt.Fprintln(w, show.Diagram(r.cursor, nil))
+	fmt.Fprintln(w, display.Diagram(r.cursor, nil))
 	if r.Best == nil {
-		fmt.Fprintln(w, "The game is over.", show.Verdict(r.cursor))
+		fmt.Fprintln(w, "The game is over.", display.Verdict(r.cursor))
 		return
 	}
 	fmt.Fprintf(w, "%s to move. Static value %+.4f.\n\nmove\tvalue at depth %d\tthen\n", r.Turn, r.Static, r.Depth)

@@ -12,8 +12,8 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/agents"
-	"github.com/spar/spar/internal/runs"
-	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/base/suggest"
+	"github.com/spar/spar/internal/lab/runs"
 )
 
 var flagLike = regexp.MustCompile(`^--?[A-Za-z][\w-]*(=|$)`)

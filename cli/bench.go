@@ -6,9 +6,9 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/internal/bench"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/simd"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/base/simd"
+	"github.com/spar/spar/internal/lab/bench"
 )
 
 func (p *program) benchCommand() *urfave.Command {
@@ -36,7 +36,7 @@ func (p *program) bench(c *urfave.Context) error {
 		if err != nil {
 			return err
 		}
-		r.Rates, hash = append(r.Rates, rates...), chance.Derive(hash, fingerprint)
+		r.Rates, hash = append(r.Rates, rates...), random.Derive(hash, fingerprint)
 	}
 	r.Fingerprint = fmt.Sprintf("%016x", hash)
 	return p.print(c, r)

@@ -8,9 +8,9 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/book"
-	"github.com/spar/spar/internal/names"
-	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/formats/records"
+	"github.com/spar/spar/internal/play/book"
 	"github.com/spar/spar/search"
 )
 

@@ -17,9 +17,9 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/cluster"
-	"github.com/spar/spar/internal/runs"
-	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/base/suggest"
+	"github.com/spar/spar/internal/lab/cluster"
+	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/models"
 )
 

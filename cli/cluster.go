@@ -10,7 +10,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/cluster"
+	"github.com/spar/spar/internal/lab/cluster"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 )

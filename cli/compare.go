@@ -6,7 +6,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/internal/compare"
+	"github.com/spar/spar/internal/lab/compare"
 )
 
 func (p *program) compareCommand() *urfave.Command {

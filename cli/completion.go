@@ -8,10 +8,10 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/internal/experiments"
-	"github.com/spar/spar/internal/runs"
-	"github.com/spar/spar/internal/settings"
-	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/base/suggest"
+	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/internal/papers"
 	"github.com/spar/spar/recipes"
 )
 
@@ -94,7 +94,7 @@ func (p *program) values(command, of string) (all []string) {
 	case "format":
 		return slices.Collect(maps.Keys(exporters))
 	case "NAME":
-		for _, e := range experiments.All() {
+		for _, e := range papers.All() {
 			all = append(all, e.Name)
 		}
 	}

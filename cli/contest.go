@@ -11,9 +11,9 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/disk"
-	"github.com/spar/spar/internal/names"
-	"github.com/spar/spar/internal/tournament"
+	"github.com/spar/spar/internal/base/files"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/lab/tournament"
 )
 
 // playFlags say how games between agents are played.
@@ -78,7 +78,7 @@ func (p *program) warnOfFinished(openings arena.Openings) {
 // play lends work a venue that shows how many of some games have been played, and records them. If the
 // command is interrupted, work has the whole rounds so far, they are recorded, and the result is partial.
 func (p *program) play(c *urfave.Context, t *contest, total int, work func(arena.Venue) error) (partial bool, err error) {
-	replacing := disk.Has(c.String("record"))
+	replacing := files.Has(c.String("record"))
 	out, err := createRecords(c, "record", t.game, p.contestInputs(c))
 	if err != nil {
 		return false, err

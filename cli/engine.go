@@ -3,10 +3,10 @@ package cli
 import (
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/internal/engines"
-	"github.com/spar/spar/internal/names"
-	"github.com/spar/spar/internal/protocols"
-	"github.com/spar/spar/internal/runs"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/internal/play/engines"
+	"github.com/spar/spar/internal/ui/protocols"
 	"github.com/spar/spar/search"
 )
 

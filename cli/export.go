@@ -12,10 +12,10 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/goneat"
-	"github.com/spar/spar/internal/names"
-	"github.com/spar/spar/internal/report"
-	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/base/suggest"
+	"github.com/spar/spar/internal/formats/goneat"
+	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )

@@ -12,9 +12,9 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/runs"
-	"github.com/spar/spar/internal/settings"
-	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/base/suggest"
+	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/report"
-	"github.com/spar/spar/internal/runs"
+	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/internal/lab/runs"
 )
 
 func (p *program) matchCommand() *urfave.Command {

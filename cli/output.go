@@ -12,7 +12,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/internal/report"
+	"github.com/spar/spar/internal/lab/report"
 )
 
 // result is what a command ends with. Its exported fields are what --json prints.

@@ -14,10 +14,10 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/show"
-	"github.com/spar/spar/internal/suggest"
-	"github.com/spar/spar/internal/textfile"
+	"github.com/spar/spar/internal/base/files"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/base/suggest"
+	"github.com/spar/spar/internal/formats/display"
 	"github.com/spar/spar/opponents"
 )
 
@@ -65,7 +65,7 @@ func (p *program) playInTerminal(c *urfave.Context) error {
 	if err := s.advance(c.Context); err != nil || len(s.Moves()) == 0 {
 		return err
 	}
-	for line, err := range textfile.Lines(c.Context, p.stdin) {
+	for line, err := range files.Lines(c.Context, p.stdin) {
 		if line = strings.TrimSpace(line); err != nil || slices.Contains([]string{"quit", "exit", "q"}, strings.ToLower(line)) {
 			return err
 		}
@@ -127,7 +127,7 @@ func (s *sitting) advance(ctx context.Context) error {
 			s.Push(games.Pass)
 			continue
 		}
-		m, err := s.agent.Choose(ctx, s.Cursor, chance.Derive(s.seed, uint64(len(s.History()))))
+		m, err := s.agent.Choose(ctx, s.Cursor, random.Derive(s.seed, uint64(len(s.History()))))
 		if err != nil {
 			return err
 		}
@@ -137,7 +137,7 @@ func (s *sitting) advance(ctx context.Context) error {
 	}
 	fmt.Fprint(s.out, "\n", s.diagram(touched), "\n")
 	if len(s.Moves()) == 0 {
-		s.say("The game is over. ", show.Verdict(s.Cursor))
+		s.say("The game is over. ", display.Verdict(s.Cursor))
 		return nil
 	}
 	var legal []string
@@ -152,7 +152,7 @@ func (s *sitting) advance(ctx context.Context) error {
 // diagram gives each side a colour, and shows the agent's last move in reverse.
 func (s *sitting) diagram(touched []int) string {
 	occupants := games.Occupants(s.Cursor)
-	return show.Diagram(s.Cursor, func(cell int, symbol string) string {
+	return display.Diagram(s.Cursor, func(cell int, symbol string) string {
 		if !s.colour {
 			return symbol
 		}

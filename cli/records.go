@@ -10,7 +10,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/formats/records"
 )
 
 func (p *program) recordsCommand() *urfave.Command {

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/must"
-	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/internal/formats/records"
 )
 
 func TestReadingStopsAmongRejectedGames(t *testing.T) {

@@ -6,10 +6,10 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/internal/disk"
-	"github.com/spar/spar/internal/report"
-	"github.com/spar/spar/internal/runs"
-	"github.com/spar/spar/internal/study"
+	"github.com/spar/spar/internal/base/files"
+	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/internal/lab/study"
 )
 
 func (p *program) reportCommand() *urfave.Command {
@@ -94,5 +94,5 @@ func pageDir(c *urfave.Context, prefix string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return dir, disk.Vacant(dir, report.File, report.Folder, runs.ConfigFile, runs.StudyFile)
+	return dir, files.Vacant(dir, report.File, report.Folder, runs.ConfigFile, runs.StudyFile)
 }

@@ -8,10 +8,10 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/internal/disk"
-	"github.com/spar/spar/internal/experiments"
-	"github.com/spar/spar/internal/records"
-	"github.com/spar/spar/internal/study"
+	"github.com/spar/spar/internal/base/files"
+	"github.com/spar/spar/internal/formats/records"
+	"github.com/spar/spar/internal/lab/study"
+	"github.com/spar/spar/internal/papers"
 	"github.com/spar/spar/search"
 )
 
@@ -36,9 +36,9 @@ func (p *program) reproduce(c *urfave.Context) error {
 				return wrongCall{fmt.Errorf("--%s has no effect on the list of experiments: it needs the NAME of one", flag.name)}
 			}
 		}
-		return p.print(c, experimentList{experiments.All()})
+		return p.print(c, experimentList{papers.All()})
 	}
-	e, err := experiments.Find(c.Args().First())
+	e, err := papers.Find(c.Args().First())
 	if err != nil {
 		return wrongCall{err}
 	}
@@ -48,33 +48,33 @@ func (p *program) reproduce(c *urfave.Context) error {
 		return wrongCall{fmt.Errorf("%s takes no --depth", e.Name)}
 	case plan.Depth > 0 && !slices.Contains(e.Depths, plan.Depth):
 		return wrongCall{fmt.Errorf("the depth of %s is one of %v, not %d", e.Name, e.Depths, plan.Depth)}
-	case c.IsSet("records") && e.Name != experiments.NeuroChess:
+	case c.IsSet("records") && e.Name != papers.NeuroChess:
 		return wrongCall{fmt.Errorf("%s takes no --records", e.Name)}
 	case plan.Depth == 0 && len(e.Depths) > 0:
 		plan.Depth = e.Depths[0]
 	}
 	var read recordsResult
-	files := c.StringSlice("records")
-	if err := read.each(c.Context, e.Game, files, func(records.Record) error { return c.Err() }); err != nil {
+	paths := c.StringSlice("records")
+	if err := read.each(c.Context, e.Game, paths, func(records.Record) error { return c.Err() }); err != nil {
 		return refused(err)
 	}
 	read.listRejections(p.stderr, leftOut)
-	for i, file := range files {
+	for i, file := range paths {
 		plan.Records = append(plan.Records, fmt.Sprintf("inputs/%d-%s", i+1, filepath.Base(file)))
 	}
 	if err := p.join(c, nil); err != nil {
 		return err
 	}
 	return p.beginStudy(c, plan, p.tools(c, e.Game), e.Name, func(lab *study.Lab) (err error) {
-		for i := 0; err == nil && i < len(files); i++ {
-			err = disk.Copy(filepath.Join(lab.Dir, plan.Records[i]), files[i])
+		for i := 0; err == nil && i < len(paths); i++ {
+			err = files.Copy(filepath.Join(lab.Dir, plan.Records[i]), paths[i])
 		}
 		return err
 	})
 }
 
 type experimentList struct {
-	Experiments []experiments.Experiment `json:"experiments"`
+	Experiments []papers.Experiment `json:"experiments"`
 }
 
 func (r experimentList) describe(w io.Writer) {

@@ -16,9 +16,9 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/names"
-	"github.com/spar/spar/internal/runs"
-	"github.com/spar/spar/internal/web"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/internal/ui/web"
 )
 
 func (p *program) serveCommand() *urfave.Command {

@@ -7,8 +7,8 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/runs"
-	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/learn"
 )
 

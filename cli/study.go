@@ -10,10 +10,10 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/compare"
-	"github.com/spar/spar/internal/experiments"
-	"github.com/spar/spar/internal/report"
-	"github.com/spar/spar/internal/study"
+	"github.com/spar/spar/internal/lab/compare"
+	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/internal/lab/study"
+	"github.com/spar/spar/internal/papers"
 	"github.com/spar/spar/learn"
 )
 
@@ -60,7 +60,7 @@ func (p *program) readStudy(c *urfave.Context, dir string) (*study.Lab, error) {
 		return nil, err
 	}
 	game, err := p.game(lab.Game)
-	if e, unknown := experiments.Find(lab.Name); unknown == nil {
+	if e, unknown := papers.Find(lab.Name); unknown == nil {
 		game, err = e.Game, nil
 	}
 	lab.Tools = p.tools(c, game)
@@ -98,7 +98,7 @@ func (p *program) runStudy(c *urfave.Context, lab *study.Lab) (result, error) {
 			pageResult
 		}{r, savedPage(r.Page, lab.Dir)}, nil
 	}
-	experiment, err := experiments.Find(lab.Name)
+	experiment, err := papers.Find(lab.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func (p *program) runStudy(c *urfave.Context, lab *study.Lab) (result, error) {
 		return nil, err
 	}
 	return struct {
-		*experiments.Result
+		*papers.Result
 		pageResult
 	}{r, savedPage(r.Page, lab.Dir)}, nil
 }

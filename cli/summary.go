@@ -5,9 +5,9 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/spar/spar/internal/names"
-	"github.com/spar/spar/internal/report"
-	"github.com/spar/spar/internal/runs"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/internal/lab/runs"
 )
 
 // runResult is the end of a run.

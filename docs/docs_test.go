@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 var block = regexp.MustCompile("(?s)(?:Save this as `([^`]+)`:\n\n```go|```sh)\n(.*?)```")

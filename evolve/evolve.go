@@ -8,9 +8,9 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve/neat"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/gym"
-	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )
@@ -142,7 +142,7 @@ func (r *run) found(seed uint64, count int) []*neat.Genome {
 
 func (r *run) try(ctx context.Context, generation int, genomes []*neat.Genome) ([]verdict, error) {
 	candidates := r.express(genomes)
-	outcomes, err := r.gym.Play(ctx, candidates, r.gym.Deal(chance.Derive(r.Seed, chance.Training), generation, r.Trials))
+	outcomes, err := r.gym.Play(ctx, candidates, r.gym.Deal(random.Derive(r.Seed, random.Training), generation, r.Trials))
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/recipes"

@@ -6,19 +6,19 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // related returns the sets of inputs that a graft may read: the cells nearest to each cell, in all planes,
 // and as many random sets of features.
 func (r *run) related() (sets [][]int) {
 	cells, features := r.gym.Game.Board().Cells, len(r.gym.Inputs.Features)
-	board, random := r.inputs-features, rand.New(chance.New(r.Seed, chance.Weights))
+	board, rng := r.inputs-features, rand.New(random.New(r.Seed, random.Weights))
 	for i := range max(len(cells), 64) {
 		if board > 0 && r.GraftCells > 0 {
 			centre := cells[i%len(cells)]
 			away := func(cell int) float64 { return math.Abs(cells[cell].X-centre.X) + math.Abs(cells[cell].Y-centre.Y) }
-			nearest := random.Perm(len(cells))
+			nearest := rng.Perm(len(cells))
 			slices.SortStableFunc(nearest, func(a, b int) int { return cmp.Compare(away(a), away(b)) })
 			var set []int
 			for _, cell := range nearest[:min(r.GraftCells, len(cells))] {
@@ -29,7 +29,7 @@ func (r *run) related() (sets [][]int) {
 			sets = append(sets, set)
 		}
 		if features > 0 && r.GraftFeatures > 0 {
-			set := random.Perm(features)[:min(r.GraftFeatures, features)]
+			set := rng.Perm(features)[:min(r.GraftFeatures, features)]
 			for f := range set {
 				set[f] += board
 			}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/recipes"
 	"github.com/spar/spar/search"
 )

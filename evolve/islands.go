@@ -6,7 +6,7 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve/neat"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/gym"
 )
 
@@ -38,7 +38,7 @@ func (a *archipelago) finalists(count int) []*neat.Genome {
 
 // advance is one generation: breed, play, select, migrate. It also returns the tally of its games.
 func (s *Settings) advance(a *archipelago, w world) (*archipelago, arena.Tally, error) {
-	scheme, seed := s.selection(), chance.Derive(s.Seed, chance.Breeding, uint64(a.Generation))
+	scheme, seed := s.selection(), random.Derive(s.Seed, random.Breeding, uint64(a.Generation))
 	var crowd []member
 	if a.Generation == 0 {
 		for _, genome := range w.found(seed, s.Islands*scheme.crowd()) {
@@ -46,10 +46,10 @@ func (s *Settings) advance(a *archipelago, w world) (*archipelago, arena.Tally, 
 		}
 	}
 	// All islands share one breeder, so that a migrant's innovation numbers mean the same in its new home.
-	breeder, random := neat.NewBreeder(s.Variation, genomes(a.members()), seed), chance.New(seed, chance.Sampling)
+	breeder, rng := neat.NewBreeder(s.Variation, genomes(a.members()), seed), random.New(seed, random.Sampling)
 	breeder.Related = w.related
 	for _, island := range a.Islands {
-		crowd = append(crowd, scheme.breed(island, breeder, random)...)
+		crowd = append(crowd, scheme.breed(island, breeder, rng)...)
 	}
 
 	verdicts, err := w.try(a, genomes(crowd))

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/internal/portable"
-	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/base/portable"
+	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/models"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spar/spar/evolve/neat"
 	"github.com/spar/spar/evolve/nsga2"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // paretoSelection is NSGA-II: parents and as many children compete for the parents' places.
@@ -18,8 +18,8 @@ type paretoSelection struct {
 
 func (s paretoSelection) crowd() int { return 2 * s.places }
 
-func (s paretoSelection) breed(p *population, b *neat.Breeder, random *chance.Stream) []member {
-	tournament := func() int { return min(random.IntN(len(p.Members)), random.IntN(len(p.Members))) }
+func (s paretoSelection) breed(p *population, b *neat.Breeder, rng *random.Stream) []member {
+	tournament := func() int { return min(rng.IntN(len(p.Members)), rng.IntN(len(p.Members))) }
 	crowd := slices.Clone(p.Members)
 	for len(crowd) < s.crowd() {
 		crowd = append(crowd, mate(b, p.Members, tournament(), tournament()))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve/neat"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // population is one island.
@@ -32,7 +32,7 @@ type selection interface {
 	// crowd is the number of genomes that play in a generation.
 	crowd() int
 	// breed returns the next generation's genomes: those that live on, and their children.
-	breed(p *population, b *neat.Breeder, random *chance.Stream) []member
+	breed(p *population, b *neat.Breeder, rng *random.Stream) []member
 	// survive puts into next the members that it keeps, now that they have played.
 	survive(next *population, played []member)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/evolve/neat"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // speciesSelection is classic NEAT: genomes compete within species, which share out the children.
@@ -55,7 +55,7 @@ func (s speciesSelection) survive(next *population, played []member) {
 	}
 }
 
-func (s speciesSelection) breed(p *population, b *neat.Breeder, random *chance.Stream) (crowd []member) {
+func (s speciesSelection) breed(p *population, b *neat.Breeder, rng *random.Stream) (crowd []member) {
 	groups := make([][]member, len(p.Species))
 	for _, m := range p.Members {
 		groups[m.Species] = append(groups[m.Species], m)
@@ -67,7 +67,7 @@ func (s speciesSelection) breed(p *population, b *neat.Breeder, random *chance.S
 		}
 		parents := max(1, int(math.Ceil(s.SpeciesSurvival*float64(len(group)))))
 		for range quota {
-			crowd = append(crowd, mate(b, group, random.IntN(parents), random.IntN(parents)))
+			crowd = append(crowd, mate(b, group, rng.IntN(parents), rng.IntN(parents)))
 		}
 	}
 	return crowd

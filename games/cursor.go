@@ -66,6 +66,20 @@ type Cursor interface {
 	// hints where they are legal, unless the game knows better ones.
 	Replies(hints []Move) *Batch
 
+	// Hash returns two hashes of the current position. Place is the same in every process. Lock is
+	// not, but it differs for any two positions that the Draws' Key tells apart.
+	Hash() (place, lock uint64)
+	// PathIndependent reports that within some plies no draw can depend on how the position was reached.
+	PathIndependent(plies int) bool
+	// ClockLimit returns the limit that the game's rules set on its clock, even [Game.WithoutDraws], or 0.
+	ClockLimit() int
+	// FreezeRepetitions counts only the positions so far towards a repetition, until thaw is called.
+	FreezeRepetitions() (thaw func())
+	// Solve calls the game's [Solver] on an unfinished position, or returns [errors.ErrUnsupported].
+	Solve(ctx context.Context, progress func(nodes int)) (Solution, error)
+	// Endings begins a game at each position of the game's [Ending], until visit returns false.
+	Endings(visit func() bool)
+
 	sealed()
 }
 
@@ -208,7 +222,7 @@ func (c *cursor[P]) FreezeRepetitions() (thaw func()) {
 
 func (c *cursor[P]) ClockLimit() int { return c.game.clockLimit }
 
-func (c *cursor[P]) Timeless(plies int) bool {
+func (c *cursor[P]) PathIndependent(plies int) bool {
 	rules, clock := &c.spec.Draws, len(c.history)
 	if rules.Clock != nil {
 		if clock = rules.Clock(c.top().position); clock+plies >= rules.ClockLimit {

@@ -5,16 +5,16 @@ import (
 	"testing"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/must"
-	"github.com/spar/spar/internal/show"
-	"github.com/spar/spar/internal/testgames"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/internal/dev/testgames"
+	"github.com/spar/spar/internal/formats/display"
 )
 
 func ExampleDefine() {
 	game := games.Define(games.Spec[testgames.Noughts]{Name: "tic-tac-toe", Board: games.Grid(3, 3)})
 	c := game.NewCursor()
 	err := c.PushLine("4 0 8")
-	fmt.Print(show.Diagram(c, nil), len(c.Moves()), err)
+	fmt.Print(display.Diagram(c, nil), len(c.Moves()), err)
 	// Output:
 	// O . .     a1 b1 c1
 	// . X .     a2 b2 c2

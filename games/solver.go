@@ -32,7 +32,7 @@ func (c *cursor[P]) Left() int {
 
 func (c *cursor[P]) Solve(ctx context.Context, progress func(nodes int)) (Solution, error) {
 	p, solver := c.top().position, c.spec.Solver
-	if solver.Solve == nil || !c.Timeless(2*solver.Left(p)) {
+	if solver.Solve == nil || !c.PathIndependent(2*solver.Left(p)) {
 		return Solution{}, errors.ErrUnsupported
 	}
 	return solver.Solve(ctx, p, progress)

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/spar/spar/internal/kernel"
-	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/base/kernel"
+	"github.com/spar/spar/internal/base/suggest"
 )
 
 // Activation is the function that a node applies to its sum.

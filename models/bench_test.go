@@ -8,8 +8,8 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/models"
 )
 
@@ -17,12 +17,12 @@ import (
 // compiled and as a plain loop over the links. The loop is given its inputs as numbers beforehand.
 func BenchmarkNetwork(b *testing.B) {
 	const cells, hidden = 64, 10
-	game, random, graph := othello.Game, chance.New(1), new(models.Graph)
+	game, rng, graph := othello.Game, random.New(1), new(models.Graph)
 	graph.Nodes = slices.Repeat([]models.Node{{Activation: models.Tanh}}, hidden+1)
 	link := func(from, node int) {
-		graph.Links = append(graph.Links, models.Link{From: from, To: cells + node, Weight: float32(random.Uniform(1))})
+		graph.Links = append(graph.Links, models.Link{From: from, To: cells + node, Weight: float32(rng.Uniform(1))})
 	}
-	for i, cell := range rand.New(random).Perm(cells)[:51] {
+	for i, cell := range rand.New(rng).Perm(cells)[:51] {
 		link(cell, i*hidden/51)
 	}
 	for from := range cells + hidden {
@@ -33,7 +33,7 @@ func BenchmarkNetwork(b *testing.B) {
 
 	var batches []*games.Batch
 	var positions [][]float32
-	for c := game.NewCursor(); len(c.Moves()) > 0; c.Push(c.Moves()[random.IntN(len(c.Moves()))]) {
+	for c := game.NewCursor(); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
 		own := game.NewCursor()
 		for _, m := range c.History() {
 			own.Push(m)

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/spar/spar/internal/kernel"
+	"github.com/spar/spar/internal/base/kernel"
 )
 
 // dense is an MLP laid out for the kernels: all its numbers in one slice, and each layer widened

@@ -7,8 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/spar/spar/internal/strictjson"
-	"github.com/spar/spar/internal/textfile"
+	"github.com/spar/spar/internal/base/files"
 )
 
 // format is the version of the agent file. A change that older versions would misread raises it.
@@ -31,9 +30,9 @@ func (m *Model) Write(w io.Writer) error { return json.NewEncoder(w).Encode(file
 
 // Read reads an agent file. Whether the model is sound is for [Model.Compile] to say.
 func Read(r io.Reader) (*Model, error) {
-	text, err := textfile.ReadAll(r, maxFileMegabytes)
+	text, err := files.ReadText(r, maxFileMegabytes)
 	if err == nil {
-		err = textfile.CheckItems(text, maxFileValues)
+		err = files.CheckItems(text, maxFileValues)
 	}
 	if err != nil {
 		return nil, err
@@ -52,7 +51,7 @@ func Read(r io.Reader) (*Model, error) {
 	if err := decoder.Decode(&f); err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
-	if err := strictjson.Check[file](text); err != nil {
+	if err := files.CheckJSON[file](text); err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
 	return f.Model, nil

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/models"
 )
 

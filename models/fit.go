@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/kernel"
-	"github.com/spar/spar/internal/portable"
+	"github.com/spar/spar/internal/base/kernel"
+	"github.com/spar/spar/internal/base/portable"
 )
 
 // Example is a position with the value that a model should give it.

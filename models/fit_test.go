@@ -7,20 +7,20 @@ import (
 	"testing"
 
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 // lesson returns a model, and random boards whose target is who holds a1.
 func lesson(output Activation, count int) (*Model, []Example) {
-	in, random := Inputs{Board: Planes, Features: othello.Game.Features()[:2]}, chance.New(1)
+	in, rng := Inputs{Board: Planes, Features: othello.Game.Features()[:2]}, random.New(1)
 	examples := make([]Example, count)
 	for i := range examples {
-		mine, features := random.Uint64(), make([]float32, len(othello.Game.Features()))
-		features[1] = float32(random.Uniform(8))
+		mine, features := rng.Uint64(), make([]float32, len(othello.Game.Features()))
+		features[1] = float32(rng.Uniform(8))
 		examples[i] = Example{
-			Planes: []uint64{mine, random.Uint64() &^ mine}, Features: features,
-			Target: float32(mine&1) - 0.5, Weight: float32(0.5 + random.Float64()),
+			Planes: []uint64{mine, rng.Uint64() &^ mine}, Features: features,
+			Target: float32(mine&1) - 0.5, Weight: float32(0.5 + rng.Float64()),
 		}
 	}
 	return &Model{Inputs: in, MLP: must.Get(NewMLP(130, []int{20, 6}, output, 1))}, examples

@@ -3,7 +3,7 @@ package models
 import (
 	"sync"
 
-	"github.com/spar/spar/internal/kernel"
+	"github.com/spar/spar/internal/base/kernel"
 )
 
 // A batch is cut into shards whose gradients are added in order, whoever works them out.

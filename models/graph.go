@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spar/spar/internal/kernel"
+	"github.com/spar/spar/internal/base/kernel"
 	"github.com/spar/spar/search"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/must"
-	"github.com/spar/spar/internal/testgames"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/internal/dev/testgames"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )
@@ -82,11 +82,11 @@ func checkCompiled(t *testing.T, game *games.Game, model *models.Model, plain fu
 	if !model.Inputs.Symmetric {
 		symmetries = symmetries[:1]
 	}
-	for c, random := game.NewCursor(), chance.New(1); len(c.Moves()) > 0; c.Push(c.Moves()[random.IntN(len(c.Moves()))]) {
+	for c, rng := game.NewCursor(), random.New(1); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
 		batch := c.Children()
 		values := make([]float32, batch.Stride())
 		evaluator.Evaluate(batch, values)
-		i, want := random.IntN(batch.Len()), 0.0
+		i, want := rng.IntN(batch.Len()), 0.0
 		for _, images := range symmetries {
 			want += float64(plain(encode(game, model.Inputs, batch.At(i), images))) / float64(len(symmetries))
 		}
@@ -96,14 +96,14 @@ func checkCompiled(t *testing.T, game *games.Game, model *models.Model, plain fu
 	}
 }
 
-func randomGraph(random *chance.Stream, inputs int) *models.Graph {
+func randomGraph(rng *random.Stream, inputs int) *models.Graph {
 	graph := new(models.Graph)
-	for node := range 1 + random.IntN(6) {
-		activation := []models.Activation{models.Linear, models.ReLU, models.Tanh}[random.IntN(3)]
-		graph.Nodes = append(graph.Nodes, models.Node{Bias: float32(random.Uniform(1)), Activation: activation})
+	for node := range 1 + rng.IntN(6) {
+		activation := []models.Activation{models.Linear, models.ReLU, models.Tanh}[rng.IntN(3)]
+		graph.Nodes = append(graph.Nodes, models.Node{Bias: float32(rng.Uniform(1)), Activation: activation})
 		for from := range inputs + node {
-			if random.Happens(0.3) || from >= inputs {
-				graph.Links = append(graph.Links, models.Link{From: from, To: inputs + node, Weight: float32(random.Uniform(1))})
+			if rng.Happens(0.3) || from >= inputs {
+				graph.Links = append(graph.Links, models.Link{From: from, To: inputs + node, Weight: float32(rng.Uniform(1))})
 			}
 		}
 	}
@@ -114,10 +114,10 @@ func randomGraph(random *chance.Stream, inputs int) *models.Graph {
 var allGames = []*games.Game{othello.Game, testgames.TicTacToe, testgames.Kalah}
 
 func TestACompiledGraphEqualsALoopOverItsLinks(t *testing.T) {
-	random := chance.New(1)
+	rng := random.New(1)
 	for _, game := range allGames {
 		for _, in := range everyInputs(game) {
-			graph := randomGraph(random, len(in.Names(game)))
+			graph := randomGraph(rng, len(in.Names(game)))
 			checkCompiled(t, game, &models.Model{Game: game.Name(), Depth: 1, Inputs: in, Graph: graph}, graph.Output)
 		}
 	}
@@ -130,7 +130,7 @@ func TestSymmetryLeavesTenKindsOfSquareInOthello(t *testing.T) {
 }
 
 func TestAFileKeepsWeightsExactly(t *testing.T) {
-	model := &models.Model{Game: "othello", Depth: 3, Inputs: models.Inputs{Board: models.Planes}, Graph: randomGraph(chance.New(1), 128)}
+	model := &models.Model{Game: "othello", Depth: 3, Inputs: models.Inputs{Board: models.Planes}, Graph: randomGraph(random.New(1), 128)}
 	var file bytes.Buffer
 	must.Do(model.Write(&file))
 	if back := must.Get(models.Read(&file)); !reflect.DeepEqual(back, model) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/base/suggest"
 )
 
 // Encoding is a way to turn the board into numbers.

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/kernel"
+	"github.com/spar/spar/internal/base/kernel"
+	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/search"
 )
 
@@ -36,14 +36,14 @@ var errLargeMLP = fmt.Errorf("its network is past the limit of %d layers and %d 
 
 // NewMLP returns a network with hidden layers of some widths, and random weights from a seed.
 func NewMLP(inputs int, hidden []int, output Activation, seed uint64) (*MLP, error) {
-	mlp, random, total := &MLP{Output: output}, chance.New(seed), 0
+	mlp, rng, total := &MLP{Output: output}, random.New(seed), 0
 	for i, width := range append(slices.Clip(hidden), 1) {
 		if total += inputs * width; width < 1 || i >= maxLayers || total > maxMLPWeights {
 			return nil, errLargeMLP
 		}
 		layer := Layer{make([]float32, width), make([]float32, inputs*width)}
 		for w := range layer.Weights {
-			layer.Weights[w] = float32(random.Uniform(math.Sqrt(6 / float64(inputs+width)))) // Glorot and Bengio's range
+			layer.Weights[w] = float32(rng.Uniform(math.Sqrt(6 / float64(inputs+width)))) // Glorot and Bengio's range
 		}
 		mlp.Layers, inputs = append(mlp.Layers, layer), width
 	}

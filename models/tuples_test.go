@@ -10,9 +10,9 @@ import (
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/must"
-	"github.com/spar/spar/internal/testgames"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/internal/dev/testgames"
 )
 
 // slowSum is the twin of compiled tuples. It reads the board, as it looks under a symmetry, cell by cell.
@@ -45,7 +45,7 @@ func slowSum(game *games.Game, m *Model, v games.View, images []int) float64 {
 }
 
 func TestTuplesCoverEachBoardAndSumAsTheirTwinDoesInEveryImage(t *testing.T) {
-	random := chance.New(1)
+	rng := random.New(1)
 	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game, testgames.TicTacToe, testgames.Gomoku} {
 		m := &Model{Game: game.Name(), Depth: 1, Inputs: NewInputs(game, Planes, game.Features())}
 		m.Inputs.Symmetric = true
@@ -61,15 +61,15 @@ func TestTuplesCoverEachBoardAndSumAsTheirTwinDoesInEveryImage(t *testing.T) {
 		}
 		for _, row := range m.weights() {
 			for i := range row {
-				row[i] = float32(random.Uniform(1))
+				row[i] = float32(rng.Uniform(1))
 			}
 		}
 		e := must.Get(m.Compile(game))
-		for c := game.WithMaxPlies(60).NewCursor(); len(c.Moves()) > 0; c.Push(c.Moves()[random.IntN(len(c.Moves()))]) {
+		for c := game.WithMaxPlies(60).NewCursor(); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
 			b := c.Children()
 			values := make([]float32, b.Stride())
 			e.Evaluate(b, values)
-			i, images := random.IntN(b.Len()), game.Symmetries()[random.IntN(len(game.Symmetries()))]
+			i, images := rng.IntN(b.Len()), game.Symmetries()[rng.IntN(len(game.Symmetries()))]
 			if want := slowSum(game, m, b.At(i), images); math.Abs(float64(values[i])-want) > 1e-3 {
 				t.Fatalf("%s after %v: got %v, want %v", game.Name(), c.History(), values[i], want)
 			}

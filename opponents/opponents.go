@@ -7,19 +7,19 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/kernel"
+	"github.com/spar/spar/internal/base/kernel"
+	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/search"
 )
 
 var errOver = errors.New("the game is over")
 
 // Random returns a player that draws each move uniformly.
-func Random(seed uint64) search.Player { return random{chance.New(seed)} }
+func Random(seed uint64) search.Player { return rng{random.New(seed)} }
 
-type random struct{ stream *chance.Stream }
+type rng struct{ stream *random.Stream }
 
-func (r random) Move(_ context.Context, c games.Cursor) (games.Move, error) {
+func (r rng) Move(_ context.Context, c games.Cursor) (games.Move, error) {
 	moves := c.Moves()
 	if len(moves) == 0 {
 		return 0, errOver
@@ -30,12 +30,12 @@ func (r random) Move(_ context.Context, c games.Cursor) (games.Move, error) {
 // Blind returns a player that picks the move whose position an evaluator likes best, with ties drawn
 // by lot. Unlike a searcher it does not see the end of a game, which is how the Othello League plays.
 func Blind(e search.Evaluator, seed uint64) search.Player {
-	return &blind{evaluator: e, stream: chance.New(seed)}
+	return &blind{evaluator: e, stream: random.New(seed)}
 }
 
 type blind struct {
 	evaluator search.Evaluator
-	stream    *chance.Stream
+	stream    *random.Stream
 	values    []float32
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
 )
@@ -25,8 +25,8 @@ func ExampleWPC() {
 }
 
 func TestWPCIsTheExactSumOfSquareWeights(t *testing.T) {
-	wpc, random, worth := opponents.WPC(othello.Game), opponents.Random(1), othello.Game.Pieces()[0].Worth
-	for c := othello.Game.NewCursor(); len(c.Moves()) > 0; c.Push(must.Get(random.Move(t.Context(), c))) {
+	wpc, rng, worth := opponents.WPC(othello.Game), opponents.Random(1), othello.Game.Pieces()[0].Worth
+	for c := othello.Game.NewCursor(); len(c.Moves()) > 0; c.Push(must.Get(rng.Move(t.Context(), c))) {
 		want := 0
 		for cell, at := range games.Occupants(c) {
 			want += map[games.Side]int{c.Turn(): 1, c.Turn().Other(): -1}[at.Owner] * worth[cell]
@@ -41,8 +41,8 @@ func TestBlindPlaysTheBestValueWhereASearcherSeesAWin(t *testing.T) {
 	wpc, missed := opponents.WPC(othello.Game), 0
 	searcher := search.New(wpc, search.Options{Depth: 1}, 0)
 	for seed := range uint64(300) {
-		random, c := opponents.Random(seed), othello.Game.NewCursor()
-		for ; len(c.Moves()) > 0; c.Push(must.Get(random.Move(t.Context(), c))) {
+		rng, c := opponents.Random(seed), othello.Game.NewCursor()
+		for ; len(c.Moves()) > 0; c.Push(must.Get(rng.Move(t.Context(), c))) {
 			values, ends := map[games.Move]float32{}, false
 			for _, m := range slices.Clone(c.Moves()) {
 				c.Push(m)

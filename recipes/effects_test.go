@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/must"
-	"github.com/spar/spar/internal/runs"
-	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 	"github.com/spar/spar/search"

@@ -16,8 +16,8 @@ import (
 
 	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/settings"
-	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/rl"
 )

@@ -2,7 +2,7 @@ package recipes
 
 import (
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // scaled lowers a default budget for a game that is dearer to search than those it was chosen on.
@@ -12,9 +12,9 @@ func scaled(budget int, game *games.Game) int {
 	if game.Err() != nil {
 		return budget
 	}
-	c, random, moves := game.NewCursor(), chance.New(0), 1
+	c, rng, moves := game.NewCursor(), random.New(0), 1
 	for range samples {
-		for c.Reset(); len(c.Moves()) > 0; c.Push(c.Moves()[random.IntN(len(c.Moves()))]) {
+		for c.Reset(); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
 			moves += len(c.Moves())
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/search"
 )
 
@@ -35,7 +35,7 @@ func (r *run) play(ctx context.Context, round int) ([]episode, arena.Tally, erro
 	learner.Options = search.Options{Depth: cmp.Or(r.PlayDepth, r.Depth), SecondBest: r.SecondBest, Epsilon: max(r.Epsilon, r.exploration())}
 	var singles []arena.Match
 	r.gym.Hall = r.Hall
-	for _, bout := range r.gym.Deal(chance.Derive(r.Seed, chance.Training), round, r.roundGames) {
+	for _, bout := range r.gym.Deal(random.Derive(r.Seed, random.Training), round, r.roundGames) {
 		bout.A = learner
 		if bout.B, err = r.gym.Opponent(bout, learner); err != nil {
 			return nil, arena.Tally{}, err

@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/records"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/formats/records"
 	"github.com/spar/spar/models"
 )
 
@@ -57,7 +57,7 @@ func (r *run) readingsInEpoch() int { return (len(r.classics) + classicsEach - 1
 func (r *run) reading(ctx context.Context) (done report, err error) {
 	step := r.Step - r.lessons()
 	epoch, first := step/r.readingsInEpoch(), step%r.readingsInEpoch()*classicsEach
-	order := rand.New(chance.New(r.Seed, chance.Teaching, 0, uint64(epoch))).Perm(len(r.classics))
+	order := rand.New(random.New(r.Seed, random.Teaching, 0, uint64(epoch))).Perm(len(r.classics))
 	order = order[first:min(first+classicsEach, len(order))]
 	var examples []models.Example
 	c := r.gym.Game.WithoutDraws().NewCursor()
@@ -75,7 +75,7 @@ func (r *run) reading(ctx context.Context) (done report, err error) {
 		}
 		examples = append(examples, album.examples...)
 	}
-	r.Online, done.loss, err = r.fit(ctx, r.Online, examples, r.Batch, chance.New(r.Seed, chance.Teaching, uint64(r.Step)))
+	r.Online, done.loss, err = r.fit(ctx, r.Online, examples, r.Batch, random.New(r.Seed, random.Teaching, uint64(r.Step)))
 	r.Target, r.Average, done.leader = r.Online, r.Online, r.Online
 	return done, err
 }

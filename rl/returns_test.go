@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/must"
-	"github.com/spar/spar/internal/testgames"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/internal/dev/testgames"
 	"github.com/spar/spar/search"
 )
 

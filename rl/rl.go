@@ -14,9 +14,9 @@ import (
 	"slices"
 
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/gym"
-	"github.com/spar/spar/internal/settings"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )
@@ -57,14 +57,14 @@ func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error)
 // round plays new games, and fits the network to the returns of those and of some old ones.
 func (r *run) round(ctx context.Context) (report, error) {
 	round := r.Step - r.schooling()
-	random := chance.New(r.Seed, chance.Sampling, uint64(round))
+	rng := random.New(r.Seed, random.Sampling, uint64(round))
 	episodes, tally, err := r.play(ctx, round)
 	if err != nil {
 		return report{}, err
 	}
 	fresh := episodes
 	for range int(r.Replay * float64(min(len(fresh), len(r.Memory)))) {
-		episodes = append(episodes, r.Memory[random.IntN(len(r.Memory))])
+		episodes = append(episodes, r.Memory[rng.IntN(len(r.Memory))])
 	}
 	examples, err := r.examples(ctx, episodes)
 	if err != nil {
@@ -72,7 +72,7 @@ func (r *run) round(ctx context.Context) (report, error) {
 	}
 	var loss float64
 	for range r.Epochs {
-		if r.Online, loss, err = r.fit(ctx, r.Online, examples, r.Batch, random); err != nil {
+		if r.Online, loss, err = r.fit(ctx, r.Online, examples, r.Batch, rng); err != nil {
 			return report{}, err
 		}
 	}
@@ -90,18 +90,18 @@ func (r *run) round(ctx context.Context) (report, error) {
 }
 
 // fit makes one pass over some examples, which it shuffles.
-func (r *run) fit(ctx context.Context, model *models.Model, examples []models.Example, batch int, random *chance.Stream) (*models.Model, float64, error) {
-	shuffle(examples, random)
+func (r *run) fit(ctx context.Context, model *models.Model, examples []models.Example, batch int, rng *random.Stream) (*models.Model, float64, error) {
+	shuffle(examples, rng)
 	if r.Augment || r.Symmetric {
 		for i := range examples {
-			examples[i].Symmetry = random.IntN(len(r.gym.Game.Symmetries()))
+			examples[i].Symmetry = rng.IntN(len(r.gym.Game.Symmetries()))
 		}
 	}
 	return r.Adam.Fit(ctx, r.gym.Game, model, examples, models.FitOptions{Rate: r.LearningRate, Batch: batch, Workers: r.workers})
 }
 
-func shuffle(examples []models.Example, random *chance.Stream) {
-	rand.New(random).Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+func shuffle(examples []models.Example, rng *random.Stream) {
+	rand.New(rng).Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 }
 
 // keep sets earlier champions aside for the play-off. Their spacing grows with the run, so they
@@ -202,7 +202,7 @@ func (r *run) begin() (err error) {
 }
 
 func (r *run) newMLP(in models.Inputs, hidden []int, output models.Activation) (*models.MLP, error) {
-	return models.NewMLP(len(in.Names(r.gym.Game)), hidden, output, chance.Derive(r.Seed, chance.Weights))
+	return models.NewMLP(len(in.Names(r.gym.Game)), hidden, output, random.Derive(r.Seed, random.Weights))
 }
 
 // report is what a lesson or a round has to say.

@@ -10,7 +10,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games/checkers"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/recipes"

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/suggest"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/models"
 )
 
@@ -66,7 +66,7 @@ func (r *run) lesson(ctx context.Context) (done report, err error) {
 		pupil, examples = &r.Online, r.course.judged
 	}
 	taught, heldOut := slices.Clone(examples[:len(examples)*4/5]), examples[len(examples)*4/5:]
-	if *pupil, done.loss, err = r.fit(ctx, *pupil, taught, r.TeacherBatch, chance.New(r.Seed, chance.Teaching, uint64(r.Step))); err != nil {
+	if *pupil, done.loss, err = r.fit(ctx, *pupil, taught, r.TeacherBatch, random.New(r.Seed, random.Teaching, uint64(r.Step))); err != nil {
 		return done, err
 	}
 	if (r.Step+1)%r.TeacherEpochs == 0 {
@@ -109,7 +109,7 @@ func (r *run) label() []models.Example {
 		before = len(album.examples)
 		explore(depth)
 	}
-	shuffle(album.examples, chance.New(r.Seed, chance.Teaching))
+	shuffle(album.examples, random.New(r.Seed, random.Teaching))
 	return album.examples
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/deep"
 )
 
 // maxCaptures is the most plies that quiescence adds.
@@ -56,15 +55,15 @@ func (s *Searcher) alphaBeta(c games.Cursor, depth, ply int, alpha, beta Score) 
 	// An entry settles the score only if it is of this very depth, and no draw rule could tell its
 	// way here from ours. So the table never changes a result.
 	known := s.table.find(c)
-	timeless := s.table.entries != nil && deep.Of(c).Timeless(depth+s.options.extraPlies())
-	if low, high := known.bounds(depth, ply); timeless && (low >= beta || low == high) {
+	pathIndependent := s.table.entries != nil && c.PathIndependent(depth+s.options.extraPlies())
+	if low, high := known.bounds(depth, ply); pathIndependent && (low >= beta || low == high) {
 		return low
-	} else if timeless && high <= alpha {
+	} else if pathIndependent && high <= alpha {
 		return high
 	}
 	best := s.searchMoves(c, int(known.move)-1, depth, ply, alpha, beta)
 	if !s.stopped {
-		s.table.store(known, best, depth, ply, alpha, beta, timeless)
+		s.table.store(known, best, depth, ply, alpha, beta, pathIndependent)
 	}
 	return best.score()
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/must"
-	"github.com/spar/spar/internal/testgames"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/internal/dev/testgames"
 )
 
 // counter is the weighted piece counter, which package opponents cannot give to this one.
@@ -33,9 +33,9 @@ func counter(game *games.Game) EvaluatorFunc {
 	})
 }
 
-func wander(c games.Cursor, random *chance.Stream, plies int) {
+func wander(c games.Cursor, rng *random.Stream, plies int) {
 	for ; plies > 0 && len(c.Moves()) > 0; plies-- {
-		c.Push(c.Moves()[random.IntN(len(c.Moves()))])
+		c.Push(c.Moves()[rng.IntN(len(c.Moves()))])
 	}
 }
 
@@ -55,10 +55,10 @@ func TestTheTableAndTheOrderChangeNoValueAndNoChoice(t *testing.T) {
 		{checkers.Game.WithMaxPlies(95), "B:WK29,K30:BK1,K2", 7, 5}, {chess.Game, "7k/8/5K2/8/8/8/8/6R1 w - - 88 1", 5, 2},
 		{chess.Game, "4k3/4p3/8/8/8/8/3P4/4K3 w - - 0 1", 6, 3}, {testgames.Kalah, "", 7, 5}, {testgames.TicTacToe, "", 9, 1},
 	} {
-		c, random, e := test.game.NewCursor(), chance.New(1), arbitrary(test.game, 7)
+		c, rng, e := test.game.NewCursor(), random.New(1), arbitrary(test.game, 7)
 		must.Do(c.Replay(games.Transcript{Start: test.start}))
 		o := Options{Depth: test.depth, SecondBest: 0.3, Table: 1}
-		for fast, slow := New(e, o, 1), unsorted(e, o); len(c.Moves()) > 0 && len(c.History()) < 20*test.stride; wander(c, random, test.stride) {
+		for fast, slow := New(e, o, 1), unsorted(e, o); len(c.Moves()) > 0 && len(c.History()) < 20*test.stride; wander(c, rng, test.stride) {
 			got, want := must.Get(fast.Analyze(t.Context(), c)).Lines, must.Get(slow.Analyze(t.Context(), c)).Lines
 			if !slices.EqualFunc(got, want, func(a, b Line) bool { return a.Move == b.Move && a.Score == b.Score }) {
 				t.Fatalf("%s after %v: got %v, want %v", test.game.Name(), c.History(), got, want)
@@ -80,7 +80,7 @@ func saving(ctx context.Context, game *games.Game, e Evaluator, positions int) f
 	var nodes [2]float64
 	for i := range positions {
 		c := game.NewCursor()
-		wander(c, chance.New(uint64(i)), 4+2*i)
+		wander(c, random.New(uint64(i)), 4+2*i)
 		for n, s := range []*Searcher{New(e, Options{Depth: 8}, 1), unsorted(e, Options{Depth: 8})} {
 			_, _ = s.Move(ctx, c) // the game may be over
 			nodes[n] += float64(s.nodes)
@@ -108,7 +108,7 @@ func BenchmarkOrdering(b *testing.B) {
 
 func TestTheBestLineEndsInThePositionThatGaveItsScore(t *testing.T) {
 	c, e := othello.Game.NewCursor(), arbitrary(othello.Game, 1000)
-	for random := chance.New(1); len(c.History()) < 40; wander(c, random, 7) {
+	for rng := random.New(1); len(c.History()) < 40; wander(c, rng, 7) {
 		s := New(e, Options{Depth: 6}, 1)
 		line := must.Get(s.Analyze(t.Context(), c)).Lines[0]
 		end := othello.Game.NewCursor()
@@ -140,7 +140,7 @@ func TestQuiescenceKeepsToALimit(t *testing.T) {
 
 func TestALimitGivesTheLastWholeDepth(t *testing.T) {
 	c, e := othello.Game.NewCursor(), arbitrary(othello.Game, 1000)
-	wander(c, chance.New(1), 12)
+	wander(c, random.New(1), 12)
 	stopped, stop := context.WithCancelCause(t.Context())
 	stop(ErrStop)
 	for ctx, o := range map[context.Context]Options{t.Context(): {Nodes: 20_000}, context.Background(): {Time: 5 * time.Millisecond}, stopped: {Nodes: 1e9}} {
@@ -178,8 +178,8 @@ func BenchmarkTimedMove(b *testing.B) {
 	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game} {
 		b.Run(game.Name(), func(b *testing.B) {
 			var longest time.Duration
-			for random, c := chance.New(1), game.NewCursor(); b.Loop(); c.Reset() {
-				wander(c, random, random.IntN(30))
+			for rng, c := random.New(1), game.NewCursor(); b.Loop(); c.Reset() {
+				wander(c, rng, rng.IntN(30))
 				began := time.Now()
 				_, _ = New(counter(game), Options{Depth: MaxDepth, Time: limit}, 1).Move(b.Context(), c)
 				longest = max(longest, time.Since(began))

@@ -10,8 +10,8 @@ import (
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 // searches are the two ways to run a searcher. Each returns its choice.
@@ -30,7 +30,7 @@ type runner func(context.Context, Options) (games.Move, int, error)
 func eachSearch(t *testing.T, check func(t *testing.T, o Options, run runner)) {
 	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game} {
 		c := game.NewCursor()
-		wander(c, chance.New(1), 8)
+		wander(c, random.New(1), 8)
 		for len(c.Moves()) == 1 {
 			c.Push(c.Moves()[0])
 		}

@@ -73,3 +73,6 @@ func (o *Options) extraPlies() int {
 	}
 	return 0
 }
+
+// Clocked is an evaluator whose values depend on [games.View.PliesLeft].
+type Clocked interface{ ReadsClocks() }

@@ -11,9 +11,9 @@ import (
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/must"
-	"github.com/spar/spar/internal/testgames"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/internal/dev/testgames"
 )
 
 var searched = []*games.Game{othello.Game, othello.Game.WithMaxPlies(21), checkers.Game, testgames.TicTacToe, testgames.Kalah}
@@ -23,9 +23,9 @@ func arbitrary(game *games.Game, values uint64) Evaluator {
 	return EvaluatorFunc(func(v games.View) float32 {
 		hash := uint64(v.Margin())
 		for w := range game.Words() {
-			hash = chance.Derive(hash, v.Word(w))
+			hash = random.Derive(hash, v.Word(w))
 		}
-		return float32(chance.Derive(hash, 0)%values) - float32(values/2)
+		return float32(random.Derive(hash, 0)%values) - float32(values/2)
 	})
 }
 
@@ -57,11 +57,11 @@ func minimax(c games.Cursor, e Evaluator, depth, ply int) (scores []Score) {
 func TestBestAndSecondBestAreThoseOfMinimax(t *testing.T) {
 	for _, game := range searched {
 		for depth := 1; depth <= 4; depth++ {
-			random, c := chance.New(uint64(depth)), game.NewCursor()
+			rng, c := random.New(uint64(depth)), game.NewCursor()
 			for round := range 12 / depth {
 				e := arbitrary(game, []uint64{1000, 3}[round%2])
 				best, second := New(e, Options{Depth: depth}, 1), New(e, Options{Depth: depth, SecondBest: 1}, 2)
-				for c.Reset(); len(c.Moves()) > 0; c.Push(c.Moves()[random.IntN(len(c.Moves()))]) {
+				for c.Reset(); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
 					checkChoices(t, c, minimax(c, e, depth, 0), best, second)
 				}
 			}
@@ -73,7 +73,7 @@ func TestWideGamesAreSearchedAsMinimaxDoes(t *testing.T) {
 	ending := chess.Game.NewCursor()
 	must.Do(ending.Load("7k/8/5K2/8/8/8/8/6R1 w - - 90 1")) // draws by every rule lie within reach
 	for _, c := range []games.Cursor{testgames.Gomoku.NewCursor(), chess.Game.NewCursor(), ending} {
-		for random, e := chance.New(1), arbitrary(c.Game(), 50); len(c.Moves()) > 0 && len(c.History()) < 45; c.Push(c.Moves()[random.IntN(len(c.Moves()))]) {
+		for rng, e := random.New(1), arbitrary(c.Game(), 50); len(c.Moves()) > 0 && len(c.History()) < 45; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
 			depth := 1 + len(c.History())%3
 			if len(c.Moves()) > 50 {
 				depth = min(depth, 2)

@@ -6,8 +6,7 @@ import (
 	"fmt"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/deep"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // Searcher is a [Player] that looks ahead. At any depth its choice is that of plain minimax, with
@@ -18,7 +17,7 @@ type Searcher struct {
 
 	evaluator Evaluator
 	options   Options
-	random    chance.Stream
+	rng       random.Stream
 
 	root, horizon []rank   // of the moves at the root, and at a node two plies above the leaves
 	orders        [][]rank // of the moves at each ply between them
@@ -40,8 +39,8 @@ var ErrStop = errors.New("the search was told to stop")
 // New returns a searcher whose noise and ties come from a seed.
 func New(evaluator Evaluator, options Options, seed uint64) *Searcher {
 	options.Depth = min(max(options.Depth, 1), MaxDepth)
-	_, clocked := evaluator.(deep.Clocked)
-	return &Searcher{evaluator: evaluator, options: options, random: chance.Stream(seed), table: table{clocked: clocked}}
+	_, clocked := evaluator.(Clocked)
+	return &Searcher{evaluator: evaluator, options: options, rng: random.Stream(seed), table: table{clocked: clocked}}
 }
 
 // Move returns the best move, or with the chances in its [Options] a random or the second-best one.
@@ -54,15 +53,15 @@ func (s *Searcher) Move(ctx context.Context, c games.Cursor) (games.Move, error)
 		return 0, fmt.Errorf("a position has %d moves, and the limit is %d", len(moves), games.MaxMoves)
 	case len(moves) == 1:
 		return moves[0], nil
-	case s.random.Happens(s.options.Epsilon):
-		return moves[s.random.IntN(len(moves))], nil
+	case s.rng.Happens(s.options.Epsilon):
+		return moves[s.rng.IntN(len(moves))], nil
 	}
-	second := s.random.Happens(s.options.SecondBest)
-	ranks, lots := resize(&s.root, len(moves)), s.random // a copy stays in a register
+	second := s.rng.Happens(s.options.SecondBest)
+	ranks, lots := resize(&s.root, len(moves)), s.rng // a copy stays in a register
 	for i := range ranks {
 		ranks[i] = newRank(lots.Uint64(), i)
 	}
-	s.random = lots
+	s.rng = lots
 
 	mayStop := s.options.Depth == 2 && (s.options.limited() || ctx.Err() != nil)
 	if s.options.Depth > 2 || mayStop || s.options.Quiescence || s.Watch != nil {

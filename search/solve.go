@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/deep"
 )
 
 // ErrTooDeep is the error for a position whose result lies beyond [MaxDepth].
@@ -61,7 +60,7 @@ func solve(ctx context.Context, c games.Cursor, maxNodes int, progress func(node
 			giveUp()
 		}
 	}
-	if solution, err := deep.Of(c).Solve(ctx, count); !errors.Is(err, errors.ErrUnsupported) {
+	if solution, err := c.Solve(ctx, count); !errors.Is(err, errors.ErrUnsupported) {
 		return solution, err
 	}
 

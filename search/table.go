@@ -5,8 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/deep"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // table is the transposition table. Without entries it remembers nothing.
@@ -41,10 +40,10 @@ func (t *table) find(c games.Cursor) entry {
 	if t.entries == nil {
 		return entry{}
 	}
-	place, lock := deep.Of(c).Hash()
+	place, lock := c.Hash()
 	if t.clocked {
 		onClock, inGame := c.Here().At(0).PliesLeft()
-		left := chance.Mix(chance.Mix(0, uint64(onClock)), uint64(inGame))
+		left := random.Mix(random.Mix(0, uint64(onClock)), uint64(inGame))
 		place, lock = place^left, lock^left
 	}
 	slot, _ := bits.Mul64(place, uint64(len(t.entries)))
@@ -62,21 +61,21 @@ func (e entry) bounds(depth, ply int) (low, high Score) {
 }
 
 // store brings an entry up to date with a search in a window.
-func (t *table) store(e entry, best rank, depth, ply int, alpha, beta Score, timeless bool) {
+func (t *table) store(e entry, best rank, depth, ply int, alpha, beta Score, pathIndependent bool) {
 	if t.entries == nil {
 		return
 	}
-	if int(e.depth) != depth || !timeless {
+	if int(e.depth) != depth || !pathIndependent {
 		e.low, e.high, e.depth = -infinity, infinity, 0
 	}
 	score := best.score()
 	if score > alpha {
 		e.move = uint16(best.index() + 1)
 	}
-	if timeless && score > alpha {
+	if pathIndependent && score > alpha {
 		e.low, e.depth = score.later(-ply), uint8(depth)
 	}
-	if timeless && score < beta {
+	if pathIndependent && score < beta {
 		e.high, e.depth = score.later(-ply), uint8(depth)
 	}
 	t.entries[e.slot] = e

@@ -23,7 +23,7 @@ import (
 	"github.com/nats-io/nkeys"
 
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/models"
 )
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 // record plays a match, and returns its games.

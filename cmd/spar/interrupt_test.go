@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 // awaitRecords waits until the files in a folder are past a size, which it returns.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 // shortRuns are a run of each learner in which every kind of arithmetic occurs.

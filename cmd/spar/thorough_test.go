@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/spar/spar/internal/disk"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/base/files"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 // fingerprint is that of the exact search. A redesign or a speed-up leaves it as it is.
@@ -74,20 +74,20 @@ func TestWorkKilledAtRandomMomentsEndsWithTheSameChampions(t *testing.T) {
 		"train checkers --budget 2500",
 		"compare othello --budget 1000 --seeds 2 --games 200",
 	} {
-		straight, random := t.TempDir(), rand.New(rand.NewPCG(1, 1))
+		straight, rng := t.TempDir(), rand.New(rand.NewPCG(1, 1))
 		output(t, args, "--out", straight)
 		for killed := 0; killed < *kills; {
 			dir := t.TempDir()
 			for finished := false; !finished; {
 				run := command(t, "spar", args+" --workers 1 --out", dir)
-				if disk.Has(dir+"/run.json") || disk.Has(dir+"/study.json") {
+				if files.Has(dir+"/run.json") || files.Has(dir+"/study.json") {
 					run = command(t, "spar", "resume --workers 1", dir)
 				}
 				var said bytes.Buffer
 				run.Stderr = &said
 				must.Do(run.Start())
 				if killed < *kills { // at any time until well after a checkpoint is due
-					defer time.AfterFunc(time.Duration(random.Int64N(int64(3500*time.Millisecond))), func() { _ = run.Process.Kill() }).Stop()
+					defer time.AfterFunc(time.Duration(rng.Int64N(int64(3500*time.Millisecond))), func() { _ = run.Process.Kill() }).Stop()
 				}
 				if finished = run.Wait() == nil; !run.ProcessState.Exited() {
 					killed++

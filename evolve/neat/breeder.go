@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/models"
 )
 
@@ -40,7 +40,7 @@ type Breeder struct {
 	// Related holds the sets of inputs that a graft may read. With none there are no grafts.
 	Related [][]int
 
-	random *chance.Stream
+	rng *random.Stream
 
 	innovations              map[[2]int]int // of each link
 	splits                   map[int]int    // the node that has split each innovation
@@ -49,7 +49,7 @@ type Breeder struct {
 
 // NewBreeder returns a breeder for descendants of the living, with random choices from a seed.
 func NewBreeder(v Variation, living []*Genome, seed uint64) *Breeder {
-	b := &Breeder{Variation: v, random: chance.New(seed), innovations: map[[2]int]int{}, splits: map[int]int{}}
+	b := &Breeder{Variation: v, rng: random.New(seed), innovations: map[[2]int]int{}, splits: map[int]int{}}
 	known := map[int]bool{}
 	for _, g := range living {
 		b.nextNode = max(b.nextNode, g.Nodes[len(g.Nodes)-1].ID+1)
@@ -78,24 +78,24 @@ func (b *Breeder) Founder(inputs int, linked []int) *Genome {
 // Child returns a mutated copy of the fitter parent, which it may first have crossed with the other.
 func (b *Breeder) Child(fitter, other *Genome) *Genome {
 	child := fitter.clone()
-	if b.random.Happens(b.Crossover) {
+	if b.rng.Happens(b.Crossover) {
 		b.cross(child, other)
 	}
 	b.perturb(child)
-	if b.random.Happens(b.AddLink) && len(child.Genes) < maxGenes {
+	if b.rng.Happens(b.AddLink) && len(child.Genes) < maxGenes {
 		b.addLink(child)
 	}
-	if b.random.Happens(b.AddNode) && len(child.Nodes) < maxNodes && len(child.Genes) < maxGenes {
+	if b.rng.Happens(b.AddNode) && len(child.Nodes) < maxNodes && len(child.Genes) < maxGenes {
 		b.addNode(child)
 	}
-	if b.Graft > 0 && len(b.Related) > 0 && b.random.Happens(b.Graft) && len(child.Nodes) < maxNodes && len(child.Genes) < maxGenes {
+	if b.Graft > 0 && len(b.Related) > 0 && b.rng.Happens(b.Graft) && len(child.Nodes) < maxNodes && len(child.Genes) < maxGenes {
 		b.graft(child)
 	}
-	if b.random.Happens(b.ToggleLink) && len(child.Genes) > 0 {
-		gene := &child.Genes[b.random.IntN(len(child.Genes))]
+	if b.rng.Happens(b.ToggleLink) && len(child.Genes) > 0 {
+		gene := &child.Genes[b.rng.IntN(len(child.Genes))]
 		gene.Disabled = !gene.Disabled
 	}
-	if b.random.Happens(b.DeleteLink) && len(child.Genes) > 1 {
+	if b.rng.Happens(b.DeleteLink) && len(child.Genes) > 1 {
 		b.deleteLink(child)
 	}
 	return child
@@ -104,7 +104,7 @@ func (b *Breeder) Child(fitter, other *Genome) *Genome {
 // cross aligns the genes by innovation number. Disjoint and excess genes come from the fitter parent
 // alone, so the child has its structure, and no cycle.
 func (b *Breeder) cross(child, other *Genome) {
-	blend := b.random.Happens(b.Blend)
+	blend := b.rng.Happens(b.Blend)
 	for i := range child.Genes {
 		gene := &child.Genes[i]
 		j, matching := other.gene(gene.Innovation)
@@ -112,7 +112,7 @@ func (b *Breeder) cross(child, other *Genome) {
 		case !matching:
 		case blend:
 			gene.Weight = float32((gene.Weight + other.Genes[j].Weight) / 2)
-		case b.random.Happens(0.5):
+		case b.rng.Happens(0.5):
 			*gene = other.Genes[j]
 		}
 	}
@@ -122,8 +122,8 @@ func (b *Breeder) perturb(g *Genome) {
 	for i := range g.Genes {
 		if gene := &g.Genes[i]; b.WeightBits > 0 {
 			gene.Weight = b.flipBits(gene.Weight, b.Perturb)
-		} else if b.random.Happens(b.Perturb) {
-			gene.Weight = min(max(gene.Weight+float32(b.random.Normal(b.PerturbSize)), -maxWeight), maxWeight)
+		} else if b.rng.Happens(b.Perturb) {
+			gene.Weight = min(max(gene.Weight+float32(b.rng.Normal(b.PerturbSize)), -maxWeight), maxWeight)
 		}
 	}
 }
@@ -132,7 +132,7 @@ func (b *Breeder) perturb(g *Genome) {
 func (b *Breeder) addLink(g *Genome) {
 	const tries = 20
 	for range tries {
-		from, to := b.random.IntN(g.output()+g.Hidden()), g.Nodes[b.random.IntN(len(g.Nodes))].ID
+		from, to := b.rng.IntN(g.output()+g.Hidden()), g.Nodes[b.rng.IntN(len(g.Nodes))].ID
 		if from >= g.output() {
 			from = g.Nodes[1+from-g.output()].ID
 		}
@@ -149,7 +149,7 @@ func (b *Breeder) addNode(g *Genome) {
 	if len(g.Genes) == 0 {
 		return
 	}
-	i := b.random.IntN(len(g.Genes))
+	i := b.rng.IntN(len(g.Genes))
 	old := g.Genes[i]
 	if old.Disabled || old.From == g.bias() {
 		return
@@ -173,15 +173,15 @@ func (b *Breeder) graft(g *Genome) {
 	id := b.nextNode
 	b.nextNode++
 	g.Nodes = append(g.Nodes, Node{id, models.Activation(b.Activation)})
-	for _, from := range append(slices.Clip(b.Related[b.random.IntN(len(b.Related))]), g.bias()) {
-		b.link(g, from, id, float32(b.random.Uniform(b.GraftWeight)))
+	for _, from := range append(slices.Clip(b.Related[b.rng.IntN(len(b.Related))]), g.bias()) {
+		b.link(g, from, id, float32(b.rng.Uniform(b.GraftWeight)))
 	}
 	b.link(g, id, g.output(), 0)
 }
 
 // deleteLink removes a gene, and then the hidden nodes that no longer lead anywhere.
 func (b *Breeder) deleteLink(g *Genome) {
-	i := b.random.IntN(len(g.Genes))
+	i := b.rng.IntN(len(g.Genes))
 	g.Genes = slices.Delete(g.Genes, i, i+1)
 	for n := 1; n < len(g.Nodes); n++ {
 		id := g.Nodes[n].ID
@@ -196,7 +196,7 @@ func (b *Breeder) newWeight() float32 {
 	if b.WeightBits > 0 {
 		return b.flipBits(0, 0.5)
 	}
-	return float32(b.random.Uniform(b.InitialWeight))
+	return float32(b.rng.Uniform(b.InitialWeight))
 }
 
 // flipBits takes a weight to its nearest level, and flips each bit of that with some chance.
@@ -205,7 +205,7 @@ func (b *Breeder) flipBits(weight float32, chance float64) float32 {
 	step := max(b.InitialWeight, 1e-6) / float64(zero)
 	level := min(max(zero+int(math.Round(float64(weight)/step)), 0), 2*zero-1)
 	for bit := range b.WeightBits {
-		if b.random.Happens(chance) {
+		if b.rng.Happens(chance) {
 			level ^= 1 << bit
 		}
 	}

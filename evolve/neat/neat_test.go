@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/evolve/neat"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 )
 
 func ExampleBreeder() {
@@ -26,7 +26,7 @@ var wild = neat.Variation{
 
 // drift breeds at random, and shows each generation to visit.
 func drift(visit func(living []*neat.Genome)) {
-	random, living := chance.New(1), make([]*neat.Genome, 20)
+	rng, living := random.New(1), make([]*neat.Genome, 20)
 	breeder := neat.NewBreeder(wild, nil, 0)
 	for i := range living {
 		living[i] = breeder.Founder(3, []int{0, 1, 2})
@@ -34,7 +34,7 @@ func drift(visit func(living []*neat.Genome)) {
 	for generation := range uint64(80) {
 		breeder, parents := neat.NewBreeder(wild, living, generation), slices.Clone(living)
 		for i := range living {
-			living[i] = breeder.Child(parents[random.IntN(len(parents))], parents[random.IntN(len(parents))])
+			living[i] = breeder.Child(parents[rng.IntN(len(parents))], parents[rng.IntN(len(parents))])
 		}
 		visit(append(parents, living...))
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/evolve/nsga2"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 )
 
 func ExampleFronts() {
@@ -16,12 +16,12 @@ func ExampleFronts() {
 }
 
 func TestFrontsEqualRepeatedPeeling(t *testing.T) {
-	random := chance.New(1)
+	rng := random.New(1)
 	for range 200 {
-		points, objectives := make([][]float64, 1+random.IntN(40)), 1+random.IntN(4)
+		points, objectives := make([][]float64, 1+rng.IntN(40)), 1+rng.IntN(4)
 		for i := range points {
 			for range objectives {
-				points[i] = append(points[i], float64(random.IntN(5)))
+				points[i] = append(points[i], float64(rng.IntN(5)))
 			}
 		}
 		left := slices.Clone(points)
@@ -62,19 +62,19 @@ func TestSelectionFindsTheWholeFrontOfZDT1(t *testing.T) {
 		}
 		return []float64{-x[0], -g * (1 - math.Sqrt(x[0]/g))}
 	}
-	random := chance.New(1)
+	rng := random.New(1)
 	var parents [][]float64
 	for range 300 {
 		crowd := slices.Clone(parents)
 		for len(crowd) < 2*size {
 			child := make([]float64, genes)
-			mates := [2]int{min(random.IntN(size), random.IntN(size)), min(random.IntN(size), random.IntN(size))}
+			mates := [2]int{min(rng.IntN(size), rng.IntN(size)), min(rng.IntN(size), rng.IntN(size))}
 			for i := range child {
-				if child[i] = random.Float64(); parents != nil {
-					child[i] = parents[mates[random.IntN(2)]][i]
+				if child[i] = rng.Float64(); parents != nil {
+					child[i] = parents[mates[rng.IntN(2)]][i]
 				}
-				if random.Happens(1.0 / genes) {
-					child[i] = min(max(child[i]+random.Normal(0.1), 0), 1)
+				if rng.Happens(1.0 / genes) {
+					child[i] = min(max(child[i]+rng.Normal(0.1), 0), 1)
 				}
 			}
 			crowd = append(crowd, child)

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/gametest"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 func Example() {
@@ -34,10 +34,10 @@ func at(fen string) games.Cursor {
 
 func TestKeepsThePromisesOfAGame(t *testing.T) {
 	must.Get(gametest.Check(t.Context(), Game, 50, 1))
-	random := chance.New(1)
+	rng := random.New(1)
 	for seed := range uint64(60) {
 		s := spec()
-		s.Start = must.Get(parse(randomBoard(random).fen(games.First)))
+		s.Start = must.Get(parse(randomBoard(rng).fen(games.First)))
 		if len(s.Start.Moves(nil)) > 0 && bits.OnesCount64(s.Start.men|s.Start.kings) > 8 {
 			must.Get(gametest.Check(t.Context(), games.Define(s).WithMaxPlies(games.PlyLimit), 1, seed))
 		}
@@ -119,20 +119,20 @@ func (b slowBoard) moves(turn games.Side) map[string]slowBoard {
 	return found
 }
 
-func randomBoard(random *chance.Stream) slowBoard {
+func randomBoard(rng *random.Stream) slowBoard {
 	b := slowBoard{}
-	for i := range 2 + random.IntN(22) {
-		at := square(1 + random.IntN(32))
-		b[at] = piece{games.Side(i % 2), at.y%7 == 0 || random.Happens(0.4)}
+	for i := range 2 + rng.IntN(22) {
+		at := square(1 + rng.IntN(32))
+		b[at] = piece{games.Side(i % 2), at.y%7 == 0 || rng.Happens(0.4)}
 	}
 	return b
 }
 
 func TestRulesMatchSlowOnes(t *testing.T) {
-	random, multiJumps := chance.New(1), 0
+	rng, multiJumps := random.New(1), 0
 	for range 1500 {
-		board := randomBoard(random)
-		for c := at(board.fen(games.Side(random.IntN(2)))); len(c.History()) < 12; {
+		board := randomBoard(rng)
+		for c := at(board.fen(games.Side(rng.IntN(2)))); len(c.History()) < 12; {
 			want := board.moves(c.Turn())
 			if len(c.Moves()) != len(want) {
 				t.Fatalf("%s has %d moves, want %v", c.Text(), len(c.Moves()), slices.Collect(maps.Keys(want)))
@@ -151,7 +151,7 @@ func TestRulesMatchSlowOnes(t *testing.T) {
 				c.Pop()
 				multiJumps += min(strings.Count(text, "x")/2, 1)
 			}
-			m := c.Moves()[random.IntN(len(want))]
+			m := c.Moves()[rng.IntN(len(want))]
 			board = want[c.MoveText(m)]
 			c.Push(m)
 		}

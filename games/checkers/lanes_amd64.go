@@ -6,7 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/simd"
+	"github.com/spar/spar/internal/base/simd"
 )
 
 func replyAll(dst, src *games.Lanes, hint games.Move) {

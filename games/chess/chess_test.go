@@ -12,8 +12,8 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/gametest"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 func Example() {
@@ -51,7 +51,7 @@ func TestPerft(t *testing.T) {
 }
 
 func TestRulesAgreeWithAnotherLibrary(t *testing.T) {
-	random, mates := chance.New(1), 0
+	rng, mates := random.New(1), 0
 	withoutEnPassant := func(fen string) []string { return slices.Delete(strings.Fields(fen), 3, 4) }
 	for range 60 {
 		c, theirs := Game.NewCursor(), oracle.StartingPosition()
@@ -67,7 +67,7 @@ func TestRulesAgreeWithAnotherLibrary(t *testing.T) {
 			if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) || !slices.Equal(withoutEnPassant(c.Text()), withoutEnPassant(theirs.String())) {
 				t.Fatalf("%s has %v, but %s has %v", c.Text(), got, theirs, want)
 			}
-			m := &moves[random.IntN(len(moves))]
+			m := &moves[rng.IntN(len(moves))]
 			c.Push(must.Get(c.ParseMove(oracle.AlgebraicNotation{}.Encode(theirs, m))))
 			theirs = theirs.Update(m)
 		}

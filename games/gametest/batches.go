@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // sight is all that a searcher or an evaluator can learn about a position.
@@ -40,7 +40,7 @@ func see(game *games.Game, b *games.Batch, i int) sight {
 func look(c games.Cursor) sight { return see(c.Game(), c.Here(), 0) }
 
 // checkBatches holds the batches, which a game's Over and Vector make, against Moves and Play.
-func checkBatches(c games.Cursor, random *chance.Stream) error {
+func checkBatches(c games.Cursor, rng *random.Stream) error {
 	moves, children := c.Moves(), c.Children()
 	if !slices.Equal(children.Moves(), moves) {
 		return fmt.Errorf("the children come from moves %v, but Moves gives %v", children.Moves(), moves)
@@ -51,7 +51,7 @@ func checkBatches(c games.Cursor, random *chance.Stream) error {
 		}
 	}
 
-	child := random.IntN(len(moves))
+	child := rng.IntN(len(moves))
 	c.Push(moves[child])
 	replies := slices.Clone(c.Moves())
 	c.Pop()
@@ -68,7 +68,7 @@ func checkBatches(c games.Cursor, random *chance.Stream) error {
 		}
 	}
 
-	hinted := c.Replies([]games.Move{replies[random.IntN(len(replies))], moves[child]})
+	hinted := c.Replies([]games.Move{replies[rng.IntN(len(replies))], moves[child]})
 	for i, parent := range hinted.Parents() {
 		if err := checkLane(c, hinted, i, moves[parent], hinted.Moves()[i]); err != nil {
 			return err

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // Report says what [Check] saw.
@@ -28,7 +28,7 @@ func Check(ctx context.Context, game *games.Game, count int, seed uint64) (repor
 	if err := game.Err(); err != nil {
 		return report, err
 	}
-	k := &checker{game: game, c: game.NewCursor(), random: chance.New(seed), Report: Report{Notes: []string{}}}
+	k := &checker{game: game, c: game.NewCursor(), rng: random.New(seed), Report: Report{Notes: []string{}}}
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the rules must not panic, but did: %v%s", cause, panicSite())
@@ -62,7 +62,7 @@ type checker struct {
 	Report
 	game    *games.Game
 	c       games.Cursor
-	random  *chance.Stream
+	rng     *random.Stream
 	line    []string // the moves to the position in hand
 	endless int
 	view    view
@@ -97,7 +97,7 @@ func (k *checker) playGame(ctx context.Context) error {
 			return ctx.Err()
 		}
 		mover, before := k.c.Turn(), games.Occupants(k.c)
-		k.push(moves[k.random.IntN(len(moves))])
+		k.push(moves[k.rng.IntN(len(moves))])
 		if mover != k.c.Turn() {
 			k.view.add(mover, before, games.Occupants(k.c), k.line)
 		}
@@ -126,7 +126,7 @@ func (k *checker) finishGame() error {
 	moves := slices.Clone(k.c.History())
 	k.reset()
 	for _, m := range moves {
-		if err := checkBatches(k.c, k.random); err != nil {
+		if err := checkBatches(k.c, k.rng); err != nil {
 			return fmt.Errorf("its Over and Vector must agree with Moves and Play, but %w", err)
 		}
 		k.push(m)

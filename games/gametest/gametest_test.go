@@ -11,8 +11,8 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/gametest"
-	"github.com/spar/spar/internal/must"
-	"github.com/spar/spar/internal/testgames"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/internal/dev/testgames"
 )
 
 func ExampleCheck() {

@@ -97,7 +97,7 @@ func (k *checker) playInStep(twin games.Cursor, symmetry int) error {
 	case here.Over:
 		return nil
 	}
-	k.push(k.c.Moves()[k.random.IntN(len(k.c.Moves()))])
+	k.push(k.c.Moves()[k.rng.IntN(len(k.c.Moves()))])
 	want, children := image(k.game, look(k.c), symmetry), twin.Children()
 	for i, m := range twin.Moves() {
 		if image(k.game, see(k.game, children, i), 0) == want {

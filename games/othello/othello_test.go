@@ -8,8 +8,8 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/gametest"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/simd"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/base/simd"
 )
 
 func Example() {
@@ -75,7 +75,7 @@ func slowMoves(mine, theirs uint64) (moves []games.Move, squares uint64) {
 }
 
 func TestRulesMatchSlowOnes(t *testing.T) {
-	random, passes := chance.New(1), 0
+	rng, passes := random.New(1), 0
 	for range 300 {
 		for p := spec().Start; ; {
 			want, squares := slowMoves(p.mine, p.theirs)
@@ -95,7 +95,7 @@ func TestRulesMatchSlowOnes(t *testing.T) {
 			if want == nil {
 				break
 			}
-			p = p.Play(want[random.IntN(len(want))])
+			p = p.Play(want[rng.IntN(len(want))])
 		}
 	}
 	if passes == 0 {

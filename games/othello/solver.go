@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 )
 
 // solver finds the final margin by principal variation search. Far from the end it orders moves by
@@ -106,7 +106,7 @@ func (s *solver) search(mine, theirs uint64, alpha, beta int) int {
 
 // find returns a position's bounds, and where to keep them: of two places, that with less work behind it.
 func (s *solver) find(mine, theirs uint64) (*bounds, bounds) {
-	i := int(chance.Mix(chance.Mix(0, mine), theirs)>>8) & (len(s.table) - 1)
+	i := int(random.Mix(random.Mix(0, mine), theirs)>>8) & (len(s.table) - 1)
 	a, b := &s.table[i], &s.table[i^1]
 	switch {
 	case a.mine == mine && a.theirs == theirs:

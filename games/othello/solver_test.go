@@ -7,9 +7,8 @@ import (
 	"testing"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/deep"
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 // slowMargin is the solver's slow twin.
@@ -28,13 +27,13 @@ func slowMargin(c games.Cursor) int {
 }
 
 func TestTheSolverFindsTheMarginOfMinimax(t *testing.T) {
-	c, random := Game.NewCursor(), chance.New(1)
+	c, rng := Game.NewCursor(), random.New(1)
 	for game := range 200 {
 		for c.Reset(); len(c.Moves()) > 0 && c.Left() > 1+game%10; {
-			c.Push(c.Moves()[random.IntN(len(c.Moves()))])
+			c.Push(c.Moves()[rng.IntN(len(c.Moves()))])
 		}
 		if len(c.Moves()) > 0 {
-			want, s := slowMargin(c), must.Get(deep.Of(c).Solve(t.Context(), func(int) {}))
+			want, s := slowMargin(c), must.Get(c.Solve(t.Context(), func(int) {}))
 			if c.Push(s.Best); *s.Margin != want || -slowMargin(c) != want {
 				t.Fatalf("%v: got %d, want %d", c.History(), *s.Margin, want)
 			}
@@ -43,10 +42,10 @@ func TestTheSolverFindsTheMarginOfMinimax(t *testing.T) {
 }
 
 func TestStableDiscsAreNeverFlipped(t *testing.T) {
-	random, found := chance.New(1), uint64(0)
+	rng, found := random.New(1), uint64(0)
 	for range 300 {
 		var safe uint64
-		for p := spec().Start; len(p.Moves(nil)) > 0; p = p.Play(p.Moves(nil)[random.IntN(len(p.Moves(nil)))]) {
+		for p := spec().Start; len(p.Moves(nil)) > 0; p = p.Play(p.Moves(nil)[rng.IntN(len(p.Moves(nil)))]) {
 			black, white := p.discs()
 			if safe&^black != 0 {
 				t.Fatalf("%s has lost %x", p, safe&^black)
@@ -65,7 +64,7 @@ func solveFForum(t testing.TB, numbers string) (nodes int) {
 	c := Game.NewCursor()
 	for line := range strings.Lines(strings.TrimSpace(string(must.Get(os.ReadFile(must.Data(t, "othello/endgames/fforum-"+numbers+".obf")))))) {
 		must.Do(c.Load(line))
-		s := must.Get(deep.Of(c).Solve(t.Context(), func(int) {}))
+		s := must.Get(c.Solve(t.Context(), func(int) {}))
 		score := fmt.Sprintf(":%+d", *s.Margin)
 		if nodes += s.Nodes; !strings.HasSuffix(strings.Split(line, ";")[1], score) || !strings.Contains(line, strings.ToUpper(c.MoveText(s.Best))+score+";") {
 			t.Errorf("%s: got %s%s", line, c.MoveText(s.Best), score)

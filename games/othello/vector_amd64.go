@@ -6,7 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/simd"
+	"github.com/spar/spar/internal/base/simd"
 )
 
 func legal(mine, theirs uint64) uint64 {

@@ -11,8 +11,8 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/chance"
-	"github.com/spar/spar/internal/settings"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
@@ -123,7 +123,7 @@ func (g *Gym) Deal(seed uint64, round, count int) []Bout {
 		bouts[i] = Bout{Opponent: opponent, Match: arena.Match{
 			B:        g.Opponents[opponent],
 			Openings: g.openings[opening],
-			Seed:     chance.Derive(seed, uint64(round), uint64(i)),
+			Seed:     random.Derive(seed, uint64(round), uint64(i)),
 			Games:    bouts[i].Games + min(2, count-2*pair),
 		}}
 		bouts[i].From = bouts[i].Games % 2 * int(bouts[i].Seed%2) // the colour of an odd game is drawn by lot

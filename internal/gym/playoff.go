@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/internal/chance"
+	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )
@@ -52,7 +52,7 @@ func (g *Gym) halve(ctx context.Context, finalists []*models.Model, limit int) (
 		for _, finalist := range left {
 			players = append(players, finalists[finalist])
 		}
-		outcomes, err := g.Play(ctx, players, g.Deal(chance.Derive(g.settings.Seed, chance.PlayOff), round, each))
+		outcomes, err := g.Play(ctx, players, g.Deal(random.Derive(g.settings.Seed, random.PlayOff), round, each))
 		if err != nil {
 			return learn.Result{}, err
 		}
@@ -80,7 +80,7 @@ func (g *Gym) challenge(ctx context.Context, challenger *models.Model, limit int
 	if each < fewestGames {
 		return learn.Result{Champion: &start, KeptInit: true}, nil
 	}
-	seed := chance.Derive(g.settings.Seed, chance.PlayOff, chance.Comparing)
+	seed := random.Derive(g.settings.Seed, random.PlayOff, random.Comparing)
 	outcomes, err := g.Play(ctx, []*models.Model{&start, challenger}, g.Deal(seed, 0, each))
 	if err != nil {
 		return learn.Result{}, err

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/spar/spar/internal/must"
+	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )

@@ -1,0 +1,163 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	lockFile      = ".spar-lock"  // is in every folder that has ever been claimed
+	stagingFolder = ".spar-start" // holds the first files of some work until they are all there
+)
+
+// halfWritten matches the temporary files of writes that were killed.
+var halfWritten = regexp.MustCompile(`^` + regexp.QuoteMeta(ownPrefix) + `[A-Z2-7]{26,}$`)
+
+// Layout names what a kind of work keeps in its folder. All else there is the user's.
+type Layout struct {
+	Marker string   // a folder that has this file holds such work
+	Others []string // files and folders
+}
+
+func (l Layout) names() []string { return append([]string{l.Marker}, l.Others...) }
+
+// Folder is a folder that this process alone may write, until it is closed or the process ends.
+type Folder struct {
+	Dir string // changes if [Folder.Save] has to move the work
+	// Warn, if set, hears that deleted files were saved again, and where.
+	Warn func(message string)
+	// Outer, if set, is the folder that this one is part of, and is saved with.
+	Outer *Folder
+
+	layout  Layout
+	lock    *flock.Flock
+	locked  fs.FileInfo // of the lock's file
+	staging bool
+	kept    map[string]keptFile // by their paths in the folder
+}
+
+// Claim takes the folder of earlier work.
+func Claim(dir string, layout Layout) (*Folder, error) {
+	f := &Folder{Dir: dir, layout: layout, kept: map[string]keptFile{}}
+	if err := f.lockIn(dir); err != nil {
+		return nil, err
+	}
+	entries, _ := os.ReadDir(dir) // what stays does no harm
+	for _, entry := range entries {
+		if halfWritten.MatchString(entry.Name()) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+	if err := f.settle(); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// Start takes a folder for new work, and refuses one that has any name of the layout. Until
+// [Folder.Begin], the work's files lie in a hidden folder, so a start that is killed leaves nothing
+// that could be taken for the user's.
+func Start(dir string, layout Layout) (*Folder, error) {
+	if err := Vacant(dir, layout.names()...); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	f, err := Claim(dir, layout)
+	if err != nil {
+		return nil, err
+	}
+	err = Vacant(dir, layout.names()...) // another process may have been quicker
+	if err == nil {
+		err = os.Mkdir(filepath.Join(dir, stagingFolder), 0o777)
+	}
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	f.staging = true
+	return f, nil
+}
+
+// Place returns the folder in which the work's files lie at present.
+func (f *Folder) Place() string {
+	if f.staging {
+		return filepath.Join(f.Dir, stagingFolder)
+	}
+	return f.Dir
+}
+
+// Begin moves the files of a Start into the folder, if they are not there yet. The work exists from
+// the moment that its marker has moved.
+func (f *Folder) Begin() error {
+	if !f.staging {
+		return nil
+	}
+	if err := Rename(filepath.Join(f.Place(), f.layout.Marker), filepath.Join(f.Dir, f.layout.Marker)); err != nil {
+		return err
+	}
+	f.staging = false
+	return f.settle()
+}
+
+// settle completes a start whose marker has moved, and clears away any other.
+func (f *Folder) settle() error {
+	staged := filepath.Join(f.Dir, stagingFolder)
+	if Has(filepath.Join(f.Dir, f.layout.Marker)) {
+		for _, name := range f.layout.Others {
+			source, path := filepath.Join(staged, name), filepath.Join(f.Dir, name)
+			if !Has(source) || Has(path) {
+				continue
+			}
+			if err := Rename(source, path); err != nil {
+				return err
+			}
+		}
+	}
+	return os.RemoveAll(staged)
+}
+
+// lockIn takes the lock of a folder, in place of the one that it has.
+func (f *Folder) lockIn(dir string) error {
+	lock := flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666))
+	if locked, err := lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return fmt.Errorf("folder %q is in use by another process", dir)
+	}
+	info, err := lock.Stat()
+	if err != nil {
+		return errors.Join(err, lock.Close())
+	}
+	if f.lock != nil {
+		_ = f.lock.Close() // its file is gone
+	}
+	f.Dir, f.lock, f.locked = dir, lock, info
+	return nil
+}
+
+// isLocked reports whether the lock that this process holds is still that of the folder.
+func (f *Folder) isLocked() bool {
+	info, err := os.Stat(filepath.Join(f.Dir, lockFile))
+	return err == nil && os.SameFile(info, f.locked)
+}
+
+// Close lets other processes use the folder. It clears away a start that has not begun.
+func (f *Folder) Close() error {
+	var err error
+	if f.staging {
+		err = os.RemoveAll(f.Place())
+		f.staging = false
+	}
+	for _, file := range f.kept {
+		file.release()
+	}
+	clear(f.kept)
+	return errors.Join(err, f.lock.Close())
+}

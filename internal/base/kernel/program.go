@@ -1,0 +1,203 @@
+// Package kernel holds the inner loops of the models, in AVX2 assembly and in plain Go. Both take
+// the same steps in the same order, so they give the same bits.
+package kernel
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/portable"
+)
+
+// Activation is the function that a node applies to its sum.
+type Activation uint32
+
+// The assembly knows the first three activations, by these numbers.
+const (
+	Linear Activation = iota
+	ReLU
+	Tanh
+	Sigmoid
+	Clipped
+	Abs
+	Gaussian
+	Sine
+)
+
+// Apply returns the activation of x.
+func (a Activation) Apply(x float32) float32 {
+	switch a {
+	case ReLU:
+		if !(x > 0) {
+			return 0
+		}
+	case Tanh:
+		return portable.Tanh(x)
+	case Sigmoid:
+		return float32(1 / (1 + portable.Exp(-float64(x))))
+	case Clipped:
+		return min(max(x, -1), 1)
+	case Abs:
+		return max(x, -x)
+	case Gaussian:
+		return float32(float64(2*portable.Exp(-float64(x*x))) - 1)
+	case Sine:
+		return float32(portable.Sin(float64(x)))
+	}
+	return x
+}
+
+// Program is a feed-forward network as flat lists. It keeps one value in each of a row of slots:
+// the halves of each word of the planes, then the features, then the nodes. The last is the output.
+//
+// A node reads the board through lookups: three neighbouring bits choose among eight ready sums.
+// A block is the lookups of a whole half word, which cost far less together.
+type Program struct {
+	words, features int
+	nodes           []node
+	blocks          []block
+	lookups         []lookup
+	links           []link
+	scalar          bool // it has an activation that the assembly lacks
+}
+
+// lanes is how many positions the assembly works on at once, and so the length of a slot.
+const lanes = 16
+
+// The assembly knows the layout of these four.
+type (
+	node struct {
+		lookupPairs, linkPairs uint32 // how many of the next lookups and links are this node's
+		bias                   float32
+		activation             Activation
+		blocks                 uint32
+	}
+	block struct {
+		sums  [11][8]float32
+		place uint32
+		each  float32 // if not 0, the weight of every bit, so that counting them will do
+		_     [6]uint32
+	}
+	lookup struct {
+		sums         [8]float32
+		place, shift uint32 // place is slot*lanes
+	}
+	link struct {
+		place  uint32
+		weight float32
+	}
+)
+
+// Slot is where a feature or a node keeps its value.
+type Slot uint32
+
+// Link is a term of a node's sum.
+type Link struct {
+	From   Slot
+	Weight float32
+}
+
+// NewProgram returns a program with no nodes, for positions of a game. It loads only as many of the
+// words and the features as it is told.
+func NewProgram(words, features int) *Program { return &Program{words: words, features: features} }
+
+// Feature returns the slot of one of the game's features.
+func (p *Program) Feature(f int) Slot { return Slot(2*p.words + f) }
+
+// Add appends a node. Its bits are a weight for each bit of the planes, or nil.
+func (p *Program) Add(bias float32, activation Activation, bits []float32, links []Link) Slot {
+	blocksBefore, lookupsBefore, linksBefore := len(p.blocks), len(p.lookups), len(p.links)
+	for half := range len(bits) / 32 {
+		p.addHalf(uint32(half*lanes), bits[32*half:][:32])
+	}
+	for _, l := range links {
+		p.links = append(p.links, link{uint32(l.From) * lanes, l.Weight})
+	}
+	// Terms are taken in pairs, so an odd one gets a partner that adds nothing.
+	if len(p.lookups)%2 != 0 {
+		p.lookups = append(p.lookups, lookup{})
+	}
+	if len(p.links)%2 != 0 {
+		p.links = append(p.links, link{place: p.links[len(p.links)-1].place})
+	}
+	p.nodes = append(p.nodes, node{uint32(len(p.lookups)-lookupsBefore) / 2, uint32(len(p.links)-linksBefore) / 2, bias, activation, uint32(len(p.blocks) - blocksBefore)})
+	p.scalar = p.scalar || activation > Tanh
+	return Slot(p.slots() - 1)
+}
+
+// addHalf appends the lookups for the weights of half a word, or a block if they are many.
+func (p *Program) addHalf(place uint32, bits []float32) {
+	const many = 6
+	sums := func(bit int) [8]float32 {
+		var w [3]float32
+		copy(w[:], bits[bit:])
+		return [8]float32{0, w[0], w[1], w[0] + w[1], w[2], w[0] + w[2], w[1] + w[2], w[0] + w[1] + w[2]}
+	}
+	before := len(p.lookups)
+	for bit := 0; bit < len(bits) && len(p.lookups)-before < many; bit++ {
+		if bits[bit] != 0 {
+			p.lookups, bit = append(p.lookups, lookup{sums(bit), place, uint32(bit)}), bit+2
+		}
+	}
+	if len(p.lookups)-before == many {
+		b := block{place: place}
+		for group := range b.sums {
+			b.sums[group] = sums(3 * group)
+		}
+		if slices.Min(bits) == slices.Max(bits) {
+			b.each = bits[0]
+		}
+		p.blocks, p.lookups = append(p.blocks, b), p.lookups[:before]
+	}
+}
+
+func (p *Program) slots() int { return 2*p.words + p.features + len(p.nodes) }
+
+// Evaluate writes the output for each position of a batch. Values must be as long as its Stride.
+func (p *Program) Evaluate(b *games.Batch, values []float32) {
+	var features []float32
+	if p.features > 0 {
+		features = b.Features()
+	}
+	p.run(b, features, values[:b.Stride()])
+}
+
+func (p *Program) runGo(b *games.Batch, features, values []float32) {
+	planes, stride, slots := b.Planes(), b.Stride(), b.Scratch(p.slots())
+	for i := range b.Len() {
+		next := 2 * p.words
+		for f := range p.features {
+			slots[next] = features[f*stride+i]
+			next++
+		}
+		blocks, lookups, links := p.blocks, p.lookups, p.links
+		half := func(place uint32) uint32 {
+			return uint32(planes[int(place/lanes/2)*stride+i] >> (place / lanes % 2 * 32))
+		}
+		look := func(l *lookup) float32 { return l.sums[half(l.place)>>(l.shift&31)&7] }
+		for _, n := range p.nodes {
+			even, odd := n.bias, float32(0)
+			for range n.blocks {
+				if s, x := &blocks[0].sums, half(blocks[0].place); blocks[0].each != 0 {
+					even += float32(blocks[0].each * float32(bits.OnesCount32(x)))
+				} else {
+					even += s[0][x&7] + s[2][x>>6&7] + s[4][x>>12&7] + s[6][x>>18&7] + s[8][x>>24&7] + s[10][x>>30]
+					odd += s[1][x>>3&7] + s[3][x>>9&7] + s[5][x>>15&7] + s[7][x>>21&7] + s[9][x>>27&7]
+				}
+				blocks = blocks[1:]
+			}
+			for range n.lookupPairs {
+				even, odd, lookups = even+look(&lookups[0]), odd+look(&lookups[1]), lookups[2:]
+			}
+			for range n.linkPairs {
+				even += float32(links[0].weight * slots[links[0].place/lanes])
+				odd += float32(links[1].weight * slots[links[1].place/lanes])
+				links = links[2:]
+			}
+			slots[next] = n.activation.Apply(even + odd)
+			next++
+		}
+		values[i] = slots[next-1]
+	}
+}

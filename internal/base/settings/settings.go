@@ -1,0 +1,170 @@
+// Package settings fills a flat struct from TOML and from KEY=VALUE, and checks it. The struct's
+// tags say everything about a setting:
+//
+//	toml     its key
+//	comment  what it means
+//	range    the least and the greatest number, as in "0 1"
+//	oneof    the words that it may be
+//	names    what its text stands for, if that may be a file
+//	length   it limits the length of a run, and 0 means no limit
+//	needs    what must hold for it to have an effect, as in "model=ntuple, no init"
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/spar/spar/internal/base/suggest"
+)
+
+// Table is a view of a struct of settings.
+type Table struct {
+	target reflect.Value
+	fields []field
+}
+
+type field struct {
+	key   string
+	tag   reflect.StructTag
+	value reflect.Value
+}
+
+func (f field) isLength() bool { return f.tag.Get("length") != "" }
+
+// Of returns the table of the struct that a pointer leads to, embedded structs included.
+func Of[Pointer comparable](p Pointer) Table {
+	t := Table{target: reflect.ValueOf(p)}
+	for _, f := range reflect.VisibleFields(t.target.Elem().Type()) {
+		if key := f.Tag.Get("toml"); key != "" && key != "-" {
+			t.fields = append(t.fields, field{key, f.Tag, t.target.Elem().FieldByIndex(f.Index)})
+		}
+	}
+	return t
+}
+
+func (t Table) find(key string) (field, error) {
+	var known []string
+	for _, f := range t.fields {
+		if f.key == key {
+			return f, nil
+		}
+		known = append(known, f.key)
+	}
+	return field{}, suggest.Unknown("setting", key, known)
+}
+
+// Known returns the part of a layer that the table has settings for.
+func (t Table) Known(layer Layer) Layer {
+	known := Layer{}
+	for _, f := range t.fields {
+		if value, ok := layer[f.key]; ok {
+			known[f.key] = value
+		}
+	}
+	return known
+}
+
+// Apply changes the settings that a layer names. A layer that gives the run one length lifts the
+// others, so that asking for more generations is not cut short by an earlier layer's budget.
+func (t Table) Apply(layer Layer) error {
+	if slices.ContainsFunc(t.fields, func(f field) bool { return f.isLength() && layer[f.key] != nil }) {
+		for _, f := range t.fields {
+			if f.isLength() {
+				f.value.SetZero()
+			}
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(layer)) {
+		f, err := t.find(key)
+		if err != nil {
+			return err
+		}
+		if err := cmp.Or(f.assign(layer), f.check()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Check returns the first setting that is out of range.
+func (t Table) Check() error {
+	for _, f := range t.fields {
+		if err := f.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f field) check() error {
+	if words := strings.Fields(f.tag.Get("oneof")); len(words) > 0 && !slices.Contains(words, f.value.String()) {
+		return suggest.Unknown(f.key, f.value.String(), words)
+	}
+	least, greatest, bounded := strings.Cut(f.tag.Get("range"), " ")
+	if !bounded {
+		return nil
+	}
+	low, _ := strconv.ParseFloat(least, 64)
+	high, _ := strconv.ParseFloat(greatest, 64)
+	for _, number := range f.items() {
+		if x := asFloat(number); !(x >= low && x <= high) {
+			return fmt.Errorf("%s must be from %s to %s, not %v", f.key, least, greatest, number)
+		}
+	}
+	return nil
+}
+
+// Name is a setting's text, or one item of it, that may stand for a file.
+type Name struct {
+	Key, Of string
+	Text    *string
+}
+
+// Names returns the settings that have that tag. It first gives each list memory of its own.
+func (t Table) Names() (names []Name) {
+	for _, f := range t.fields {
+		switch text := f.value.Addr().Interface().(type) {
+		case *string:
+			names = append(names, Name{f.key, f.tag.Get("names"), text})
+		case *[]string:
+			*text = slices.Clone(*text)
+			for i := range *text {
+				names = append(names, Name{f.key, f.tag.Get("names"), &(*text)[i]})
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(n Name) bool { return n.Of == "" || *n.Text == "" })
+}
+
+// TOML writes every setting below its comment.
+func (t Table) TOML() ([]byte, error) { return toml.Marshal(t.target.Interface()) }
+
+// Setting is one row of a table.
+type Setting struct {
+	Key, Value            string
+	IsLength              bool
+	Range, Needs, Comment string // for people
+}
+
+// List returns the settings in the order of the struct.
+func (t Table) List() []Setting {
+	list := make([]Setting, len(t.fields))
+	for i, f := range t.fields {
+		list[i] = Setting{
+			Key:      f.key,
+			Value:    fmt.Sprint(f.value),
+			IsLength: f.isLength(),
+			Range:    strings.Replace(f.tag.Get("range"), " ", " to ", 1),
+			Needs:    f.tag.Get("needs"),
+			Comment:  f.tag.Get("comment"),
+		}
+	}
+	return list
+}

@@ -1,0 +1,35 @@
+// Asmgen writes Spar's vector assembly. It is a module of its own, so that Spar does not depend on
+// avo. Run "go generate" in this folder after changing it.
+package main
+
+//go:generate go run . -part othello -pkg othello -out ../../../games/othello/avx2_amd64.s -stubs ../../../games/othello/avx2_amd64.go
+//go:generate go run . -part checkers -pkg checkers -out ../../../games/checkers/avx2_amd64.s -stubs ../../../games/checkers/avx2_amd64.go
+//go:generate go run . -part kernel -pkg kernel -out ../../base/kernel/avx2_amd64.s -stubs ../../base/kernel/avx2_amd64.go
+
+import (
+	"flag"
+	"log"
+
+	. "github.com/mmcloughlin/avo/build"
+)
+
+func main() {
+	part := flag.String("part", "", "the package to write: othello, checkers or kernel")
+	flag.Parse()
+	ConstraintExpr("!purego")
+	switch *part {
+	case "othello":
+		othello()
+		othelloWide()
+	case "checkers":
+		checkersStep()
+		checkersReply()
+		checkersMeasure()
+	case "kernel":
+		network()
+		matrix()
+	default:
+		log.Fatalf("unknown part %q", *part)
+	}
+	Generate()
+}

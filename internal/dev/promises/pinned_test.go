@@ -1,0 +1,84 @@
+package promises
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/recipes"
+)
+
+// pin holds some hashes against those in a file, or with -update writes them there. A redesign or a
+// speed-up changes none of them.
+func pin(t *testing.T, path string, hashes map[string]string) {
+	if *update {
+		must.Do(os.WriteFile(path, append(must.Get(json.MarshalIndent(hashes, "", "  ")), '\n'), 0o666))
+	}
+	var pinned map[string]string
+	must.Do(json.Unmarshal(read(path), &pinned))
+	for name, hash := range hashes {
+		if hash != pinned[name] {
+			t.Errorf("%s gives %s, and is pinned to %q", name, hash, pinned[name])
+		}
+	}
+	if len(pinned) != len(hashes) {
+		t.Errorf("%s has %d hashes, of which %d were checked", path, len(pinned), len(hashes))
+	}
+}
+
+var cpuSeconds = regexp.MustCompile(`(?m)^(\d+,[^,]+),[^,]+`)
+
+// hashRun returns a hash of a run's champion, and one of its metrics without their times.
+func hashRun(dir string) string {
+	champion := sha256.Sum256(read(dir, "champion.json"))
+	metrics := sha256.Sum256(cpuSeconds.ReplaceAll(read(dir, "metrics.csv"), []byte("$1")))
+	return fmt.Sprintf("%x %x", champion[:8], metrics[:4])
+}
+
+// shortened has the flags that make a recipe's run short, if the learner's usual ones do not.
+var shortened = map[string]string{
+	"evolve":            "--budget 1000 --population 5 --trials 4 --depth 1",
+	"train":             "--budget 400 --set round-games=20 --depth 1",
+	"garcia-board":      "--set teacher-states=500 --set teacher-epochs=2",
+	"garcia-reinforced": "--set teacher-states=500 --set teacher-epochs=2 --budget 60 --set round-games=20",
+	"garcia-pure":       "--budget 60 --set round-games=20",
+	"garcia-pure-v2":    "--budget 60 --set round-games=10 --opponent random",
+}
+
+func TestEveryRecipeLearnsWhatIsPinned(t *testing.T) {
+	hashes := map[string]string{}
+	for _, learner := range recipes.Learners() {
+		for _, recipe := range recipes.Names(learner) {
+			flags, games := shortened[learner], []string{"othello", "checkers"}
+			if own, found := shortened[recipe]; found {
+				flags, games = own, []string{"checkers"}
+			}
+			for _, game := range games {
+				dir, command := t.TempDir(), fmt.Sprint(learner, " ", game, " --recipe ", recipe)
+				spar(t, command+" "+flags+" --out "+dir)
+				hashes[command] = hashRun(dir)
+			}
+		}
+	}
+	pin(t, "testdata/recipes.json", hashes)
+}
+
+// Gob leaves a field that was renamed at zero, in silence. The run would then go on, to another end.
+func TestStoredRunsExtendToWhatIsPinned(t *testing.T) {
+	hashes := map[string]string{}
+	for _, config := range must.Get(filepath.Glob("testdata/format-*/*/config.toml")) {
+		stored := filepath.Dir(config)
+		for _, budget := range []string{"200", "2000"} {
+			dir := t.TempDir()
+			must.Do(os.CopyFS(dir, os.DirFS(stored)))
+			spar(t, "resume --budget "+budget+" "+dir)
+			hashes[filepath.ToSlash(stored[len("testdata/"):])+" to "+budget] = hashRun(dir)
+		}
+	}
+	pin(t, "testdata/extended.json", hashes)
+}

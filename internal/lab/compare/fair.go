@@ -1,0 +1,76 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/internal/lab/study"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
+)
+
+// fairKeys are the settings that say what the task is, and not how it is learned.
+var fairKeys = []string{"budget", "inputs", "opponents", "openings", "depth", "second-best", "epsilon", "max-plies", "yardstick"}
+
+// unequal returns the fairKeys in which some lists of settings differ. Any length counts as a budget.
+func unequal(lists [][]settings.Setting) []string {
+	value := func(list []settings.Setting, key string) (text string) {
+		for _, s := range list {
+			if s.Key == key || key == "budget" && s.IsLength && s.Value != "0" {
+				text += s.Key + s.Value
+			}
+		}
+		return text
+	}
+	return slices.DeleteFunc(slices.Clone(fairKeys), func(key string) bool {
+		return !slices.ContainsFunc(lists, func(list []settings.Setting) bool { return value(list, key) != value(lists[0], key) })
+	})
+}
+
+// gamesTolerance is how far an entrant's games may pass another's, and still count as equal.
+const gamesTolerance = 0.03
+
+// unequalGames returns a warning if entrants of one length did not play equally many games.
+func unequalGames(entrants []Score) string {
+	byGames := func(a, b Score) int { return cmp.Compare(a.GamesPlayed, b.GamesPlayed) }
+	fewest, most := slices.MinFunc(entrants, byGames), slices.MaxFunc(entrants, byGames)
+	if most.GamesPlayed <= (1+gamesTolerance)*fewest.GamesPlayed {
+		return ""
+	}
+	return fmt.Sprintf("The entrants could not be given equal games: %s played %s, and %s played %s. "+
+		"Give their length as a --budget alone, large enough for many generations or rounds.",
+		fewest.Name, report.Count(int(fewest.GamesPlayed)), most.Name, report.Count(int(most.GamesPlayed)))
+}
+
+// level gives all entrants one value for each of the fairKeys in which their recipes differ.
+func level(all []entrant, tools study.Tools) error {
+	var usual *learn.Settings
+	for _, learner := range recipes.Learners() {
+		method, err := tools.Recipe(learner, recipes.Default)
+		if err != nil {
+			return err
+		}
+		if usual == nil || method.Shared().Budget < usual.Budget {
+			usual = method.Shared()
+		}
+	}
+	values, fair := settings.Layer{
+		"budget": usual.Budget / 2, "inputs": usual.Inputs, "opponents": []string{"wpc", "wpc", "wpc", "random"}, "openings": usual.Openings,
+		"depth": usual.Depth, "second-best": usual.SecondBest, "epsilon": usual.Epsilon, "max-plies": usual.MaxPlies, "yardstick": usual.Yardstick,
+	}, settings.Layer{}
+	var lists [][]settings.Setting
+	for _, e := range all {
+		lists = append(lists, settings.Of(e.plain).List())
+	}
+	for _, key := range unequal(lists) {
+		fair[key] = values[key]
+	}
+	for i, e := range all {
+		all[i].sources = append([]runs.Source{{Layer: fair}}, e.sources...)
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/xml"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/models"
+	"github.com/spar/spar/opponents"
+)
+
+const hostile = `=1</text><script>"$x^2$\N&amp;`
+
+func TestNamesStayTextInAPageAndItsPlots(t *testing.T) {
+	series := Series{Name: hostile}
+	series.Add(1, 2)
+	chart, p := Chart{X: hostile, Y: "\x00", Series: []Series{series, series}}, &Page{Title: hostile, Command: hostile}
+	p.Heading(hostile)
+	p.Chart("chart", chart, hostile)
+	if html := must.Get(p.HTML()); bytes.Contains(html, []byte("<script")) {
+		t.Errorf("the page has a script: %s", html)
+	}
+	for _, drawing := range []Drawing{chart, Intervals{Rows: []Interval{{Name: hostile}}}} {
+		must.Get(PDF.Render(drawing))
+		found := false
+		for svg := xml.NewDecoder(bytes.NewReader(must.Get(SVG.Render(drawing)))); ; {
+			token, err := svg.Token()
+			if errors.Is(err, io.EOF) {
+				break
+			}
+			text, _ := must.Get(token, err).(xml.CharData)
+			found = found || strings.TrimSpace(string(text)) == hostile
+		}
+		if !found {
+			t.Errorf("%T lost the name", drawing)
+		}
+	}
+}
+
+func TestASpreadsheetGetsNumbersAndNoFormula(t *testing.T) {
+	table := NewTable("@name", "score")
+	table.Add(Text(hostile), Range("%.1f", arena.Estimate{Value: -0.25, Low: -1, High: 1500}))
+	got := slices.Concat(must.Get(csv.NewReader(bytes.NewReader(table.CSV())).ReadAll())...)
+	if want := []string{"'@name", "score", "score_low", "score_high", "'" + hostile, "-0.25", "-1", "1500"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNamesStayTextInDOT(t *testing.T) {
+	network := NewNetwork(othello.Game, &models.Model{
+		Inputs: models.Inputs{Features: []games.Feature{{Name: `a"] \N&lt;`}}},
+		Graph:  &models.Graph{Nodes: []models.Node{{}}, Links: []models.Link{{From: 0, To: 1, Weight: 1}}},
+	})
+	if dot := string(network.DOT()); !strings.Contains(dot, `label="a\"] \\N&amp;lt;"]`) {
+		t.Errorf("got %s", dot)
+	}
+}
+
+func TestTheWorthOfACounterIsItsOwnWeights(t *testing.T) {
+	worth := NewWorth(othello.Game, opponents.WPC(othello.Game))
+	for cell, want := range othello.Game.Pieces()[0].Worth {
+		if got := worth.Cells[0][cell]; math.Abs(got-float64(want)) > 0.1 {
+			t.Errorf("cell %d is worth %v, not %d", cell, got, want)
+		}
+	}
+}

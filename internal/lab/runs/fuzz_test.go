@@ -1,0 +1,90 @@
+package runs
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"os"
+	"testing"
+
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
+)
+
+// tiny are runs of one step, with every part of each learner's state in use.
+var tiny = []struct{ learner, config string }{
+	{"evolve", "generations=1\npopulation=3\ntrials=1\nislands=2\naveraging=2\nadd-node=1.0\ninputs='features'"},
+	{"evolve", "generations=1\npopulation=3\ntrials=1\nselection='species'\ninputs='features'"},
+	{"train", "rounds=1\nround-games=2\nhidden=[2]\ninputs='features'"},
+	{"train", "rounds=1\nround-games=2\nmodel='ntuple'\ntuples=1\ntuple-cells=1\nphases=1"},
+}
+
+func configured(learner, config string) (learn.Method, error) {
+	layer, err := settings.Read(bytes.NewReader([]byte(config)))
+	if err != nil {
+		return nil, err
+	}
+	method := must.Get(recipes.Load(learner, othello.Game, recipes.Default))
+	s := method.Shared()
+	s.Depth, s.MaxPlies, s.Opponents, s.FameEvery = 1, 12, []string{learn.Fame}, 1
+	return method, settings.Of(method).Apply(layer)
+}
+
+// FuzzSettings wants any config file to be refused, or to be written back as it was read.
+func FuzzSettings(f *testing.F) {
+	for _, run := range tiny {
+		f.Add(run.learner == "train", run.config)
+	}
+	f.Fuzz(func(t *testing.T, train bool, config string) {
+		learner := map[bool]string{false: "evolve", true: "train"}[train]
+		method, err := configured(learner, config)
+		if err != nil {
+			return
+		}
+		written := must.Get(settings.Of(method).TOML())
+		if again := must.Get(settings.Of(must.Get(configured(learner, string(written)))).TOML()); !bytes.Equal(again, written) {
+			t.Fatalf("%s became %s", written, again)
+		}
+	})
+}
+
+// FuzzLearnerState wants any state to be refused, or to lead to a champion.
+func FuzzLearnerState(f *testing.F) {
+	for i, run := range tiny {
+		must.Get(must.Get(configured(run.learner, run.config)).Run(f.Context(), learn.Env{Game: othello.Game, Report: func(p learn.Progress) error {
+			f.Add(uint(i), must.Get(p.Checkpoint()))
+			return nil
+		}}))
+	}
+	f.Fuzz(func(t *testing.T, i uint, state []byte) {
+		run := tiny[i%uint(len(tiny))]
+		method := must.Get(configured(run.learner, string(bytes.Replace([]byte(run.config), []byte("=1"), []byte("=2"), 1))))
+		if result, err := method.Run(t.Context(), learn.Env{Game: othello.Game, Workers: 1, Resume: state}); err == nil && result.Champion == nil {
+			t.Fatal("there is no champion")
+		}
+	})
+}
+
+// FuzzCheckpoint wants any checkpoint with a right checksum to be refused, or to give a report.
+func FuzzCheckpoint(f *testing.F) {
+	method, folder := must.Get(configured(tiny[1].learner, tiny[1].config)), must.Get(Create(f.TempDir(), Info{}))
+	defer folder.Close()
+	must.Get(folder.Run(f.Context(), method, learn.Env{Game: othello.Game}, func(Status) {}))
+	f.Add(must.Get(io.ReadAll(must.Get(gzip.NewReader(bytes.NewReader(must.Get(os.ReadFile(folder.path(checkpointFile)))))))))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var file bytes.Buffer
+		zipped := must.Get(gzip.NewWriterLevel(&file, gzip.NoCompression))
+		must.Get(zipped.Write(data))
+		must.Do(zipped.Close())
+		run := Snapshot{Info: folder.Info}
+		if run.decode(bytes.NewReader(file.Bytes())) != nil {
+			return
+		}
+		if page, err := run.Page(othello.Game); err == nil && (page == nil || len(run.metrics().CSV()) == 0) {
+			t.Fatal("there is no report")
+		}
+	})
+}

@@ -1,0 +1,147 @@
+package runs
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/gym"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/models"
+	"github.com/spar/spar/search"
+)
+
+// Summary is the end of a run.
+type Summary struct {
+	GamesPlayed int      `json:"games_played"` // in training and the play-off
+	HeldOut     []Figure `json:"held_out"`
+	Profile     []Figure `json:"profile"`             // at other depths
+	KeptInit    bool     `json:"kept_init,omitempty"` // the champion is the agent that the run started from
+}
+
+// Unseen returns the champion's result against the yardstick on unseen openings.
+func (s *Summary) Unseen() Figure { return s.HeldOut[1] }
+
+// KeptInitNote tells people what [Summary.KeptInit] means.
+const KeptInitNote = "The champion is the agent that the run started from: no new model clearly beat it in the play-off. " +
+	"A longer run learns more, and can tell a smaller gain from luck."
+
+// Figure is the champion's result in games that played no part in making or choosing it.
+type Figure struct {
+	Opponent   string  `json:"opponent"`
+	Openings   string  `json:"openings"` // "start" or "unseen"
+	Depth      int     `json:"depth"`
+	SecondBest float64 `json:"second_best"`
+	Record
+}
+
+// Record is the result of a match, with 95% intervals.
+type Record struct {
+	arena.Tally
+	Score       float64 `json:"score"`
+	ScoreLow    float64 `json:"score_low"`
+	ScoreHigh   float64 `json:"score_high"`
+	WinRate     float64 `json:"win_rate"`
+	WinRateLow  float64 `json:"win_rate_low"`
+	WinRateHigh float64 `json:"win_rate_high"`
+	Distinct    int     `json:"distinct_games"`
+}
+
+// RecordOf sums up some games.
+func RecordOf(games arena.Outcomes) Record {
+	score, wins := games.Score(), games.WinRate()
+	return Record{games.Tally(), score.Value, score.Low, score.High, wins.Value, wins.Low, wins.High, games.Distinct()}
+}
+
+// ScoreEstimate returns the score with its interval.
+func (r Record) ScoreEstimate() arena.Estimate {
+	return arena.Estimate{Value: r.Score, Low: r.ScoreLow, High: r.ScoreHigh}
+}
+
+// WinEstimate returns the win rate with its interval.
+func (r Record) WinEstimate() arena.Estimate {
+	return arena.Estimate{Value: r.WinRate, Low: r.WinRateLow, High: r.WinRateHigh}
+}
+
+// Repetitive reports whether most of the games repeat another.
+func (r Record) Repetitive() bool { return 2*r.Distinct < r.Games }
+
+const (
+	curvePoints = 20
+	// startNoise is the chance of a second-best move, without which all games from the start
+	// position would be the same few.
+	startNoise = 0.05
+)
+
+// examGames returns an even number of games that is in proportion to the run, within limits.
+func examGames(share, least, most int) int { return min(max(share, least), most) &^ 1 }
+
+// exam returns a match on random openings of the kind that training never draws.
+func (r *runner) exam(model *models.Model, opponent *agents.Agent, games int, place ...uint64) (arena.Match, error) {
+	agent, err := agents.FromModel(r.gym.Game, "the champion", model)
+	if err != nil {
+		return arena.Match{}, err
+	}
+	openings, err := arena.LoadOpenings(context.Background(), r.gym.Game, "random")
+	seed := random.Derive(random.Derive(r.method.Shared().Seed, random.Measuring), place...)
+	return arena.Match{A: agent, B: opponent, Openings: openings.HeldOut(), Seed: seed, Games: games}, err
+}
+
+// measureDue adds a point to the learning curve, if one is waiting.
+func (r *runner) measureDue(ctx context.Context) error {
+	if r.Due == nil {
+		return nil
+	}
+	row := &r.Rows[len(r.Rows)-1]
+	match, err := r.exam(r.Due, r.gym.Yardstick, examGames(r.Planned/(5*curvePoints), 20, 400), 0, uint64(row.Step))
+	if err != nil {
+		return err
+	}
+	outcomes, err := r.journal.Play(ctx, match)
+	if err != nil {
+		return err
+	}
+	row.HeldOut, r.Due = new(outcomes[0].Score()), nil
+	r.journal.Clear()
+	return nil
+}
+
+// measureChampion plays the yardstick from the start position, and then the yardstick and each
+// training opponent on unseen openings.
+func (r *runner) measureChampion(ctx context.Context, result learn.Result) (*Summary, error) {
+	s, summary := r.method.Shared(), &Summary{GamesPlayed: result.Games, KeptInit: result.KeptInit}
+	specs := []string{s.Yardstick, s.Yardstick}
+	for _, spec := range s.Opponents {
+		if !gym.IsOwn(spec) && !slices.Contains(specs, spec) {
+			specs = append(specs, spec)
+		}
+	}
+	for i, spec := range specs {
+		figure := Figure{Opponent: r.shortName(spec), Openings: "unseen", Depth: result.Champion.Depth}
+		if i == 0 {
+			figure.Openings, figure.SecondBest = "start", startNoise
+		}
+		opponent, err := r.env.Agents.Load(r.gym.Game, spec, search.Options{Depth: s.Depth, SecondBest: figure.SecondBest})
+		if err != nil {
+			return nil, err
+		}
+		match, err := r.exam(result.Champion, opponent, examGames(result.Games/10, 100, 2000), 1, uint64(i))
+		if err != nil {
+			return nil, err
+		}
+		if i == 0 {
+			match.Openings, match.A.SecondBest = arena.Openings{}, startNoise
+		}
+		outcomes, err := r.journal.Play(ctx, match)
+		if err != nil {
+			return nil, err
+		}
+		figure.Record = RecordOf(outcomes[0])
+		summary.HeldOut = append(summary.HeldOut, figure)
+	}
+	var err error
+	summary.Profile, err = r.profile(ctx, result)
+	return summary, err
+}

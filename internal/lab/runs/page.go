@@ -1,0 +1,158 @@
+package runs
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/evolve/nsga2"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/lab/report"
+)
+
+// Page returns the run's report.
+func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
+	p := &report.Page{
+		Title:   fmt.Sprintf("%s %s: recipe %s, seed %s", s.Info.Learner, s.Info.Game, s.Info.Recipe, s.Setting("seed")),
+		Command: repeatCommand(s.Info),
+	}
+	if s.Summary == nil {
+		p.Warn("This run has not finished.")
+	} else {
+		p.Say(fmt.Sprintf("The run played %s games in %.0f s of CPU time, with Spar %s on %s.",
+			report.Count(s.Summary.GamesPlayed), s.CPUSeconds, s.Info.Version, s.Info.Platform))
+		if s.Summary.KeptInit {
+			p.Say(KeptInitNote)
+		}
+		p.Heading("The champion in fresh games")
+		p.Table("held-out", s.Summary.Table())
+		p.Say("Intervals are 95%, over openings. They describe this champion, and say nothing of other seeds.")
+		s.Summary.addProfile(p)
+	}
+	p.Heading("Learning")
+	p.Chart("curve", report.Chart{X: "games played", Y: "score against " + s.Setting("yardstick"), Series: []report.Series{s.Curve("leader")}},
+		"The leading model on openings that training never draws, with its 95% interval.")
+	s.addFronts(p)
+	if s.Summary != nil {
+		champion, err := agents.Read(game, bytes.NewReader(s.checkpoint.Champion))
+		if err != nil {
+			return nil, fmt.Errorf("the champion of %s: %w", s.Dir, err)
+		}
+		p.Heading("Inside the champion")
+		if worth := report.NewWorth(game, champion.Evaluator); worth != nil {
+			p.Figure("squares", worth, worth.Caption())
+			p.Table("squares", worth.Table())
+		}
+		if network := report.NewNetwork(game, champion.Model); network != nil {
+			p.Figure("network", network, network.Caption())
+		}
+	}
+	p.Heading("Settings")
+	all := &report.Table{Head: []string{"setting", "value", "meaning"}, Details: true}
+	for _, setting := range s.Settings {
+		all.Add(report.Text(setting.Key), report.Text(setting.Value), report.Text(setting.Comment))
+	}
+	p.Table("settings", all)
+	return p, nil
+}
+
+func repeatCommand(info Info) string {
+	return fmt.Sprintf("%s %s %s --config %s", cmp.Or(info.Program, "spar"), info.Learner, info.Game, ConfigFile)
+}
+
+// addFronts plots the last population's first objective against each of the next few.
+func (s *Snapshot) addFronts(p *report.Page) {
+	if len(s.Fitness) < 2 {
+		return
+	}
+	points := make([][]float64, len(s.Fitness[0].Values))
+	for i := range points {
+		for _, axis := range s.Fitness {
+			points[i] = append(points[i], axis.Values[i])
+		}
+	}
+	front := nsga2.Fronts(points)[0]
+	for y := 1; y < min(len(s.Fitness), 4); y++ {
+		series := []report.Series{{Name: "Pareto front", Dots: true}, {Name: "dominated", Dots: true}}
+		for i, point := range points {
+			if slices.Contains(front, i) {
+				series[0].Add(point[0], point[y])
+			} else {
+				series[1].Add(point[0], point[y])
+			}
+		}
+		p.Chart(fmt.Sprint("front-", y), report.Chart{X: s.Fitness[0].Name, Y: s.Fitness[y].Name, Series: series},
+			"The last population's fitness in training. Higher is better, and the front is that of all objectives together.")
+	}
+}
+
+// Table returns the champion's results.
+func (s *Summary) Table() *report.Table { return figureTable(s.HeldOut) }
+
+func figureTable(figures []Figure) *report.Table {
+	t := report.NewTable("depth", "opponent", "openings", "wins", "draws", "losses", "% won", "score")
+	for _, f := range figures {
+		openings := f.Openings
+		if f.SecondBest > 0 {
+			openings += fmt.Sprintf(", %g%% second-best", 100*f.SecondBest)
+		}
+		t.Add(report.Count(f.Depth), report.Text(f.Opponent), report.Text(openings), report.Count(f.Wins), report.Count(f.Draws), report.Count(f.Losses),
+			report.Range("%.1f", report.Percent(f.WinEstimate())), report.Range("%.3f", f.ScoreEstimate()))
+	}
+	return t
+}
+
+// Overlay returns one report of several runs of a game.
+func Overlay(all []*Snapshot) (*report.Page, error) {
+	p := &report.Page{Title: fmt.Sprintf("%d runs of %s", len(all), all[0].Info.Game)}
+	yardstick, depth := all[0].Setting("yardstick"), all[0].Setting("depth")
+	var groups [][]*Snapshot
+	finals := report.NewTable("run", "learner", "games", "CPU s", "yardstick", "depth", "score on unseen openings")
+	var names []string
+	var lists [][]settings.Setting
+	for _, s := range all {
+		if s.Info.Game != all[0].Info.Game {
+			return nil, fmt.Errorf("%q is a run of %s and %q one of %s: a report is of one game", all[0].Dir, all[0].Info.Game, s.Dir, s.Info.Game)
+		}
+		if s.Settings != nil && (s.Setting("yardstick") != yardstick || s.Setting("depth") != depth) {
+			p.Warn(s.Dir + " has another yardstick or depth than the first run, so their scores measure different things.")
+		}
+		played, score := report.Cell{}, report.Text("not finished")
+		if s.Summary != nil {
+			played, score = report.Count(s.Summary.GamesPlayed), report.Range("%.3f", s.Summary.Unseen().ScoreEstimate())
+		}
+		finals.Add(report.Text(s.Dir), report.Text(s.Info.Learner), played, report.Number("%.0f", s.CPUSeconds),
+			report.Text(s.Setting("yardstick")), report.Text(s.Setting("depth")), score)
+		names, lists, groups = append(names, s.Dir), append(lists, s.Comparable()), append(groups, []*Snapshot{s})
+	}
+	p.Table("runs", finals)
+	p.Say("Intervals are 95%, over openings. To test a difference between methods across seeds, use compare.")
+	AddCurves(p, names, groups)
+	if t := Differences(names, lists); len(t.Rows) > 0 {
+		p.Heading("Settings that differ")
+		p.Table("settings", t)
+	}
+	return p, nil
+}
+
+// AddCurves adds a section with a learning curve for each group of runs that differ only in their seeds.
+func AddCurves(p *report.Page, names []string, groups [][]*Snapshot) {
+	yardstick := groups[0][0].Setting("yardstick")
+	if slices.ContainsFunc(groups, func(g []*Snapshot) bool { return g[0].Setting("yardstick") != yardstick }) {
+		yardstick = "each one's own yardstick"
+	}
+	byGames, byTime := report.Chart{X: "games played", Y: "score against " + yardstick}, report.Chart{X: "CPU seconds", Y: "score against " + yardstick}
+	for i, group := range groups {
+		var games, times []report.Series
+		for _, run := range group {
+			games, times = append(games, run.Curve(names[i])), append(times, run.curve(names[i], func(row Row) float64 { return row.CPUSeconds }))
+		}
+		byGames.Series, byTime.Series = append(byGames.Series, MeanCurve(names[i], games)), append(byTime.Series, MeanCurve(names[i], times))
+	}
+	p.Heading("Learning")
+	p.Chart("curves", byGames, "The leading model on openings that training never draws, with its 95% interval. Of several seeds, it is their mean.")
+	p.Chart("curves-by-time", byTime, "The same against CPU time.")
+}

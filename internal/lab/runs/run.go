@@ -1,0 +1,233 @@
+package runs
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/gym"
+	"github.com/spar/spar/internal/lab/journal"
+	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/learn"
+)
+
+// Status is how far a run has come.
+type Status struct {
+	Stage          string // the recipe of the stage that this is about, if it is not the run itself
+	Step           int
+	Games, Planned int             // of training; Games passes Planned during the play-off
+	HeldOut        *arena.Estimate // the latest point of the learning curve, if there is one
+}
+
+// saveEvery is the most work that a kill loses, beyond the games in hand. A large model is saved
+// less often, so that saving takes a tenth of the time at most.
+const saveEvery = 2 * time.Second
+
+type runner struct {
+	*Folder
+	checkpoint
+	method  learn.Method
+	env     learn.Env
+	gym     *gym.Gym
+	journal journal.Venue
+	watch   func(Status)
+	home    string // the folder in which the settings name their files, though the run may have moved since
+
+	state   func() ([]byte, error) // the learner's, if it is newer than the checkpoint's
+	saved   time.Time
+	saving  time.Duration // how long that took
+	cpuZero float64       // the run's CPU time less this process's
+}
+
+// Run takes a run from wherever it stands to its end, and tells watch how it goes. Of the settings
+// that it had, only its length may have changed.
+func (f *Folder) Run(ctx context.Context, method learn.Method, env learn.Env, watch func(Status)) (*Summary, error) {
+	r := &runner{Folder: f, method: method, env: env, watch: watch, home: f.Dir, saved: time.Now()}
+	if err := f.makeWhole(); err != nil {
+		return nil, err
+	}
+	summary, err := r.run(ctx)
+	if err != nil {
+		// Whatever stopped the run, there must be a folder to go on from.
+		return nil, cmp.Or(f.makeWhole(), err)
+	}
+	return summary, nil
+}
+
+func (r *runner) run(ctx context.Context) (*Summary, error) {
+	config, err := r.restore()
+	if err != nil {
+		return nil, Refusal{err}
+	}
+	if r.Summary != nil {
+		return r.Summary, r.saveWith(r.publish)
+	}
+	staged, err := r.runStages(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if s := r.method.Shared(); s.Budget > 0 {
+		defer func(whole int) { s.Budget = whole }(s.Budget)
+		s.Budget = max(s.Budget-staged, 1)
+	}
+	if err := r.prepare(); err != nil {
+		return nil, Refusal{err}
+	}
+	if err := r.saveWith(func() error { return r.write(ConfigFile, config) }); err != nil {
+		return nil, err
+	}
+	if err := r.measureDue(ctx); err != nil {
+		return nil, err
+	}
+	r.env.Venue, r.env.Report = &r.journal, func(p learn.Progress) error { return r.record(ctx, p) }
+	result, err := r.method.Run(ctx, r.env)
+	if err != nil {
+		return nil, err
+	}
+	var champion bytes.Buffer
+	if err := result.Champion.Write(&champion); err != nil {
+		return nil, err
+	}
+	if r.Summary, err = r.measureChampion(ctx, result); err != nil {
+		return nil, err
+	}
+	r.Summary.GamesPlayed += staged
+	r.Champion = champion.Bytes()
+	r.journal.Clear()
+	return r.Summary, r.save()
+}
+
+// Refusal says why a run cannot go on as asked. The folder is as it was.
+type Refusal struct{ error }
+
+func (r Refusal) Unwrap() error { return r.error }
+
+// restore reads the checkpoint, and holds the settings against it. It returns them as a config file.
+func (r *runner) restore() (config []byte, err error) {
+	if r.checkpoint, err = readCheckpoint(r.path(checkpointFile)); err != nil {
+		return nil, err
+	}
+	r.cpuZero = r.CPUSeconds - cpuSeconds()
+	defer r.useStoredPaths(r.method, r.env.Agents)()
+	if err := r.adopt(settings.Of(r.method).List()); err != nil {
+		return nil, err
+	}
+	return r.config(r.method)
+}
+
+// prepare makes sure that the learner can go on from the checkpoint.
+func (r *runner) prepare() (err error) {
+	r.env.Resume = r.Learner
+	if err := r.method.Check(r.env); err != nil {
+		return err
+	}
+	if r.gym, err = gym.New(r.method.Shared(), r.env); err != nil {
+		return err
+	}
+	r.journal = journal.Venue{Inner: r.env.Venue, Workers: r.env.Workers, Games: &r.Journal, Keys: &r.JournalKeys, Rest: r.rest}
+	if r.env.Venue == nil {
+		r.journal.Inner = r.gym.Arena
+	}
+	return nil
+}
+
+func (r *runner) record(ctx context.Context, p learn.Progress) error {
+	row := Row{Step: p.Step, Games: p.Games, CPUSeconds: r.cpuZero + cpuSeconds(), Tally: p.Tally, LeaderSize: p.Leader.Size()}
+	r.Columns = nil
+	for _, metric := range p.Metrics {
+		r.Columns, row.Values = append(r.Columns, r.shortName(metric.Name)), append(row.Values, metric.Value)
+	}
+	point := func(games int) int { return games * curvePoints / max(p.Planned, 1) }
+	if len(r.Rows) == 0 || point(p.Games) > point(r.Rows[len(r.Rows)-1].Games) {
+		r.Due = p.Leader
+	}
+	r.Rows, r.Planned, r.Fitness, r.state = append(r.Rows, row), p.Planned, p.Fitness, p.Checkpoint
+	for i, axis := range r.Fitness {
+		r.Fitness[i].Name = r.shortName(axis.Name)
+	}
+	r.journal.Clear()
+	if err := r.measureDue(ctx); err != nil {
+		return err
+	}
+	return cmp.Or(r.rest(ctx.Err() != nil), ctx.Err())
+}
+
+// rest reports the status, and saves the run if it is time to.
+func (r *runner) rest(stopping bool) error {
+	status := Status{Planned: r.Planned}
+	for _, row := range slices.Backward(r.Rows) {
+		status.Step, status.Games = max(status.Step, row.Step), max(status.Games, row.Games)
+		if status.HeldOut = row.HeldOut; status.HeldOut != nil {
+			break
+		}
+	}
+	if r.Due == nil {
+		status.Games += len(r.Journal)
+	}
+	r.watch(status)
+	if stopping || time.Since(r.saved) > max(saveEvery, 10*r.saving) {
+		return r.save()
+	}
+	return nil
+}
+
+// ErrMoved stops work of several runs that has been saved in another folder, since it has yet to read
+// files by their old paths.
+var ErrMoved = errors.New("its folder was deleted, so it is saved in another")
+
+func (r *runner) save() (err error) {
+	began := time.Now()
+	if r.state != nil {
+		if r.Learner, err = r.state(); err != nil {
+			return err
+		}
+		r.state = nil
+	}
+	r.CPUSeconds = r.cpuZero + cpuSeconds()
+	data, err := r.encode()
+	if err != nil {
+		return err
+	}
+	err = r.saveWith(func() error {
+		if err := r.write(checkpointFile, data); err != nil {
+			return err
+		}
+		return r.publish()
+	})
+	r.saved, r.saving = time.Now(), time.Since(began)
+	if err == nil && r.Dir != r.home && r.Claim.Outer != nil {
+		return ErrMoved
+	}
+	return err
+}
+
+// publish writes the files that show people what the checkpoint holds.
+func (r *runner) publish() error {
+	if r.Summary != nil {
+		if err := r.write(ChampionFile, r.Champion); err != nil {
+			return err
+		}
+	}
+	r.Info.CPUSeconds, r.Info.Summary = r.CPUSeconds, r.Summary
+	if err := cmp.Or(r.write(MetricsFile, r.metrics().CSV()), r.writeInfo()); err != nil || r.Summary == nil {
+		return err
+	}
+	run := Snapshot{r.Dir, r.Info, r.checkpoint}
+	page, err := run.Page(r.env.Game)
+	if err != nil {
+		return err
+	}
+	return page.Save(r.Dir, report.SVG)
+}
+
+// shortName leaves out the folder from the names of the run's own copies of agents.
+func (r *runner) shortName(name string) string {
+	return strings.ReplaceAll(name, filepath.Clean(r.home)+string(filepath.Separator), "")
+}

@@ -1,0 +1,111 @@
+package runs
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/internal/base/files"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/play/engines"
+	"github.com/spar/spar/learn"
+)
+
+// Bundle is the files of a run that another machine needs to finish it, by their paths in its folder.
+type Bundle map[string][]byte
+
+var travels = regexp.MustCompile(`^(run\.json|config\.toml|checkpoint\.gz|inputs/\d+-[^/\\]*)$`)
+
+// Pack returns a run's bundle.
+func Pack(dir string) (Bundle, error) {
+	b := Bundle{}
+	return b, fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
+		if err == nil && travels.MatchString(name) {
+			b[name], err = os.ReadFile(filepath.Join(dir, name))
+		}
+		return err
+	})
+}
+
+// Engine returns an error if the settings name an outside engine.
+func Engine(method learn.Method) error {
+	for _, name := range settings.Of(method).Names() {
+		if engines.Is(*name.Text) {
+			return fmt.Errorf("%q is an outside engine, which runs only on this machine", *name.Text)
+		}
+	}
+	return nil
+}
+
+// Finish takes a bundle's run to its end in a folder of its own, and returns its checkpoint. It
+// refuses settings that name anything outside the bundle.
+func (b Bundle) Finish(ctx context.Context, env learn.Env, learner func(name string) (learn.Method, error)) ([]byte, error) {
+	dir, err := os.MkdirTemp("", "spar-job-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // if it stays, it does no harm
+	if err := b.unpack(dir); err != nil {
+		return nil, err
+	}
+	f, err := Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	method, err := learner(f.Info.Learner)
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(f.Load(method, env.Agents), Engine(method)); err != nil {
+		return nil, err
+	}
+	for _, file := range Files(method, env.Agents) {
+		if inside, _ := filepath.Rel(dir, file.Path); b[filepath.ToSlash(inside)] == nil {
+			return nil, fmt.Errorf("%s names a file that did not come with the job", file.Key)
+		}
+	}
+	if _, err := f.Run(ctx, method, env, func(Status) {}); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(f.path(checkpointFile))
+}
+
+func (b Bundle) unpack(dir string) error {
+	if err := os.Mkdir(filepath.Join(dir, copiesFolder), 0o700); err != nil {
+		return err
+	}
+	for name, data := range b {
+		if !travels.MatchString(name) {
+			return fmt.Errorf("%.80q is no file of a run", name)
+		}
+		if err := files.Write(filepath.Join(dir, name), data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Receive takes on the checkpoint of this run as another machine has finished it. A call to
+// [Folder.Run] then writes the other files.
+func (f *Folder) Receive(data []byte, method learn.Method, env learn.Env) error {
+	var c checkpoint
+	if err := c.decode(bytes.NewReader(data)); err != nil {
+		return fmt.Errorf("the worker's checkpoint is unusable: %w", err)
+	}
+	if _, err := agents.Read(env.Game, bytes.NewReader(c.Champion)); err != nil || c.Summary == nil {
+		return fmt.Errorf("the worker's run has no champion: %w", err)
+	}
+	defer f.useStoredPaths(method, env.Agents)()
+	if !slices.Equal(c.Settings, settings.Of(method).List()) {
+		return errors.New("the worker ran other settings")
+	}
+	return f.saveWith(func() error { return f.write(checkpointFile, data) })
+}

@@ -1,0 +1,164 @@
+package papers
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/internal/papers/ga"
+)
+
+const (
+	wymanRounds = 3
+	// handCodedBlack heads for the square before the pawn, and nothing else.
+	handCodedBlack kpkPlayer = 4 << (4 * 5)
+)
+
+// wymanFitness is by side, by whether White should win, and by whether White does. A draw is bad for
+// White and good for Black, and what is not expected counts for more.
+var wymanFitness = [2]map[[2]bool]float64{
+	{{true, true}: 1, {false, true}: 2, {false, false}: 0, {true, false}: -1},
+	{{true, true}: 0, {false, true}: -3, {false, false}: 1, {true, false}: 2},
+}
+
+// wymanRun has, for each side, the first generation's best player and then each round's.
+type wymanRun struct {
+	Players  [2][1 + wymanRounds]kpkPlayer
+	Shares   [2][1 + wymanRounds]float64 // of won positions that White converts, and of drawn ones that Black holds
+	Founders [2]float64                  // the same for the whole first generation
+}
+
+func wyman(ctx context.Context, t *trial) error {
+	tests := t.sized(1000, 100)
+	all, err := overSeeds(t, t.sized(5, 3), func(seed uint64) (wymanRun, error) { return t.wymanSeed(ctx, seed, tests) })
+	if err != nil {
+		return err
+	}
+	names, chart := [2]string{"White converts", "Black holds"}, report.Chart{X: "round (0 is the first generation's best)", Y: "% against perfect play"}
+	rounds, weights := report.NewTable("round", "% that White converts", "% that Black holds"), report.NewTable("feature", "White", "Black")
+	for side, name := range names {
+		series := report.Series{Name: name}
+		for round := range 1 + wymanRounds {
+			series.Points = append(series.Points, report.Point{X: float64(round), Estimate: percent(all, tests, func(r wymanRun) float64 { return r.Shares[side][round] })})
+		}
+		chart.Series = append(chart.Series, series)
+		t.figure(name+", %, first generation", "%.1f", unpublished, percent(all, tests, func(r wymanRun) float64 { return r.Founders[side] }))
+		t.figure(name+", %, first generation's best", "%.1f", unpublished, series.Points[0].Estimate)
+		t.figure(name+", %, after three rounds", "%.1f", [2]float64{unpublished, 100}[side], series.Points[wymanRounds].Estimate)
+		t.figure(name+", points above the first best", "%+.1f", unpublished, gain(all, tests, func(r wymanRun) (after, before float64) {
+			return r.Shares[side][wymanRounds], r.Shares[side][0]
+		}))
+	}
+	for round, white := range chart.Series[0].Points {
+		rounds.Add(report.Count(round), report.Range("%.1f", white.Estimate), report.Range("%.1f", chart.Series[1].Points[round].Estimate))
+	}
+	for f, name := range kpkFeatures {
+		weights.Add(report.Text(name), report.Count(all[0].Players[0][wymanRounds].weight(f)), report.Count(all[0].Players[1][wymanRounds].weight(f)))
+	}
+	t.Page.Heading("Round by round")
+	t.Page.Say(fmt.Sprintf("Means over %d seeds, each on %s won and as many drawn positions outside its 21 boards, against the endgame table. "+
+		"A game ends when the pawn is promoted or taken, and the table then says who has won. The published figure is for his own boards and his own White.", len(all), report.Count(tests)))
+	t.Page.Table("rounds", rounds)
+	t.Page.Figure("rounds", chart, "Means over the seeds, with 95% intervals.")
+	t.Page.Heading("The first seed's players")
+	t.Page.Say("Each searches two plies. A weight is what that player takes the feature to be worth to White.")
+	t.Page.Table("weights", weights)
+	return nil
+}
+
+func (t *trial) wymanSeed(ctx context.Context, seed uint64, tests int) (run wymanRun, err error) {
+	j, err := t.judge(ctx)
+	if err != nil {
+		return run, err
+	}
+	var boards []judged
+	var exams [2][]judged // the won positions, and the drawn ones
+	c := j.game.NewCursor()
+	for _, e := range j.endings(pawns, seed, func(ending) bool { return true }) {
+		side := 1
+		if e.won {
+			side = 0
+		}
+		if len(exams[side]) < tests {
+			exams[side] = append(exams[side], e)
+		} else if len(boards) < 21 && len(boards)%2 == side && j.isHard(c, e) {
+			boards = append(boards, e)
+		}
+	}
+	rng, populations, best := random.New(seed, random.Breeding), [2][]kpkPlayer{}, [2]kpkPlayer{1: handCodedBlack}
+	for n := range 2 * t.sized(32, 8) {
+		populations[n%2] = append(populations[n%2], kpkPlayer(rng.Uint64()))
+	}
+	founders := [2][]kpkPlayer{slices.Clone(populations[0]), slices.Clone(populations[1])}
+	generations := t.sized(10, 3)
+	for step := range wymanRounds * 2 * generations {
+		round, side, generation := step/(2*generations), step/generations%2, step%generations
+		t.Display(float64(step)/float64(wymanRounds*2*generations), fmt.Sprintf("seed %d, round %d", seed, round+1))
+		if round+generation > 0 {
+			populations[side] = ga.Breed(populations[side], 2, 3, rng, func(a, b kpkPlayer) kpkPlayer { return crossBits(a, b, rng) })
+		}
+		// It meets the other side's best, and one drawn from the better half of that side's population.
+		rivals, luck := []kpkPlayer{best[1-side], populations[1-side][rng.IntN(len(populations[1-side])/2)]}, rng.Uint64()
+		players := slices.Clone(populations[side])
+		err := ga.Rank(ctx, j.arena, populations[side], func(c games.Cursor, i int) (fitness float64) {
+			for n := range len(rivals) * len(boards) {
+				var movers [2]mover
+				movers[side], movers[1-side] = players[i].mover(luck+uint64(n), 0), rivals[n%len(rivals)].mover(luck+uint64(n), 0.05)
+				board := boards[n/len(rivals)]
+				fitness += wymanFitness[side][[2]bool{board.won, j.playKPK(c, board.ending, movers[0], movers[1])}]
+			}
+			return fitness
+		})
+		if err != nil {
+			return run, err
+		}
+		if best[side], run.Players[side][round+1] = populations[side][0], populations[side][0]; round+generation == 0 {
+			run.Players[side][0] = best[side]
+		}
+	}
+	err = j.examine(ctx, &run, founders, exams)
+	return run, err
+}
+
+// isHard reports whether a position is a long win, or a draw that the hand-coded Black loses. Its pawn
+// has far to go, so that one board shows many configurations.
+func (j judge) isHard(c games.Cursor, e judged) bool {
+	if e.piece/8 > 3 || e.won {
+		return e.piece/8 <= 3 && e.plies >= 35
+	}
+	return j.playKPK(c, e.ending, j.perfect, handCodedBlack.mover(0, 0))
+}
+
+// crossBits cuts two chromosomes at one point, and flips about one bit in thirty.
+func crossBits(a, b kpkPlayer, rng *random.Stream) kpkPlayer {
+	low := kpkPlayer(1)<<rng.IntN(kpkBits) - 1
+	child := a&low | b&^low
+	for bit := range kpkBits {
+		if rng.Happens(0.03) {
+			child ^= 1 << bit
+		}
+	}
+	return child
+}
+
+// examine plays each of a run's players against the table, and then its founders in turn.
+func (j judge) examine(ctx context.Context, run *wymanRun, founders [2][]kpkPlayer, exams [2][]judged) error {
+	return j.arena.Each(ctx, 2*(2+wymanRounds), func(_ context.Context, c games.Cursor, job int) error {
+		side, round, kept := job%2, job/2, 0
+		players, share := founders[side], &run.Founders[side]
+		if round <= wymanRounds {
+			players, share = run.Players[side][round:round+1], &run.Shares[side][round]
+		}
+		for i, e := range exams[side] {
+			movers := [2]mover{j.perfect, j.perfect}
+			if movers[side] = players[i%len(players)].mover(uint64(i), 0); j.playKPK(c, e.ending, movers[0], movers[1]) == e.won {
+				kept++
+			}
+		}
+		*share = float64(kept) / float64(len(exams[side]))
+		return nil
+	})
+}

@@ -1,0 +1,261 @@
+package protocols
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/formats/display"
+	"github.com/spar/spar/internal/formats/records"
+	"github.com/spar/spar/internal/play/engines"
+)
+
+type gtp struct {
+	*session
+	undos []int // the length of the game before each move that can be taken back
+
+	main, period time.Duration // of time_settings; with neither there is no clock
+	stones       int           // the moves in a period
+	clocks       [2]clock
+}
+
+// clock is the time that a side has for some moves, or for all if they are 0.
+type clock struct {
+	left  time.Duration
+	moves int
+}
+
+type gtpCommand func(ctx context.Context, rest string) (string, error)
+
+var errSyntax = errors.New("syntax error")
+
+func (g *gtp) commands() map[string]gtpCommand {
+	fixed := func(reply string) gtpCommand {
+		return func(context.Context, string) (string, error) { return reply, nil }
+	}
+	quiet := func(do func(string) error) gtpCommand {
+		return func(_ context.Context, rest string) (string, error) { return "", do(rest) }
+	}
+	all := map[string]gtpCommand{
+		"protocol_version": fixed("2"), "name": fixed("Spar"), "version": fixed(g.Version), "komi": fixed(""), "quit": fixed(""),
+		"boardsize": quiet(g.boardSize), "clear_board": quiet(func(string) error { return g.begin(games.Transcript{}) }),
+		"play": quiet(g.play), "genmove": g.genmove, "undo": quiet(g.undo), "final_score": g.finalScore,
+		"set_position":  quiet(func(text string) error { return g.begin(games.Transcript{Start: text}) }),
+		"time_settings": quiet(g.timeSettings), "time_left": quiet(g.timeLeft),
+		"showboard": func(context.Context, string) (string, error) { return "\n" + display.Diagram(g.board, nil), nil },
+	}
+	if records.Usual(g.Game) == records.GGF {
+		all["set_game"] = quiet(g.setGame)
+	}
+	all["known_command"] = func(_ context.Context, name string) (string, error) { return fmt.Sprint(all[name] != nil), nil }
+	all["list_commands"] = func(context.Context, string) (string, error) {
+		return strings.Join(slices.Sorted(maps.Keys(all)), "\n"), nil
+	}
+	return all
+}
+
+var (
+	gtpLine    = regexp.MustCompile(`^\s*(\d*)([^#]*)`)
+	blankLines = regexp.MustCompile(`\n\s*\n`)
+)
+
+func (g *gtp) hear(ctx context.Context, line string) bool {
+	parts := gtpLine.FindStringSubmatch(line)
+	name, rest := command(parts[2])
+	if name == "" && parts[1] == "" {
+		return true
+	}
+	reply, err := "", errors.New("unknown command")
+	if do := g.commands()[name]; do != nil {
+		reply, err = do(ctx, rest)
+	}
+	if err != nil {
+		g.say("?"+parts[1], err.Error()+"\n")
+	} else { // a blank line would end the reply
+		g.say("="+parts[1], strings.TrimRight(blankLines.ReplaceAllString(reply, "\n"), "\n")+"\n")
+	}
+	return name != "quit"
+}
+
+func (*gtp) finish() {}
+
+func (g *gtp) boardSize(text string) error {
+	var side float64
+	for _, cell := range g.Game.Board().Cells {
+		side = max(side, cell.X+1, cell.Y+1)
+	}
+	if text != fmt.Sprint(side) {
+		return errors.New("unacceptable size")
+	}
+	return g.begin(games.Transcript{})
+}
+
+// begin keeps the board as it is if the game is illegal.
+func (g *gtp) begin(t games.Transcript) error {
+	board := g.board.Game().NewCursor()
+	if err := board.Replay(t); err != nil {
+		return err
+	}
+	g.board, g.undos, g.clocks = board, nil, [2]clock{{left: g.main}, {left: g.main}}
+	return nil
+}
+
+func (g *gtp) setGame(text string) error {
+	c := g.board.Game().NewCursor()
+	if _, err := records.ParseGGF(c, text); err != nil {
+		return err
+	}
+	return g.begin(c.Transcript())
+}
+
+func (g *gtp) side(colour string) (games.Side, error) {
+	for _, side := range []games.Side{games.First, games.Second} {
+		name := engines.Colour(g.Game, side)
+		if slices.Contains([]string{name, name[:1], strings.ToLower(g.Game.SideName(side))}, strings.ToLower(colour)) {
+			return side, nil
+		}
+	}
+	return 0, errSyntax
+}
+
+// turn makes it a colour's turn, by a pass that was left out if need be, and then plays its move.
+func (g *gtp) turn(colour string, move func() (games.Move, error)) error {
+	side, err := g.side(colour)
+	if err != nil {
+		return err
+	}
+	before := len(g.board.History())
+	if side != g.board.Turn() && games.MustPass(g.board) {
+		g.board.Push(games.Pass)
+	}
+	var m games.Move
+	if side != g.board.Turn() {
+		err = fmt.Errorf("illegal move: it is %s's turn", engines.Colour(g.Game, side.Other()))
+	} else {
+		m, err = move()
+	}
+	if err != nil {
+		g.rewind(before)
+		return err
+	}
+	g.board.Push(m)
+	g.undos = append(g.undos, before)
+	return nil
+}
+
+func (g *gtp) rewind(plies int) {
+	for len(g.board.History()) > plies {
+		g.board.Pop()
+	}
+}
+
+func (g *gtp) play(rest string) error {
+	colour, text, _ := strings.Cut(rest, " ")
+	if len(g.board.Moves()) == 0 && strings.EqualFold(text, "pass") {
+		return nil
+	}
+	return g.turn(colour, func() (games.Move, error) {
+		m, err := g.board.ParseMove(text)
+		if err != nil {
+			return 0, fmt.Errorf("illegal move: %w", err)
+		}
+		return m, nil
+	})
+}
+
+func (g *gtp) genmove(ctx context.Context, colour string) (text string, err error) {
+	if len(g.board.Moves()) == 0 {
+		_, err = g.side(colour)
+		return "pass", err
+	}
+	err = g.turn(colour, func() (games.Move, error) {
+		agent, clock, began := g.Agent, &g.clocks[g.board.Turn()], time.Now()
+		if clock.left <= 0 && g.period > 0 {
+			clock.left, clock.moves = g.period, g.stones
+		}
+		if g.main > 0 || clock.left > 0 {
+			agent = g.timed(share(clock.left, 0, clock.moves))
+		}
+		m, err := g.choose(ctx, agent, g.position())
+		if clock.left -= time.Since(began); clock.moves == 1 {
+			clock.left = 0
+		}
+		if clock.moves = max(clock.moves-1, 0); err == nil {
+			text = g.board.MoveText(m)
+		}
+		return m, err
+	})
+	return text, err
+}
+
+func (g *gtp) undo(string) error {
+	last := len(g.undos) - 1
+	if last < 0 {
+		return errors.New("cannot undo")
+	}
+	g.rewind(g.undos[last])
+	g.undos = g.undos[:last]
+	return nil
+}
+
+func (g *gtp) finalScore(context.Context, string) (string, error) {
+	if len(g.board.Moves()) > 0 {
+		return "", errors.New("cannot score")
+	}
+	winner := g.board.Result().Winner
+	if winner == games.Nobody {
+		return "0", nil
+	}
+	_, margin := g.board.Result().For(winner)
+	return fmt.Sprintf("%s+%d", strings.ToUpper(engines.Colour(g.Game, winner)[:1]), max(margin, 1)), nil
+}
+
+// numbers reads just so many, none negative or absurd.
+func numbers(words []string, count int) ([]float64, error) {
+	all := make([]float64, len(words))
+	for i, word := range words {
+		x, err := strconv.ParseFloat(word, 64)
+		if all[i] = x; err != nil || math.IsNaN(x) || x < 0 || x > 1e9 {
+			return nil, errSyntax
+		}
+	}
+	if len(all) != count {
+		return nil, errSyntax
+	}
+	return all, nil
+}
+
+func seconds(x float64) time.Duration { return time.Duration(x * float64(time.Second)) }
+
+func (g *gtp) timeSettings(rest string) error {
+	n, err := numbers(strings.Fields(rest), 3)
+	if err != nil {
+		return err
+	}
+	if g.main, g.period, g.stones = seconds(n[0]), seconds(n[1]), int(n[2]); g.period > 0 && g.stones == 0 {
+		g.main, g.period = 0, 0 // GTP's way to say that there is no clock
+	}
+	g.clocks = [2]clock{{left: g.main}, {left: g.main}}
+	return nil
+}
+
+func (g *gtp) timeLeft(rest string) error {
+	colour, rest, _ := strings.Cut(rest, " ")
+	side, err := g.side(colour)
+	if err != nil {
+		return err
+	}
+	n, err := numbers(strings.Fields(rest), 2)
+	if err == nil {
+		g.clocks[side] = clock{max(seconds(n[0]), time.Millisecond), int(n[1])}
+	}
+	return err
+}

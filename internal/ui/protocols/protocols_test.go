@@ -1,0 +1,75 @@
+package protocols
+
+import (
+	"context"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/chess"
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/search"
+)
+
+// whitePasses is a position in which White has no move, and Black can end the game on c1.
+var whitePasses = "XO" + strings.Repeat("-", 62) + " O"
+
+var conversations = []struct {
+	protocol    string
+	game        *games.Game
+	said, reply string
+}{
+	{"gtp", othello.Game, "1 name\n\nboardsize 9 # no\nplay B F5\nplay b d6\nundo\nundo\nknown_command play\nx\nquit\nname",
+		`^=1 Spar\n\n\? unacceptable size\n\n= \n\n\? illegal move.*\n\n= \n\n\? cannot undo\n\n= true\n\n\? unknown command\n\n= \n\n$`},
+	{"gtp", othello.Game, "set_position " + whitePasses + "\ngenmove black\nfinal_score\nundo\ngenmove white\nplay black c1\ngenmove white",
+		`= c1\n\n= B\+64\n\n= \n\n= pass\n\n= \n\n= pass\n\n$`},
+	{"gtp", checkers.Game, "time_settings 1 0 0\ntime_left black 0 0\ngenmove black\nshowboard", `= \d+-\d+\n\n= \n(.+\n)+\n$`},
+	{"nboard", othello.Game, "nboard 2\nset depth 3\nset game (;GM[Othello]TI[5:00]B[F5//2.5];)\nmove D6/0/1\nhint 2\ngo\nping 7\nlearn\nwhat",
+		`^set myname Spar\n(search ([A-H]\d){3} \S+ 0 3\n){2}=== [A-H]\d\npong 7\nlearned\n$`},
+	{"uci", chess.Game, "uci\nisready\nposition startpos moves f2f3 e7e5 g2g4\ngo wtime 9000 btime 9000\nquit", `uciok\nreadyok\n.*score mate 1 .*pv d8h4\nbestmove d8h4\n$`},
+	{"nboard", othello.Game, "set depth 40\nhint 1\nmove f5\nping 1", `pong 1\n$`},
+	{"uci", chess.Game, "go infinite\nisready\nstop\nposition startpos moves e2e5\ngo", `(?s)readyok.*bestmove [a-h].*e2e5.*bestmove 0000\n$`},
+	{"uci", chess.Game, "position startpos moves g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8\ngo depth 1", `bestmove [a-h]`},
+}
+
+func converse(ctx context.Context, protocol string, game *games.Game, said string) (string, error) {
+	var reply strings.Builder
+	agent := must.Get(agents.Catalog{}.Load(game, "wpc", search.Options{}))
+	err := Engine{Game: game, Agent: agent, Deepest: search.MaxDepth}.Serve(ctx, protocol, strings.NewReader(said), &reply)
+	return reply.String(), err
+}
+
+func TestConversations(t *testing.T) {
+	for _, c := range conversations {
+		if reply := must.Get(converse(t.Context(), c.protocol, c.game, c.said)); !regexp.MustCompile(c.reply).MatchString(reply) {
+			t.Errorf("%q got %q", c.said, reply)
+		}
+	}
+}
+
+func TestAMoveNeverTakesTheWholeClock(t *testing.T) {
+	for _, left := range []time.Duration{time.Second, time.Hour} {
+		if took := share(left, time.Hour, 1); took <= 0 || took >= left {
+			t.Errorf("of %v it takes %v", left, took)
+		}
+	}
+}
+
+func FuzzServe(f *testing.F) {
+	for i, c := range conversations {
+		f.Add(uint8(i), c.said)
+	}
+	f.Fuzz(func(t *testing.T, n uint8, said string) {
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		defer cancel()
+		c := conversations[int(n)%len(conversations)]
+		if reply, _ := converse(ctx, c.protocol, c.game, said); c.protocol == "gtp" && !regexp.MustCompile(`^([=?](.+\n)+\n)*$`).MatchString(reply) {
+			t.Fatalf("%q is not GTP", reply)
+		}
+	})
+}

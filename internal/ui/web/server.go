@@ -1,0 +1,159 @@
+// Package web serves the page on which people play agents. The page keeps each game, and sends all its
+// moves with every request, so the server keeps nothing.
+package web
+
+import (
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/lab/runs"
+)
+
+// Site is all that a request can name.
+type Site struct {
+	Games []*games.Game
+	// Agents returns those of a game. A run's champion joins them when the run finishes.
+	Agents func(*games.Game) []*agents.Agent
+	Runs   []string // folders
+	Host   string   // the name that it listens under
+
+	Patience time.Duration // the longest that a request searches, or waits for its turn to
+	Searches int           // the most at once
+}
+
+const maxRequestBytes = 256 << 10
+
+//go:embed page
+var page embed.FS
+
+type server struct {
+	Site
+	searching chan struct{}
+}
+
+// Handler returns the site.
+func (site Site) Handler() http.Handler {
+	s, mux := &server{site, make(chan struct{}, site.Searches)}, http.NewServeMux()
+	files, _ := fs.Sub(page, "page") // it is embedded
+	mux.Handle("GET /", http.FileServerFS(files))
+	mux.HandleFunc("GET /api/site", func(w http.ResponseWriter, _ *http.Request) { send(w, http.StatusOK, s.describe()) })
+	mux.Handle("POST /api/position", endpoint(s, s.position))
+	mux.Handle("POST /api/think", endpoint(s, s.think))
+	mux.Handle("POST /api/record", endpoint(s, s.record))
+	mux.HandleFunc("GET /runs/{number}", s.report)
+	return s.guard(mux)
+}
+
+// guard keeps out other sites: their scripts by the Origin, and their names, pointed at this machine, by the Host.
+func (s *server) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if origin := r.Header.Get("Origin"); !s.isOwn(r) || origin != "" && origin != "http://"+r.Host {
+			http.Error(w, "this page is served only under its own address", http.StatusForbidden)
+			return
+		}
+		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-store")
+		r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (s *server) isOwn(r *http.Request) bool {
+	host := strings.Trim(r.Host, "[]")
+	if name, _, err := net.SplitHostPort(r.Host); err == nil {
+		host = name
+	}
+	local, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	return host == "localhost" || host != "" && strings.EqualFold(host, s.Host) || local != nil && local.IP.Equal(net.ParseIP(host))
+}
+
+func send[T any](w http.ResponseWriter, status int, reply T) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(reply) // the client may have left
+}
+
+var errBusy = errors.New("too many searches are going on: try again")
+
+// endpoint replays the game that a request gives, and has answer reply to it.
+func endpoint[T any](s *server, answer func(*http.Request, request, games.Cursor) (T, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var asked request
+		var c games.Cursor
+		var reply T
+		err := json.NewDecoder(r.Body).Decode(&asked)
+		if err == nil {
+			c, err = s.replay(asked)
+		}
+		if err == nil {
+			reply, err = answer(r, asked, c)
+		}
+		status := http.StatusBadRequest
+		if _, large := errors.AsType[*http.MaxBytesError](err); large {
+			status = http.StatusRequestEntityTooLarge
+		} else if errors.Is(err, errBusy) {
+			status = http.StatusServiceUnavailable
+		}
+		if err != nil {
+			send(w, status, map[string]string{"error": err.Error()})
+		} else {
+			send(w, http.StatusOK, reply)
+		}
+	})
+}
+
+// report draws a run as it stands. Until it has finished, the page loads itself again.
+func (s *server) report(w http.ResponseWriter, r *http.Request) {
+	number, err := strconv.Atoi(r.PathValue("number"))
+	if err != nil || number < 1 || number > len(s.Runs) {
+		http.NotFound(w, r)
+		return
+	}
+	html, finished, err := s.drawRun(s.Runs[number-1])
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	if !finished {
+		w.Header().Set("Refresh", "3")
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, _ = w.Write(html) // the client may have left
+}
+
+func (s *server) drawRun(dir string) (html []byte, finished bool, err error) {
+	run, err := runs.Read(dir)
+	if err != nil {
+		return nil, false, err
+	}
+	game, err := s.game(run.Info.Game)
+	if err != nil {
+		return nil, false, err
+	}
+	report, err := run.Page(game)
+	if err != nil {
+		return nil, false, err
+	}
+	html, err = report.HTML()
+	return html, run.Summary != nil, err
+}
+
+func (s *server) game(name string) (*games.Game, error) {
+	for _, game := range s.Games {
+		if game.Name() == name {
+			return game, nil
+		}
+	}
+	return nil, fmt.Errorf("there is no game %.40q here", name)
+}
