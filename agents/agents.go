@@ -1,4 +1,4 @@
-// Package agents turns a name or a file, with options, into players.
+// Package agents turns a name or a file, with options, into players and analyzers.
 package agents
 
 import (
@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/formats/league"
 	"github.com/spar/spar/internal/play/book"
 	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/models"
@@ -29,21 +30,25 @@ type Agent struct {
 	// Watch, if set, hears of each depth that its searcher completes.
 	Watch func(search.Analysis)
 
-	known           string // its name in the catalog
-	league          []byte // its file, if it is a League player
-	negates, tables bool
-	blind           bool
-	book            *book.Book
-	solveFrom       int             // the moves left at which the solver takes over
-	engine          *engines.Engine // in place of an Evaluator or a Player
-	patience        time.Duration   // with the engine
+	known  string          // its name in the catalog
+	league []byte          // its file, if it is a League player
+	engine *engines.Engine // in place of an Evaluator or a Player
+	extra  extraOptions
+}
+
+// extraOptions are the options that a search does not take. They are plain data, and are packed as they are.
+type extraOptions struct {
+	Negates, Tables, Blind bool
+	Book                   *book.Book
+	SolveFrom              int           // the moves left at which the solver takes over
+	Timeout                time.Duration // of an engine's answer
 }
 
 var errIncomplete = errors.New("it needs either an Evaluator or a Player")
 
 const (
-	defaultDepth    = 2
-	defaultPatience = 30 * time.Second
+	defaultDepth   = 2
+	defaultTimeout = 30 * time.Second
 )
 
 // FromModel returns the agent that searches with a model as deep as it was trained to.
@@ -55,7 +60,28 @@ func FromModel(game *games.Game, name string, model *models.Model) (*Agent, erro
 	return &Agent{Name: name, Options: search.Options{Depth: model.Depth}, Evaluator: evaluator, Model: model}, nil
 }
 
+// Analyzes reports whether the agent puts a value on moves, and so has an analyzer.
+func (a *Agent) Analyzes() bool { return a.hasEvaluator() }
+
+// Searches reports whether the agent looks ahead within the limits of its Options.
+func (a *Agent) Searches() bool { return a.hasEvaluator() && !a.extra.Blind }
+
+// Value returns a score from the agent's search as it is shown to people.
+func (a *Agent) Value(score search.Score) float64 { return score.Value(a.Evaluator) }
+
+func (a *Agent) hasEvaluator() bool { return a.Evaluator != nil }
+
+func (a *Agent) isEngine() bool { return a.engine != nil }
+
+func (a *Agent) isLeague() bool {
+	_, is := a.Evaluator.(league.Player)
+	return is
+}
+
+// hasClock reports whether the agent can be told how long to think. Of the protocols, only UCI has a way to.
+func (a *Agent) hasClock() bool { return a.Searches() || a.isEngine() && a.engine.Protocol == "uci" }
+
 // hasDepth reports whether the agent can be told how deep to search. GTP has no way to.
 func (a *Agent) hasDepth() bool {
-	return searches(a) || a.engine != nil && a.engine.Protocol != "gtp"
+	return a.Searches() || a.isEngine() && a.engine.Protocol != "gtp"
 }

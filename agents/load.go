@@ -67,7 +67,7 @@ func (c Catalog) Load(game *games.Game, spec string, defaults search.Options) (*
 	if agent.hasDepth() {
 		agent.Depth = cmp.Or(defaults.Depth, agent.Depth, defaultDepth)
 	}
-	if agent.Evaluator != nil {
+	if agent.Searches() {
 		agent.SecondBest = cmp.Or(defaults.SecondBest, agent.SecondBest)
 	}
 	if err := (loading{agent, game}).apply(options, defaults.Depth > 0); err != nil {
@@ -90,7 +90,7 @@ func (c Catalog) File(name string) string {
 func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
 	if create := c.all()[name]; create != nil {
 		agent, err := create(game)
-		if err == nil && agent.engine == nil && (agent.Evaluator == nil) == (agent.Player == nil) {
+		if err == nil && !agent.isEngine() && agent.hasEvaluator() == (agent.Player != nil) {
 			err = errIncomplete
 		}
 		if err != nil {

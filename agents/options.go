@@ -28,28 +28,61 @@ type loading struct {
 type option struct {
 	applies func(*Agent) bool
 	set     func(a loading, value string) error
+	// playOnly says that it changes how the agent picks its move, and not what it makes of a position.
+	playOnly bool
 }
 
-func always(*Agent) bool      { return true }
-func evaluates(a *Agent) bool { return a.Evaluator != nil }
-func searches(a *Agent) bool  { return evaluates(a) && !a.blind }
-func isEngine(a *Agent) bool  { return a.engine != nil }
-func hasClock(a *Agent) bool  { return searches(a) || isEngine(a) && a.engine.Protocol == "uci" }
+func always(*Agent) bool { return true }
 
+// options is the one list of what may follow an agent's name. Each sets a field of the agent's
+// search.Options or extraOptions, which is all that it takes to reach a cluster's workers too.
 var options = map[string]option{
-	"depth":       {(*Agent).hasDepth, func(a loading, value string) error { return parseCount(&a.Depth, value, 1, search.MaxDepth) }},
-	"second-best": {searches, func(a loading, value string) error { return parseChance(&a.SecondBest, value) }},
-	"epsilon":     {always, func(a loading, value string) error { return parseChance(&a.Epsilon, value) }},
-	"time":        {hasClock, func(a loading, value string) error { return parseTime(&a.Time, value) }},
-	"nodes":       {searches, func(a loading, value string) error { return parseCount(&a.Nodes, value, 1, math.MaxInt32) }},
-	"hash":        {searches, func(a loading, value string) error { return parseCount(&a.Table, value, 1, search.MaxTable) }},
-	"solve":       {always, func(a loading, value string) error { return parseCount(&a.solveFrom, value, 0, search.MaxDepth) }},
-	"timeout":     {isEngine, func(a loading, value string) error { return parseTime(&a.patience, value) }},
-	"quiescence":  {searches, loading.setQuiescence},
-	"tables":      {evaluates, loading.setTables},
-	"blind":       {evaluates, func(a loading, value string) error { return parseSwitch(&a.blind, value) }},
-	"white":       {isLeague, loading.setWhite},
-	"book":        {always, loading.setBook},
+	"depth": {
+		applies: (*Agent).hasDepth,
+		set:     func(a loading, text string) error { return parseCount(&a.Depth, text, 1, search.MaxDepth) },
+	},
+	"time": {
+		applies: (*Agent).hasClock,
+		set:     func(a loading, text string) error { return parseTime(&a.Time, text) },
+	},
+	"nodes": {
+		applies: (*Agent).Searches,
+		set:     func(a loading, text string) error { return parseCount(&a.Nodes, text, 1, math.MaxInt32) },
+	},
+	"hash": {
+		applies: (*Agent).Searches,
+		set:     func(a loading, text string) error { return parseCount(&a.Table, text, 1, search.MaxTable) },
+	},
+	"quiescence": {applies: (*Agent).Searches, set: loading.setQuiescence},
+	"tables": {
+		applies: (*Agent).hasEvaluator,
+		set:     func(a loading, text string) error { return parseSwitch(&a.extra.Tables, text) },
+	},
+	"blind": {
+		applies: (*Agent).hasEvaluator,
+		set:     func(a loading, text string) error { return parseSwitch(&a.extra.Blind, text) },
+	},
+	"white": {applies: (*Agent).isLeague, set: loading.setWhite},
+	"timeout": {
+		applies: (*Agent).isEngine,
+		set:     func(a loading, text string) error { return parseTime(&a.extra.Timeout, text) },
+	},
+	"second-best": {
+		applies:  (*Agent).Searches,
+		set:      func(a loading, text string) error { return parseChance(&a.SecondBest, text) },
+		playOnly: true,
+	},
+	"epsilon": {
+		applies:  always,
+		set:      func(a loading, text string) error { return parseChance(&a.Epsilon, text) },
+		playOnly: true,
+	},
+	"solve": {
+		applies:  always,
+		set:      func(a loading, text string) error { return parseCount(&a.extra.SolveFrom, text, 0, search.MaxDepth) },
+		playOnly: true,
+	},
+	"book": {applies: always, set: loading.setBook, playOnly: true},
 }
 
 // Has reports whether an option would have an effect on the agent.
@@ -58,42 +91,47 @@ func (a *Agent) Has(option string) bool {
 	return known && o.applies(a)
 }
 
+// PlayOnly reports whether an option changes an agent's player, but not its analyzer.
+func PlayOnly(option string) bool { return options[option].playOnly }
+
 func (a loading) setQuiescence(value string) error {
-	if err := parseSwitch(&a.Quiescence, value); err != nil || !a.Quiescence || a.game.HasCaptures() {
+	if err := parseSwitch(&a.Quiescence, value); err != nil {
 		return err
 	}
-	return fmt.Errorf("%s has no captures to follow", a.game.Name())
-}
-
-func (a loading) setTables(value string) error {
-	var wanted bool
-	if err := parseSwitch(&wanted, value); err != nil || !wanted {
-		return err
+	if a.Quiescence && !a.game.HasCaptures() {
+		return fmt.Errorf("%s has no captures to follow", a.game.Name())
 	}
-	table, err := tablebase.Get(context.Background(), a.game, func(int, int, string) {})
-	if err == nil {
-		a.Evaluator, a.tables = table.Over(a.Evaluator), true
-	}
-	return err
-}
-
-func isLeague(a *Agent) bool {
-	_, is := a.Evaluator.(league.Player)
-	return is
+	return nil
 }
 
 func (a loading) setWhite(value string) error {
-	player, _ := a.Evaluator.(league.Player)
-	if player.Negates = value == "negate"; !player.Negates && value != "swap" {
+	if value != "swap" && value != "negate" {
 		return mustBe("swap or negate")
 	}
-	a.Evaluator, a.negates = player, player.Negates
+	a.extra.Negates = value == "negate"
 	return nil
 }
 
 func (a loading) setBook(path string) (err error) {
-	a.book, err = book.Load(a.game, path)
+	a.extra.Book, err = book.Load(a.game, path)
 	return err
+}
+
+// adaptEvaluator carries out the options that change the evaluator, once they are all set.
+func (a loading) adaptEvaluator() error {
+	if player, is := a.Evaluator.(league.Player); is {
+		player.Negates = a.extra.Negates
+		a.Evaluator = player
+	}
+	if !a.extra.Tables || !a.hasEvaluator() {
+		return nil
+	}
+	table, err := tablebase.Get(context.Background(), a.game, func(int, int, string) {})
+	if err != nil {
+		return fmt.Errorf("tables=true: %w", err)
+	}
+	a.Evaluator = table.Over(a.Evaluator)
+	return nil
 }
 
 // mustBe says what a value has to be.
@@ -102,9 +140,10 @@ type mustBe string
 func (m mustBe) Error() string { return string(m) }
 
 func parseSwitch(on *bool, value string) error {
-	if *on = value == "true"; !*on && value != "false" {
+	if value != "true" && value != "false" {
 		return mustBe("true or false")
 	}
+	*on = value == "true"
 	return nil
 }
 
@@ -148,14 +187,14 @@ func (a loading) apply(text string, hasDepth bool) error {
 		}
 		hasDepth = hasDepth || key == "depth"
 	}
-	kind.blind = a.blind
 	for key := range names.Options(text) {
-		if !kind.Has(key) {
-			return fmt.Errorf("%s has no effect beside blind=true, which looks one ply ahead with no search: drop one of the two", key)
+		if !a.Has(key) {
+			return fmt.Errorf("%s has no effect beside blind=true, which looks one ply ahead with no search: "+
+				"drop one of the two", key)
 		}
 	}
 	if !hasDepth && (a.Time > 0 || a.Nodes > 0) {
 		a.Depth = search.MaxDepth
 	}
-	return nil
+	return a.adaptEvaluator()
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/formats/league"
-	"github.com/spar/spar/internal/play/book"
 	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
@@ -18,20 +17,17 @@ type packed struct {
 	Known  string // its name in the catalog
 	Model  *models.Model
 	League []byte
-
-	Negates, Tables, Blind bool
-	SolveFrom              int
-	Book                   *book.Book
+	Extra  extraOptions
 }
 
 var packer codec[packed]
 
 // Pack returns all that [Catalog.Unpack] needs to make the same agent on another machine.
 func (a *Agent) Pack() ([]byte, error) {
-	if a.engine != nil {
+	if a.isEngine() {
 		return nil, fmt.Errorf("%q is an outside engine, which runs only on this machine", a.Name)
 	}
-	p := packed{a.Name, a.Options, a.known, a.Model, a.league, a.negates, a.tables, a.blind, a.solveFrom, a.book}
+	p := packed{Name: a.Name, Options: a.Options, Known: a.known, Model: a.Model, League: a.league, Extra: a.extra}
 	if p.Known == "" && p.Model == nil && p.League == nil {
 		return nil, fmt.Errorf("%q has neither a model nor a name in a catalog", a.Name)
 	}
@@ -50,24 +46,22 @@ func (c Catalog) Unpack(game *games.Game, data []byte) (a *Agent, err error) {
 	case p.League != nil:
 		var player league.Player
 		player, err = league.Parse(game, p.League)
-		player.Negates = p.Negates
 		a = &Agent{Evaluator: player}
 	case c.all()[p.Known] == nil || engines.Is(p.Known):
 		err = fmt.Errorf("this program has no agent %.80q", p.Known)
 	default:
 		a, err = c.find(game, p.Known)
 	}
-	if err == nil && p.Book != nil {
-		err = p.Book.Open(game)
-	}
-	if err == nil && p.Tables && a.Evaluator != nil {
-		err = loading{a, game}.setTables("true")
+	if err == nil && p.Extra.Book != nil {
+		err = p.Extra.Book.Open(game)
 	}
 	if err != nil {
 		return nil, err
 	}
 	p.Table = min(max(p.Table, 0), search.MaxTable)
-	a.Name, a.Options, a.solveFrom, a.book = p.Name, p.Options, p.SolveFrom, p.Book
-	a.blind = p.Blind && a.Evaluator != nil
+	a.Name, a.Options, a.extra = p.Name, p.Options, p.Extra
+	if err := (loading{a, game}).adaptEvaluator(); err != nil {
+		return nil, err
+	}
 	return a, nil
 }

@@ -11,35 +11,61 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/play/engines"
-	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
 )
 
-// NewPlayer returns a player for one game.
-func (a *Agent) NewPlayer(seed uint64) search.Player {
+// searcher plays and analyzes.
+type searcher interface {
+	search.Player
+	search.Analyzer
+}
+
+// newSearcher is the one place that picks a search for an agent that [Agent.Analyzes].
+func (a *Agent) newSearcher(seed uint64) searcher {
+	if a.extra.Blind {
+		return search.NewBlind(a.Evaluator, seed)
+	}
 	options := a.Options
 	options.Depth = cmp.Or(options.Depth, defaultDepth)
+	s := search.New(a.Evaluator, options, seed)
+	s.Watch = a.Watch
+	return s
+}
+
+// NewAnalyzer returns the search that the agent plays by, without its noise, book or solver. It
+// fails unless the agent [Agent.Analyzes].
+func (a *Agent) NewAnalyzer() (search.Analyzer, error) {
+	if !a.Analyzes() {
+		return nil, fmt.Errorf("%s puts no value on positions: name wpc or a learned agent", a.Name)
+	}
+	return a.newSearcher(0), nil
+}
+
+// NewPlayer returns a player for one game.
+func (a *Agent) NewPlayer(seed uint64) search.Player {
 	var player search.Player
 	switch {
-	case a.blind:
-		player = opponents.Blind(a.Evaluator, seed)
-	case a.Evaluator != nil:
-		searcher := search.New(a.Evaluator, options, seed)
-		if searcher.Watch = a.Watch; a.book == nil && a.solveFrom == 0 {
-			return searcher
-		}
-		player, options.Epsilon = searcher, 0 // which the searcher applies
-	case a.engine != nil:
-		player = a.engine.NewPlayer(engines.Limits{Depth: options.Depth, Time: a.Time, Patience: cmp.Or(a.patience, defaultPatience+a.Time)})
+	case a.Analyzes():
+		player = a.newSearcher(seed)
+	case a.isEngine():
+		player = a.engine.NewPlayer(engines.Limits{
+			Depth:   cmp.Or(a.Depth, defaultDepth),
+			Time:    a.Time,
+			Timeout: cmp.Or(a.extra.Timeout, defaultTimeout+a.Time),
+		})
 	case a.Player != nil:
 		player = a.Player(seed)
 	default:
 		return failing{fmt.Errorf("agent %q: %w", a.Name, errIncomplete)}
 	}
-	if options.Epsilon == 0 && a.book == nil && a.solveFrom == 0 {
+	epsilon := a.Epsilon
+	if a.Searches() {
+		epsilon = 0 // a search makes its own random moves
+	}
+	if epsilon == 0 && a.extra.Book == nil && a.extra.SolveFrom == 0 {
 		return player
 	}
-	return &advised{player, a, options.Epsilon, random.New(seed, random.Players)}
+	return &advised{player: player, agent: a, epsilon: epsilon, rng: random.New(seed, random.Players)}
 }
 
 // Choose returns one move, by a player that lasts just for that.
@@ -73,12 +99,12 @@ func (p *advised) Move(ctx context.Context, c games.Cursor) (games.Move, error) 
 	if len(moves) > 0 && p.rng.Happens(p.epsilon) {
 		return moves[p.rng.IntN(len(moves))], nil
 	}
-	if p.agent.book != nil {
-		if m, found := p.agent.book.Choose(c, p.rng); found {
+	if book := p.agent.extra.Book; book != nil {
+		if m, found := book.Choose(c, p.rng); found {
 			return m, nil
 		}
 	}
-	if len(moves) < 2 || c.Left() > p.agent.solveFrom {
+	if len(moves) < 2 || c.Left() > p.agent.extra.SolveFrom {
 		return p.player.Move(ctx, c)
 	}
 	return search.SolveOrMove(ctx, c, p.player, p.agent.Options)

@@ -21,7 +21,12 @@ func (p *program) agent(c *urfave.Context, game *games.Game, spec string) (*agen
 	if err := p.tablesFor(c, game, spec); err != nil {
 		return nil, err
 	}
-	agent, err := p.agents.Load(game, spec, search.Options{Depth: get[int](c, "depth"), SecondBest: get[float64](c, "second-best"), Epsilon: get[float64](c, "epsilon")})
+	defaults := search.Options{
+		Depth:      get[int](c, "depth"),
+		SecondBest: get[float64](c, "second-best"),
+		Epsilon:    get[float64](c, "epsilon"),
+	}
+	agent, err := p.agents.Load(game, spec, defaults)
 	return agent, refused(err)
 }
 
@@ -80,21 +85,20 @@ func (p *program) table(ctx context.Context, game *games.Game) (*tablebase.Table
 	return tablebase.Get(ctx, game, progress.show)
 }
 
-// playingOptions change how an agent picks its move, and not what it makes of a position.
-var playingOptions = []string{"epsilon", "second-best", "book", "solve", "blind"}
-
 // searchingAgent is agent for one that values positions, and does not play.
 func (p *program) searchingAgent(c *urfave.Context, game *games.Game, spec string) (*agents.Agent, error) {
 	agent, err := p.agent(c, game, spec)
 	if err != nil {
 		return nil, err
 	}
-	if agent.Evaluator == nil {
-		return nil, wrongCall{fmt.Errorf("%s puts no value on positions: name wpc or a learned agent", agent.Name)}
+	if _, err := agent.NewAnalyzer(); err != nil {
+		return nil, wrongCall{err}
 	}
-	for _, option := range playingOptions {
-		if names.Option(spec, option) != "" {
-			return nil, wrongCall{fmt.Errorf("the option %s has no effect on %s: it needs a command that plays, such as match", option, c.Command.Name)}
+	_, options := names.Split(spec)
+	for option := range names.Options(options) {
+		if agents.PlayOnly(option) {
+			return nil, wrongCall{fmt.Errorf("the option %s has no effect on %s: it needs a command that plays, such as match",
+				option, c.Command.Name)}
 		}
 	}
 	return agent, p.checkAgentFlags(c, agent)

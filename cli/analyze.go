@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -36,21 +35,27 @@ func (p *program) analyze(c *urfave.Context) error {
 	if err != nil {
 		return err
 	}
-	searcher, progress := search.New(agent.Evaluator, agent.Options, 0), p.newMeter()
-	searcher.Watch = func(a search.Analysis) {
+	progress := p.newMeter()
+	agent.Watch = func(a search.Analysis) {
 		progress.count(fmt.Sprintf("depth %d, %s nodes, best %s", a.Depth, grouped(a.Nodes), cursor.MoveText(a.Lines[0].Move)))
 	}
-	found, err := searcher.Analyze(c.Context, cursor)
-	if progress.close(); err != nil {
+	analyzer, err := agent.NewAnalyzer()
+	if err != nil {
+		return err
+	}
+	found, err := analyzer.Analyze(c.Context, cursor)
+	progress.close()
+	if err != nil {
 		return err
 	}
 	r := analysis{
 		Turn: game.SideName(cursor.Turn()), Depth: found.Depth, Nodes: found.Nodes, Seconds: found.Elapsed.Seconds(),
-		Static: searcher.Static(cursor).Value(agent.Evaluator), Moves: []moveValue{}, cursor: cursor,
+		Static: agent.Value(analyzer.Static(cursor)), Moves: []moveValue{}, cursor: cursor,
 	}
 	for _, line := range found.Lines {
 		texts := display.Line(cursor, line, games.Cursor.MoveText)
-		r.Moves = append(r.Moves, moveValue{texts[0], line.Score.Value(agent.Evaluator), texts, worth(line.Score, agent.Evaluator)})
+		value := agent.Value(line.Score)
+		r.Moves = append(r.Moves, moveValue{Move: texts[0], Value: value, Line: texts, shown: worth(line.Score, value)})
 	}
 	if len(r.Moves) > 0 {
 		r.Best = &r.Moves[0].Move
@@ -89,13 +94,21 @@ func (r analysis) describe(w io.Writer) {
 	fmt.Fprintf(w, "\n%s\n", effort(r.Nodes, r.Seconds))
 }
 
-// worth writes a score for people.
-func worth(score search.Score, e search.Evaluator) string {
+// worth writes a score and its value for people.
+func worth(score search.Score, value float64) string {
+	const (
+		won     = 1e9 // the value of a win, less its plies
+		decided = 1e8 // no evaluation is as large, so a value beyond it comes from an endgame table
+	)
+	verb := "wins"
+	if value < 0 {
+		verb = "loses"
+	}
 	if outcome, plies, _ := score.Outcome(); outcome != 0 {
-		return fmt.Sprintf("%s at ply %d", [...]string{"loses", "", "wins"}[outcome+1], plies)
+		return fmt.Sprintf("%s at ply %d", verb, plies)
 	}
-	if value := score.Value(e); math.Abs(value) > 1e8 {
-		return fmt.Sprintf("%s %.0f plies past the search, by the table", [...]string{"loses", "", "wins"}[cmp.Compare(value, 0)+1], 1e9-math.Abs(value))
+	if math.Abs(value) > decided {
+		return fmt.Sprintf("%s %.0f plies past the search, by the table", verb, won-math.Abs(value))
 	}
-	return fmt.Sprintf("%+.4f", score.Value(e))
+	return fmt.Sprintf("%+.4f", value)
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/formats/records"
 	"github.com/spar/spar/internal/play/book"
-	"github.com/spar/spar/search"
 )
 
 func (p *program) bookCommand() *urfave.Command {
@@ -102,9 +101,13 @@ func (p *program) bookFromSearch(c *urfave.Context, game *games.Game) (*book.Boo
 	if err != nil {
 		return nil, err
 	}
+	analyzer, err := agent.NewAnalyzer()
+	if err != nil {
+		return nil, err
+	}
 	progress := p.newMeter()
 	defer progress.close()
-	return book.FromSearch(c.Context, game, search.New(agent.Evaluator, agent.Options, 0), get[int](c, "plies"), get[int](c, "width"),
+	return book.FromSearch(c.Context, game, analyzer, get[int](c, "plies"), get[int](c, "width"),
 		func(positions int) { progress.count(grouped(positions) + " positions") })
 }
 

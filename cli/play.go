@@ -84,7 +84,7 @@ func (s *sitting) obey(ctx context.Context, line string) error {
 		s.say("Type a move, or undo, hint or quit.")
 	case "hint":
 		adviser := *s.agent
-		if adviser.Evaluator == nil {
+		if !adviser.Analyzes() {
 			adviser = agents.Agent{Evaluator: opponents.WPC(s.Game())}
 		}
 		adviser.SecondBest, adviser.Epsilon = 0, 0

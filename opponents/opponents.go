@@ -27,43 +27,6 @@ func (r rng) Move(_ context.Context, c games.Cursor) (games.Move, error) {
 	return moves[r.stream.IntN(len(moves))], nil
 }
 
-// Blind returns a player that picks the move whose position an evaluator likes best, with ties drawn
-// by lot. Unlike a searcher it does not see the end of a game, which is how the Othello League plays.
-func Blind(e search.Evaluator, seed uint64) search.Player {
-	return &blind{evaluator: e, stream: random.New(seed)}
-}
-
-type blind struct {
-	evaluator search.Evaluator
-	stream    *random.Stream
-	values    []float32
-}
-
-func (p *blind) Move(_ context.Context, c games.Cursor) (games.Move, error) {
-	if len(c.Moves()) == 0 {
-		return 0, errOver
-	}
-	children := c.Children()
-	p.values = slices.Grow(p.values[:0], children.Stride())[:children.Stride()]
-	p.evaluator.Evaluate(children, p.values)
-	for _, e := range children.Exceptions() {
-		if children.At(e.Index).Turn() == c.Turn() {
-			p.values[e.Index] *= -1
-		}
-	}
-	best, ties := 0, 0
-	for i, value := range p.values[:children.Len()] {
-		if value < p.values[best] {
-			best, ties = i, 1
-		} else if value == p.values[best] {
-			if ties++; p.stream.IntN(ties) == 0 {
-				best = i
-			}
-		}
-	}
-	return c.Moves()[best], nil
-}
-
 // WPC returns the weighted piece counter of a game: the Worth of the mover's pieces less that of the
 // opponent's. If the game gives no Worth, it is the game's margin.
 func WPC(game *games.Game) search.Evaluator {

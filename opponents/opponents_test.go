@@ -52,7 +52,7 @@ func TestBlindPlaysTheBestValueWhereASearcherSeesAWin(t *testing.T) {
 				values[m], ends = value[0], ends || len(c.Moves()) == 0
 				c.Pop()
 			}
-			blind := must.Get(opponents.Blind(wpc, seed).Move(t.Context(), c))
+			blind := must.Get(search.NewBlind(wpc, seed).Move(t.Context(), c))
 			if values[blind] != slices.Min(slices.Collect(maps.Values(values))) {
 				t.Fatalf("in %s it played %s, of %v", c.Text(), c.MoveText(blind), values)
 			}

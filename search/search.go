@@ -40,6 +40,17 @@ type Player interface {
 	Move(ctx context.Context, c games.Cursor) (games.Move, error)
 }
 
+// Analyzer says what positions and moves are worth to the side to move. It serves one goroutine, and
+// leaves the cursor where it was.
+type Analyzer interface {
+	// Analyze returns every legal move with its score, the best first.
+	Analyze(ctx context.Context, c games.Cursor) (Analysis, error)
+	// Score returns the score of the position, which takes less work than that of every move.
+	Score(ctx context.Context, c games.Cursor) (Score, error)
+	// Static returns the score of the position without looking ahead.
+	Static(c games.Cursor) Score
+}
+
 // MaxDepth is the deepest search.
 const MaxDepth = 64
 

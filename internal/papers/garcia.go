@@ -162,12 +162,16 @@ func (t *trial) garciaMoves(ctx context.Context, models garciaModels) error {
 			if err != nil {
 				return err
 			}
-			analysis, err := search.New(agent.Evaluator, agent.Options, 0).Analyze(ctx, c)
+			analyzer, err := agent.NewAnalyzer()
+			if err != nil {
+				return err
+			}
+			analysis, err := analyzer.Analyze(ctx, c)
 			if err != nil {
 				return err
 			}
 			for _, line := range analysis.Lines {
-				table.Rows[first+slices.Index(c.Moves(), line.Move)][2+column] = report.Number("%+.3f", line.Score.Value(agent.Evaluator))
+				table.Rows[first+slices.Index(c.Moves(), line.Move)][2+column] = report.Number("%+.3f", agent.Value(line.Score))
 			}
 		}
 	}

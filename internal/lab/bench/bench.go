@@ -83,7 +83,13 @@ func Fingerprint(ctx context.Context, game *games.Game, match arena.Match) (hash
 		for range (n + 1) * len(c.History()) / 20 {
 			c.Pop()
 		}
-		analysis, err := search.New(match.A.Evaluator, search.Options{Depth: 1 + n%4}, 0).Analyze(ctx, c)
+		agent := *match.A
+		agent.Options = search.Options{Depth: 1 + n%4}
+		analyzer, err := agent.NewAnalyzer()
+		if err != nil {
+			return 0, err
+		}
+		analysis, err := analyzer.Analyze(ctx, c)
 		if err != nil {
 			return 0, err
 		}

@@ -50,9 +50,9 @@ func FromRecords(ctx context.Context, game *games.Game, all iter.Seq[records.Rec
 	return &d.Book, nil
 }
 
-// FromSearch returns the book of a searcher's best moves, for either side, against each of the
+// FromSearch returns the book of an analyzer's best moves, for either side, against each of the
 // opponent's best few.
-func FromSearch(ctx context.Context, game *games.Game, searcher *search.Searcher, plies, width int, progress func(positions int)) (*Book, error) {
+func FromSearch(ctx context.Context, game *games.Game, analyzer search.Analyzer, plies, width int, progress func(positions int)) (*Book, error) {
 	c, spare, d := game.NewCursor(), game.NewCursor(), newDraft(game)
 	seen := map[[3]uint64]bool{}
 	var grow func(side games.Side) error
@@ -62,7 +62,7 @@ func FromSearch(ctx context.Context, game *games.Game, searcher *search.Searcher
 			return nil
 		}
 		seen[key] = true
-		analysis, err := searcher.Analyze(ctx, c)
+		analysis, err := analyzer.Analyze(ctx, c)
 		if err != nil {
 			return err
 		}

@@ -15,9 +15,9 @@ import (
 
 // Limits say how long an engine thinks, and how long it is waited for.
 type Limits struct {
-	Depth    int
-	Time     time.Duration // over UCI
-	Patience time.Duration
+	Depth   int
+	Time    time.Duration // over UCI
+	Timeout time.Duration
 }
 
 // dialogue is one game's conversation in a protocol.
@@ -104,7 +104,8 @@ func (p *Player) Move(ctx context.Context, c games.Cursor) (m games.Move, err er
 			return 0, fmt.Errorf("the engine cannot be started: %w", err)
 		}
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, p.limits.Patience, fmt.Errorf("it gave no answer in %v: if it is only slow, raise the option timeout", p.limits.Patience))
+	silent := fmt.Errorf("it gave no answer in %v: if it is only slow, raise the option timeout", p.limits.Timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, p.limits.Timeout, silent)
 	defer cancel()
 	defer p.process.watch(ctx)()
 	if p.dialogue == nil {

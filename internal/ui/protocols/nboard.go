@@ -2,17 +2,16 @@ package protocols
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/formats/display"
 	"github.com/spar/spar/internal/formats/records"
-	"github.com/spar/spar/search"
 )
 
 // nboard thinks in the background, so that the next command can stop a search that is no longer wanted.
@@ -104,16 +103,18 @@ func (n *nboard) move(text string) error {
 	return nil
 }
 
-// options returns the agent's, with the depth that was set, and no more time than the clock allows.
-func (n *nboard) options() search.Options {
-	options := n.Agent.Options
+// limited returns the agent with the depth that was set, and no more time than the clock allows.
+func (n *nboard) limited() *agents.Agent {
+	agent := *n.Agent
 	if n.clock > 0 {
-		options.Time = n.timed(share(n.clock-n.used[n.board.Turn()], 0, n.board.Left()/2+1)).Time
+		timeLeft := n.clock - n.used[n.board.Turn()]
+		ownMoves := n.board.Left()/2 + 1
+		agent.Time = n.timed(share(timeLeft, 0, ownMoves)).Time
 	}
 	if n.depth > 0 {
-		options.Depth = n.depth
+		agent.Depth = n.depth
 	}
-	return options
+	return &agent
 }
 
 func (n *nboard) answer(ctx context.Context) {
@@ -121,24 +122,24 @@ func (n *nboard) answer(ctx context.Context) {
 		n.say("=== PA")
 		return
 	}
-	agent := *n.Agent
-	agent.Options = n.options()
-	m, err := n.choose(ctx, &agent, n.position())
-	if n.complain(err); err == nil {
+	m, err := n.choose(ctx, n.limited(), n.position())
+	n.complain(err)
+	if err == nil {
 		n.say("===", records.MoveGGF(n.board, m))
 	}
 }
 
 func (n *nboard) hint(ctx context.Context, count int) {
-	if n.Agent.Evaluator == nil {
-		n.complain(errors.New("this agent puts no value on moves"))
+	analyzer, err := n.limited().NewAnalyzer()
+	if err != nil {
+		n.complain(err)
 		return
 	}
 	c := n.position()
-	analysis, err := search.New(n.Agent.Evaluator, n.options(), 0).Analyze(ctx, c)
+	analysis, err := analyzer.Analyze(ctx, c)
 	n.complain(err)
 	for _, line := range analysis.Lines[:min(count, len(analysis.Lines))] {
-		value := line.Score.Value(n.Agent.Evaluator)
+		value := n.Agent.Value(line.Score)
 		if outcome, _, margin := line.Score.Outcome(); outcome != 0 {
 			value = float64(margin)
 		}

@@ -120,7 +120,7 @@ func (u *uci) limited(words []string) *agents.Agent {
 func (u *uci) answer(ctx context.Context, agent *agents.Agent) {
 	c, text := u.position(), "0000" // UCI's word for no move
 	agent.Watch = func(a search.Analysis) {
-		score := fmt.Sprintf("cp %.0f", min(max(100*a.Lines[0].Score.Value(agent.Evaluator), -2e4), 2e4))
+		score := fmt.Sprintf("cp %.0f", min(max(100*agent.Value(a.Lines[0].Score), -2e4), 2e4))
 		if outcome, plies, _ := a.Lines[0].Score.Outcome(); outcome != 0 {
 			score = fmt.Sprint("mate ", outcome*((plies+1)/2))
 		}

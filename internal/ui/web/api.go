@@ -83,9 +83,11 @@ func viewMove(c games.Cursor, m games.Move) moveView {
 func (*server) position(_ *http.Request, _ request, c games.Cursor) (positionView, error) {
 	view := positionView{Turn: c.Turn(), Moves: []moveView{}}
 	for _, at := range games.Occupants(c) {
-		if view.Board = append(view.Board, nil); at.Owner != games.Nobody {
-			view.Board[len(view.Board)-1] = &occupant{at.Owner, at.Kind}
+		var piece *occupant
+		if at.Owner != games.Nobody {
+			piece = &occupant{Side: at.Owner, Kind: at.Kind}
 		}
+		view.Board = append(view.Board, piece)
 	}
 	for f, feature := range c.Game().Features() {
 		if len(view.Board) == 0 {
@@ -106,7 +108,7 @@ func (*server) position(_ *http.Request, _ request, c games.Cursor) (positionVie
 	return view, nil
 }
 
-type thought struct {
+type analysisView struct {
 	Move   string      `json:"move"`
 	Depth  int         `json:"depth"`
 	Values []valueView `json:"values"` // the best first
@@ -119,7 +121,7 @@ type valueView struct {
 	Plies   int     `json:"plies"`
 }
 
-func (s *server) think(r *http.Request, asked request, c games.Cursor) (t thought, err error) {
+func (s *server) think(r *http.Request, asked request, c games.Cursor) (t analysisView, err error) {
 	offered := s.Agents(c.Game())
 	i := slices.IndexFunc(offered, func(a *agents.Agent) bool { return a.Name == asked.Agent })
 	switch {
@@ -139,38 +141,47 @@ func (s *server) think(r *http.Request, asked request, c games.Cursor) (t though
 		return t, r.Context().Err()
 	}
 	agent := *offered[i]
-	if asked.Depth > 0 && agent.Evaluator != nil {
+	if asked.Depth > 0 && agent.Searches() {
 		agent.Depth = asked.Depth
 	}
-	if agent.Evaluator != nil { // it searches twice: for the values, and for its move
+	if agent.Searches() { // it searches twice: for the values, and for its move
 		agent.Time = min(cmp.Or(agent.Time, s.Patience), s.Patience/2)
 	}
 	ctx, cancel := context.WithTimeoutCause(r.Context(), s.Patience, search.ErrStop)
 	defer cancel()
-	return ponder(ctx, &agent, c, asked.Choose)
-}
-
-func ponder(ctx context.Context, agent *agents.Agent, c games.Cursor, choose bool) (thought, error) {
-	t := thought{Values: []valueView{}}
-	if agent.Evaluator != nil {
-		analysis, err := search.New(agent.Evaluator, agent.Options, 0).Analyze(ctx, c)
-		if err != nil {
-			return t, err
-		}
-		t.Depth = analysis.Depth
-		for _, line := range analysis.Lines {
-			outcome, plies, _ := line.Score.Outcome()
-			t.Values = append(t.Values, valueView{c.MoveText(line.Move), line.Score.Value(agent.Evaluator), outcome, plies})
-		}
-	}
-	if !choose {
-		return t, nil
+	found, err := analyze(ctx, &agent, c)
+	if err != nil || !asked.Choose {
+		return found, err
 	}
 	m, err := agent.Choose(ctx, c, rand.Uint64())
-	if err == nil {
-		t.Move = c.MoveText(m)
+	if err != nil {
+		return found, err
 	}
-	return t, err
+	found.Move = c.MoveText(m)
+	return found, nil
+}
+
+// analyze returns an agent's value of each move, or none if it has no analyzer.
+func analyze(ctx context.Context, agent *agents.Agent, c games.Cursor) (analysisView, error) {
+	view := analysisView{Values: []valueView{}}
+	if !agent.Analyzes() {
+		return view, nil
+	}
+	analyzer, err := agent.NewAnalyzer()
+	if err != nil {
+		return view, err
+	}
+	analysis, err := analyzer.Analyze(ctx, c)
+	if err != nil {
+		return view, err
+	}
+	view.Depth = analysis.Depth
+	for _, line := range analysis.Lines {
+		value := valueView{Move: c.MoveText(line.Move), Value: agent.Value(line.Score)}
+		value.Outcome, value.Plies, _ = line.Score.Outcome()
+		view.Values = append(view.Values, value)
+	}
+	return view, nil
 }
 
 type download struct {
@@ -179,7 +190,8 @@ type download struct {
 }
 
 func (*server) record(_ *http.Request, asked request, c games.Cursor) (download, error) {
-	record, format := records.Record{Transcript: c.Transcript(), Players: asked.Players, Event: "Spar"}, records.Usual(c.Game())
+	record := records.Record{Transcript: c.Transcript(), Players: asked.Players, Event: "Spar"}
+	format := records.Usual(c.Game())
 	if len(c.Moves()) == 0 {
 		record.Result = new(c.Result())
 	}

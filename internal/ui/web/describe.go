@@ -56,8 +56,11 @@ func (s *server) describe() siteView {
 		}
 		for _, agent := range s.Agents(game) {
 			view := agentView{Name: agent.Name}
-			if agent.Evaluator != nil {
+			switch {
+			case agent.Searches():
 				view.Depth = agent.Depth
+			case agent.Analyzes():
+				view.Depth = 1 // it is blind
 			}
 			g.Agents = append(g.Agents, view)
 		}
