@@ -21,28 +21,48 @@ const maxOpenings = 1_000_000
 
 // LoadOpenings returns the openings that spec names: "start", "random:N" for N random plies, "random"
 // for the game's usual number, "unseen" for those of them that training never draws, or a file for
-// [ReadOpenings]. After a file, ",plies=N" cuts every game there, and ",unseen" keeps the openings that
-// random training never draws. An opening that uses up the game's limit of plies is an error.
+// [ReadOpenings]. After a file, ",plies=N" cuts every game there. After a file or random plies, ",unseen" keeps
+// the openings that random training never draws. An opening that uses up the game's limit of plies is an error.
 func LoadOpenings(ctx context.Context, game *games.Game, spec string) (Openings, error) {
 	switch {
-	case spec == "start":
-		return Openings{}, nil
-	case spec == "random":
-		return RandomOpenings(game.OpeningPlies()), checkLimit(game, game.OpeningPlies())
-	case spec == names.Unseen:
-		return RandomOpenings(game.OpeningPlies()).HeldOut(), checkLimit(game, game.OpeningPlies())
 	case names.IsOpeningsFile(spec):
 		return loadFile(ctx, game, spec)
+	case spec == "start":
+		return Openings{}, nil
+	case spec == names.Unseen:
+		return loadRandom(game, "random,"+names.Unseen)
 	}
-	plies, err := strconv.Atoi(strings.TrimPrefix(spec, "random:"))
-	if err != nil || plies < 0 {
-		return Openings{}, fmt.Errorf("openings %q: N in random:N must be from 0 to %d", spec, game.MaxPlies()-1)
+	return loadRandom(game, spec)
+}
+
+func loadRandom(game *games.Game, spec string) (Openings, error) {
+	name, option, hasOption := strings.Cut(spec, ",")
+	openings := RandomOpenings(game.OpeningPlies())
+	if name != "random" {
+		number, isRandom := strings.CutPrefix(name, "random:")
+		if !isRandom {
+			return Openings{}, fmt.Errorf("openings %q: %s takes no options, but random:N and a file do", spec, name)
+		}
+		plies, err := strconv.Atoi(number)
+		if err != nil || plies < 0 {
+			return Openings{}, fmt.Errorf("openings %q: N in random:N must be from 0 to %d", spec, game.MaxPlies()-1)
+		}
+		openings = RandomOpenings(plies)
 	}
-	if err := checkLimit(game, plies); err != nil {
+	if hasOption {
+		if strings.TrimSpace(option) != names.Unseen {
+			return Openings{}, fmt.Errorf("openings %q: the only option of random openings is unseen", spec)
+		}
+		if openings.plies == 0 {
+			return Openings{}, fmt.Errorf("openings %q: the start position is never unseen: raise N in random:N", spec)
+		}
+		openings = openings.HeldOut()
+	}
+	if err := checkLimit(game, openings.plies); err != nil {
 		return Openings{}, err
 	}
-	_, err = RandomOpenings(plies).setUp(game.NewCursor(), 0, 0)
-	return RandomOpenings(plies), err
+	_, err := openings.setUp(game.NewCursor(), 0, 0)
+	return openings, err
 }
 
 // LoadTrainingOpenings is [LoadOpenings] for a learner, which must leave the unseen openings alone

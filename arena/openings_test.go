@@ -91,8 +91,26 @@ func TestTrainingDrawsNoUnseenOpeningNorItsImage(t *testing.T) {
 	})
 }
 
+func TestRandomOpeningsOfAnyLengthCanBeUnseen(t *testing.T) {
+	openings, c := must.Get(LoadOpenings(t.Context(), othello.Game, "random:4,unseen")), othello.Game.NewCursor()
+	for pair := range 50 {
+		must.Get(openings.setUp(c, 1, pair))
+		if len(c.History()) != 4 || shareOf(c) != heldOut {
+			t.Fatalf("training may draw %v, or it has not 4 plies", c.History())
+		}
+	}
+	for spec, saying := range map[string]string{
+		"random:4,unsen":  "the only option of random openings is unseen",
+		"random:0,unseen": "never unseen",
+		"start,unseen":    "start takes no options",
+	} {
+		_, err := LoadOpenings(t.Context(), othello.Game, spec)
+		must.Fail(t, err, saying)
+	}
+}
+
 func TestTrainingRefusesUnseenOpenings(t *testing.T) {
-	for _, spec := range []string{"unseen", openingsFile(t, randomLines(50)) + ",unseen"} {
+	for _, spec := range []string{"unseen", "random,unseen", "random:4,unseen", openingsFile(t, randomLines(50)) + ",unseen"} {
 		_, err := LoadTrainingOpenings(t.Context(), othello.Game, spec)
 		must.Fail(t, err, "kept for measuring")
 	}

@@ -40,10 +40,11 @@ func Option(spec, key string) string {
 
 // IsOpeningsFile reports whether some openings are written as a path.
 func IsOpeningsFile(spec string) bool {
-	return spec != "start" && spec != "random" && spec != Unseen && !strings.HasPrefix(spec, "random:")
+	name, _ := SplitOpenings(spec)
+	return name != "start" && name != "random" && name != Unseen && !strings.HasPrefix(name, "random:")
 }
 
-// Unseen names the openings that training never draws, alone or as an option of a file.
+// Unseen names the openings that training never draws, alone or as an option of others.
 const Unseen = "unseen"
 
 var openingsOptions = regexp.MustCompile(`(,\s*[A-Za-z_-]+\s*=[^,/\\]*|,\s*` + Unseen + `\s*)+$`)
