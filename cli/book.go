@@ -8,7 +8,6 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/formats/records"
 	"github.com/spar/spar/internal/play/book"
 )
@@ -19,7 +18,7 @@ func (p *program) bookCommand() *urfave.Command {
 		Usage:       "make an opening book from the games in some files, or from an agent's search",
 		Description: "Any agent plays from it with the option book, as in wpc,book=book.json.",
 		Flags: []urfave.Flag{
-			textFlag("out", "book.json", "write the book to a new `FILE`"), forceFlag(),
+			textFlag("out", "book.json", "write the book to a new `FILE`"), forceFlag("out"),
 			numberFlag("plies", 10, 1, 100, "cover the first `N` plies"),
 			numberFlag("min-games", 2, 1, 1_000_000_000, "from files, keep the moves that at least `N` games made"),
 			textFlag("agent", "", "take the best moves of `AGENT`"), depthFlag(),
@@ -35,15 +34,16 @@ func (p *program) book(c *urfave.Context) error {
 	if err != nil {
 		return err
 	}
-	build, path := p.bookFromRecords, c.String("out")
 	if err := checkBookFlags(c); err != nil {
 		return wrongCall{err}
 	}
-	if err := checkNew(c, path); err != nil {
-		return err
-	}
+	build, inputs := p.bookFromRecords, c.Args().Tail()
 	if c.IsSet("agent") {
-		build = p.bookFromSearch
+		build, inputs = p.bookFromSearch, p.agentFiles(c.String("agent"))
+	}
+	path := c.String("out")
+	if err := checkNew(c, path, inputs); err != nil {
+		return err
 	}
 	b, err := build(c, game)
 	if err != nil {
@@ -52,13 +52,13 @@ func (p *program) book(c *urfave.Context) error {
 	if len(b.Positions) == 0 {
 		return errors.New("the book would be empty: no move was made in --min-games games from the start position")
 	}
-	if err := b.Save(path); err != nil {
+	if err := b.Save(path, c.Bool("force")); err != nil {
 		return err
 	}
 	return p.print(c, bookResult{path, len(b.Positions)})
 }
 
-// checkBookFlags refuses the flags and agent options that could have no effect on the book.
+// checkBookFlags refuses the flags that could have no effect on the book.
 func checkBookFlags(c *urfave.Context) error {
 	fromAgent := c.IsSet("agent")
 	switch {
@@ -70,12 +70,6 @@ func checkBookFlags(c *urfave.Context) error {
 		return errors.New("--min-games is for a book from files of games: name those in place of --agent")
 	case c.IsSet("width") && get[int](c, "plies") == 1:
 		return errors.New("--width counts the opponent's moves that are answered, and one ply has no answer: raise --plies")
-	}
-	for _, key := range []string{"epsilon", "second-best", "book", "solve", "blind"} {
-		if names.Option(c.String("agent"), key) != "" {
-			return fmt.Errorf("%s has no effect on a book, which holds the best moves of the agent's search: "+
-				"give it to the agent that plays from the book", key)
-		}
 	}
 	return nil
 }

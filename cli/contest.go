@@ -23,10 +23,10 @@ func playFlags() []urfave.Flag {
 		numberFlag("second-best", 0.0, 0, 1, "play the second-best move with chance `P`"),
 		numberFlag("epsilon", 0.0, 0, 1, "play a random move with chance `P`"),
 		textFlag("openings", names.Unseen,
-			"begin games at openings unseen in training, at start, after random:N plies, or from a `FILE` or FILE,unseen"),
+			"begin games at openings unseen in training, at start, after random:N plies or from a `FILE`; the last two take ,unseen"),
 		numberFlag("max-plies", 0, 1, games.PlyLimit, "draw a game after `N` plies, instead of the game's own limit"),
 		textFlag("record", "", "write the games to a new `FILE`, in the format of its extension or the game's usual one"),
-		forceFlag(), seedFlag(), workersFlag(), jsonFlag(),
+		forceFlag("record"), seedFlag(), workersFlag(), jsonFlag(),
 	)
 }
 
@@ -127,10 +127,5 @@ func (p *program) play(c *urfave.Context, t *contest, total int, work func(arena
 // contestInputs returns the paths that a contest may read.
 func (p *program) contestInputs(c *urfave.Context) []string {
 	openings, _ := names.SplitOpenings(c.String("openings"))
-	inputs := []string{openings}
-	for _, spec := range c.Args().Tail() {
-		name, _ := names.Split(spec)
-		inputs = append(inputs, p.agents.File(name), names.Option(spec, "book"))
-	}
-	return inputs
+	return append(p.agentFiles(c.Args().Tail()...), openings)
 }

@@ -19,7 +19,7 @@ func (p *program) recordsCommand() *urfave.Command {
 		Usage:       "replay the games in some files, sum them up, and convert them",
 		Description: "It reads GGF and WTHOR for Othello, PDN for checkers, PGN for chess, and lists of moves for any game.",
 		Flags: []urfave.Flag{
-			textFlag("out", "", "write the legal games to a new `FILE`, in the format of its extension"), forceFlag(), jsonFlag(),
+			textFlag("out", "", "write the legal games to a new `FILE`, in the format of its extension"), forceFlag("out"), jsonFlag(),
 		},
 		Action: p.records,
 	}
@@ -64,8 +64,7 @@ func (p *program) records(c *urfave.Context) error {
 	return errors.New("there are no games to read")
 }
 
-// createRecords begins the file of games that a flag names. Without the flag it returns nil. Even --force
-// does not replace one of the inputs, whose comments and rejected games would be lost.
+// createRecords begins the file of games that a flag names. Without the flag it returns nil.
 func createRecords(c *urfave.Context, flag string, game *games.Game, inputs []string) (*records.Writer, error) {
 	if !c.IsSet(flag) {
 		if c.Bool("force") {
@@ -78,16 +77,10 @@ func createRecords(c *urfave.Context, flag string, game *games.Game, inputs []st
 	if err != nil {
 		return nil, wrongCall{err}
 	}
-	old, _ := os.Stat(path) // if there is none, it is the same as no file
-	for _, input := range inputs {
-		if info, _ := os.Stat(input); os.SameFile(info, old) {
-			return nil, wrongCall{fmt.Errorf("%s is also being read: write to another file", path)}
-		}
-	}
-	if err := checkNew(c, path); err != nil {
+	if err := checkNew(c, path, inputs); err != nil {
 		return nil, err
 	}
-	return format.NewWriter(game, path)
+	return format.NewWriter(game, path, c.Bool("force"))
 }
 
 // warnOfRejections names the games that are left out of some files, which have been found usable.

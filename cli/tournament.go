@@ -24,6 +24,9 @@ func (p *program) tournamentCommand() *urfave.Command {
 }
 
 func (p *program) tournament(c *urfave.Context) (err error) {
+	if c.Bool("force") && c.IsSet("out") && !c.IsSet("record") {
+		return wrongCall{errors.New("--force applies only to the file of --record, and never to the folder of --out: leave it out")}
+	}
 	t, err := p.contest(c)
 	if err != nil {
 		return err

@@ -110,6 +110,18 @@ func TestAStoppedContestIsTheShorterContest(t *testing.T) {
 	}
 }
 
+func TestAKilledMatchLeavesWholeGamesUnderTheNameGiven(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "games.ggf")
+	run := command(t, "spar", "match othello wpc random --games 9000000 --record", path)
+	must.Do(run.Start())
+	awaitRecords(t, filepath.Dir(path), 0)
+	must.Do(run.Process.Kill())
+	must.Fail(t, run.Wait(), "killed")
+	if read := readResult(must.Get(command(t, "spar", "records othello --json", path).Output())); read.Games == 0 {
+		t.Error("no game was kept")
+	}
+}
+
 func TestUnderNohupAMatchOutlivesAHangUp(t *testing.T) {
 	var output bytes.Buffer
 	dir := t.TempDir()

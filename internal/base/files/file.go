@@ -18,16 +18,18 @@ const (
 	outputPrefix = ".spar-out-" // of a file that the user named, which another process may be writing in a claimed folder
 )
 
-// File is a file that is being written. Its path keeps what it held until [File.Commit].
+// File is a file that is being written. [File.Commit] keeps it, and [File.Discard] leaves its path as it was.
 type File struct {
-	path      string
-	file      *os.File
-	temporary bool // or else file is a device or pipe, and takes each write at once
+	path string
+	file *os.File
+	made fs.FileInfo // of the file while it is Discard's to remove; nil for a device or pipe
 }
 
-// Create begins a file at a path that the user named. It writes through a symbolic link, and
-// straight to a path that [IsStream].
-func Create(path string) (*File, error) {
+// Create begins a file at a path that the user named. A new file has its name from the start, so that
+// nothing else takes the name meanwhile and a kill leaves what was written where the user looks for it.
+// An old file is replaced only by force, and stays until the new one is whole. Create writes through
+// a symbolic link, and straight to a path that [IsStream].
+func Create(path string, force bool) (*File, error) {
 	if stream := standardStream(path); stream != nil {
 		return &File{path: path, file: stream}, nil
 	}
@@ -42,7 +44,25 @@ func Create(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return replace(target, outputPrefix)
+	file, err := createAs(target, target)
+	if force && errors.Is(err, fs.ErrExist) {
+		return replace(target, outputPrefix)
+	}
+	return file, err
+}
+
+// createAs begins the file for a path under a name that nothing has yet.
+func createAs(path, name string) (f *File, err error) {
+	f = &File{path: path}
+	f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, f.failure(err)
+	}
+	f.made, err = f.file.Stat()
+	if err != nil {
+		return nil, errors.Join(f.failure(err), f.file.Close())
+	}
+	return f, nil
 }
 
 // IsStream reports whether a path is a device, a pipe or this process's own output, none of which
@@ -92,10 +112,9 @@ func replace(path, prefix string) (*File, error) {
 		return nil, fmt.Errorf("writing %s: it is a folder", path)
 	}
 	dir, _ := filepath.Split(path)
-	f := &File{path: path, temporary: true}
-	f.file, err = os.OpenFile(dir+prefix+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f, err := createAs(path, dir+prefix+rand.Text())
 	if err != nil {
-		return nil, f.failure(err)
+		return nil, err
 	}
 	if old != nil && old.Mode().IsRegular() {
 		_ = f.file.Chmod(old.Mode().Perm()) // some file systems have no modes
@@ -112,13 +131,18 @@ func (f *File) Write(data []byte) (int, error) {
 // Commit puts the whole file at its path, where it outlasts a power cut.
 func (f *File) Commit() error {
 	defer f.Discard()
-	if !f.temporary {
+	if f.made == nil {
 		return nil
 	}
 	if err := cmp.Or(f.file.Sync(), f.file.Close()); err != nil {
 		return f.failure(err)
 	}
-	return f.failure(Rename(f.file.Name(), f.path))
+	if f.file.Name() != f.path {
+		return f.failure(Rename(f.file.Name(), f.path))
+	}
+	f.made = nil
+	syncFolder(f.path)
+	return nil
 }
 
 // Discard leaves the path as it was. After a Commit it does nothing, so it can be deferred.
@@ -126,8 +150,9 @@ func (f *File) Discard() {
 	if f.file != os.Stdout && f.file != os.Stderr {
 		_ = f.file.Close() // it may be closed already
 	}
-	if f.temporary {
-		_ = os.Remove(f.file.Name()) // it may be gone already
+	// Another file may have been moved to the name meanwhile.
+	if there, err := os.Lstat(f.file.Name()); err == nil && os.SameFile(there, f.made) {
+		_ = os.Remove(f.file.Name()) // the failure that led here is the one to report
 	}
 }
 
@@ -147,9 +172,14 @@ func Rename(source, path string) error {
 	if err := atomic.ReplaceFile(source, path); err != nil {
 		return err
 	}
+	syncFolder(path)
+	return nil
+}
+
+// syncFolder makes a file's name outlast a power cut.
+func syncFolder(path string) {
 	dir, _ := filepath.Split(path)
 	if folder, err := os.Open(dir + "."); err == nil {
 		_, _ = folder.Sync(), folder.Close() // not every system can sync a folder
 	}
-	return nil
 }

@@ -36,7 +36,7 @@ func TestTheOldFileStaysUntilTheNewOneIsWhole(t *testing.T) {
 	dir := t.TempDir()
 	put(dir, "a", "old")
 	for _, commit := range []bool{false, true} {
-		file := must.Get(Create(filepath.Join(dir, "a")))
+		file := must.Get(Create(filepath.Join(dir, "a"), true))
 		must.Get(file.Write([]byte("new")))
 		holds(t, dir, "a", "old")
 		if commit {
@@ -50,13 +50,30 @@ func TestTheOldFileStaysUntilTheNewOneIsWhole(t *testing.T) {
 	}
 }
 
+func TestANewFileHasItsNameFromTheStart(t *testing.T) {
+	for _, force := range []bool{false, true} {
+		dir := t.TempDir()
+		file := must.Get(Create(filepath.Join(dir, "a"), force))
+		must.Get(file.Write([]byte("first")))
+		holds(t, dir, "a", "first")
+		if _, err := Create(filepath.Join(dir, "a"), false); !errors.Is(err, os.ErrExist) {
+			t.Errorf("a second writer got %v", err)
+		}
+		file.Discard()
+		if names := list(dir); len(names) != 0 {
+			t.Errorf("the folder has %v", names)
+		}
+	}
+}
+
 func TestAClaimClearsOnlyItsOwnTemporaryFiles(t *testing.T) {
 	dir := t.TempDir()
 	put(dir, lockFile, "")
 	put(dir, "metrics.csv20240101", "mine")
 	killed := must.Get(replace(filepath.Join(dir, "config.toml"), ownPrefix))
 	must.Do(killed.file.Close())
-	record := must.Get(Create(filepath.Join(dir, "games.txt")))
+	put(dir, "games.txt", "old")
+	record := must.Get(Create(filepath.Join(dir, "games.txt"), true))
 	must.Do(must.Get(Claim(dir, testLayout)).Close())
 	must.Do(record.Commit())
 	if names := list(dir); !slices.Equal(names, []string{lockFile, "games.txt", "metrics.csv20240101"}) {

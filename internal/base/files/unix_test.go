@@ -34,7 +34,7 @@ func TestOnlyAPathThatTheUserNamedIsWrittenThroughALink(t *testing.T) {
 	dir := t.TempDir()
 	link := filepath.Join(dir, "link")
 	must.Do(os.Symlink("target", link))
-	file := must.Get(Create(link))
+	file := must.Get(Create(link, false))
 	must.Get(file.Write([]byte("named")))
 	must.Do(file.Commit())
 	must.Do(Write(link, []byte("own")))
@@ -42,12 +42,26 @@ func TestOnlyAPathThatTheUserNamedIsWrittenThroughALink(t *testing.T) {
 	holds(t, dir, "link", "own")
 }
 
+func TestAFileThatTakesTheNameMeanwhileStays(t *testing.T) {
+	for _, commit := range []bool{false, true} {
+		dir := t.TempDir()
+		file := must.Get(Create(filepath.Join(dir, "a"), false))
+		must.Get(file.Write([]byte("ours")))
+		put(dir, "a", "theirs")
+		if commit {
+			must.Do(file.Commit())
+		}
+		file.Discard()
+		holds(t, dir, "a", "theirs")
+	}
+}
+
 func TestAPipeIsWrittenAndNotReplaced(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "pipe")
 	must.Do(syscall.Mkfifo(path, 0o600))
 	heard := make(chan []byte)
 	go func() { heard <- must.Get(os.ReadFile(path)) }()
-	file := must.Get(Create(path))
+	file := must.Get(Create(path, false))
 	must.Get(file.Write([]byte("moves")))
 	must.Do(file.Commit())
 	if !IsStream(path) || string(<-heard) != "moves" {

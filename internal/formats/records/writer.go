@@ -1,7 +1,6 @@
 package records
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"fmt"
@@ -26,7 +25,6 @@ type Writer struct {
 	game   *games.Game
 	format *Format
 	file   *files.File
-	buffer *bufio.Writer
 	games  int
 }
 
@@ -42,36 +40,33 @@ func FormatFor(game *games.Game, path string) (*Format, error) {
 	return format, nil
 }
 
-// NewWriter returns a writer that leaves the path as it is until [Writer.Commit].
-func (f *Format) NewWriter(game *games.Game, path string) (*Writer, error) {
-	file, err := files.Create(path)
+// NewWriter returns a writer to a file that [files.Create] begins.
+func (f *Format) NewWriter(game *games.Game, path string, force bool) (*Writer, error) {
+	file, err := files.Create(path, force)
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{game: game, format: f, file: file, buffer: bufio.NewWriter(file)}, nil
+	return &Writer{game: game, format: f, file: file}, nil
 }
 
-// Write adds a game.
+// Write adds a game in one piece, so that a kill leaves whole games.
 func (w *Writer) Write(r Record) error {
 	text, err := w.format.Text(w.game, r)
 	if err != nil {
 		return err
 	}
 	w.games++
-	_, err = w.buffer.Write(text)
+	_, err = w.file.Write(text)
 	return err
 }
 
 // Commit puts the file in its place, unless it has no games.
 func (w *Writer) Commit() error {
-	if err := w.buffer.Flush(); err != nil || w.games == 0 {
-		return err
+	if w.games == 0 {
+		return nil
 	}
 	return w.file.Commit()
 }
 
 // Discard leaves the path as it was. After a Commit it does nothing, so it can be deferred.
-func (w *Writer) Discard() {
-	_ = w.buffer.Flush() // a pipe has had its games, and must not be left with half of one
-	w.file.Discard()
-}
+func (w *Writer) Discard() { w.file.Discard() }

@@ -50,9 +50,9 @@ func stepOf(c games.Cursor, m games.Move) step {
 	return s
 }
 
-// Save writes the book to a file that the user named.
-func (b *Book) Save(path string) error {
-	file, err := files.Create(path)
+// Save writes the book to a file that the user named, as [files.Create] does.
+func (b *Book) Save(path string, force bool) error {
+	file, err := files.Create(path, force)
 	if err != nil {
 		return err
 	}
