@@ -2,107 +2,144 @@ package promises
 
 import (
 	"bytes"
-	"flag"
-	"fmt"
+	"encoding/json"
 	"go/importer"
 	"go/token"
 	"go/types"
 	"io"
 	"os"
-	"regexp"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"github.com/spar/spar/cli"
 	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/models"
 )
 
-var update = flag.Bool("update", false, "rewrite the lists and hashes in testdata")
-
-// TestNothingThatWasReleasedIsGone holds every exported name, setting, command and flag against a list that only grows.
-func TestNothingThatWasReleasedIsGone(t *testing.T) {
-	const path = "testdata/interface.txt"
-	now, released := append(exported(t), flags(t)...), strings.FieldsFunc(string(must.Get(os.ReadFile(path))), func(r rune) bool { return r == '\n' || r == '\r' })
-	for _, line := range released {
-		if !slices.Contains(now, line) {
-			t.Errorf("gone or changed: %s", line)
+// promised returns the lines of a section of the list, which is kept by hand.
+func promised(t *testing.T, section string) (lines []string) {
+	within := false
+	for line := range strings.Lines(string(read("testdata/interface.txt"))) {
+		line = strings.TrimSpace(line)
+		switch {
+		case strings.HasPrefix(line, "["):
+			within = line == "["+section+"]"
+		case within && line != "" && !strings.HasPrefix(line, "#"):
+			lines = append(lines, line)
 		}
 	}
-	all := slices.Compact(slices.Sorted(slices.Values(append(now, released...))))
-	if *update {
-		must.Do(os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o666))
-	} else if len(all) > len(released) {
-		t.Error("something new is exported: if users need it, run go test ./internal/dev/promises -update")
+	if len(lines) == 0 {
+		t.Fatalf("the list has no section %q", section)
+	}
+	return lines
+}
+
+// keeps checks that all of a section is still there. There may be more.
+func keeps(t *testing.T, section string, present []string) {
+	for _, line := range promised(t, section) {
+		if !slices.Contains(present, line) {
+			t.Errorf("gone from the %s: %s", section, line)
+		}
 	}
 }
 
-func flags(t *testing.T) (lines []string) {
+func TestThePromisedCommandsAndFlagsAreThere(t *testing.T) {
 	complete := func(words ...string) []string {
 		var out bytes.Buffer
 		cli.Run(t.Context(), append([]string{"spar", "--complete"}, words...), cli.Streams(nil, &out, &out))
 		return strings.Fields(out.String())
 	}
+	var present []string
 	for _, command := range complete("") {
-		for _, name := range append(complete(command, "-"), "") {
-			lines = append(lines, strings.TrimSpace("spar "+command+" "+name))
+		present = append(present, command)
+		for _, flag := range complete(command, "-") {
+			present = append(present, command+" "+flag)
 		}
 	}
-	return lines
+	keeps(t, "commands", present)
 }
 
-var (
-	private = regexp.MustCompile(`^(internal|cmd|examples|docs)`)
-	keyTag  = regexp.MustCompile(`(json|toml):"[^",]*`)
-)
-
-func exported(t *testing.T) (lines []string) {
-	files := map[string]string{}
-	for _, line := range list(t, "{{.ImportPath}} {{.Export}}", "-export", "./...") {
-		name, file, _ := strings.Cut(line, " ")
-		files[name] = file
-	}
-	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
-		return os.Open(files[strings.TrimPrefix(path, module)])
-	})
-	for name := range files {
-		if !private.MatchString(name) {
-			scope := must.Get(compiled.Import(module + name)).Scope()
-			for _, member := range scope.Names() {
-				lines = append(lines, describe(name, scope.Lookup(member))...)
-			}
+func TestThePromisedKeysAreThere(t *testing.T) {
+	var settings, runKeys []string
+	for learner, flags := range map[string]string{
+		"evolve": "--generations 1 --population 4 --trials 2",
+		"train":  "--rounds 1 --set round-games=4 --model linear",
+	} {
+		dir := t.TempDir()
+		spar(t, learner+" othello --depth 1 "+flags+" --out "+dir)
+		var config map[string]any
+		must.Do(toml.Unmarshal(read(dir, "config.toml"), &config))
+		for key := range config {
+			settings = append(settings, learner+" "+key)
+		}
+		var info map[string]json.RawMessage
+		must.Do(json.Unmarshal(read(dir, "run.json"), &info))
+		for key := range info {
+			runKeys = append(runKeys, key)
 		}
 	}
-	return lines
+	keeps(t, "settings", settings)
+	keeps(t, "keys of run.json", runKeys)
+	keeps(t, "keys of an agent file", jsonKeys(reflect.TypeFor[models.Model]()))
 }
 
-// describe returns a line for an object, if it is exported, and one for each of its fields and methods.
-func describe(within string, o types.Object) []string {
-	if !o.Exported() {
+// jsonKeys returns the keys that a type is written with, such as "graph" and "graph.links".
+func jsonKeys(kind reflect.Type) (keys []string) {
+	if kind.Kind() == reflect.Pointer || kind.Kind() == reflect.Slice {
+		return jsonKeys(kind.Elem())
+	}
+	if kind.Kind() != reflect.Struct {
 		return nil
 	}
-	name, kind := within+"."+o.Name(), o.Type()
-	var members []string
-	if named, _ := kind.(*types.Named); named != nil && named.Obj() == o {
-		for method := range named.Methods() {
-			members = append(members, describe(name, method)...)
+	for _, field := range reflect.VisibleFields(kind) {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if key == "" {
+			continue
 		}
-		switch kind = named.Underlying(); parts := kind.(type) {
-		case *types.Struct:
-			for i := range parts.NumFields() {
-				for _, line := range describe(name, parts.Field(i)) {
-					members = append(members, strings.TrimSpace(line+" "+strings.Replace(keyTag.FindString(parts.Tag(i)), `"`, "", 1)))
-				}
-			}
-			return append(members, name+" struct")
-		case *types.Interface:
-			if strings.Contains(kind.String(), "sealed()") { // nobody else implements it, so it may grow
-				for method := range parts.Methods() {
-					members = append(members, describe(name, method)...)
-				}
-				return append(members, name+" interface")
-			}
+		keys = append(keys, key)
+		for _, inner := range jsonKeys(field.Type) {
+			keys = append(keys, key+"."+inner)
 		}
 	}
-	return append(members, fmt.Sprint(name, " ", types.TypeString(kind, (*types.Package).Name)))
+	return keys
+}
+
+func TestThePromisedGoNamesAreThere(t *testing.T) {
+	exportFiles := map[string]string{}
+	for _, line := range list(t, "{{.ImportPath}} {{.Export}}", "-export", "-deps", "./cmd/spar") {
+		name, file, _ := strings.Cut(line, " ")
+		exportFiles[name] = file
+	}
+	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
+		return os.Open(exportFiles[strings.TrimPrefix(path, module)])
+	})
+	for _, line := range promised(t, "Go names") {
+		name, want, _ := strings.Cut(line, " ")
+		parts := strings.Split(name, ".") // the package, a name in it, and perhaps a field or method
+		object := must.Get(compiled.Import(module + parts[0])).Scope().Lookup(parts[1])
+		if object != nil && len(parts) > 2 {
+			object, _, _ = types.LookupFieldOrMethod(object.Type(), true, nil, parts[2])
+		}
+		if object == nil {
+			t.Errorf("%s is gone", name)
+		} else if got := typeOf(object); want != "" && got != want {
+			t.Errorf("%s is %s, and was promised as %s", name, got, want)
+		}
+	}
+}
+
+// typeOf returns the type of a value, or the definition of a type. A struct may gain fields, so they are left out.
+func typeOf(object types.Object) string {
+	kind := object.Type()
+	if _, isType := object.(*types.TypeName); isType {
+		kind = kind.Underlying()
+	}
+	if _, isStruct := kind.(*types.Struct); isStruct {
+		return "struct"
+	}
+	return types.TypeString(kind, (*types.Package).Name)
 }

@@ -3,6 +3,7 @@ package promises
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,8 @@ import (
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/recipes"
 )
+
+var update = flag.Bool("update", false, "rewrite the hashes in testdata")
 
 // pin holds some hashes against those in a file, or with -update writes them there. A redesign or a
 // speed-up changes none of them.
