@@ -11,6 +11,8 @@ type Game struct {
 	pieces       []Piece
 	symmetries   [][]int
 	features     []Feature
+	formats      []Format
+	protocols    []Protocol
 	maxPlies     int
 	clockLimit   int // 0 without a Clock
 	openingPlies int
@@ -31,6 +33,8 @@ func Define[P Position[P]](spec Spec[P]) *Game {
 		pieces:       spec.Pieces,
 		symmetries:   spec.Symmetries,
 		features:     spec.Features,
+		formats:      spec.Formats,
+		protocols:    spec.Protocols,
 		maxPlies:     spec.Draws.MaxPlies,
 		openingPlies: spec.OpeningPlies,
 		endingPieces: spec.Ending.Pieces,

@@ -45,6 +45,10 @@ type Spec[P Position[P]] struct {
 	Solver   Solver[P]
 	Ending   Ending[P]
 
+	// Formats and Protocols are those of other programs that can hold this game.
+	Formats   []Format
+	Protocols []Protocol
+
 	// OpeningPlies is the length of a random opening. The default is 4.
 	OpeningPlies int
 	// PerftCountsEnds makes a game that ends early count as one leaf in [Cursor.Perft].
@@ -190,5 +194,5 @@ func (s Spec[P]) check() error {
 			return fmt.Errorf("its feature %q needs a name of its own and a positive Scale", feature.Name)
 		}
 	}
-	return nil
+	return s.checkDeclared()
 }

@@ -42,6 +42,7 @@ func spec() games.Spec[Position] {
 		MoveCells: moveCells,
 		Text:      Position.String,
 		Parse:     parse,
+		Formats:   []games.Format{games.PDN},
 		Draws: games.Draws[Position]{
 			MaxPlies: 200, Clock: func(p Position) int { return int(p.clock) }, ClockLimit: 80,
 			Key: func(p Position) Position { p.clock = 0; return p },

@@ -57,6 +57,8 @@ func spec() games.Spec[Position] {
 		MoveCells: func(p Position, m games.Move) []int { return []int{p.cell(origin(m)), p.cell(target(m))} },
 		Text:      Position.String,
 		Parse:     parse,
+		Formats:   []games.Format{games.PGN},
+		Protocols: []games.Protocol{games.UCI},
 		Draws: games.Draws[Position]{
 			Clock: func(p Position) int { return int(p.clock) }, ClockLimit: 100,
 			Repetitions: 3, Key: func(p Position) Position { p.clock, p.number = 0, 0; return p },

@@ -39,6 +39,8 @@ func spec() games.Spec[Position] {
 		MoveCells:       func(_ Position, m games.Move) []int { return []int{int(m)} },
 		Text:            Position.String,
 		Parse:           parse,
+		Formats:         []games.Format{games.GGF, games.WTHOR, games.League},
+		Protocols:       []games.Protocol{games.NBoard},
 		Draws:           games.Draws[Position]{MaxPlies: 200}, // out of reach: 62 discs, a pass before each
 		Solver:          games.Solver[Position]{Solve: solve, Left: empties},
 		OpeningPlies:    8,

@@ -30,8 +30,8 @@ func Is(text []byte) bool { return start.Match(text) }
 // Parse reads the n-tuples of a .player file, or the weight of each square from a .wpc file.
 func Parse(game *games.Game, text []byte) (Player, error) {
 	const squares = 64
-	if len(game.Board().Cells) != squares || len(game.Pieces()) != 1 {
-		return Player{}, fmt.Errorf("it is a player of the Othello League, not of %s", game.Name())
+	if !game.HasFormat(games.League) {
+		return Player{}, fmt.Errorf("it is a player of the Othello League, and the game %q does not declare that format", game.Name())
 	}
 	var numbers []float32
 	for word := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return strings.ContainsRune(" \t\r\n{},", r) }) {

@@ -29,6 +29,15 @@ type Record struct {
 	Line        int           // where it stands in a [List], counted from 1
 }
 
+// takeGame fills in the game on a cursor. If the rules have ended it, their result wins over the written one.
+func (r *Record) takeGame(c games.Cursor) {
+	r.Transcript = c.Transcript()
+	r.Finished = len(c.Moves()) == 0
+	if r.Finished && len(c.History()) < games.PlyLimit {
+		r.Result = new(c.Result())
+	}
+}
+
 // Rejection says why one game of a file was left out.
 type Rejection struct {
 	File   string `json:"file"`
@@ -40,8 +49,10 @@ func (r *Rejection) Error() string { return fmt.Sprintf("%s, game %d: %s", r.Fil
 
 // Format is a way to write games down.
 type Format struct {
-	name, game, extension string
-	begins                *regexp.Regexp
+	name      games.Format // as a game declares it
+	family    string       // the games that it is made for, in words
+	extension string
+	begins    *regexp.Regexp
 	// read calls found with each game, which is on the cursor, or with what is wrong with it.
 	read  func(r io.Reader, c games.Cursor, found func(Record, error) bool) error
 	write func(w *bytes.Buffer, c games.Cursor, r Record) error // the cursor is at its first position
@@ -49,39 +60,42 @@ type Format struct {
 
 var (
 	tagsFirst = regexp.MustCompile(`^\s*(\{[^}]*\}\s*|[%;].*\s*)*\[\s*\w+\s*"`)
+	gameFirst = regexp.MustCompile(`^\s*\d*\s*\(;`)
 
 	// List has a game on each line, and suits any game.
-	List = &Format{"a list of moves", "", ".txt", nil, readList, writeList}
+	List = &Format{name: "a list of moves", extension: ".txt", read: readList, write: writeList}
 	// GGF is Othello's usual format.
-	GGF = &Format{"GGF", "othello", ".ggf", regexp.MustCompile(`^\s*\d*\s*\(;`), readGGF, writeGGF}
+	GGF = &Format{name: games.GGF, family: "othello", extension: ".ggf", begins: gameFirst, read: readGGF, write: writeGGF}
 
 	// formats has each game's usual one before its others.
 	formats = []*Format{
 		GGF,
-		{"WTHOR", "othello", ".wtb", nil, readWTHOR, nil},
-		{"PDN", "checkers", ".pdn", tagsFirst, readPDN, writePDN},
-		{"PGN", "chess", ".pgn", tagsFirst, readPGN, writePGN},
+		{name: games.WTHOR, family: "othello", extension: ".wtb", read: readWTHOR},
+		{name: games.PDN, family: "checkers", extension: ".pdn", begins: tagsFirst, read: readPDN, write: writePDN},
+		{name: games.PGN, family: "chess", extension: ".pgn", begins: tagsFirst, read: readPGN, write: writePGN},
 		List,
 	}
 )
 
+func (f *Format) suits(game *games.Game) bool { return f == List || game.HasFormat(f.name) }
+
 // named returns the format that a file's extension stands for, or nil.
 func named(game *games.Game, path string) (*Format, error) {
 	for _, f := range formats {
-		switch {
-		case !strings.EqualFold(filepath.Ext(path), f.extension):
-		case f.game == "" || f.game == game.Name():
-			return f, nil
-		default:
-			return nil, fmt.Errorf("%s is for %s, not %s", f.name, f.game, game.Name())
+		if !strings.EqualFold(filepath.Ext(path), f.extension) {
+			continue
 		}
+		if !f.suits(game) {
+			return nil, fmt.Errorf("%s is for %s, and the game %q does not declare it", f.name, f.family, game.Name())
+		}
+		return f, nil
 	}
 	return nil, nil
 }
 
-// Usual returns the format that a game's players use.
+// Usual returns the format that a game's players write.
 func Usual(game *games.Game) *Format {
-	return formats[slices.IndexFunc(formats, func(f *Format) bool { return f.game == game.Name() || f == List })]
+	return formats[slices.IndexFunc(formats, func(f *Format) bool { return f.suits(game) && f.write != nil })]
 }
 
 // Extension returns the end of a file's name, with its dot.
@@ -120,12 +134,14 @@ func NewReader(game *games.Game, name string, r io.Reader) (*Reader, error) {
 // All yields each game or its [*Rejection]. Any other error is the last.
 func (r *Reader) All() iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
-		c, number, more := r.game.WithoutDraws().NewCursor(), 0, true
+		c := r.game.WithoutDraws().NewCursor()
+		number, more := 0, true
 		err := r.Format.read(r.source, c, func(record Record, err error) bool {
-			if number++; err != nil {
-				err = &Rejection{r.name, number, err.Error()}
-			} else if record.Transcript, record.Finished = c.Transcript(), len(c.Moves()) == 0; record.Finished && len(c.History()) < games.PlyLimit {
-				record.Result = new(c.Result())
+			number++
+			if err != nil {
+				err = &Rejection{File: r.name, Game: number, Reason: err.Error()}
+			} else {
+				record.takeGame(c)
 			}
 			more = more && yield(record, err)
 			return more

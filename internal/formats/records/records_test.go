@@ -146,7 +146,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, n uint8, data []byte) {
 		format := formats[int(n)%len(formats)]
 		for name, game := range byName {
-			if format != List && format.game != name {
+			if format != List && format.family != name {
 				continue
 			}
 			all, _ := read(game, format.extension, data)

@@ -31,7 +31,8 @@ type Writer struct {
 // FormatFor returns the format to write a file in: that of its extension, or else the game's usual one.
 func FormatFor(game *games.Game, path string) (*Format, error) {
 	format, err := named(game, path)
-	if format = cmp.Or(format, Usual(game)); err == nil && format.write == nil {
+	format = cmp.Or(format, Usual(game))
+	if err == nil && format.write == nil {
 		err = fmt.Errorf("%s can be read but not written", format.name)
 	}
 	if err != nil {

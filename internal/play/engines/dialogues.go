@@ -39,21 +39,35 @@ func (*gtp) order(p *process, command string) (string, error) {
 	return strings.TrimSpace(reply[1:]), nil
 }
 
-func (g *gtp) greet(p *process, c games.Cursor) (err error) {
-	commands, othello := []string{"clear_board"}, records.Usual(c.Game()) == records.GGF
-	if othello {
-		commands = []string{"boardsize 8", "clear_board"}
+// setUpCommands returns the commands that give an engine the game's first position.
+func setUpCommands(c games.Cursor) ([]string, error) {
+	start := c.Transcript().Start
+	if !c.Game().HasFormat(games.GGF) {
+		if start == "" {
+			return []string{"clear_board"}, nil
+		}
+		return []string{"clear_board", "set_position " + start}, nil
 	}
-	if start := c.Transcript().Start; start != "" && othello {
-		start, err = ggf(c, games.Transcript{Start: start})
-		commands = append(commands, "set_game "+start)
-	} else if start != "" {
-		commands = append(commands, "set_position "+start)
+	// The engines that read GGF play on several sizes of board, and take a position as a game with no moves.
+	commands := []string{"boardsize 8", "clear_board"}
+	if start == "" {
+		return commands, nil
 	}
-	for i := 0; err == nil && i < len(commands); i++ {
-		_, err = g.order(p, commands[i])
+	game, err := ggf(c, games.Transcript{Start: start})
+	return append(commands, "set_game "+game), err
+}
+
+func (g *gtp) greet(p *process, c games.Cursor) error {
+	commands, err := setUpCommands(c)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, command := range commands {
+		if _, err := g.order(p, command); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (g *gtp) ask(p *process, c games.Cursor, _ Limits) (move string, err error) {
@@ -62,9 +76,11 @@ func (g *gtp) ask(p *process, c games.Cursor, _ Limits) (move string, err error)
 			_, err = g.order(p, "play "+Colour(c.Game(), c.Turn())+" "+c.MoveText(m))
 		}
 	})
-	if g.known = len(c.History()) + 1; err == nil {
-		move, err = g.order(p, "genmove "+Colour(c.Game(), c.Turn()))
+	if err != nil {
+		return "", err
 	}
+	g.known = len(c.History()) + 1 // it plays its own move too
+	move, err = g.order(p, "genmove "+Colour(c.Game(), c.Turn()))
 	if strings.EqualFold(move, "resign") {
 		return "", errors.New("it resigned, and a game must be played out: turn its resigning off")
 	}

@@ -28,20 +28,22 @@ type dialogue interface {
 }
 
 var protocols = map[string]struct {
-	game  string // "" for any
-	begin func() dialogue
+	family string // the games that it is made for, in words; "" if a game need not declare it
+	begin  func() dialogue
 }{
-	"gtp":    {"", func() dialogue { return new(gtp) }},
-	"nboard": {"othello", func() dialogue { return nboard{} }},
-	"uci":    {"chess", func() dialogue { return uci{} }},
+	"gtp":    {begin: func() dialogue { return new(gtp) }},
+	"nboard": {family: "othello", begin: func() dialogue { return nboard{} }},
+	"uci":    {family: "chess", begin: func() dialogue { return uci{} }},
 }
 
 // Speaks finds why a game cannot be played over a protocol.
 func Speaks(protocol string, game *games.Game) error {
-	if p, known := protocols[protocol]; !known {
+	p, known := protocols[protocol]
+	if !known {
 		return fmt.Errorf("the protocols are gtp, nboard and uci, not %.20q", protocol)
-	} else if p.game != "" && p.game != game.Name() {
-		return fmt.Errorf("%s is for %s: for %s, use gtp", protocol, p.game, game.Name())
+	}
+	if p.family != "" && !game.HasProtocol(games.Protocol(protocol)) {
+		return fmt.Errorf("%s is for %s, and the game %q does not declare it: use gtp", protocol, p.family, game.Name())
 	}
 	return nil
 }

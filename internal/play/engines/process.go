@@ -73,7 +73,8 @@ func (p *process) await(prefixes ...string) (string, error) {
 			}
 		}
 	}
-	if p.end(); errors.Is(p.lines.Err(), bufio.ErrTooLong) {
+	p.end()
+	if errors.Is(p.lines.Err(), bufio.ErrTooLong) {
 		return "", errors.New("it wrote a line without end")
 	}
 	if said := strings.TrimSpace(string(p.errors)); said != "" {

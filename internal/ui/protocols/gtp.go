@@ -52,7 +52,7 @@ func (g *gtp) commands() map[string]gtpCommand {
 		"time_settings": quiet(g.timeSettings), "time_left": quiet(g.timeLeft),
 		"showboard": func(context.Context, string) (string, error) { return "\n" + display.Diagram(g.board, nil), nil },
 	}
-	if records.Usual(g.Game) == records.GGF {
+	if g.Game.HasFormat(games.GGF) {
 		all["set_game"] = quiet(g.setGame)
 	}
 	all["known_command"] = func(_ context.Context, name string) (string, error) { return fmt.Sprint(all[name] != nil), nil }

@@ -1,0 +1,101 @@
+package engines
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/chess"
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/dev/must"
+)
+
+// TestMain is also the mock engine, when it is called as: mock LOG ANSWER.
+func TestMain(m *testing.M) {
+	if len(os.Args) == 4 && os.Args[1] == "mock" {
+		runMock(os.Args[2], os.Args[3])
+		return
+	}
+	m.Run()
+}
+
+// runMock speaks all three protocols, writes what it hears to a log, and has one answer when asked to move.
+func runMock(path, answer string) {
+	log := must.Get(os.Create(path))
+	defer log.Close()
+	replies := map[string]string{
+		"boardsize": "=", "clear_board": "=", "play": "=", "genmove": answer,
+		"ping": "pong 1", "uci": "option name OwnBook type check\nuciok", "isready": "readyok", "go": answer,
+	}
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		fmt.Fprintln(log, lines.Text())
+		reply := replies[firstWord(lines.Text())]
+		if reply == "crash" {
+			fmt.Fprintln(os.Stderr, "out of memory")
+			return
+		}
+		fmt.Println(reply)
+	}
+}
+
+// ask returns the move of a mock engine, and all that it was told.
+func ask(t *testing.T, protocol string, c games.Cursor, answer string, timeout time.Duration) (games.Move, string, error) {
+	log := filepath.Join(t.TempDir(), "log")
+	engine := must.Get(Find(c.Game(), fmt.Sprintf(`%s:"%s" mock "%s" "%s"`, protocol, must.Get(os.Executable()), log, answer)))
+	player := engine.NewPlayer(Limits{Depth: 3, Timeout: timeout})
+	move, err := player.Move(t.Context(), c)
+	must.Do(player.Close())
+	heard, _ := os.ReadFile(log) // there is none if it was ended before it began
+	return move, string(heard), err
+}
+
+func TestAnEngineIsToldTheGameAndItsMoveIsRead(t *testing.T) {
+	for _, test := range []struct {
+		protocol                   string
+		game                       *games.Game
+		played, answer, move, told string
+	}{
+		{"gtp", othello.Game, "f5", "= D6", "d6", "boardsize 8\nclear_board\nplay black f5\ngenmove white\n"},
+		{"gtp", chess.Game, "e2e4", "= e7e5", "e7e5", "clear_board\nplay white e2e4\ngenmove black\n"},
+		{"nboard", othello.Game, "f5", "=== D6/0.5/1", "d6", "B[F5];)\ngo\n"},
+		{
+			"uci", chess.Game, "e2e4", "bestmove e7e5 ponder g1f3", "e7e5",
+			"OwnBook value false\nucinewgame\nisready\nposition startpos moves e2e4\ngo depth 3\n",
+		},
+	} {
+		c := test.game.NewCursor()
+		must.Do(c.PushLine(test.played))
+		move, heard, err := ask(t, test.protocol, c, test.answer, time.Minute)
+		if err != nil || c.MoveText(move) != test.move || !strings.HasSuffix(heard, test.told) {
+			t.Errorf("%s in %s: move %v, error %v, after:\n%s", test.protocol, test.game.Name(), move, err, heard)
+		}
+	}
+}
+
+func TestAFailingEngineGivesItsReason(t *testing.T) {
+	for answer, want := range map[string]string{
+		"= a1":     "illegal move at ply 1",
+		"= resign": "it resigned",
+		"? busy":   "it refused: busy",
+		"crash":    "out of memory",
+	} {
+		_, _, err := ask(t, "gtp", othello.Game.NewCursor(), answer, time.Minute)
+		must.Fail(t, err, want)
+	}
+	_, _, err := ask(t, "gtp", othello.Game.NewCursor(), "thinking", 50*time.Millisecond)
+	must.Fail(t, err, "no answer in 50ms")
+}
+
+func TestAGameSpeaksGTPAndWhatItDeclares(t *testing.T) {
+	must.Do(Speaks("gtp", checkers.Game))
+	must.Fail(t, Speaks("uci", checkers.Game), "does not declare it")
+
+	namesake := games.Define(games.Spec[chess.Position]{Name: "chess", Board: chess.Game.Board()})
+	must.Fail(t, Speaks("uci", namesake), "does not declare it")
+}
