@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/kernel"
 	"github.com/spar/spar/search"
 )
@@ -92,8 +93,16 @@ func (g *Graph) incoming(inputs int) ([][]Link, error) {
 
 // network is a compiled model. It searches on its output before the last activation.
 type network struct {
-	*kernel.Program
-	last Activation
+	program *kernel.Program
+	last    Activation
+}
+
+func (n network) Evaluate(b *games.Batch, values []float32) {
+	rows := kernel.Batch{Len: b.Len(), Stride: b.Stride(), Planes: b.Planes(), Scratch: b.Scratch(n.program.ScratchSize())}
+	if n.program.ReadsFeatures() {
+		rows.Features = b.Features()
+	}
+	n.program.Run(&rows, values)
 }
 
 func (n network) Display(value float32) float64 { return float64(n.last.Apply(value)) }

@@ -49,6 +49,11 @@ func WPC(game *games.Game) search.Evaluator {
 }
 
 // counter adds whole hundredths, which a float32 holds exactly, so equal positions tie exactly.
-type counter struct{ *kernel.Program }
+type counter struct{ program *kernel.Program }
+
+func (c counter) Evaluate(b *games.Batch, values []float32) {
+	rows := kernel.Batch{Len: b.Len(), Stride: b.Stride(), Planes: b.Planes(), Scratch: b.Scratch(c.program.ScratchSize())}
+	c.program.Run(&rows, values)
+}
 
 func (counter) Display(hundredths float32) float64 { return float64(hundredths) / 100 }

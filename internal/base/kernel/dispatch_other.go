@@ -2,6 +2,5 @@
 
 package kernel
 
-import "github.com/spar/spar/games"
-
-func (p *Program) run(b *games.Batch, features, values []float32) { p.runGo(b, features, values) }
+// Run writes the output for each position of a batch. Values must be as long as its Stride.
+func (p *Program) Run(b *Batch, values []float32) { p.runGo(b, values) }

@@ -6,7 +6,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/portable"
 )
 
@@ -121,7 +120,13 @@ func (p *Program) Add(bias float32, activation Activation, bits []float32, links
 	if len(p.links)%2 != 0 {
 		p.links = append(p.links, link{place: p.links[len(p.links)-1].place})
 	}
-	p.nodes = append(p.nodes, node{uint32(len(p.lookups)-lookupsBefore) / 2, uint32(len(p.links)-linksBefore) / 2, bias, activation, uint32(len(p.blocks) - blocksBefore)})
+	p.nodes = append(p.nodes, node{
+		lookupPairs: uint32(len(p.lookups)-lookupsBefore) / 2,
+		linkPairs:   uint32(len(p.links)-linksBefore) / 2,
+		bias:        bias,
+		activation:  activation,
+		blocks:      uint32(len(p.blocks) - blocksBefore),
+	})
 	p.scalar = p.scalar || activation > Tanh
 	return Slot(p.slots() - 1)
 }
@@ -154,18 +159,24 @@ func (p *Program) addHalf(place uint32, bits []float32) {
 
 func (p *Program) slots() int { return 2*p.words + p.features + len(p.nodes) }
 
-// Evaluate writes the output for each position of a batch. Values must be as long as its Stride.
-func (p *Program) Evaluate(b *games.Batch, values []float32) {
-	var features []float32
-	if p.features > 0 {
-		features = b.Features()
-	}
-	p.run(b, features, values[:b.Stride()])
+// Batch is some positions as rows of numbers, with a place in each row for each position.
+type Batch struct {
+	Len      int
+	Stride   int       // the length of a row: a multiple of 16, and at least Len
+	Planes   []uint64  // a row for each word
+	Features []float32 // a row for each feature; may be nil unless the program ReadsFeatures
+	Scratch  []float32 // working space, of the program's ScratchSize
 }
 
-func (p *Program) runGo(b *games.Batch, features, values []float32) {
-	planes, stride, slots := b.Planes(), b.Stride(), b.Scratch(p.slots())
-	for i := range b.Len() {
+// ReadsFeatures reports whether a batch needs its Features, which are costly to compute.
+func (p *Program) ReadsFeatures() bool { return p.features > 0 }
+
+// ScratchSize returns the length that a batch's Scratch must have.
+func (p *Program) ScratchSize() int { return p.slots() * lanes }
+
+func (p *Program) runGo(b *Batch, values []float32) {
+	planes, features, stride, slots := b.Planes, b.Features, b.Stride, b.Scratch
+	for i := range b.Len {
 		next := 2 * p.words
 		for f := range p.features {
 			slots[next] = features[f*stride+i]

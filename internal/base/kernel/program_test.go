@@ -5,16 +5,16 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
 )
 
 func TestProgramGivesTheSameBitsAsItsTwin(t *testing.T) {
-	rng, game := random.New(1), othello.Game
+	const words, features, stride = 2, 5, 2 * lanes
+	rng := random.New(1)
 	for range 100 {
-		p := NewProgram(game.Words(), len(game.Features()))
+		p := NewProgram(words, features)
 		for range 1 + rng.IntN(12) {
-			bits, links := make([]float32, 64*game.Words()), make([]Link, rng.IntN(6))
+			bits, links := make([]float32, 64*words), make([]Link, rng.IntN(6))
 			for range rng.IntN(100) {
 				bits[rng.IntN(len(bits))] = float32(rng.Normal(1))
 			}
@@ -26,14 +26,20 @@ func TestProgramGivesTheSameBitsAsItsTwin(t *testing.T) {
 			}
 			p.Add(float32(rng.Normal(1)), Activation(rng.IntN(3)), bits, links)
 		}
-		for c := game.NewCursor(); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
-			b := c.Children()
-			got, want := make([]float32, b.Stride()), make([]float32, b.Stride())
-			p.Evaluate(b, got)
-			p.runGo(b, b.Features(), want)
-			for i := range b.Len() {
+		for range 20 {
+			b := &Batch{Len: 1 + rng.IntN(stride), Stride: stride, Scratch: make([]float32, p.ScratchSize())}
+			for range words * stride {
+				b.Planes = append(b.Planes, rng.Uint64())
+			}
+			for range features * stride {
+				b.Features = append(b.Features, float32(rng.Normal(10)))
+			}
+			got, want := make([]float32, stride), make([]float32, stride)
+			p.Run(b, got)
+			p.runGo(b, want)
+			for i := range b.Len {
 				if math.Float32bits(got[i]) != math.Float32bits(want[i]) {
-					t.Fatalf("child %d of %s is %v, want %v", i, c.Text(), got[i], want[i])
+					t.Fatalf("position %d of %d is %v, want %v", i, b.Len, got[i], want[i])
 				}
 			}
 		}
