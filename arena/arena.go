@@ -122,16 +122,14 @@ func (m Match) Play(ctx context.Context, c games.Cursor, n int) (outcome Outcome
 	defer func() { err = errors.Join(err, agents.Close(players[0]), agents.Close(players[1])) }()
 
 	outcome.Digest = games.Digest(c)
-	for moves := c.Moves(); len(moves) > 0; moves = c.Moves() {
-		side := c.Turn()
-		move, err := players[side].Move(ctx, c)
-		if err != nil {
-			return outcome, fmt.Errorf("%s, in game %d: %w", names[side], n+1, err)
-		}
-		if _, trusted := players[side].(*search.Searcher); !trusted && !slices.Contains(moves, move) {
-			return outcome, fmt.Errorf("%s chose an illegal move at ply %d of game %d", names[side], len(c.History())+1, n+1)
-		}
-		c.Push(move)
+	openingPlies := len(c.History())
+	switch err := PlayOut(ctx, c, players, nil); {
+	case errors.Is(err, errIllegal):
+		return outcome, fmt.Errorf("%s chose an illegal move at ply %d of game %d", names[c.Turn()], len(c.History())+1, n+1)
+	case err != nil:
+		return outcome, fmt.Errorf("%s, in game %d: %w", names[c.Turn()], n+1, err)
+	}
+	for _, move := range c.History()[openingPlies:] {
 		outcome.Digest = random.Mix(outcome.Digest, uint64(move))
 	}
 	if m.Record {

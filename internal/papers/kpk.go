@@ -3,15 +3,29 @@ package papers
 import (
 	"context"
 
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/search"
 )
 
 var kpkFeatures = [...]string{
-	"the pawn's rank", "White's king to the pawn", "White's king to two squares before the pawn", "White's king's ranks beyond the pawn",
-	"Black's king to the pawn", "Black's king to the square before the pawn", "Black's king to the promotion square", "Black's king's files from the pawn",
-	"the pawn outruns Black's king", "White's king is on a key square", "White has the opposition", "Black has the opposition",
-	"Black's king blocks the pawn's file", "the pawn hangs", "the kings' distance", "White's lead in the race to a key square",
+	"the pawn's rank",
+	"White's king to the pawn",
+	"White's king to two squares before the pawn",
+	"White's king's ranks beyond the pawn",
+	"Black's king to the pawn",
+	"Black's king to the square before the pawn",
+	"Black's king to the promotion square",
+	"Black's king's files from the pawn",
+	"the pawn outruns Black's king",
+	"White's king is on a key square",
+	"White has the opposition",
+	"Black has the opposition",
+	"Black's king blocks the pawn's file",
+	"the pawn hangs",
+	"the kings' distance",
+	"White's lead in the race to a key square",
 }
 
 // kpkPlayer has a weight from -8 to 7 for each feature, in a chromosome of 4 bits for each.
@@ -52,13 +66,26 @@ func (e ending) kpkFeatures() [len(kpkFeatures)]int {
 	// A king on a key square wins whoever is to move.
 	onKey, lead := false, -3
 	for _, key := range e.keySquares() {
-		onKey, lead = onKey || e.king == key, max(lead, kingMoves(e.lone, key)-kingMoves(e.king, key)-blackMoves)
+		onKey = onKey || e.king == key
+		lead = max(lead, kingMoves(e.lone, key)-kingMoves(e.king, key)-blackMoves)
 	}
 	return [...]int{
-		rank, kingMoves(e.king, e.piece), kingMoves(e.king, min(e.piece+16, goal)), ahead,
-		kingMoves(e.lone, e.piece), kingMoves(e.lone, e.piece+8), kingMoves(e.lone, goal), gap(e.lone%8, file),
-		flag(kingMoves(e.lone, goal)-blackMoves > 7-max(rank, 2)), flag(onKey), flag(facing && blackMoves == 1), flag(facing && blackMoves == 0),
-		flag(e.lone%8 == file && e.lone > e.piece), flag(kingMoves(e.lone, e.piece) == 1 && kingMoves(e.king, e.piece) > 1), kingMoves(e.king, e.lone), 2 * min(lead, 1),
+		rank,
+		kingMoves(e.king, e.piece),
+		kingMoves(e.king, min(e.piece+16, goal)),
+		ahead,
+		kingMoves(e.lone, e.piece),
+		kingMoves(e.lone, e.piece+8),
+		kingMoves(e.lone, goal),
+		gap(e.lone%8, file),
+		flag(kingMoves(e.lone, goal)-blackMoves > 7-max(rank, 2)),
+		flag(onKey),
+		flag(facing && blackMoves == 1),
+		flag(facing && blackMoves == 0),
+		flag(e.lone%8 == file && e.lone > e.piece),
+		flag(kingMoves(e.lone, e.piece) == 1 && kingMoves(e.king, e.piece) > 1),
+		kingMoves(e.king, e.lone),
+		2 * min(lead, 1),
 	}
 }
 
@@ -76,15 +103,9 @@ func (p kpkPlayer) Evaluate(b *games.Batch, values []float32) {
 	}
 }
 
-// mover chooses a move in an unfinished game.
-type mover func(games.Cursor) games.Move
-
-func (p kpkPlayer) mover(seed uint64, secondBest float64) mover {
-	searcher := search.New(p, search.Options{Depth: 2, SecondBest: secondBest}, seed)
-	return func(c games.Cursor) games.Move {
-		m, _ := searcher.Move(context.Background(), c) // at this depth it cannot fail
-		return m
-	}
+func (p kpkPlayer) newPlayer(seed uint64, secondBest float64) search.Player {
+	agent := agents.Agent{Evaluator: p, Options: search.Options{Depth: 2, SecondBest: secondBest}}
+	return agent.NewPlayer(seed)
 }
 
 // whiteWins reports the table's verdict on the current position.
@@ -96,19 +117,22 @@ func (j judge) whiteWins(c games.Cursor) bool {
 	return outcome != 0
 }
 
-// perfect wins by the shortest way and loses by the longest. In a draw, White picks the move that leaves
+// perfectPlayer wins by the shortest way and loses by the longest. In a draw, White picks the move that leaves
 // Black the greatest share of losing replies.
-func (j judge) perfect(c games.Cursor) games.Move {
+type perfectPlayer struct{ judge }
+
+func (j perfectPlayer) Move(_ context.Context, c games.Cursor) (games.Move, error) {
 	solution, _ := j.Solve(c)
 	if solution.Outcome != 0 || c.Turn() == games.Second {
-		return solution.Best
+		return solution.Best, nil
 	}
 	best, most := solution.Best, 0.0
 	for _, m := range c.Moves() {
 		c.Push(m)
 		traps := 0.0
 		for _, reply := range c.Moves() {
-			if c.Push(reply); j.whiteWins(c) {
+			c.Push(reply)
+			if j.whiteWins(c) {
 				traps++
 			}
 			c.Pop()
@@ -118,18 +142,20 @@ func (j judge) perfect(c games.Cursor) games.Move {
 		}
 		c.Pop()
 	}
-	return best
+	return best, nil
 }
 
 // playKPK reports whether White wins. The table judges the game once the pawn is promoted or taken.
-func (j judge) playKPK(c games.Cursor, e ending, white, black mover) bool {
-	const longest = 80  // plies; no win needs as many before the promotion
-	_ = c.Load(e.fen()) // it came from the table
-	for len(c.Moves()) > 0 && len(c.History()) < longest {
-		if v := c.Here().At(0); v.Word(pawns)|v.Word(theirs+pawns) == 0 {
-			return j.whiteWins(c)
-		}
-		c.Push([2]mover{white, black}[c.Turn()](c))
+func (j judge) playKPK(c games.Cursor, e ending, players [2]search.Player) bool {
+	const longest = 80 // plies; no win needs as many before the promotion
+	stop := func(c games.Cursor) bool {
+		v := c.Here().At(0)
+		return len(c.History()) >= longest || v.Word(pawns)|v.Word(theirs+pawns) == 0
 	}
-	return c.Result().Winner == games.First
+	_ = c.Load(e.fen())                                       // it came from the table
+	_ = arena.PlayOut(context.Background(), c, players, stop) // neither the table nor a search of two plies can fail
+	if len(c.History()) >= longest {
+		return c.Result().Winner == games.First
+	}
+	return j.whiteWins(c)
 }

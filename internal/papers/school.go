@@ -142,13 +142,10 @@ func (s *school) practise(ctx context.Context, v tangent.Value, first, count int
 		rng := random.New(s.seed, random.Training, uint64(first+i))
 		master := s.masters[rng.IntN(len(s.masters))]
 		master.Moves = master.Moves[:rng.IntN(min(len(master.Moves), 80))]
-		_ = c.Replay(master) // as far as the draw rules let it go
-		for player := agent.NewPlayer(rng.Uint64()); len(c.Moves()) > 0; {
-			m, err := player.Move(ctx, c)
-			if err != nil {
-				return err
-			}
-			c.Push(m)
+		_ = c.Replay(master)                    // as far as the draw rules let it go
+		player := agent.NewPlayer(rng.Uint64()) // of both sides
+		if err := arena.PlayOut(ctx, c, [2]search.Player{player, player}, nil); err != nil {
+			return err
 		}
 		lessons[i] = lessonOf(c)
 		return nil

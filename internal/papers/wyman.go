@@ -9,6 +9,7 @@ import (
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/internal/papers/ga"
+	"github.com/spar/spar/search"
 )
 
 const (
@@ -105,17 +106,20 @@ func (t *trial) wymanSeed(ctx context.Context, seed uint64, tests int) (run wyma
 		players := slices.Clone(populations[side])
 		err := ga.Rank(ctx, j.arena, populations[side], func(c games.Cursor, i int) (fitness float64) {
 			for n := range len(rivals) * len(boards) {
-				var movers [2]mover
-				movers[side], movers[1-side] = players[i].mover(luck+uint64(n), 0), rivals[n%len(rivals)].mover(luck+uint64(n), 0.05)
+				var pair [2]search.Player
+				pair[side] = players[i].newPlayer(luck+uint64(n), 0)
+				pair[1-side] = rivals[n%len(rivals)].newPlayer(luck+uint64(n), 0.05)
 				board := boards[n/len(rivals)]
-				fitness += wymanFitness[side][[2]bool{board.won, j.playKPK(c, board.ending, movers[0], movers[1])}]
+				fitness += wymanFitness[side][[2]bool{board.won, j.playKPK(c, board.ending, pair)}]
 			}
 			return fitness
 		})
 		if err != nil {
 			return run, err
 		}
-		if best[side], run.Players[side][round+1] = populations[side][0], populations[side][0]; round+generation == 0 {
+		best[side] = populations[side][0]
+		run.Players[side][round+1] = best[side]
+		if round+generation == 0 {
 			run.Players[side][0] = best[side]
 		}
 	}
@@ -129,7 +133,7 @@ func (j judge) isHard(c games.Cursor, e judged) bool {
 	if e.piece/8 > 3 || e.won {
 		return e.piece/8 <= 3 && e.plies >= 35
 	}
-	return j.playKPK(c, e.ending, j.perfect, handCodedBlack.mover(0, 0))
+	return j.playKPK(c, e.ending, [2]search.Player{perfectPlayer{j}, handCodedBlack.newPlayer(0, 0)})
 }
 
 // crossBits cuts two chromosomes at one point, and flips about one bit in thirty.
@@ -153,8 +157,9 @@ func (j judge) examine(ctx context.Context, run *wymanRun, founders [2][]kpkPlay
 			players, share = run.Players[side][round:round+1], &run.Shares[side][round]
 		}
 		for i, e := range exams[side] {
-			movers := [2]mover{j.perfect, j.perfect}
-			if movers[side] = players[i%len(players)].mover(uint64(i), 0); j.playKPK(c, e.ending, movers[0], movers[1]) == e.won {
+			pair := [2]search.Player{perfectPlayer{j}, perfectPlayer{j}}
+			pair[side] = players[i%len(players)].newPlayer(uint64(i), 0)
+			if j.playKPK(c, e.ending, pair) == e.won {
 				kept++
 			}
 		}
