@@ -60,25 +60,44 @@ func NewTuples(game *games.Game, in Inputs, shape TupleShape, output Activation)
 
 // lines returns the runs of cells along the rows, columns and diagonals, long ones in overlapping parts.
 func lines(board games.Board, most int) (all [][]int) {
-	find := func(x, y float64) int {
-		return slices.IndexFunc(board.Cells, func(c games.Cell) bool { return math.Abs(c.X-x)+math.Abs(c.Y-y) < 0.01 })
-	}
-	for _, step := range [][2]float64{{1, 0}, {0, 1}, {1, 1}, {1, -1}} {
-		for i, cell := range board.Cells {
-			var run []int
-			for next := i; next >= 0 && find(cell.X-step[0], cell.Y-step[1]) < 0; next = find(board.Cells[next].X+step[0], board.Cells[next].Y+step[1]) {
-				run = append(run, next)
+	const shortest = 4 // a run of fewer cells is not worth a table, unless no tuple is longer
+	directions := [][2]float64{{1, 0}, {0, 1}, {1, 1}, {1, -1}}
+	for _, step := range directions {
+		for first, cell := range board.Cells {
+			if cellAt(board, cell.X-step[0], cell.Y-step[1]) >= 0 {
+				continue // the run begins further back
 			}
-			for first := 0; len(run) >= min(4, most); first += max(most/2, 1) {
-				if first = min(first, max(len(run)-most, 0)); first+most >= len(run) {
-					all = append(all, run[first:])
-					break
-				}
-				all = append(all, run[first:first+most])
+			if run := runFrom(board, first, step); len(run) >= min(shortest, most) {
+				all = append(all, overlappingParts(run, most)...)
 			}
 		}
 	}
 	return all
+}
+
+// cellAt returns the cell at a point, or -1.
+func cellAt(board games.Board, x, y float64) int {
+	const tolerance = 0.01 // coordinates need not be whole numbers
+	return slices.IndexFunc(board.Cells, func(c games.Cell) bool { return math.Abs(c.X-x)+math.Abs(c.Y-y) < tolerance })
+}
+
+// runFrom returns the cells from one to the edge of the board.
+func runFrom(board games.Board, cell int, step [2]float64) (run []int) {
+	for cell >= 0 {
+		run = append(run, cell)
+		cell = cellAt(board, board.Cells[cell].X+step[0], board.Cells[cell].Y+step[1])
+	}
+	return run
+}
+
+// overlappingParts covers a run with parts of at most some length, each half a length after the one
+// before. The last part ends where the run does.
+func overlappingParts(run []int, length int) (parts [][]int) {
+	last := max(len(run)-length, 0)
+	for first := 0; first < last; first += max(length/2, 1) {
+		parts = append(parts, run[first:first+length])
+	}
+	return append(parts, run[last:])
 }
 
 // rectangles returns the cells in the largest windows that are at least two wide, the nearest to a corner first.

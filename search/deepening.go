@@ -145,7 +145,8 @@ func (s *Searcher) Analyze(ctx context.Context, c games.Cursor) (a Analysis, err
 			return 0
 		}
 		slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Compare(b.Score, a.Score) })
-		if a = s.analysis(c, depth, lines); s.Watch != nil {
+		a = s.analysis(c, depth, lines)
+		if s.Watch != nil {
 			s.Watch(a)
 		}
 		return lines[0].Score
@@ -160,7 +161,7 @@ func (s *Searcher) analysis(c games.Cursor, depth int, lines []Line) Analysis {
 	for i := range lines[:min(len(lines), followed)] {
 		lines[i].Then = s.follow(c, lines[i].Move, lines[i].Score, depth, 0)
 	}
-	return Analysis{depth, s.nodes, time.Since(s.began), lines}
+	return Analysis{Depth: depth, Nodes: s.nodes, Elapsed: time.Since(s.began), Lines: lines}
 }
 
 // follow returns moves after m that keep its score, each found by a search that the table makes quick.

@@ -124,7 +124,8 @@ func (b *Book) Choose(c games.Cursor, rng *random.Stream) (chosen games.Move, fo
 	total := 0
 	for _, m := range c.Moves() {
 		weight := b.weights[stepOf(c, m)]
-		if total += weight; weight > 0 && rng.IntN(total) < weight {
+		total += weight
+		if weight > 0 && rng.IntN(total) < weight {
 			chosen = m
 		}
 	}
@@ -146,7 +147,8 @@ func (d *draft) note(c, spare games.Cursor, m games.Move, weight int) error {
 	s := stepOf(c, m)
 	i, met := d.entries[step{turn: s.turn, from: s.from}]
 	if !met {
-		if i = len(d.Positions); i == MaxPositions {
+		i = len(d.Positions)
+		if i == MaxPositions {
 			return fmt.Errorf("the book is past the limit of %d positions: lower --plies", MaxPositions)
 		}
 		d.entries[step{turn: s.turn, from: s.from}] = i

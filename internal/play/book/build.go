@@ -25,7 +25,8 @@ func FromRecords(ctx context.Context, game *games.Game, all iter.Seq[records.Rec
 			if record.Result != nil {
 				outcome, _ = record.Result.For(c.Turn())
 			}
-			if c.Push(record.Moves[ply]); tallies[s] == nil {
+			c.Push(record.Moves[ply])
+			if tallies[s] == nil {
 				tallies[s] = &tally{line: c.Transcript().Moves}
 				order = append(order, tallies[s])
 			}
@@ -52,37 +53,61 @@ func FromRecords(ctx context.Context, game *games.Game, all iter.Seq[records.Rec
 
 // FromSearch returns the book of an analyzer's best moves, for either side, against each of the
 // opponent's best few.
-func FromSearch(ctx context.Context, game *games.Game, analyzer search.Analyzer, plies, width int, progress func(positions int)) (*Book, error) {
-	c, spare, d := game.NewCursor(), game.NewCursor(), newDraft(game)
-	seen := map[[3]uint64]bool{}
-	var grow func(side games.Side) error
-	grow = func(side games.Side) error {
-		key := [3]uint64{games.SymmetricDigest(c), uint64(c.Turn()), uint64(side)}
-		if len(c.History()) >= plies || len(c.Moves()) == 0 || seen[key] {
+func FromSearch(
+	ctx context.Context, game *games.Game, analyzer search.Analyzer, plies, width int, progress func(positions int),
+) (*Book, error) {
+	type visit struct {
+		position    uint64
+		turn, owner games.Side
+	}
+	c, spare := game.NewCursor(), game.NewCursor()
+	d := newDraft(game)
+	seen := map[visit]bool{}
+	// grow adds the positions that the side which owns the book can meet from here.
+	var grow func(owner games.Side) error
+	grow = func(owner games.Side) error {
+		here := visit{position: games.SymmetricDigest(c), turn: c.Turn(), owner: owner}
+		if len(c.History()) >= plies || len(c.Moves()) == 0 || seen[here] {
 			return nil
 		}
-		seen[key] = true
+		seen[here] = true
 		analysis, err := analyzer.Analyze(ctx, c)
 		if err != nil {
 			return err
 		}
-		followed, limit := map[step]bool{}, width // images of one move count once
-		if c.Turn() == side {
-			limit, err = 1, d.note(c, spare, analysis.Lines[0].Move, 1)
+		followed := width
+		if c.Turn() == owner {
+			followed = 1
+			if err := d.note(c, spare, analysis.Lines[0].Move, 1); err != nil {
+				return err
+			}
 			progress(len(d.Positions))
 		}
-		for _, line := range analysis.Lines {
-			if s := stepOf(c, line.Move); err == nil && len(followed) < limit && !followed[s] {
-				followed[s] = true
-				c.Push(line.Move)
-				err = grow(side)
-				c.Pop()
+		for _, m := range bestDistinct(c, analysis.Lines, followed) {
+			c.Push(m)
+			if err := grow(owner); err != nil {
+				return err
 			}
+			c.Pop()
 		}
-		return err
+		return nil
 	}
-	if err := grow(games.First); err != nil {
-		return nil, err
+	for _, owner := range []games.Side{games.First, games.Second} {
+		if err := grow(owner); err != nil {
+			return nil, err
+		}
 	}
-	return &d.Book, grow(games.Second)
+	return &d.Book, nil
+}
+
+// bestDistinct returns the moves of the first few lines. The mirror images of a move count once.
+func bestDistinct(c games.Cursor, lines []search.Line, count int) (moves []games.Move) {
+	seen := map[step]bool{}
+	for _, line := range lines {
+		if s := stepOf(c, line.Move); len(moves) < count && !seen[s] {
+			seen[s] = true
+			moves = append(moves, line.Move)
+		}
+	}
+	return moves
 }
