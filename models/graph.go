@@ -98,7 +98,9 @@ type network struct {
 }
 
 func (n network) Evaluate(b *games.Batch, values []float32) {
-	rows := kernel.Batch{Len: b.Len(), Stride: b.Stride(), Planes: b.Planes(), Scratch: b.Scratch(n.program.ScratchSize())}
+	var rows kernel.Batch // filled in place: a literal is built aside and copied, which shows in games a second
+	rows.Scratch = b.Scratch(n.program.ScratchSize())
+	rows.Len, rows.Stride, rows.Planes = b.Len(), b.Stride(), b.Planes()
 	if n.program.ReadsFeatures() {
 		rows.Features = b.Features()
 	}

@@ -52,7 +52,9 @@ func WPC(game *games.Game) search.Evaluator {
 type counter struct{ program *kernel.Program }
 
 func (c counter) Evaluate(b *games.Batch, values []float32) {
-	rows := kernel.Batch{Len: b.Len(), Stride: b.Stride(), Planes: b.Planes(), Scratch: b.Scratch(c.program.ScratchSize())}
+	var rows kernel.Batch // filled in place: a literal is built aside and copied, which shows in games a second
+	rows.Scratch = b.Scratch(c.program.ScratchSize())
+	rows.Len, rows.Stride, rows.Planes = b.Len(), b.Stride(), b.Planes()
 	c.program.Run(&rows, values)
 }
 
