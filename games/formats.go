@@ -46,7 +46,10 @@ func (s Spec[P]) checkDeclared() error {
 		return errors.New("its Formats and Protocols need Text and Parse")
 	}
 	cells := len(s.Board.Cells)
-	return errors.Join(checkBoard("Formats", s.Formats, formatCells, cells), checkBoard("Protocols", s.Protocols, protocolCells, cells))
+	return errors.Join(
+		checkBoard("Formats", s.Formats, formatCells, cells),
+		checkBoard("Protocols", s.Protocols, protocolCells, cells),
+	)
 }
 
 func checkBoard[T Format | Protocol](field string, declared []T, needs map[T]int, cells int) error {

@@ -31,7 +31,7 @@ func Is(text []byte) bool { return start.Match(text) }
 func Parse(game *games.Game, text []byte) (Player, error) {
 	const squares = 64
 	if !game.HasFormat(games.League) {
-		return Player{}, fmt.Errorf("it is a player of the Othello League, and the game %q does not declare that format", game.Name())
+		return Player{}, fmt.Errorf("it is a player of the Othello League, and the game %q lacks that format", game.Name())
 	}
 	var numbers []float32
 	for word := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return strings.ContainsRune(" \t\r\n{},", r) }) {

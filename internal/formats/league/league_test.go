@@ -15,5 +15,5 @@ func TestABoardOf64CellsDoesNotMakeAGameOthello(t *testing.T) {
 
 	other := games.Define(games.Spec[othello.Position]{Name: "other", Board: othello.Game.Board()})
 	_, err := Parse(other, weights)
-	must.Fail(t, err, "does not declare that format")
+	must.Fail(t, err, "lacks that format")
 }

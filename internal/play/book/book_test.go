@@ -42,7 +42,7 @@ func TestABookFromRecordsWeighsMovesByTheirResultsInEveryMirrorImage(t *testing.
 	add("f5 f6", games.Nobody, 2)
 	add("f5 f4", games.Second, 1) // too rare
 	path := filepath.Join(t.TempDir(), "book.json")
-	must.Do(must.Get(FromRecords(t.Context(), othello.Game, slices.Values(played), 2, 2)).Save(path))
+	must.Do(must.Get(FromRecords(t.Context(), othello.Game, slices.Values(played), 2, 2)).Save(path, false))
 	b := must.Get(Load(othello.Game, path))
 
 	for first, replies := range map[string][2]string{"f5": {"d6", "f6"}, "c4": {"e3", "c3"}} {
