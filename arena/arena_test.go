@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -62,7 +64,7 @@ func openingsOf(t *testing.T, o arena.Openings, plies, count int) (positions []s
 }
 
 func TestEachOpeningOfAListIsPlayedTwiceBeforeAnyComesAgain(t *testing.T) {
-	list := must.Get(arena.ReadOpenings(othello.Game, strings.NewReader("\ufefff5d6\r\n# two more\r\n\r\nF5 F6\r\n1. f5 f4 # parallel")))
+	list := must.Get(arena.LoadOpenings(t.Context(), othello.Game, listFile(t, "\ufefff5d6\r\n# two more\r\n\r\nF5 F6\r\n1. f5 f4 # parallel")))
 	positions := openingsOf(t, list, 2, 6)
 	if pairs := slices.Compact(slices.Clone(positions)); len(pairs) != 3 || pairs[0] == pairs[2] || positions[2] != positions[3] {
 		t.Errorf("the games began at %q", positions)
@@ -85,7 +87,7 @@ func TestBadOpeningsAreRefusedWithTheirLine(t *testing.T) {
 		"# nothing":                          "no openings",
 		"X" + strings.Repeat("-", 63) + " O": "already over",
 	} {
-		_, err := arena.ReadOpenings(othello.Game, strings.NewReader(text))
+		_, err := arena.LoadOpenings(t.Context(), othello.Game, listFile(t, text))
 		must.Fail(t, err, want)
 	}
 }
@@ -111,4 +113,10 @@ func TestAnIllegalMoveOrACancelEndsTheMatch(t *testing.T) {
 	if _, err := venue.Play(ctx, arena.Match{A: wpc, B: wpc, Games: 1000}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled match gave %v", err)
 	}
+}
+
+func listFile(t *testing.T, text string) string {
+	path := filepath.Join(t.TempDir(), "openings")
+	must.Do(os.WriteFile(path, []byte(text), 0o666))
+	return path
 }

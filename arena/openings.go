@@ -50,7 +50,7 @@ type sentOpenings struct {
 
 // MarshalBinary returns the openings by content, for another machine.
 func (o Openings) MarshalBinary() ([]byte, error) {
-	return json.Marshal(sentOpenings{o.plies, o.share, o.list})
+	return json.Marshal(sentOpenings{Plies: o.plies, Share: o.share, List: o.list})
 }
 
 // UnmarshalBinary reads what MarshalBinary wrote. Moves are checked when they are played.

@@ -20,9 +20,12 @@ import (
 const maxOpenings = 1_000_000
 
 // LoadOpenings returns the openings that spec names: "start", "random:N" for N random plies, "random"
-// for the game's usual number, "unseen" for those of them that training never draws, or a file for
-// [ReadOpenings]. After a file, ",plies=N" cuts every game there. After a file or random plies, ",unseen" keeps
-// the openings that random training never draws. An opening that uses up the game's limit of plies is an error.
+// for the game's usual number, "unseen" for those of them that training never draws, or a file.
+//
+// A file is a list with moves or a position on each line, or game records. Of a game that has a result
+// it takes the first 8 plies, unless ",plies=N" follows its name. After a file or random plies, ",unseen"
+// keeps the openings that random training never draws. An opening that uses up the game's limit of plies
+// is an error.
 func LoadOpenings(ctx context.Context, game *games.Game, spec string) (Openings, error) {
 	switch {
 	case names.IsOpeningsFile(spec):
@@ -97,6 +100,18 @@ type selection struct {
 	share share
 }
 
+// cut returns the moves of a record that are its opening.
+func (s selection) cut(record records.Record) []games.Move {
+	const usualPlies = 8 // as in the XOT list
+	plies := len(record.Moves)
+	if s.plies > 0 {
+		plies = min(plies, s.plies)
+	} else if record.Result != nil {
+		plies = min(plies, usualPlies)
+	}
+	return slices.Clone(record.Moves[:plies])
+}
+
 func parseSelection(options string) (s selection, ok bool) {
 	for key, value := range names.Options(options) {
 		plies, err := strconv.Atoi(value)
@@ -138,15 +153,8 @@ func loadFile(ctx context.Context, game *games.Game, spec string) (Openings, err
 	return openings, nil
 }
 
-// ReadOpenings reads a list with moves or a position on each line, or records in the game's usual
-// format. Of a game that has a result it takes the first 8 plies. It keeps each opening once, and
-// leaves out those that end the game, which [Openings.Warning] names.
-func ReadOpenings(game *games.Game, r io.Reader) (Openings, error) {
-	return readOpenings(game, "", r, selection{})
-}
-
+// readOpenings keeps each opening once, and leaves out those that end the game, which [Openings.Warning] names.
 func readOpenings(game *games.Game, name string, r io.Reader, wanted selection) (o Openings, err error) {
-	const usualPlies = 8
 	reader, err := records.NewReader(game, name, r)
 	if err != nil {
 		return o, err
@@ -169,10 +177,10 @@ func readOpenings(game *games.Game, name string, r io.Reader, wanted selection) 
 			return o, errors.Unwrap(err)
 		case len(list) == maxOpenings:
 			return o, fmt.Errorf("it is past the limit of %d openings", maxOpenings)
-		case wanted.plies > 0 || record.Result != nil:
-			record.Moves = slices.Clone(record.Moves[:min(len(record.Moves), cmp.Or(wanted.plies, usualPlies))])
 		}
-		place, key := cmp.Or(record.Line, number), fmt.Sprint(record.Transcript)
+		record.Moves = wanted.cut(record)
+		place := cmp.Or(record.Line, number)
+		key := fmt.Sprint(record.Transcript)
 		switch {
 		case c.Replay(record.Transcript) != nil || len(c.Moves()) == 0:
 			finished = append(finished, place)
@@ -190,7 +198,8 @@ func readOpenings(game *games.Game, name string, r io.Reader, wanted selection) 
 	if len(list) == 0 {
 		return o, why
 	}
-	return Openings{list: &list, share: wanted.share, warning: finishedWarning(entryName(reader.Format), finished)}, nil
+	warning := finishedWarning(entryName(reader.Format), finished)
+	return Openings{list: &list, share: wanted.share, warning: warning}, nil
 }
 
 // entryName returns the word by which a reader finds an opening in a file.

@@ -137,7 +137,7 @@ func TestOpeningsThatEndTheGameAreNamed(t *testing.T) {
 		"e4\n" + strings.Repeat(mate, 23):                                  "20, 21 and 3 more end the game",
 		"[Event \"a\"]\n1. e4 *\n[Event \"b\"]\n1. f3 e5 2. g4 Qh4# 0-1\n": "game 2 ends the game",
 	} {
-		openings := must.Get(ReadOpenings(chess.Game, strings.NewReader(text)))
+		openings := must.Get(readOpenings(chess.Game, "", strings.NewReader(text), selection{}))
 		if !strings.Contains(openings.Warning(), want) || len(*openings.list) != 1 {
 			t.Errorf("%d openings are kept, with the warning %q; want %q", len(*openings.list), openings.Warning(), want)
 		}

@@ -25,7 +25,16 @@ func (o Outcome) Score() float64 { return float64(o.Sign+1) / 2 }
 
 // Result returns how the game ended.
 func (o Outcome) Result() games.Result {
-	return games.Result{Winner: [...]games.Side{o.Side.Other(), games.Nobody, o.Side}[o.Sign+1], Margin: int(o.Margin) * (1 - 2*int(o.Side))}
+	result := games.Result{Winner: games.Nobody, Margin: int(o.Margin)}
+	if o.Sign > 0 {
+		result.Winner = o.Side
+	} else if o.Sign < 0 {
+		result.Winner = o.Side.Other()
+	}
+	if o.Side == games.Second { // a result's margin is First's lead
+		result.Margin = -result.Margin
+	}
+	return result
 }
 
 // Outcomes are the games of a match, in order.
@@ -41,7 +50,7 @@ type Tally struct {
 
 // Add returns the tally of both sets of games.
 func (t Tally) Add(u Tally) Tally {
-	return Tally{t.Games + u.Games, t.Wins + u.Wins, t.Draws + u.Draws, t.Losses + u.Losses}
+	return Tally{Games: t.Games + u.Games, Wins: t.Wins + u.Wins, Draws: t.Draws + u.Draws, Losses: t.Losses + u.Losses}
 }
 
 // Score returns the share of the points, with a draw counting half.
@@ -99,12 +108,12 @@ func (all Outcomes) WinRate() Estimate {
 func (all Outcomes) estimate(measure func(Outcome) float64) Estimate {
 	mean, flips := all.effective(measure)
 	if flips == 0 {
-		return Estimate{mean, 0, 1}
+		return Estimate{Value: mean, Low: 0, High: 1}
 	}
 	n := flips + z95*z95
 	centre := (float64(mean*flips) + z95*z95/2) / n
 	radius := float64(z95 * math.Sqrt(centre*(1-centre)/n))
-	return Estimate{mean, max(centre-radius, 0), min(centre+radius, 1)}
+	return Estimate{Value: mean, Low: max(centre-radius, 0), High: min(centre+radius, 1)}
 }
 
 // effective returns the mean of a measure between 0 and 1, and the effective size of the sample.
@@ -145,5 +154,5 @@ func (all Outcomes) effective(measure func(Outcome) float64) (mean, flips float6
 // infinite one.
 func (e Estimate) Elo() Estimate {
 	elo := func(score float64) float64 { return 400 * math.Log10(score/(1-score)) }
-	return Estimate{elo(e.Value), elo(e.Low), elo(e.High)}
+	return Estimate{Value: elo(e.Value), Low: elo(e.Low), High: elo(e.High)}
 }

@@ -40,10 +40,17 @@ func Ratings(players int, pairings []Pairing) ([]Estimate, error) {
 	byOpening.Product(response, openingCovariance(players, pairings), response)
 
 	// What lies past a thousandth of an Elo differs between processors.
-	round := func(logits float64) float64 { return math.Round(logits*eloPerLogit*1000) / 1000 }
+	round := func(logits float64) float64 {
+		elo := math.Round(logits*eloPerLogit*1000) / 1000
+		if elo == 0 {
+			return 0 // not the negative zero, which JSON and CSV would show
+		}
+		return elo
+	}
 	ratings := make([]Estimate, players)
 	for i := range ratings {
-		value, radius := logits.AtVec(i), z95*math.Sqrt(max(byPairing.At(i, i), byOpening.At(i, i)))
+		value := logits.AtVec(i)
+		radius := z95 * math.Sqrt(max(byPairing.At(i, i), byOpening.At(i, i)))
 		ratings[i] = Estimate{Value: round(value), Low: round(value - radius), High: round(value + radius)}
 	}
 	return ratings, nil

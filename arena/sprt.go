@@ -18,7 +18,11 @@ func (t SPRT) LLR(games Outcomes) float64 {
 }
 
 // NextLook returns after how many games to look at the LLR again. It is always after whole pairs.
-func (SPRT) NextLook(played int) int { return played + max(played/32&^1, 20) }
+func (SPRT) NextLook(played int) int {
+	const fewestPairs = 10 // or the workers would mostly wait
+	pairs := played / 64   // a 32nd of the games, so that a test overshoots by about 3% at most
+	return played + 2*max(pairs, fewestPairs)
+}
 
 const eloPerLogit = 400 / math.Ln10
 

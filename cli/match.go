@@ -116,8 +116,8 @@ func (r matchResult) describe(w io.Writer) {
 	fmt.Fprintf(w, "in all\t%d\t%d\t%d\n\n", r.Wins, r.Draws, r.Losses)
 	fmt.Fprintf(w, "win rate\t%s\n", percentage(r.WinRate, r.WinRateLow, r.WinRateHigh))
 	fmt.Fprintf(w, "score\t%s\n", fraction(r.Score, r.ScoreLow, r.ScoreHigh))
-	fmt.Fprintln(w, strings.ReplaceAll(fmt.Sprintf("Elo\t%+.0f (%+.0f to %+.0f)", r.elo.Value, r.elo.Low, r.elo.High), "Inf", "∞"))
-	fmt.Fprintf(w, "mean margin\t%+.1f\n\nIntervals are 95%%, over openings.\n", r.Margin)
+	fmt.Fprintf(w, "Elo\t%s\n", strings.ReplaceAll(report.Range("%+.0f", r.elo).String(), "Inf", "∞"))
+	fmt.Fprintf(w, "mean margin\t%s\n\nIntervals are 95%%, over openings.\n", report.Number("%+.1f", r.Margin))
 	if r.SPRT != nil {
 		r.SPRT.describe(w)
 	}

@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// Dominates reports whether a is nowhere worse than b, and somewhere better.
-func Dominates(a, b []float64) bool {
+// dominates reports whether a is nowhere worse than b, and somewhere better.
+func dominates(a, b []float64) bool {
 	better := false
 	for i := range a {
 		if a[i] < b[i] {
@@ -30,7 +30,7 @@ func Fronts(points [][]float64) [][]int {
 	for _, p := range order(len(points), func(a, b int) int { return slices.Compare(points[b], points[a]) }) {
 		rank, _ := slices.BinarySearchFunc(fronts, points[p], func(front []int, point []float64) int {
 			for _, q := range slices.Backward(front) {
-				if Dominates(points[q], point) {
+				if dominates(points[q], point) {
 					return -1
 				}
 			}

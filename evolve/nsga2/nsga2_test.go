@@ -28,7 +28,7 @@ func TestFrontsEqualRepeatedPeeling(t *testing.T) {
 		for rank, front := range nsga2.Fronts(points) {
 			var want []int
 			for i, p := range left {
-				if p != nil && !slices.ContainsFunc(left, func(q []float64) bool { return q != nil && nsga2.Dominates(q, p) }) {
+				if p != nil && !slices.ContainsFunc(left, func(q []float64) bool { return q != nil && dominates(q, p) }) {
 					want = append(want, i)
 				}
 			}
@@ -103,4 +103,14 @@ func TestSelectionFindsTheWholeFrontOfZDT1(t *testing.T) {
 			t.Errorf("the front is empty from %.3f to %.3f", covered[i], covered[i+1])
 		}
 	}
+}
+
+// dominates is the definition, to hold the package's own against.
+func dominates(a, b []float64) bool {
+	for i := range a {
+		if a[i] < b[i] {
+			return false
+		}
+	}
+	return !slices.Equal(a, b)
 }

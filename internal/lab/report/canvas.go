@@ -48,7 +48,8 @@ func (f Format) Render(d Drawing) ([]byte, error) {
 		return file.Bytes(), err
 	}
 	// These fonts have the same widths, and most systems have one of them.
-	return bytes.ReplaceAll(file.Bytes(), []byte(`"font-family:Liberation Sans;`), []byte(`"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`)), nil
+	const one, several = `"font-family:Liberation Sans;`, `"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`
+	return bytes.ReplaceAll(file.Bytes(), []byte(one), []byte(several)), nil
 }
 
 // westernPDF writes text in the code page of the font that gonum embeds.

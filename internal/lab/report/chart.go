@@ -118,24 +118,36 @@ func widen(axis *plot.Axis) {
 	axis.Min, axis.Max = axis.Min-margin, axis.Max+margin
 }
 
+// outline returns the points of a series, and the polygon around their intervals.
+func (s *Series) outline() (centre, band plotter.XYs) {
+	var upper, lower plotter.XYs
+	for _, point := range s.Points {
+		centre = append(centre, plotter.XY{X: point.X, Y: point.Value})
+		if !math.IsNaN(point.Low) {
+			upper = append(upper, plotter.XY{X: point.X, Y: point.High})
+			lower = append(lower, plotter.XY{X: point.X, Y: point.Low})
+		}
+	}
+	slices.Reverse(lower)
+	return centre, slices.Concat(upper, lower)
+}
+
+// dashes tell lines apart without colour.
+var dashes = [][]vg.Length{nil, {6, 2}, {1.5, 2}, {6, 2, 1.5, 2}}
+
 func (c Chart) draw(canvas draw.Canvas) error {
-	p, legend := newPlot(c.X, c.Y), plot.NewLegend()
-	legend.Top, legend.Left, legend.Padding, legend.TextStyle.Font, legend.ThumbnailWidth = true, true, 4, sans(9), 24
+	p := newPlot(c.X, c.Y)
+	legend := newLegend()
 	var marks []plot.Plotter // above all bands
 	for i, s := range c.Series {
-		var centre, upper, lower plotter.XYs
-		for _, point := range s.Points {
-			if centre = append(centre, plotter.XY{X: point.X, Y: point.Value}); !math.IsNaN(point.Low) {
-				upper, lower = append(upper, plotter.XY{X: point.X, Y: point.High}), append(lower, plotter.XY{X: point.X, Y: point.Low})
-			}
-		}
+		centre, band := s.outline()
 		line, dots, err := plotter.NewLinePoints(centre)
 		if err != nil {
 			return err
 		}
 		colour := palette[i%len(palette)]
-		line.Color, line.Width, line.Dashes = colour, 1.5, [][]vg.Length{nil, {6, 2}, {1.5, 2}, {6, 2, 1.5, 2}}[i%4]
-		dots.Color, dots.Radius, dots.Shape = colour, 2.8, plotutil.Shape(i+5)
+		line.LineStyle = draw.LineStyle{Color: colour, Width: 1.5, Dashes: dashes[i%len(dashes)]}
+		dots.GlyphStyle = draw.GlyphStyle{Color: colour, Radius: 2.8, Shape: plotutil.Shape(i + 5)}
 		if s.Dots || len(centre) == 1 {
 			marks = append(marks, dots)
 			legend.Add(label(s.Name), dots)
@@ -143,25 +155,13 @@ func (c Chart) draw(canvas draw.Canvas) error {
 			marks = append(marks, line)
 			legend.Add(label(s.Name), line)
 		}
-		if slices.Reverse(lower); len(lower) > 0 {
+		if len(band) > 0 {
 			colour.A = 0x30
-			p.Add(&plotter.Polygon{XYs: []plotter.XYs{append(upper, lower...)}, Color: colour})
+			p.Add(&plotter.Polygon{XYs: []plotter.XYs{band}, Color: colour})
 		}
 	}
 	p.Add(marks...)
-	if c.LogY {
-		p.Y.Scale, p.Y.Tick.Marker, p.Y.Min, p.Y.Max = plot.LogScale{}, plot.LogTicks{Prec: -1}, p.Y.Min/1.5, p.Y.Max*1.5
-	} else {
-		widen(&p.Y)
-	}
-	if !slices.ContainsFunc(c.Series, func(s Series) bool {
-		return slices.ContainsFunc(s.Points, func(p Point) bool { return p.X != math.Trunc(p.X) })
-	}) {
-		p.X.Tick.Marker = plot.TickerFunc(wholeTicks)
-	}
-	if c.Series[0].Dots || p.X.Min == p.X.Max {
-		widen(&p.X)
-	}
+	c.fitAxes(p)
 	if len(c.Series) > 1 {
 		width := legend.Rectangle(canvas).Size().X
 		legend.Draw(draw.Crop(canvas, canvas.Size().X-width, 0, 0, 0))
@@ -169,6 +169,44 @@ func (c Chart) draw(canvas draw.Canvas) error {
 	}
 	p.Draw(canvas)
 	return nil
+}
+
+func newLegend() plot.Legend {
+	legend := plot.NewLegend()
+	legend.Top, legend.Left = true, true
+	legend.Padding = 4
+	legend.ThumbnailWidth = 24
+	legend.TextStyle.Font = sans(9)
+	return legend
+}
+
+// fitAxes chooses the ticks, and leaves room around the points.
+func (c Chart) fitAxes(p *plot.Plot) {
+	if c.LogY {
+		p.Y.Scale = plot.LogScale{}
+		p.Y.Tick.Marker = plot.LogTicks{Prec: -1}
+		p.Y.Min /= 1.5
+		p.Y.Max *= 1.5
+	} else {
+		widen(&p.Y)
+	}
+	if c.hasWholeX() {
+		p.X.Tick.Marker = plot.TickerFunc(wholeTicks)
+	}
+	if c.Series[0].Dots || p.X.Min == p.X.Max {
+		widen(&p.X)
+	}
+}
+
+func (c Chart) hasWholeX() bool {
+	for _, s := range c.Series {
+		for _, point := range s.Points {
+			if point.X != math.Trunc(point.X) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // Intervals is a row for each of some estimates, with the samples behind it.
@@ -198,14 +236,24 @@ func (f Intervals) draw(canvas draw.Canvas) error {
 		for _, x := range row.Samples {
 			samples.XYs = append(samples.XYs, plotter.XY{X: x, Y: y - 0.28})
 		}
-		p.Add(samples, &plotter.Scatter{XYs: plotter.XYs{{X: row.Value, Y: y}}, GlyphStyle: draw.GlyphStyle{Color: palette[0], Radius: 3.5, Shape: draw.CircleGlyph{}}})
+		p.Add(samples, &plotter.Scatter{
+			XYs:        plotter.XYs{{X: row.Value, Y: y}},
+			GlyphStyle: draw.GlyphStyle{Color: palette[0], Radius: 3.5, Shape: draw.CircleGlyph{}},
+		})
 		if !math.IsNaN(row.Low) {
-			p.Add(&plotter.Line{XYs: plotter.XYs{{X: row.Low, Y: y}, {X: row.High, Y: y}}, LineStyle: draw.LineStyle{Color: palette[0], Width: 1.8}})
+			p.Add(&plotter.Line{
+				XYs:       plotter.XYs{{X: row.Low, Y: y}, {X: row.High, Y: y}},
+				LineStyle: draw.LineStyle{Color: palette[0], Width: 1.8},
+			})
 		}
 	}
 	widen(&p.X)
-	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0.4-float64(len(f.Rows)), 0.5, plot.ConstantTicks(names)
-	p.Y.Width, p.Y.Tick.Length, p.Y.Tick.Label = 0, 0, lettering(10, text.XRight)
+
+	// The other axis is only the rows' names.
+	p.Y.Min, p.Y.Max = 0.4-float64(len(f.Rows)), 0.5
+	p.Y.Width, p.Y.Tick.Length = 0, 0
+	p.Y.Tick.Marker = plot.ConstantTicks(names)
+	p.Y.Tick.Label = lettering(10, text.XRight)
 	p.Draw(canvas)
 	return nil
 }

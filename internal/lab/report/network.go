@@ -60,18 +60,21 @@ func (n *Network) choose() {
 	var show func(models.Link)
 	reach := func(node int) {
 		links := into[node]
-		if delete(into, node); len(links) > 0 {
+		delete(into, node)
+		if len(links) > 0 {
 			slices.SortStableFunc(links, func(a, b models.Link) int { return cmp.Compare(strength(b), strength(a)) })
 			frontier = append(frontier, links[1:min(len(links), most)]...)
 			show(links[0])
 		}
 	}
 	show = func(l models.Link) {
-		if n.shown = append(n.shown, l); len(n.shown) < 2*most {
+		n.shown = append(n.shown, l)
+		if len(n.shown) < 2*most {
 			reach(l.From)
 		}
 	}
-	for reach(n.output()); len(n.shown) < most && len(frontier) > 0; {
+	reach(n.output())
+	for len(n.shown) < most && len(frontier) > 0 {
 		next := slices.MaxFunc(frontier, func(a, b models.Link) int { return cmp.Compare(strength(a), strength(b)) })
 		frontier = slices.DeleteFunc(frontier, func(l models.Link) bool { return l == next })
 		show(next)
@@ -97,7 +100,11 @@ func (n *Network) arrange() {
 }
 
 func (n *Network) size() (width, height vg.Length) {
-	return figureWidth, 40 + 11*vg.Length(len(slices.MaxFunc(n.columns, func(a, b []int) int { return len(a) - len(b) })))
+	rows := 0
+	for _, column := range n.columns {
+		rows = max(rows, len(column))
+	}
+	return figureWidth, 40 + 11*vg.Length(rows)
 }
 
 func (n *Network) draw(c draw.Canvas) error {

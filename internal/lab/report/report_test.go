@@ -74,3 +74,12 @@ func TestTheWorthOfACounterIsItsOwnWeights(t *testing.T) {
 		}
 	}
 }
+
+func TestANumberThatRoundsToZeroHasNoMinusSign(t *testing.T) {
+	if got := Range("%+.0f", arena.Estimate{Value: -0.3, Low: -0.6, High: math.Copysign(0, -1)}).String(); got != "+0 (-1 to +0)" {
+		t.Errorf("it shows %s", got)
+	}
+	if got := Number("%.2f", -0.004).String(); got != "0.00" {
+		t.Errorf("it shows %s", got)
+	}
+}

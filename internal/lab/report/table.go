@@ -46,7 +46,7 @@ func Text(text string) Cell { return Cell{shown: oneLine(text)} }
 
 // Count returns a cell of a whole number, with commas between its thousands.
 func Count[T int | uint64](n T) Cell {
-	return Cell{message.NewPrinter(language.English).Sprint(n), []float64{float64(n)}}
+	return Cell{shown: message.NewPrinter(language.English).Sprint(n), numbers: []float64{float64(n)}}
 }
 
 // Huge is [Count] for a number that only text can hold exactly.
@@ -55,7 +55,7 @@ func Huge(n *big.Int) Cell {
 	for i := len(text) - 3; i > 0; i -= 3 {
 		text = text[:i] + "," + text[i:]
 	}
-	return Cell{text, []float64{}}
+	return Cell{shown: text, numbers: []float64{}}
 }
 
 // Finite returns nil, which JSON writes as null, for a number that JSON cannot hold.
@@ -71,7 +71,15 @@ func Number(verb string, x float64) Cell {
 	if math.IsNaN(x) {
 		return Cell{}
 	}
-	return Cell{fmt.Sprintf(verb, x), []float64{x}}
+	return Cell{shown: format(verb, x), numbers: []float64{x}}
+}
+
+// format writes a number with a verb. One that rounds to zero has no minus sign.
+func format(verb string, x float64) string {
+	if zero := fmt.Sprintf(verb, 0.0); fmt.Sprintf(verb, math.Abs(x)) == zero {
+		return zero
+	}
+	return fmt.Sprintf(verb, x)
 }
 
 // Range returns a cell of an estimate, which takes three columns in CSV.
@@ -79,7 +87,8 @@ func Range(verb string, e arena.Estimate) Cell {
 	if math.IsNaN(e.Low) {
 		return Number(verb, e.Value)
 	}
-	return Cell{fmt.Sprintf(verb+" ("+verb+" to "+verb+")", e.Value, e.Low, e.High), []float64{e.Value, e.Low, e.High}}
+	shown := fmt.Sprintf("%s (%s to %s)", format(verb, e.Value), format(verb, e.Low), format(verb, e.High))
+	return Cell{shown: shown, numbers: []float64{e.Value, e.Low, e.High}}
 }
 
 // Percent returns an estimate of a share in hundredths.
@@ -130,24 +139,30 @@ func (t *Table) head() (cells []Cell) {
 
 // CSV returns the table for a spreadsheet.
 func (t *Table) CSV() []byte {
+	suffixes := []string{"", "_low", "_high"}
 	records := make([][]string, 1+len(t.Rows))
 	for column, name := range t.Head {
-		for field, suffix := range []string{"", "_low", "_high"}[:max(t.fields(column), 1)] {
-			records[0] = append(records[0], inert(oneLine(name)+suffix))
+		for field := range max(t.fields(column), 1) {
+			records[0] = append(records[0], inert(oneLine(name)+suffixes[field]))
 			for i, row := range t.Rows {
-				text := ""
-				if cell := row[column]; field < len(cell.numbers) {
-					text = plain(cell.numbers[field])
-				} else if field == 0 {
-					text = inert(cell.shown)
-				}
-				records[1+i] = append(records[1+i], text)
+				records[1+i] = append(records[1+i], row[column].field(field))
 			}
 		}
 	}
 	var text bytes.Buffer
 	_ = csv.NewWriter(&text).WriteAll(records) // to memory
 	return text.Bytes()
+}
+
+// field returns one of the CSV fields that a cell takes.
+func (c Cell) field(i int) string {
+	switch {
+	case i < len(c.numbers):
+		return plain(c.numbers[i])
+	case i == 0:
+		return inert(c.shown)
+	}
+	return ""
 }
 
 func plain(x float64) string {

@@ -140,6 +140,7 @@ func (w *Worth) draw(c draw.Canvas) error {
 	left, top := floats.Min(xs), floats.Min(ys)
 	side := (panel - 16) / vg.Length(max(floats.Max(xs)-left, floats.Max(ys)-top)+1)
 	decimals := min(max(2-int(math.Floor(math.Log10(largest))), 0), 2)
+	verb := fmt.Sprintf("%%.%df", decimals)
 	for kind, row := range w.Cells {
 		corner := vg.Point{X: c.Min.X + panel*vg.Length(kind%2), Y: c.Max.Y - (panel+panelTitle)*vg.Length(kind/2) - panelTitle}
 		c.FillText(lettering(10, text.XLeft), corner.Add(vg.Point{Y: panelTitle / 2}), label(w.game.Pieces()[kind].Name))
@@ -147,7 +148,8 @@ func (w *Worth) draw(c draw.Canvas) error {
 			at := corner.Add(vg.Point{X: side * vg.Length(cell.X-left), Y: -side * vg.Length(cell.Y-top+1)})
 			c.SetColor(heat(row[i] / largest))
 			c.Fill(vg.Rectangle{Min: at, Max: at.Add(vg.Point{X: side - 1, Y: side - 1})}.Path())
-			c.FillText(lettering(min(side/3.4, 9), text.XCenter), at.Add(vg.Point{X: side / 2, Y: side * 0.42}), Number(fmt.Sprintf("%%.%df", decimals), row[i]).String())
+			middle := at.Add(vg.Point{X: side / 2, Y: side * 0.42})
+			c.FillText(lettering(min(side/3.4, 9), text.XCenter), middle, Number(verb, row[i]).String())
 			name := lettering(min(side/5.5, 6), text.XLeft)
 			name.Color = color.Gray{0x55}
 			c.FillText(name, at.Add(vg.Point{X: 1.5, Y: side * 0.85}), label(cell.Name))

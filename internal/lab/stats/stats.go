@@ -64,7 +64,8 @@ func Difference(a, b arena.Estimate) arena.Estimate {
 func pooled(samples []arena.Estimate) arena.Estimate {
 	var below, above float64
 	for _, sample := range samples {
-		below, above = math.Hypot(below, sample.Value-sample.Low), math.Hypot(above, sample.High-sample.Value)
+		below = math.Hypot(below, sample.Value-sample.Low)
+		above = math.Hypot(above, sample.High-sample.Value)
 	}
 	mean, n := stat.Mean(values(samples), nil), float64(len(samples))
 	return arena.Estimate{Value: mean, Low: mean - below/n, High: mean + above/n}
@@ -99,33 +100,47 @@ func around(value, standardError, freedom float64) arena.Estimate {
 // Welch estimates the mean of a less that of b, and tests whether it is 0. Each needs two samples, with
 // intervals. As in [Across], the answer is never surer than their games allow.
 func Welch(a, b []arena.Estimate) (difference arena.Estimate, p float64) {
-	difference, p = Difference(pooled(a), pooled(b)), 1
-	gap := math.Abs(difference.Value)
-	if difference.Value > 0 {
-		p = 2 * distuv.UnitNormal.CDF(-z95*gap/(difference.Value-difference.Low))
-	} else if difference.Value < 0 {
-		p = 2 * distuv.UnitNormal.CDF(-z95*gap/(difference.High-difference.Value))
-	}
+	difference = Difference(pooled(a), pooled(b))
+	p = normalP(difference)
 
+	standardError, freedom := satterthwaite(values(a), values(b))
+	if standardError == 0 {
+		return difference, p
+	}
+	acrossSeeds := around(difference.Value, standardError, freedom)
+	pAcrossSeeds := 2 * student(freedom).CDF(-math.Abs(difference.Value)/standardError)
+	return cover(difference, acrossSeeds), max(p, pAcrossSeeds)
+}
+
+// normalP returns the two-sided p value against 0 that an estimate's interval implies, by its half on the side of 0.
+func normalP(e arena.Estimate) float64 {
+	switch {
+	case e.Value > 0:
+		return 2 * distuv.UnitNormal.CDF(-z95*e.Value/(e.Value-e.Low))
+	case e.Value < 0:
+		return 2 * distuv.UnitNormal.CDF(z95*e.Value/(e.High-e.Value))
+	}
+	return 1
+}
+
+// satterthwaite returns the standard error of the difference of two means, and its degrees of freedom.
+func satterthwaite(a, b []float64) (standardError, freedom float64) {
 	var variance, spread float64
-	for _, samples := range [][]arena.Estimate{a, b} {
+	for _, samples := range [][]float64{a, b} {
 		n := float64(len(samples))
-		ofMean := stat.Variance(values(samples), nil) / n
+		ofMean := stat.Variance(samples, nil) / n
 		variance += ofMean
 		spread += ofMean * ofMean / (n - 1)
 	}
-	if spread == 0 {
-		return difference, p
-	}
-	freedom, standardError := variance*variance/spread, math.Sqrt(variance)
-	difference = cover(difference, around(difference.Value, standardError, freedom))
-	return difference, max(p, 2*student(freedom).CDF(-gap/standardError))
+	return math.Sqrt(variance), variance * variance / spread
 }
 
 // Holm corrects the p values of several tests for their number.
 func Holm(p []float64) []float64 {
-	order, corrected, highest := make([]int, len(p)), make([]float64, len(p)), 0.0
+	order := make([]int, len(p))
 	floats.Argsort(slices.Clone(p), order)
+	corrected := make([]float64, len(p))
+	highest := 0.0 // a test is never surer than one with a smaller p
 	for rank, i := range order {
 		highest = max(highest, min(p[i]*float64(len(p)-rank), 1))
 		corrected[i] = highest

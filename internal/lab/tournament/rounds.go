@@ -24,7 +24,8 @@ type Rounds struct {
 // Play plays the matches. With an error it returns the rounds that came first and are whole. Counting any
 // other games would favour the short ones, a colour or a pairing.
 func (r *Rounds) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
-	played, whole := make([]arena.Outcomes, len(matches)), make([]arena.Outcomes, len(matches))
+	played := make([]arena.Outcomes, len(matches))
+	whole := make([]arena.Outcomes, len(matches)) // the part of played that is in whole, recorded rounds
 	games := matches[0].Games
 	pairs := len(matches) * ((games + 1) / 2)
 	for done := 0; done < pairs; {
@@ -34,8 +35,10 @@ func (r *Rounds) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outc
 		if err := r.playPairs(ctx, matches, played, end); err != nil {
 			return whole, err
 		}
-		for ready := min(2*(end/len(matches)), games); len(whole[0]) < ready; {
-			from, to := len(whole[0]), min(len(whole[0])+2, games)
+		rounds := end / len(matches)
+		ready := min(2*rounds, games)
+		for from := len(whole[0]); from < ready; from += 2 {
+			to := min(from+2, games)
 			if err := r.record(ctx, matches, played, from, to); err != nil {
 				return whole, err
 			}
@@ -43,16 +46,21 @@ func (r *Rounds) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outc
 				whole[i] = played[i][:to]
 			}
 		}
-		// A stop loses the batch in hand, and each batch ends with idle workers.
-		const shortest, longest = time.Second / 3, time.Second
-		if took := time.Since(began); took > longest {
-			r.batch /= 2
-		} else if took < shortest && end-done == r.batch {
-			r.batch *= 2
-		}
+		r.resize(end-done, time.Since(began))
 		done = end
 	}
 	return whole, nil
+}
+
+// resize fits the batch to the time that some pairs took. A stop loses the batch in hand, so it must be
+// short, but each one ends with idle workers.
+func (r *Rounds) resize(pairs int, took time.Duration) {
+	const shortest, longest = time.Second / 3, time.Second
+	if took > longest {
+		r.batch /= 2
+	} else if took < shortest && pairs == r.batch {
+		r.batch *= 2
+	}
 }
 
 // playPairs adds to the games played until they are the first pairs of the schedule, in which the matches take turns.
@@ -65,7 +73,8 @@ func (r *Rounds) playPairs(ctx context.Context, matches []arena.Match, played []
 		part.Games = min(2*turns, part.Games) - len(played[i])
 		part.Record = r.Record != nil
 		if part.Games > 0 {
-			parts, owners = append(parts, part), append(owners, i)
+			parts = append(parts, part)
+			owners = append(owners, i)
 		}
 	}
 	outcomes, err := r.Inner.Play(ctx, parts...)

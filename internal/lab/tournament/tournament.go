@@ -85,47 +85,95 @@ func (t Tournament) Play(ctx context.Context, venue arena.Venue) (Result, error)
 }
 
 // Rate sums up some games of each of the Matches.
-func (t Tournament) Rate(outcomes []arena.Outcomes) (r Result, err error) {
-	matches := t.Matches()
-	pairings, tallies := make([]arena.Pairing, len(matches)), make([]arena.Tally, len(t.Agents))
-	for i, m := range matches {
-		a, b, record := slices.Index(t.Agents, m.A), slices.Index(t.Agents, m.B), runs.RecordOf(outcomes[i])
-		pairings[i], r.Pairings = arena.Pairing{A: a, B: b, Games: outcomes[i]}, append(r.Pairings, Pairing{m.A.Name, m.B.Name, record})
+func (t Tournament) Rate(outcomes []arena.Outcomes) (Result, error) {
+	var result Result
+	var pairings []arena.Pairing
+	tallies := make([]arena.Tally, len(t.Agents))
+	for i, match := range t.Matches() {
+		a := slices.Index(t.Agents, match.A)
+		b := slices.Index(t.Agents, match.B)
+		record := runs.RecordOf(outcomes[i])
+		pairings = append(pairings, arena.Pairing{A: a, B: b, Games: outcomes[i]})
+		result.Pairings = append(result.Pairings, Pairing{A: match.A.Name, B: match.B.Name, Record: record})
 		tallies[a] = tallies[a].Add(record.Tally)
-		tallies[b] = tallies[b].Add(arena.Tally{Games: record.Games, Wins: record.Losses, Draws: record.Draws, Losses: record.Wins})
+		tallies[b] = tallies[b].Add(reversed(record.Tally))
 	}
+
 	ratings, err := arena.Ratings(len(t.Agents), pairings)
-	for i, elo := range ratings {
-		r.Standings = append(r.Standings, Standing{t.Agents[i].Name, tallies[i], tallies[i].Score(), elo.Value, elo.Low, elo.High})
+	if err != nil {
+		return Result{}, err
 	}
-	slices.SortStableFunc(r.Standings, func(a, b Standing) int { return cmp.Compare(b.Elo, a.Elo) })
-	return r, err
+	for i, elo := range ratings {
+		result.Standings = append(result.Standings, Standing{
+			Agent: t.Agents[i].Name, Tally: tallies[i], Score: tallies[i].Score(),
+			Elo: elo.Value, EloLow: elo.Low, EloHigh: elo.High,
+		})
+	}
+	slices.SortStableFunc(result.Standings, func(a, b Standing) int { return cmp.Compare(b.Elo, a.Elo) })
+	return result, nil
+}
+
+// reversed returns a tally from the opponent's side.
+func reversed(t arena.Tally) arena.Tally {
+	return arena.Tally{Games: t.Games, Wins: t.Losses, Draws: t.Draws, Losses: t.Wins}
+}
+
+func (s Standing) rating() arena.Estimate {
+	return arena.Estimate{Value: s.Elo, Low: s.EloLow, High: s.EloHigh}
 }
 
 // AddTo puts the standings and the cross table on a page. A brief one leaves the cross table out of a terminal.
 func (r Result) AddTo(p *report.Page, brief bool) {
-	standings := report.NewTable("#", "agent", "wins", "draws", "losses", "score", "Elo")
-	cross, ratings := report.NewTable("#", "agent"), report.Intervals{X: "Elo above the mean of the field"}
-	scores := map[[2]string]report.Cell{}
-	for _, m := range r.Pairings {
-		scores[[2]string{m.A, m.B}], scores[[2]string{m.B, m.A}] = report.Number("%.2f", m.Score), report.Number("%.2f", 1-m.Score)
-	}
-	for i, s := range r.Standings {
-		elo, row := arena.Estimate{Value: s.Elo, Low: s.EloLow, High: s.EloHigh}, []report.Cell{report.Count(i + 1), report.Text(s.Agent)}
-		standings.Add(row[0], row[1], report.Count(s.Wins), report.Count(s.Draws), report.Count(s.Losses), report.Number("%.3f", s.Score), report.Range("%+.0f", elo))
-		for _, other := range r.Standings {
-			row = append(row, scores[[2]string{s.Agent, other.Agent}])
-		}
-		cross.Head, ratings.Rows = append(cross.Head, fmt.Sprint(i+1)), append(ratings.Rows, report.Interval{Name: s.Agent, Estimate: elo})
-		cross.Add(row...)
-	}
-	p.Table("standings", standings)
-	p.Figure("ratings", ratings, "Bradley-Terry ratings, with 95% intervals.")
-	p.Say(fmt.Sprintf("Each pairing played %s games. The report's cross table has each row's score against each column.", report.Count(r.Pairings[0].Games)))
+	p.Table("standings", r.standingsTable())
+	p.Figure("ratings", r.ratingsFigure(), "Bradley-Terry ratings, with 95% intervals.")
+
+	p.Say(fmt.Sprintf("Each pairing played %s games. The report's cross table has each row's score against each column.",
+		report.Count(r.Pairings[0].Games)))
+	cross := r.crossTable()
 	cross.Wide = brief
 	p.Table("cross-table", cross)
+
 	if i := slices.IndexFunc(r.Pairings, Pairing.Repetitive); i >= 0 {
-		m := r.Pairings[i]
-		p.Warn(fmt.Sprintf("Only %d of the games of %s and %s are distinct: use more openings, or --second-best.", m.Distinct, m.A, m.B))
+		pairing := r.Pairings[i]
+		p.Warn(fmt.Sprintf("Only %d of the games of %s and %s are distinct: use more openings, or --second-best.",
+			pairing.Distinct, pairing.A, pairing.B))
 	}
+}
+
+func (r Result) standingsTable() *report.Table {
+	table := report.NewTable("#", "agent", "wins", "draws", "losses", "score", "Elo")
+	for i, s := range r.Standings {
+		table.Add(report.Count(i+1), report.Text(s.Agent),
+			report.Count(s.Wins), report.Count(s.Draws), report.Count(s.Losses),
+			report.Number("%.3f", s.Score), report.Range("%+.0f", s.rating()))
+	}
+	return table
+}
+
+func (r Result) ratingsFigure() report.Intervals {
+	figure := report.Intervals{X: "Elo above the mean of the field"}
+	for _, s := range r.Standings {
+		figure.Rows = append(figure.Rows, report.Interval{Name: s.Agent, Estimate: s.rating()})
+	}
+	return figure
+}
+
+// crossTable has each agent's score against each other. The cell of two that did not meet is blank.
+func (r Result) crossTable() *report.Table {
+	type meeting struct{ agent, opponent string }
+	scores := map[meeting]report.Cell{}
+	for _, pairing := range r.Pairings {
+		scores[meeting{agent: pairing.A, opponent: pairing.B}] = report.Number("%.2f", pairing.Score)
+		scores[meeting{agent: pairing.B, opponent: pairing.A}] = report.Number("%.2f", 1-pairing.Score)
+	}
+	table := report.NewTable("#", "agent")
+	for i, s := range r.Standings {
+		table.Head = append(table.Head, fmt.Sprint(i+1))
+		row := []report.Cell{report.Count(i + 1), report.Text(s.Agent)}
+		for _, other := range r.Standings {
+			row = append(row, scores[meeting{agent: s.Agent, opponent: other.Agent}])
+		}
+		table.Add(row...)
+	}
+	return table
 }
