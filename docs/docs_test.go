@@ -16,9 +16,7 @@ var block = regexp.MustCompile("(?s)(?:Save this as `([^`]+)`:\n\n```go|```sh)\n
 
 // follow saves a page's files and runs its commands, in a folder beside the repository.
 func follow(t *testing.T, page string) (dir, output string) {
-	if testing.Short() {
-		t.Skip("it builds programs")
-	}
+	must.BeThorough(t, "it links programs and runs them at full size")
 	_, err := exec.LookPath("sh")
 	must.Have(t, "a shell", err)
 	t.Parallel()

@@ -33,9 +33,7 @@ func serve(t *testing.T, program string, agents ...string) string {
 }
 
 func browser(t *testing.T) context.Context {
-	if testing.Short() {
-		t.Skip("it starts a browser")
-	}
+	must.BeThorough(t, "it starts a browser")
 	path, err := exec.LookPath("chromium")
 	must.Have(t, "Chromium", err)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1200, 900),

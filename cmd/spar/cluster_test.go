@@ -131,6 +131,7 @@ func TestAClusterGivesTheLocalResults(t *testing.T) {
 }
 
 func TestAClusterOutlivesEachOfItsParts(t *testing.T) {
+	must.BeThorough(t, "its run lasts through several outages")
 	const args = "evolve othello --population 4 --trials 40 --depth 3 --generations 30 --set play-off=0"
 	h, dir, local := newHub(t, nats.Options{JetStream: true}), t.TempDir(), t.TempDir()
 	run := h.begin(args, "waiting for a worker", "--out", dir)

@@ -1,19 +1,29 @@
 package main
 
 import (
+	"fmt"
 	"regexp"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/spar/spar/internal/dev/must"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"spar": main}) }
 
 // TestScripts runs the program as a user would. "exits N ARGS..." wants that status and one line of error.
+// "[!thorough] stop" leaves the rest of a script to the thorough tests.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Condition: func(name string) (bool, error) {
+			if name != "thorough" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return must.Thorough, nil
+		},
 	})
 }
 

@@ -50,15 +50,13 @@ func startRun(t *testing.T, args string) (run *exec.Cmd, dir string, stderr *byt
 const endless = "evolve othello --population 4 --trials 20 --depth 3 --generations 1000000"
 
 func TestAKilledRunGoesOnToTheSameChampion(t *testing.T) {
+	must.BeThorough(t, "it plays each run twice, well past a checkpoint")
 	killAndResume(t, endless, "--generations=")
 	killAndResume(t, "train checkers --set round-games=20 --set play-depth=3 --depth 1 --rounds 1000000", "--rounds=")
 }
 
 func killAndResume(t *testing.T, endless, lengthFlag string) {
 	run, dir, _ := startRun(t, endless)
-	if output, err := command(t, "spar", "resume", dir).CombinedOutput(); err == nil || !bytes.Contains(output, []byte("in use")) {
-		t.Errorf("a second process got %v: %s", err, output)
-	}
 	must.Do(run.Process.Kill())
 	_ = run.Wait()
 
@@ -72,8 +70,11 @@ func killAndResume(t *testing.T, endless, lengthFlag string) {
 	}
 }
 
-func TestAnInterruptSaysHowToGoOn(t *testing.T) {
-	run, dir, stderr := startRun(t, endless)
+func TestARunHoldsItsFolderAndAnInterruptSaysHowToGoOn(t *testing.T) {
+	run, dir, stderr := startRun(t, endless+" --workers 1")
+	if output, err := command(t, "spar", "resume", dir).CombinedOutput(); err == nil || !bytes.Contains(output, []byte("in use")) {
+		t.Errorf("a second process got %v: %s", err, output)
+	}
 	must.Do(run.Process.Signal(syscall.SIGINT))
 	must.Fail(t, run.Wait(), "exit status 130")
 	if !strings.Contains(stderr.String(), "resume "+dir) {

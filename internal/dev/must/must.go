@@ -40,6 +40,14 @@ func Have(t testing.TB, what string, err error) {
 	}
 }
 
+// BeThorough skips a slow test unless it is built with the tag thorough.
+func BeThorough(t testing.TB, why string) {
+	t.Helper()
+	if !Thorough {
+		t.Skipf("%s: give -tags thorough", why)
+	}
+}
+
 // Root returns the top folder of the repository.
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)

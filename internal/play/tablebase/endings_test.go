@@ -44,6 +44,7 @@ func census(game *games.Game, table *Table, class func(games.View) string) map[s
 }
 
 func TestCheckersHasThePublishedCounts(t *testing.T) {
+	must.BeThorough(t, "it solves three million positions")
 	table := get(t, checkers.Game)
 	t.Run("clocks", func(t *testing.T) { checkCheckersClocks(t, table) })
 	t.Run("induction", func(t *testing.T) { checkInduction(t, checkers.Game, table, 10_000) })
