@@ -12,9 +12,7 @@ import (
 )
 
 func TestPublishedPlayersMakeTheirLeagueScores(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes many games")
-	}
+	must.BeThorough(t, "it plays the league's long matches")
 	load := func(spec string) *agents.Agent {
 		return must.Get(agents.Catalog{}.Load(othello.Game, spec+",blind=true", search.Options{Depth: 1, Epsilon: 0.1}))
 	}

@@ -84,7 +84,7 @@ func (all Outcomes) Distinct() int {
 func (all Outcomes) Mean(measure func(Outcome) float64) float64 {
 	sum := 0.0
 	for _, game := range all {
-		sum += measure(game)
+		sum += float64(measure(game)) // which may end in a product
 	}
 	return sum / float64(len(all))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/dev/must"
 )
 
 // pairing is a way in which the two games of an opening may depend on each other.
@@ -39,6 +40,7 @@ func (p pairing) simulate(rng *random.Stream, score float64, pairs int) (games a
 var pairings = []pairing{{0, 0}, {0.6, 0}, {0.1, 1}, {0.1, -1}}
 
 func TestIntervalsCoverTheTrueScore(t *testing.T) {
+	must.BeThorough(t, "it simulates tens of millions of games")
 	const trials = 2500
 	rng := random.New(1)
 	for _, p := range pairings {

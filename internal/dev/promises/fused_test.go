@@ -3,7 +3,7 @@ package promises
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,14 +23,22 @@ func TestNothingThatReachesAChampionFusesAMultiplyAndAnAdd(t *testing.T) {
 	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S", "./...")
 	build.Dir = must.Root()
 	build.Env = append(os.Environ(), "GOARCH=arm64")
-	listing := must.Get(build.CombinedOutput())
+	listing, err := build.CombinedOutput()
+	if err != nil {
+		t.Fatalf("GOARCH=arm64 go build ./... fails: %v", err)
+	}
 	if !regexp.MustCompile(`\tFMUL[SD]\t`).Match(listing) {
 		t.Fatal("the listing shows no multiplication at all")
 	}
-	for _, match := range regexp.MustCompile(`\((\S+)\)\tFN?M(?:ADD|SUB)[SD]\t`).FindAllSubmatch(listing, -1) {
-		place := strings.TrimPrefix(string(match[1]), filepath.ToSlash(must.Root())+"/")
-		if !slices.ContainsFunc(mayFuse, func(prefix string) bool { return strings.HasPrefix(place, prefix) }) {
-			t.Errorf("%s fuses: convert the product, as in float32(a*b) + c", place)
+	fused := regexp.MustCompile(`\((\S+)\)\tFN?M(?:ADD|SUB)[SD]\t`)
+	for _, section := range strings.Split(string(listing), "# "+module)[1:] {
+		name, code, _ := strings.Cut(section, "\n")
+		for _, match := range fused.FindAllStringSubmatch(code, -1) {
+			// Code that was inlined from elsewhere counts as the package's own.
+			place := name + "/" + path.Base(match[1])
+			if !slices.ContainsFunc(mayFuse, func(prefix string) bool { return strings.HasPrefix(place, prefix) }) {
+				t.Errorf("%s fuses at %s: convert the product, as in float32(a*b) + c", name, match[1])
+			}
 		}
 	}
 }

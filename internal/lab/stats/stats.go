@@ -45,8 +45,8 @@ func Share(samples []arena.Estimate) arena.Estimate {
 // Counted returns a share of some independent trials, with Wilson's interval.
 func Counted(share float64, trials int) arena.Estimate {
 	n := float64(trials)
-	centre := (share*n + z95*z95/2) / (n + z95*z95)
-	radius := z95 * math.Sqrt(n*share*(1-share)+z95*z95/4) / (n + z95*z95)
+	centre := (float64(share*n) + z95*z95/2) / (n + z95*z95)
+	radius := z95 * math.Sqrt(float64(n*share*(1-share))+z95*z95/4) / (n + z95*z95)
 	return arena.Estimate{Value: share, Low: centre - radius, High: centre + radius}
 }
 
