@@ -15,12 +15,13 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/agents"
-	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/internal/lab/cluster"
 	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
+	"github.com/spar/spar/recipes"
 )
 
 // program is a command line with what it was given.
@@ -30,7 +31,8 @@ type program struct {
 	command    string // repeats it
 	games      []*games.Game
 	agents     agents.Catalog
-	objectives map[string]evolve.Objective
+	objectives map[string]learn.Objective
+	learners   recipes.Learners
 
 	cluster   *cluster.Session   // of the present command, if it has one
 	interrupt context.CancelFunc // ends the present command's context
@@ -53,8 +55,16 @@ func Agent(name string, create func(*games.Game) (agents.Agent, error)) Option {
 }
 
 // Objective adds a name that evolve's objectives setting accepts.
-func Objective(name string, objective evolve.Objective) Option {
+func Objective(name string, objective learn.Objective) Option {
 	return func(p *program) { p.objectives[name] = objective }
+}
+
+// Learner adds a way to learn, with its default settings. It gets a command of its name, whose help
+// begins with the summary, and can enter a comparison.
+func Learner(name, summary string, defaults learn.Learner) Option {
+	return func(p *program) {
+		p.learners = p.learners.With(recipes.Learner{Name: name, Summary: summary, Defaults: defaults})
+	}
 }
 
 // Streams replaces standard input, output and error.
@@ -70,8 +80,9 @@ func Main(options ...Option) { os.Exit(Run(signalContext(), os.Args, options...)
 // success, 2 for a wrong call, 130 if ctx was cancelled or the output closed, and otherwise 1.
 func Run(ctx context.Context, args []string, options ...Option) int {
 	p := &program{
-		name: typedName(args[0]), agents: agents.Catalog{}, objectives: map[string]evolve.Objective{},
-		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
+		name: typedName(args[0]), agents: agents.Catalog{}, objectives: map[string]learn.Objective{},
+		learners: recipes.BuiltIn(),
+		stdin:    os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
 	}
 	for _, option := range options {
 		option(p)
@@ -109,12 +120,12 @@ func (p *program) run(ctx context.Context, args []string) error {
 		ErrWriter:                 p.stderr,
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*urfave.Context, error) {},
-		Commands: []*urfave.Command{
-			p.evolveCommand(), p.trainCommand(), p.resumeCommand(), p.matchCommand(), p.tournamentCommand(), p.compareCommand(),
+		Commands: append(p.learnerCommands(),
+			p.resumeCommand(), p.matchCommand(), p.tournamentCommand(), p.compareCommand(),
 			p.reproduceCommand(), p.reportCommand(), p.playCommand(), p.serveCommand(), p.analyzeCommand(),
 			p.solveCommand(), p.bookCommand(), p.exportCommand(), p.recordsCommand(), p.engineCommand(),
 			p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(), p.completionCommand(),
-		},
+		),
 	}
 	if len(args) > 1 && args[0] == completeFlag {
 		p.complete(app, args[1:])

@@ -9,10 +9,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/lab/cluster"
-	"github.com/spar/spar/learn"
-	"github.com/spar/spar/recipes"
 )
 
 // clusterFlags have the names and the variables that the nats program gives them.
@@ -87,9 +84,7 @@ func (p *program) workerCommand() *urfave.Command {
 			}
 			w := cluster.Worker{
 				Games: p.games, Agents: p.agents, Cores: get[int](c, "workers"), Say: p.say,
-				Learner: func(name string, game *games.Game) (learn.Method, error) {
-					return p.recipe(name, game, recipes.Default)
-				},
+				Learners: p.learners, Objectives: p.objectives,
 			}
 			return w.Serve(c.Context, a)
 		},

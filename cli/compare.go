@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"slices"
-
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/arena"
@@ -15,12 +13,13 @@ func (p *program) compareCommand() *urfave.Command {
 		Usage: "train several entrants over several seeds, and test which is better",
 		Description: "The entrants are evolve and train unless others are named. Where their recipes differ in budget, inputs,\n" +
 			"opponents or depth, all get the same. The learning flags apply to every entrant that has the setting.",
-		Flags: slices.Concat([]urfave.Flag{
+		Flags: learningFlags(p.learners,
 			listFlag("entrant", "enter a learner, a recipe or a TOML file, as [LEARNER:]`NAME`"),
 			listFlag("vary", "enter each value of a setting, with each of any other: `KEY=A,B,C`"),
 			numberFlag("seeds", 5, 2, 100, "run each entrant with `N` seeds"),
 			numberFlag("games", 0, 2, arena.MaxGames, "evaluate each champion in `N` games, instead of up to 2,000"),
-		}, learningFlags(textFlag("recipe", "", "enter the recipe `NAME`"), "generations", "population", "trials", "rounds", "model"), clusterFlags()),
+			textFlag("recipe", "", "enter the recipe `NAME`"),
+		),
 		Action: p.compare,
 	}
 }
@@ -41,7 +40,7 @@ func (p *program) compare(c *urfave.Context) error {
 	if c.IsSet("recipe") {
 		request.Entrants = append([]string{c.String("recipe")}, request.Entrants...)
 	}
-	setup, err := request.Check(p.tools(c, game))
+	setup, err := request.Check(c.Context, p.tools(c, game))
 	if err != nil {
 		return refused(err)
 	}

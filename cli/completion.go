@@ -12,7 +12,6 @@ import (
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/internal/papers"
-	"github.com/spar/spar/recipes"
 )
 
 // completeFlag comes before the words of a line, and asks how the last of them can go on.
@@ -98,14 +97,13 @@ func (p *program) values(command, of string) (all []string) {
 			all = append(all, e.Name)
 		}
 	}
-	for _, learner := range recipes.Learners() {
+	for _, learner := range p.learners {
 		switch {
-		case command != learner && slices.Contains(recipes.Learners(), command) || len(p.games) == 0:
+		case command != learner.Name && slices.Contains(p.learners.Names(), command):
 		case of == "recipe" || of == "entrant":
-			all = append(all, recipes.Names(learner)...)
+			all = append(all, learner.Recipes()...)
 		case of == "set" || of == "vary":
-			method, _ := recipes.Load(learner, p.games[0], recipes.Default) // only its keys are wanted
-			for _, s := range settings.Of(method).List() {
+			for _, s := range settings.Of(learner.Defaults).List() {
 				all = append(all, s.Key+"=")
 			}
 		}

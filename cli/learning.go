@@ -9,8 +9,6 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/arena"
-	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/base/suggest"
@@ -19,13 +17,10 @@ import (
 	"github.com/spar/spar/recipes"
 )
 
-func learningFlags(recipe urfave.Flag, own ...string) []urfave.Flag {
-	return slices.Concat([]urfave.Flag{
-		recipe,
-		listFlag("config", "then take settings from a TOML `FILE`"),
-		listFlag("opponent", "train against `AGENT`"),
-		listFlag("openings", "begin training games at start, after random:N plies, or at the lines of a `FILE`"),
-	}, flagsForSettings(append([]string{"seed", "budget", "depth", "inputs", "init"}, own...)...), workFlags())
+// learningFlags returns a command's own flags, and those for the settings of some learners.
+func learningFlags(learners recipes.Learners, own ...urfave.Flag) []urfave.Flag {
+	flags := slices.Concat(own, []urfave.Flag{listFlag("config", "then take settings from a TOML `FILE`")}, workFlags(), clusterFlags())
+	return withSettingFlags(flags, learners, func(settings.Setting) bool { return true })
 }
 
 // workFlags are those of every command that keeps a folder.
@@ -33,22 +28,17 @@ func workFlags() []urfave.Flag {
 	return []urfave.Flag{textFlag("out", "", "keep the work in `DIR`, instead of a new folder below runs"), workersFlag(), jsonFlag()}
 }
 
-// learnerCommand returns the command that starts a run, with the learner's own flags for settings.
-func (p *program) learnerCommand(learner, usage string, own ...string) *urfave.Command {
-	return &urfave.Command{
-		Name: learner, Usage: usage, ArgsUsage: "GAME",
-		Flags:  learningFlags(textFlag("recipe", recipes.Default, "begin with the settings of `NAME`: "+strings.Join(recipes.Names(learner), ", ")), own...),
-		Action: func(c *urfave.Context) error { return p.start(c, learner) },
+// learnerCommands returns, for each learner, the command that starts a run.
+func (p *program) learnerCommands() (commands []*urfave.Command) {
+	for _, learner := range p.learners {
+		recipe := textFlag("recipe", recipes.Default, "begin with the settings of `NAME`: "+strings.Join(learner.Recipes(), ", "))
+		commands = append(commands, &urfave.Command{
+			Name: learner.Name, Usage: learner.Summary, ArgsUsage: "GAME",
+			Flags:  learningFlags(recipes.Learners{learner}, recipe),
+			Action: func(c *urfave.Context) error { return p.start(c, learner) },
+		})
 	}
-}
-
-// recipe returns a learner, named as its command is, with the settings of a recipe.
-func (p *program) recipe(learner string, game *games.Game, name string) (learn.Method, error) {
-	method, err := recipes.Load(learner, game, name)
-	if s, ok := method.(*evolve.Settings); ok {
-		s.Custom = p.objectives
-	}
-	return method, err
+	return commands
 }
 
 // outDir returns the folder that --out names, or else a new one.
@@ -60,70 +50,80 @@ func outDir(c *urfave.Context, prefix string) (string, error) {
 }
 
 func (p *program) env(c *urfave.Context, game *games.Game) learn.Env {
-	return learn.Env{Game: game, Workers: get[int](c, "workers"), Agents: p.agents, Context: c.Context}
+	return learn.Env{Game: game, Workers: get[int](c, "workers"), Agents: p.agents, Objectives: p.objectives}
 }
 
-func (p *program) start(c *urfave.Context, learner string) error {
+func (p *program) start(c *urfave.Context, learner recipes.Learner) error {
 	game, err := p.game(c.Args().First())
 	if err != nil {
 		return err
 	}
-	sources, err := p.sources(c)
+	config, err := p.resolve(c, learner, game)
 	if err != nil {
-		return err
+		return refused(p.misplaced(err, learner))
 	}
-	recipe := func() (learn.Method, error) { return p.recipe(learner, game, c.String("recipe")) }
-	method, err := runs.Resolve(recipe, p.env(c, game), sources...)
-	if err == nil {
-		plain, _ := recipe() // Resolve has loaded it
-		err = p.checkEffects(plain, method, game, sources)
-	}
-	if e, ok := method.(*evolve.Settings); ok && err == nil && runs.FitBudget(e, sources...) {
-		fmt.Fprintf(p.stderr, "The population is lowered to %d with %d trials, to fit the budget.\n", e.Population, e.Trials)
-	}
-	for i := 0; err == nil && i < len(method.Shared().Opponents); i++ {
-		err = p.tablesFor(c, game, method.Shared().Opponents[i])
-	}
-	if err == nil {
-		err = runs.Check(learner, method, p.env(c, game))
-	}
+	env := p.env(c, game)
+	env.Warn = p.warn
+	prepared, err := config.Prepare(c.Context, env)
 	if err != nil {
-		return refused(misplaced(err, game, learner))
+		return refused(err)
 	}
-	for _, file := range runs.Files(method, p.agents) {
-		if file.Of != "agent" {
+	for _, file := range config.Files(p.agents) {
+		if file.Of == "openings" {
 			p.warnOfRejections(c.Context, game, file.Path)
 		}
-		if file.Of == "openings" {
-			openings, _ := arena.LoadOpenings(c.Context, game, *file.Text) // they have been found usable
-			p.warnOfFinished(openings)
-		}
 	}
-	if err := p.join(c, runs.Engine(method)); err != nil {
+	if err := p.join(c, config.Engine()); err != nil {
 		return err
 	}
-	dir, err := outDir(c, game.Name()+"-"+learner)
+	dir, err := outDir(c, game.Name()+"-"+learner.Name)
 	if err != nil {
 		return err
 	}
-	folder, err := runs.Create(dir, runs.Info{Game: game.Name(), Learner: learner, Recipe: c.String("recipe")})
+	folder, err := runs.Create(dir, config, env)
 	if err != nil {
 		return err
 	}
 	defer folder.Close()
-	if err := folder.Begin(method, p.agents); err != nil {
-		return err
-	}
-	return p.finish(c, folder, method, game)
+	folder.Prepared = prepared
+	return p.finish(c, folder, game)
 }
 
-// misplaced rewords the error for an unknown setting, if the other learner has it.
-func misplaced(err error, game *games.Game, learner string) error {
+// resolve returns the settings of a new run, and says what its user should know of them.
+func (p *program) resolve(c *urfave.Context, learner recipes.Learner, game *games.Game) (*runs.Config, error) {
+	sources, err := p.sources(c)
+	if err != nil {
+		return nil, err
+	}
+	config, err := runs.Resolve(c.Context, learner, c.String("recipe"), p.env(c, game), sources...)
+	if err != nil {
+		return nil, err
+	}
+	warnings, err := runs.CheckEffects(sources, func(key string) error { return runs.Idle(config.Settings, game, key) })
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range warnings {
+		p.warn(warning)
+	}
+	if config.Note != "" {
+		p.say(config.Note)
+	}
+	for _, name := range settings.Of(config.Settings).Names() {
+		p.warnOfRepeatedOptions(config.Locate(*name.Text))
+		if err := p.tablesFor(c, game, *name.Text); err != nil {
+			return nil, err
+		}
+	}
+	return config, nil
+}
+
+// misplaced rewords the error for an unknown setting, if another learner has it.
+func (p *program) misplaced(err error, learner recipes.Learner) error {
 	if unknown, ok := errors.AsType[*suggest.Error](err); ok && unknown.Kind == "setting" {
-		for _, other := range recipes.Learners() {
-			method, _ := recipes.Load(other, game, recipes.Default) // only its keys are wanted
-			if len(settings.Of(method).Known(settings.Layer{unknown.Name: true})) > 0 {
-				return fmt.Errorf("%s is a setting of %s, not of %s", unknown.Name, other, learner)
+		for _, other := range p.learners {
+			if settings.Of(other.Defaults).Has(unknown.Name) {
+				return fmt.Errorf("%s is a setting of %s, not of %s", unknown.Name, other.Name, learner.Name)
 			}
 		}
 	}
@@ -131,15 +131,15 @@ func misplaced(err error, game *games.Game, learner string) error {
 }
 
 // finish takes a run to its end, and prints how its champion does.
-func (p *program) finish(c *urfave.Context, folder *runs.Folder, method learn.Method, game *games.Game) error {
-	env, progress := p.env(c, game), p.newMeter()
-	if err := p.join(c, runs.Engine(method)); err != nil {
+func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Game) error {
+	env, progress, shared := p.env(c, game), p.newMeter(), folder.Config.Settings.Shared()
+	if err := p.join(c, folder.Config.Engine()); err != nil {
 		return err
 	} else if p.cluster != nil {
-		env.Venue = p.cluster.Venue(game.WithMaxPlies(method.Shared().MaxPlies))
+		env.Venue = p.cluster.Venue(game.WithMaxPlies(shared.MaxPlies))
 	}
 	folder.Claim.Warn = p.warnOfDeletion
-	summary, err := folder.Run(c.Context, method, env, func(s runs.Status) {
+	summary, err := folder.Run(c.Context, env, func(s runs.Status) {
 		note := grouped(s.Games) + " games"
 		switch {
 		case s.Planned == 0:
@@ -160,5 +160,13 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, method learn.Me
 	} else if err != nil {
 		return goOn(err, folder.Dir)
 	}
-	return p.print(c, runResult{filepath.Join(folder.Dir, runs.ChampionFile), folder.Dir, summary, folder.Info.CPUSeconds, p.name, game.Name(), method.Shared().Budget})
+	return p.print(c, runResult{
+		Champion:   filepath.Join(folder.Dir, runs.ChampionFile),
+		Run:        folder.Dir,
+		Summary:    summary,
+		CPUSeconds: folder.Info.CPUSeconds,
+		program:    p.name,
+		game:       game.Name(),
+		budget:     shared.Budget,
+	})
 }

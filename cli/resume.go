@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/internal/lab/study"
 	"github.com/spar/spar/internal/play/engines"
-	"github.com/spar/spar/recipes"
 )
 
 func (p *program) resumeCommand() *urfave.Command {
@@ -21,15 +19,15 @@ func (p *program) resumeCommand() *urfave.Command {
 		Name: "resume", ArgsUsage: "DIR",
 		Usage:       "go on with an interrupted run, comparison or experiment, or extend a finished run",
 		Description: "A new length counts from the run's start. No other setting can change.",
-		Flags: append(slices.Concat(flagsForSettings("budget", "generations", "rounds"), clusterFlags()), workersFlag(), jsonFlag(),
-			listFlag("opponent", "let the run start an outside `ENGINE` that its settings name")),
+		Flags: withSettingFlags(append(clusterFlags(), workersFlag(), jsonFlag(),
+			listFlag("opponent", "let the run start an outside `ENGINE` that its settings name"),
+		), p.learners, func(s settings.Setting) bool { return s.IsLength }),
 		Action: p.resume,
 	}
 }
 
 func (p *program) resume(c *urfave.Context) error {
-	// Here --opponent is a permission, and no setting.
-	flags, err := p.flagLayer(slices.DeleteFunc(slices.Clone(p.call.flags), func(f typedFlag) bool { return f.name == "opponent" }))
+	flags, err := p.flagLayer()
 	if err != nil {
 		return refused(err)
 	}
@@ -45,7 +43,7 @@ func (p *program) resume(c *urfave.Context) error {
 	if owner := filepath.Join(c.Args().First(), "..", ".."); len(flags) > 0 && study.Is(owner) {
 		return wrongCall{fmt.Errorf("the run is part of the study in %q, which has measured it: extend a copy of its folder", owner)}
 	}
-	folder, err := runs.Open(c.Args().First())
+	folder, err := runs.Open(c.Args().First(), p.learners, p.agents)
 	if err != nil {
 		return err
 	}
@@ -54,17 +52,10 @@ func (p *program) resume(c *urfave.Context) error {
 	if err != nil {
 		return err
 	}
-	method, err := p.recipe(folder.Info.Learner, game, recipes.Default)
-	if err != nil {
-		return err
-	}
-	if err := folder.Load(method, p.agents); err != nil {
-		return err
-	}
-	if err := settings.Of(method).Apply(flags); err != nil {
+	if folder.Config, err = folder.Config.With(flags); err != nil {
 		return refused(err)
 	}
-	return p.finish(c, folder, method, game)
+	return p.finish(c, folder, game)
 }
 
 func (p *program) resumeStudy(c *urfave.Context) error {

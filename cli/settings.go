@@ -2,59 +2,76 @@ package cli
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/lab/runs"
-	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
 )
 
-// settingFlags are the flags that are short for --set NAME=VALUE.
-var settingFlags = map[string]string{
-	"seed":        "the `N` from which every random choice derives",
-	"budget":      "play at most `N` games, the play-off included",
-	"depth":       "search `N` plies, in training and as the champion",
-	"inputs":      "the `KIND` of inputs that the model sees: board, features or both",
-	"init":        "start from an earlier `AGENT`",
-	"generations": "evolve for `N` generations",
-	"population":  "keep `N` genomes",
-	"model":       "the `KIND` of model to learn: mlp, ntuple or linear",
-	"rounds":      "train for `N` rounds",
-	"trials":      "play `N` games with each genome in each generation",
-}
+// settingsCategory is that of the flags that are short for --set KEY=VALUE.
+const settingsCategory = "Settings"
 
-// listSettings are the flags that repeat to make a list, with the key of each.
-var listSettings = map[string]string{"openings": "openings", "opponent": "opponents", "pretrain": "pretrain"}
+// The one setting whose flag has another name, since each use of it gives one item.
+const opponentsKey, opponentFlag = "opponents", "opponent"
 
-func flagsForSettings(names ...string) []urfave.Flag {
-	flags := []urfave.Flag{listFlag("set", "change any setting that a run's config.toml lists: `KEY=VALUE`")}
-	for _, name := range names {
-		flags = append(flags, textFlag(name, "", settingFlags[name]))
+// valueWord stands for a flag's value in its help.
+var valueWord = regexp.MustCompile(`\b[A-Z]+\b`)
+
+// withSettingFlags adds --set to a command's flags, and a flag for each setting of some learners that
+// asks for one and is wanted.
+func withSettingFlags(flags []urfave.Flag, learners recipes.Learners, wanted func(settings.Setting) bool) []urfave.Flag {
+	flags = append(flags, listFlag("set", "change any setting that a run's config.toml lists: `KEY=VALUE`"))
+	for _, learner := range learners {
+		for _, s := range settings.Of(learner.Defaults).List() {
+			flag := settingFlag(s)
+			taken := slices.ContainsFunc(flags, func(f urfave.Flag) bool { return f.Names()[0] == flag.Names()[0] })
+			if s.Flag != "" && wanted(s) && !taken {
+				flags = append(flags, flag)
+			}
+		}
 	}
 	return flags
 }
 
-// flagLayer returns the settings that some flags give. Of two that give the same one, the last counts.
-func (p *program) flagLayer(flags []typedFlag) (settings.Layer, error) {
+func settingFlag(s settings.Setting) urfave.Flag {
+	name, usage := s.Key, s.Flag
+	if name == opponentsKey {
+		name = opponentFlag
+	}
+	if words := valueWord.FindAllStringIndex(usage, -1); words != nil {
+		last := words[len(words)-1]
+		usage = usage[:last[0]] + "`" + usage[last[0]:last[1]] + "`" + usage[last[1]:]
+	}
+	if s.IsList {
+		return &urfave.StringSliceFlag{Name: name, Usage: usage + " (repeats)", KeepSpace: true, Category: settingsCategory}
+	}
+	return &urfave.StringFlag{Name: name, Usage: usage, Category: settingsCategory}
+}
+
+// flagLayer returns the settings that the command line gives. Of two flags that give the same one, the last counts.
+func (p *program) flagLayer() (settings.Layer, error) {
 	layer := settings.Layer{}
 	givenBy := map[string]string{}
-	for _, flag := range flags {
-		key, isItem := listSettings[flag.name]
-		value := flag.value
+	for _, flag := range p.call.flags {
+		key, value := flag.name, flag.value
+		declared, _ := findFlag(p.call.command, flag.name)
+		_, isItem := declared.(*urfave.StringSliceFlag)
 		switch {
 		case flag.name == "set":
 			var isPair bool
 			if key, value, isPair = strings.Cut(flag.value, "="); !isPair {
 				return nil, fmt.Errorf("--set takes KEY=VALUE, not %.60q", flag.value)
 			}
-			key, value = strings.TrimSpace(key), strings.TrimSpace(value)
-		case settingFlags[flag.name] != "":
-			key = flag.name
-		case !isItem:
+			key, value, isItem = strings.TrimSpace(key), strings.TrimSpace(value), false
+		case categoryOf(declared) != settingsCategory:
 			continue
+		case flag.name == opponentFlag:
+			key = opponentsKey
 		}
 		// A flag that is simply repeated has had its warning.
 		if earlier := givenBy[key]; earlier != "" && (earlier != flag.name || earlier == "set") {
@@ -71,36 +88,22 @@ func (p *program) flagLayer(flags []typedFlag) (settings.Layer, error) {
 	return layer, nil
 }
 
+func categoryOf(flag urfave.Flag) string {
+	if f, has := flag.(urfave.CategorizableFlag); has {
+		return f.GetCategory()
+	}
+	return ""
+}
+
 // sources returns the settings of each --config, and then those of the other flags.
 func (p *program) sources(c *urfave.Context) (sources []runs.Source, err error) {
 	for _, file := range c.StringSlice("config") {
-		config, err := runs.ReadConfig(file)
+		config, err := runs.ReadSource(file)
 		if err != nil {
 			return nil, refused(err)
 		}
 		sources = append(sources, config)
 	}
-	flags, err := p.flagLayer(p.call.flags)
+	flags, err := p.flagLayer()
 	return append(sources, runs.Source{Layer: flags}), refused(err)
-}
-
-// checkEffects refuses a typed setting that has no effect on a run, and warns of one in a file.
-func (p *program) checkEffects(recipe, resolved learn.Method, game *games.Game, sources []runs.Source) error {
-	for _, source := range sources {
-		if source.File != "" {
-			for _, warning := range source.IdleChanges(recipe, resolved, game) {
-				p.warn(warning)
-			}
-			continue
-		}
-		for _, key := range source.Keys() {
-			if err := runs.Idle(resolved, game, key); err != nil {
-				return err
-			}
-		}
-	}
-	for _, name := range settings.Of(resolved).Names() {
-		p.warnOfRepeatedOptions(*name.Text)
-	}
-	return nil
 }

@@ -14,14 +14,13 @@ import (
 	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/internal/lab/study"
 	"github.com/spar/spar/internal/papers"
-	"github.com/spar/spar/learn"
 )
 
 func (p *program) tools(c *urfave.Context, game *games.Game) study.Tools {
 	return study.Tools{
-		Env:    p.env(c, game),
-		Warn:   p.warnOfDeletion,
-		Recipe: func(learner, name string) (learn.Method, error) { return p.recipe(learner, game, name) },
+		Env:      p.env(c, game),
+		Warn:     p.warnOfDeletion,
+		Learners: p.learners,
 	}
 }
 

@@ -109,11 +109,11 @@ func TestARunReportsEveryGameAndKeepsToItsBudget(t *testing.T) {
 func TestObjectivesAreSelectedFor(t *testing.T) {
 	s := small(15)
 	s.Objectives, s.PerOpponent, s.DeleteLink = []string{"losing", "size"}, true, 0.8
-	s.Custom = map[string]evolve.Objective{"losing": func(_ *models.Model, games arena.Outcomes) float64 {
+	objectives := map[string]learn.Objective{"losing": func(_ *models.Model, games arena.Outcomes) float64 {
 		return games.Mean(func(o arena.Outcome) float64 { return -float64(o.Margin) })
 	}}
 	history := map[string][]float64{}
-	must.Get(s.Run(t.Context(), learn.Env{Game: othello.Game, Report: func(p learn.Progress) error {
+	must.Get(s.Run(t.Context(), learn.Env{Game: othello.Game, Objectives: objectives, Report: func(p learn.Progress) error {
 		for _, metric := range p.Metrics {
 			history[metric.Name] = append(history[metric.Name], metric.Value)
 		}
@@ -142,7 +142,9 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 	} {
 		s := small(3)
 		spoil(s)
-		must.Fail(t, s.Check(env), want)
+		_, err := s.Run(t.Context(), env)
+		must.Fail(t, err, want)
 	}
-	must.Fail(t, small(3).Check(learn.Env{Game: othello.Game, Resume: []byte("junk")}), "damaged")
+	_, err := small(3).Run(t.Context(), learn.Env{Game: othello.Game, Resume: []byte("junk")})
+	must.Fail(t, err, "damaged")
 }

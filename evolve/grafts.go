@@ -9,10 +9,10 @@ import (
 	"github.com/spar/spar/internal/base/random"
 )
 
-// related returns the sets of inputs that a graft may read: the cells nearest to each cell, in all planes,
+// relatedInputs returns the sets of inputs that a graft may read: the cells nearest to each cell, in all planes,
 // and as many random sets of features.
-func (r *run) related() (sets [][]int) {
-	cells, features := r.gym.Game.Board().Cells, len(r.gym.Inputs.Features)
+func (r *run) relatedInputs() (sets [][]int) {
+	cells, features := r.task.Game.Board().Cells, len(r.task.Inputs.Features)
 	board, rng := r.inputs-features, rand.New(random.New(r.Seed, random.Weights))
 	for i := range max(len(cells), 64) {
 		if board > 0 && r.GraftCells > 0 {

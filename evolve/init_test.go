@@ -15,7 +15,7 @@ func TestAShortRunKeepsAStrongStartAndItsDepth(t *testing.T) {
 	s.Init, s.Budget, s.Seed = "testdata/init-start.json", 2000, 5
 	start := must.Get(env.Agents.Load(othello.Game, s.Init, search.Options{})).Model
 	s.Adopt(start)
-	s.FitBudget(true)
+	s.FitBudget(func(string) bool { return false })
 	if result := must.Get(s.Run(t.Context(), env)); !reflect.DeepEqual(result.Champion, start) {
 		t.Errorf("the champion is another, of depth %d", result.Champion.Depth)
 	}

@@ -7,23 +7,20 @@ import (
 	"math"
 	"slices"
 
-	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/base/portable"
 	"github.com/spar/spar/internal/base/suggest"
+	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )
 
-// Objective measures how good a model is, given the games that it has just played. Higher is better.
-type Objective func(*models.Model, arena.Outcomes) float64
-
-func meanOf(measure func(arena.Outcome) float64) Objective {
+func meanOf(measure func(arena.Outcome) float64) learn.Objective {
 	return func(_ *models.Model, games arena.Outcomes) float64 { return games.Mean(measure) }
 }
 
 const size = "size"
 
-var builtIn = map[string]Objective{
+var builtIn = map[string]learn.Objective{
 	"differential": meanOf(func(o arena.Outcome) float64 { return float64(o.Margin) }),
 	// It tells more than the score does, and unlike the differential will not risk a game to widen a win.
 	"log-margin": meanOf(func(o arena.Outcome) float64 {
@@ -38,15 +35,16 @@ var builtIn = map[string]Objective{
 // axis is one dimension of fitness: an objective, against one opponent or all.
 type axis struct {
 	name      string
-	objective Objective
+	objective learn.Objective
 	opponent  int
 }
 
 const pooled = -1
 
-func (s *Settings) axes(opponents []*agents.Agent) (axes []axis, err error) {
+func (s *Settings) axes(task *learn.Task) (axes []axis, err error) {
+	opponents := task.Opponents
 	known := maps.Clone(builtIn)
-	maps.Copy(known, s.Custom)
+	maps.Copy(known, task.Env.Objectives)
 	for i, name := range s.Objectives {
 		switch {
 		case known[name] == nil:
@@ -78,8 +76,8 @@ type verdict struct {
 	tally   arena.Tally
 }
 
-func judge(axes []axis, model *models.Model, byOpponent []arena.Outcomes) (verdict, error) {
-	all := slices.Concat(byOpponent...)
+func judge(axes []axis, model *models.Model, byOpponent learn.Results) (verdict, error) {
+	all := byOpponent.All()
 	v := verdict{make([]float64, len(axes)), all.Tally()}
 	for i, a := range axes {
 		games := all

@@ -16,15 +16,15 @@ type paretoSelection struct {
 	capSizes bool
 }
 
-func (s paretoSelection) crowd() int { return 2 * s.places }
+func (s paretoSelection) candidates() int { return 2 * s.places }
 
 func (s paretoSelection) breed(p *population, b *neat.Breeder, rng *random.Stream) []member {
 	tournament := func() int { return min(rng.IntN(len(p.Members)), rng.IntN(len(p.Members))) }
-	crowd := slices.Clone(p.Members)
-	for len(crowd) < s.crowd() {
-		crowd = append(crowd, mate(b, p.Members, tournament(), tournament()))
+	candidates := slices.Clone(p.Members)
+	for len(candidates) < s.candidates() {
+		candidates = append(candidates, mate(b, p.Members, tournament(), tournament()))
 	}
-	return crowd
+	return candidates
 }
 
 func (s paretoSelection) survive(next *population, played []member) {

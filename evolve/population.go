@@ -29,8 +29,8 @@ type member struct {
 
 // selection is a way to choose who breeds and who survives.
 type selection interface {
-	// crowd is the number of genomes that play in a generation.
-	crowd() int
+	// candidates is the number of genomes that play in a generation.
+	candidates() int
 	// breed returns the next generation's genomes: those that live on, and their children.
 	breed(p *population, b *neat.Breeder, rng *random.Stream) []member
 	// survive puts into next the members that it keeps, now that they have played.
@@ -44,16 +44,6 @@ func (s *Settings) selection() selection {
 		return speciesSelection{s}
 	}
 	return paretoSelection{s.Population, slices.Contains(s.Objectives, size)}
-}
-
-// world is the problem that evolution works on.
-type world struct {
-	// found makes the genomes of the first generation.
-	found func(seed uint64, count int) []*neat.Genome
-	// try gives its verdict on each genome of a generation.
-	try func(before *archipelago, genomes []*neat.Genome) ([]verdict, error)
-	// related holds the sets of inputs that a graft may read.
-	related [][]int
 }
 
 func (m member) after(v verdict, lifetime bool) member {

@@ -5,13 +5,13 @@ import (
 	"github.com/spar/spar/learn"
 )
 
-// Settings say how to evolve. They are a [learn.Method], and package recipes gives good ones.
+// Settings say how to evolve. They are a [learn.Learner], and package recipes gives good ones.
 type Settings struct {
 	learn.Settings
 
-	Generations int `toml:"generations" length:"true" range:"0 10000000" comment:"The generations to evolve; 0 goes on until the budget is spent."`
-	Population  int `toml:"population" range:"2 10000" comment:"The genomes that a generation keeps, on each island."`
-	Trials      int `toml:"trials" range:"1 100000" comment:"The games that each genome plays in each generation, parents too."`
+	Generations int `toml:"generations" flag:"evolve for N generations" length:"true" range:"0 10000000" comment:"The generations to evolve; 0 goes on until the budget is spent."`
+	Population  int `toml:"population" flag:"keep N genomes" range:"2 10000" comment:"The genomes that a generation keeps, on each island."`
+	Trials      int `toml:"trials" flag:"play N games with each genome in each generation" range:"1 100000" comment:"The games that each genome plays in each generation, parents too."`
 
 	Objectives  []string `toml:"objectives" comment:"What is selected for: differential, log-margin, score, win-rate, size."`
 	PerOpponent bool     `toml:"per-opponent" needs:"several opponents" comment:"Whether each objective counts apart for each opponent, instead of pooled. They then get equal shares."`
@@ -35,7 +35,4 @@ type Settings struct {
 	SpeciesWeight     float64 `toml:"species-weight" needs:"selection=species" range:"0 1000" comment:"The distance for each unit of mean difference between matching weights."`
 	SpeciesSurvival   float64 `toml:"species-survival" needs:"selection=species" range:"0 1" comment:"The share of a species that may be parents."`
 	SpeciesStagnation int     `toml:"species-stagnation" needs:"selection=species" range:"1 10000000" comment:"The generations that a species may go without improving before it dies out."`
-
-	// Custom gives names to a program's own objectives, for use in Objectives.
-	Custom map[string]Objective `toml:"-"`
 }

@@ -27,7 +27,7 @@ func (m member) merit() (sum float64) {
 	return sum / float64(len(m.Fitness))
 }
 
-func (s speciesSelection) crowd() int { return s.Population }
+func (s speciesSelection) candidates() int { return s.Population }
 
 // survive keeps everyone, and sorts them into species. Each is then represented by its best member.
 func (s speciesSelection) survive(next *population, played []member) {
@@ -55,7 +55,7 @@ func (s speciesSelection) survive(next *population, played []member) {
 	}
 }
 
-func (s speciesSelection) breed(p *population, b *neat.Breeder, rng *random.Stream) (crowd []member) {
+func (s speciesSelection) breed(p *population, b *neat.Breeder, rng *random.Stream) (candidates []member) {
 	groups := make([][]member, len(p.Species))
 	for _, m := range p.Members {
 		groups[m.Species] = append(groups[m.Species], m)
@@ -63,14 +63,14 @@ func (s speciesSelection) breed(p *population, b *neat.Breeder, rng *random.Stre
 	for k, quota := range s.quotas(p, groups) {
 		group := groups[k]
 		if quota > 0 && (k == 0 || len(group) > 5) { // its champion lives on
-			crowd, quota = append(crowd, group[0]), quota-1
+			candidates, quota = append(candidates, group[0]), quota-1
 		}
 		parents := max(1, int(math.Ceil(s.SpeciesSurvival*float64(len(group)))))
 		for range quota {
-			crowd = append(crowd, mate(b, group, rng.IntN(parents), rng.IntN(parents)))
+			candidates = append(candidates, mate(b, group, rng.IntN(parents), rng.IntN(parents)))
 		}
 	}
-	return crowd
+	return candidates
 }
 
 // quotas is fitness sharing: each member's merit above the worst is divided by the size of its

@@ -1,42 +1,35 @@
 package evolve
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
 
 	"github.com/spar/spar/evolve/neat"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/learn"
 )
 
 // solvesXOR evolves until a network has the right sign on all four cases, which takes a hidden node.
 func solvesXOR(t *testing.T, s *Settings) (solved bool) {
-	w := world{
-		found: func(seed uint64, count int) (founders []*neat.Genome) {
-			for breeder := neat.NewBreeder(s.Variation, nil, seed); len(founders) < count; {
-				founders = append(founders, breeder.Founder(2, []int{0, 1}))
+	e := &state{run: &run{Settings: s, task: new(learn.Task), inputs: 2, linked: []int{0, 1}}}
+	e.evaluate = func(_ context.Context, genomes []*neat.Genome) (verdicts []verdict, _ error) {
+		for _, g := range genomes {
+			graph, loss, worst := g.Graph(), 0.0, 0.0
+			for _, c := range [][3]float32{{0, 0, -1}, {0, 1, 1}, {1, 0, 1}, {1, 1, -1}} {
+				miss := math.Abs(float64(graph.Output(c[:2]) - c[2]))
+				loss, worst = loss+miss*miss, max(worst, miss)
 			}
-			return founders
-		},
-		try: func(_ *archipelago, genomes []*neat.Genome) (verdicts []verdict, _ error) {
-			for _, g := range genomes {
-				graph, loss, worst := g.Graph(), 0.0, 0.0
-				for _, c := range [][3]float32{{0, 0, -1}, {0, 1, 1}, {1, 0, 1}, {1, 1, -1}} {
-					miss := math.Abs(float64(graph.Output(c[:2]) - c[2]))
-					loss, worst = loss+miss*miss, max(worst, miss)
-				}
-				solved = solved || worst < 0.5
-				verdicts = append(verdicts, verdict{fitness: []float64{-loss, -float64(g.Size())}[:len(s.Objectives)]})
-			}
-			return verdicts, nil
-		},
-	}
-	for p := new(archipelago); p.Generation < 200 && !solved; {
-		var err error
-		if p, _, err = s.advance(p, w); err != nil {
-			t.Fatal(err)
+			solved = solved || worst < 0.5
+			verdicts = append(verdicts, verdict{fitness: []float64{-loss, -float64(g.Size())}[:len(s.Objectives)]})
 		}
-		if len(p.members()) != s.Islands*s.Population {
-			t.Fatalf("generation %d has %d members", p.Generation, len(p.members()))
+		return verdicts, nil
+	}
+	for e.Generation < 200 && !solved {
+		must.Do(e.generation(t.Context()))
+		if len(e.members()) != s.Islands*s.Population {
+			t.Fatalf("generation %d has %d members", e.Generation, len(e.members()))
 		}
 	}
 	return solved
@@ -85,7 +78,7 @@ func TestSpeciesShareFitnessAndStagnantOnesDieOut(t *testing.T) {
 }
 
 func TestTheBestOfEachIslandReplaceTheWorstOfTheNext(t *testing.T) {
-	a := new(archipelago)
+	a := new(state)
 	for island := range 3 {
 		p := new(population)
 		for place := range 4 {
@@ -93,7 +86,7 @@ func TestTheBestOfEachIslandReplaceTheWorstOfTheNext(t *testing.T) {
 		}
 		a.Islands = append(a.Islands, p)
 	}
-	a.migrate(1)
+	migrate(a.Islands, 1)
 	var got []int
 	for _, m := range a.members() {
 		got = append(got, m.Genome.Inputs)

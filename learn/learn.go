@@ -1,5 +1,8 @@
-// Package learn holds what all learners share: their common [Settings], the [Env] that they run in,
-// and the [Progress] that they report.
+// Package learn is what a learner is, and all that learners share.
+//
+// A learner is its settings, its [State] and one step. This package owns the rest: the loop and its
+// budget, the opponents and openings, the hall of fame, the play-off and the checkpoints. Learners
+// print nothing and write no files, and what they learn depends on the game and the settings alone.
 package learn
 
 import (
@@ -11,47 +14,49 @@ import (
 	"github.com/spar/spar/models"
 )
 
-// Method is a learner with all its settings. It prints nothing and writes no files. Its result
-// depends on the game and the settings alone.
-type Method interface {
+// Learner is a way to learn, with all its settings: a pointer to a struct that embeds [Settings], and
+// so has the first two methods already. Its own settings are its fields that have a toml tag.
+type Learner interface {
 	// Shared returns the settings that every learner has.
 	Shared() *Settings
 	// Adopt makes the settings describe a model, so that a run can start from it.
 	Adopt(*models.Model)
-	// Check finds what would stop a run, without doing its work.
-	Check(Env) error
-	// Run learns until the run has its full length, and then holds a play-off.
-	Run(context.Context, Env) (Result, error)
+	// Start checks the settings, and returns the state before the first step. It changes no setting.
+	Start(context.Context, *Task) (State, Plan, error)
 }
 
-// Env is the world around a run. Only Game is needed.
-type Env struct {
-	Game    *games.Game
-	Workers int            // 0 means one on each core
-	Agents  agents.Catalog // names for opponents, beside the built-in ones
-	// Venue plays the matches in place of this machine's arena. Its game has the settings' MaxPlies.
-	Venue arena.Venue
-	// Resume is a checkpoint of a run with the same settings, apart from its length.
-	Resume []byte
-	// Report hears of each generation or round. An error from it ends the run.
-	Report func(Progress) error
-	// Context, if set, ends a Check that has long files to read.
-	Context context.Context
+// BudgetFitter is a learner that can make its steps smaller when a budget is too small for one.
+type BudgetFitter interface {
+	// FitBudget changes only settings that the user has not given, and returns a note if it has.
+	FitBudget(isGiven func(key string) bool) (note string)
 }
 
-// Progress is the state of a run after one more generation or round.
-type Progress struct {
-	Step    int           // counted from 1
-	Games   int           // played so far
-	Planned int           // the games that the run will have played when its play-off begins
-	Tally   arena.Tally   // of this step's games, from the learner's side
+// State is all that a learner knows between two steps: a pointer to a struct, whose exported fields
+// are its checkpoint. They are saved by gob, so a field may be added later but not renamed.
+type State interface {
+	// Step learns once more. A run can be saved in the midst of [Task.Play], as it stood before the step.
+	// So until its last game, a step may assign to the state's fields, but not write through them.
+	Step(context.Context) (Report, error)
+	// Finalists returns the candidates for champion, the likeliest first.
+	Finalists() []*models.Model
+}
+
+// Restorer is a state that checks itself once it has been read from a checkpoint.
+type Restorer interface{ Restored() error }
+
+// Plan is the size of a learner's steps, and how many it wants.
+type Plan struct {
+	Games       int    // the most that a step plays
+	Steps       int    // 0 goes on until the budget is spent
+	Pretraining int    // the steps that come before those, and play no games
+	Unit        string // what messages call a step, if it has a name of its own
+}
+
+// Report is what a step has to show.
+type Report struct {
 	Leader  *models.Model // the best guess at a champion so far
 	Metrics []Metric      // the learner's own, with the same names at every step
 	Fitness []Axis        // of the population, if the learner has one
-
-	// Checkpoint returns what [Env.Resume] takes to go on from here. It may be called during this
-	// report, and during any call to the Venue before the next.
-	Checkpoint func() ([]byte, error)
 }
 
 // Metric is a named measurement.
@@ -64,6 +69,40 @@ type Metric struct {
 type Axis struct {
 	Name   string
 	Values []float64
+}
+
+// Objective measures how good a model is, given the games that it has just played. Higher is better.
+type Objective func(*models.Model, arena.Outcomes) float64
+
+// Env is the world around a run. Only Game is needed.
+type Env struct {
+	Game       *games.Game
+	Workers    int                  // 0 means one on each core
+	Agents     agents.Catalog       // names for opponents, beside the built-in ones
+	Objectives map[string]Objective // names for objectives, beside a learner's own
+	// Locate returns a setting's text with its files named where they now are.
+	Locate func(text string) string
+	// Warn hears of what is left out of those files.
+	Warn func(message string)
+	// Venue plays the matches in place of this machine's arena. Its game has the settings' MaxPlies.
+	Venue arena.Venue
+	// Resume is a checkpoint of a run with the same settings, apart from its length.
+	Resume []byte
+	// Report hears of each step. An error from it ends the run.
+	Report func(Progress) error
+}
+
+// Progress is the state of a run after one more step.
+type Progress struct {
+	Report
+	Step    int         // counted from 1
+	Games   int         // played so far
+	Planned int         // the games that the run will have played when its play-off begins
+	Tally   arena.Tally // of this step's games, from the learner's side
+
+	// Checkpoint returns what [Env.Resume] takes to go on from here. It may be called during this
+	// report, and during any call to the Venue before the next.
+	Checkpoint func() ([]byte, error)
 }
 
 // Result is what a finished run leaves.

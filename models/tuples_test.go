@@ -59,7 +59,7 @@ func TestTuplesCoverEachBoardAndSumAsTheirTwinDoesInEveryImage(t *testing.T) {
 		if len(covered) != len(game.Board().Cells) {
 			t.Errorf("%s: the tuples cover %d cells", game.Name(), len(covered))
 		}
-		for _, row := range m.weights() {
+		for _, row := range m.rows() {
 			for i := range row {
 				row[i] = float32(rng.Uniform(1))
 			}

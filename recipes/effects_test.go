@@ -61,11 +61,11 @@ func layerOf(pairs string) settings.Layer {
 }
 
 // trace returns what a run shows: each step's games, and the value of a position to each leader.
-func trace(method learn.Method) (text string, result learn.Result, err error) {
+func trace(method learn.Learner) (text string, result learn.Result, err error) {
 	var out strings.Builder
 	position := othello.Game.NewCursor()
 	must.Do(position.PushLine("f5d6c3d3c4f4f6"))
-	result, err = method.Run(context.Background(), learn.Env{Game: othello.Game, Report: func(p learn.Progress) error {
+	result, err = learn.Learn(context.Background(), method, learn.Env{Game: othello.Game, Report: func(p learn.Progress) error {
 		leader := search.New(must.Get(p.Leader.Compile(othello.Game)), search.Options{Depth: 1}, 0)
 		fmt.Fprintln(&out, p.Tally, p.Leader.Depth, leader.Static(position))
 		return nil
@@ -81,7 +81,7 @@ func TestEachSettingChangesARunOrIsRefused(t *testing.T) {
 			for _, variant := range variants[1:] {
 				walkSettings(t, learner, variants[0]+" "+variant, effective)
 			}
-			for _, s := range settings.Of(must.Get(recipes.Load(learner, othello.Game, recipes.Default))).List() {
+			for _, s := range settings.Of(must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(othello.Game, recipes.Default))).List() {
 				if !effective[s.Key] && s.Key != "yardstick" {
 					t.Errorf("%s changed none of the short runs", s.Key)
 				}
@@ -95,8 +95,8 @@ func walkSettings(t *testing.T, learner, base string, effective map[string]bool)
 	start, games := filepath.Join(t.TempDir(), "start.json"), filepath.Join(t.TempDir(), "games.txt")
 	must.Do(os.WriteFile(games, []byte("e6f4e3f6g5d6e7f5c5\n"), 0o666)) // the shortest game
 	fill := strings.NewReplacer("START", start, "GAMES", games)
-	with := func(change settings.Layer) learn.Method {
-		method := must.Get(recipes.Load(learner, othello.Game, recipes.Default))
+	with := func(change settings.Layer) learn.Learner {
+		method := must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(othello.Game, recipes.Default))
 		must.Do(settings.Of(method).Apply(layerOf(fill.Replace(base))))
 		must.Do(settings.Of(method).Apply(change))
 		return method

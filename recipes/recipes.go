@@ -31,73 +31,64 @@ const Default = "default"
 // Evolve returns the settings of a recipe for evolving an evaluator of a game.
 func Evolve(game *games.Game, name string) (*evolve.Settings, error) {
 	s := new(evolve.Settings)
-	return s, load(s, "evolve", game, name)
+	return s, evolution.fill(s, game, name)
 }
 
 // Train returns the settings of a recipe for training an evaluator of a game. A recipe may name the
 // champion of another as the agent "recipe:NAME", which [learn.Env.Agents] must then supply.
 func Train(game *games.Game, name string) (*rl.Settings, error) {
 	s := new(rl.Settings)
-	return s, load(s, "train", game, name)
+	return s, training.fill(s, game, name)
 }
 
-// Learners lists the learners, which are named as their commands are.
-func Learners() []string { return []string{"evolve", "train"} }
-
-// Load returns a learner with the settings of a recipe.
-func Load(learner string, game *games.Game, name string) (learn.Method, error) {
-	switch learner {
-	case "evolve":
-		return Evolve(game, name)
-	case "train":
-		return Train(game, name)
-	default:
-		return nil, suggest.Unknown("learner", learner, Learners())
+// Recipes lists the learner's recipes.
+func (l Learner) Recipes() []string {
+	if l.folder == "" {
+		return []string{Default}
 	}
-}
-
-// Names lists the recipes of a learner.
-func Names(learner string) []string {
-	names, _ := fs.Glob(files, learner+"/*.toml")
+	names, _ := fs.Glob(files, l.folder+"/*.toml")
 	for i, file := range names {
 		names[i] = strings.TrimSuffix(path.Base(file), ".toml")
 	}
 	return names
 }
 
-func load(method learn.Method, learner string, game *games.Game, name string) error {
-	if !slices.Contains(Names(learner), name) {
-		return suggest.Unknown("recipe", name, Names(learner))
+func (l Learner) fill(s learn.Learner, game *games.Game, recipe string) error {
+	if !slices.Contains(l.Recipes(), recipe) {
+		return suggest.Unknown("recipe", recipe, l.Recipes())
 	}
-	if err := apply(method, learner, game, name, true); err != nil {
-		return fmt.Errorf("recipe %s: %w", name, err)
+	if l.folder == "" {
+		return nil
+	}
+	if err := apply(s, l.folder, game, recipe, true); err != nil {
+		return fmt.Errorf("recipe %s: %w", recipe, err)
 	}
 	return nil
 }
 
 // apply lays a recipe over its base. What a base says of one game is not inherited.
-func apply(method learn.Method, learner string, game *games.Game, name string, last bool) error {
-	general, particular, err := read(learner, name, game)
+func apply(learner learn.Learner, folder string, game *games.Game, name string, last bool) error {
+	general, particular, err := read(folder, name, game)
 	if err == nil && name != Default {
 		base, _ := general["base"].(string)
 		delete(general, "base")
-		err = apply(method, learner, game, cmp.Or(base, Default), false)
+		err = apply(learner, folder, game, cmp.Or(base, Default), false)
 	}
 	if err == nil {
-		err = settings.Of(method).Apply(general)
+		err = settings.Of(learner).Apply(general)
 	}
 	if err == nil && last {
-		err = settings.Of(method).Apply(particular)
+		err = settings.Of(learner).Apply(particular)
 	}
-	if s := method.Shared(); err == nil && last && particular == nil && general["budget"] != nil {
+	if s := learner.Shared(); err == nil && last && particular == nil && general["budget"] != nil {
 		s.Budget = scaled(s.Budget, game)
 	}
 	return err
 }
 
 // read returns what a recipe says of every game, and of one.
-func read(learner, name string, game *games.Game) (general, particular settings.Layer, err error) {
-	text, err := files.ReadFile(learner + "/" + name + ".toml")
+func read(folder, name string, game *games.Game) (general, particular settings.Layer, err error) {
+	text, err := files.ReadFile(folder + "/" + name + ".toml")
 	if err != nil {
 		return nil, nil, err
 	}

@@ -32,9 +32,10 @@ func ExampleEvolve() {
 
 func TestEveryRecipeCanRun(t *testing.T) {
 	for _, game := range []*games.Game{othello.Game, checkers.Game, testgames.TicTacToe} {
-		for _, learner := range recipes.Learners() {
-			for _, name := range recipes.Names(learner) {
-				err := runs.Check(learner, must.Get(recipes.Load(learner, game, name)), learn.Env{Game: game})
+		for _, learner := range recipes.BuiltIn() {
+			for _, name := range learner.Recipes() {
+				env := learn.Env{Game: game}
+				_, err := must.Get(runs.Resolve(t.Context(), learner, name, env)).Prepare(t.Context(), env)
 				if err != nil && (game == checkers.Game || !strings.HasPrefix(name, "garcia")) {
 					t.Errorf("%s on %s: %v", name, game.Name(), err)
 				}
@@ -62,8 +63,8 @@ func TestTheManualListsEverySetting(t *testing.T) {
 		}
 	}
 	table("Every learner", shared)
-	for _, learner := range recipes.Learners() {
-		table(learner, settings.Of(must.Get(recipes.Load(learner, othello.Game, recipes.Default))).List()[len(shared):])
+	for _, learner := range recipes.BuiltIn() {
+		table(learner.Name, settings.Of(learner.Defaults).List()[len(shared):])
 	}
 
 	prose, listed, _ := strings.Cut(string(must.Get(os.ReadFile(path))), marker)

@@ -5,58 +5,43 @@ import (
 	"context"
 
 	"github.com/spar/spar/agents"
-	"github.com/spar/spar/arena"
-	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/learn"
 	"github.com/spar/spar/search"
 )
 
-// episode is a game that was played. The replay buffer keeps its moves and not its positions: they
-// are far smaller, and replaying them gives every position's children, which Q-learning needs.
-type episode struct {
-	games.Transcript
-	Opponent games.Side // Nobody in self-play
-}
-
 // exploration is the chance of a random move in the next round.
 func (r *run) exploration() float64 {
-	if r.Games >= r.ExploreGames {
+	if r.task.Games >= r.ExploreGames {
 		return r.ExploreEnd
 	}
-	return r.Explore + (r.ExploreEnd-r.Explore)*float64(r.Games)/float64(r.ExploreGames)
+	return r.Explore + (r.ExploreEnd-r.Explore)*float64(r.task.Games)/float64(r.ExploreGames)
 }
 
 // play plays a round's games with the newest network.
-func (r *run) play(ctx context.Context, round int) ([]episode, arena.Tally, error) {
-	learner, err := agents.FromModel(r.gym.Game, "the learner", r.Online)
+func (q *state) play(ctx context.Context) ([]learn.Episode, error) {
+	learner, err := agents.FromModel(q.task.Game, "the learner", q.Online)
 	if err != nil {
-		return nil, arena.Tally{}, err
+		return nil, err
 	}
-	learner.Options = search.Options{Depth: cmp.Or(r.PlayDepth, r.Depth), SecondBest: r.SecondBest, Epsilon: max(r.Epsilon, r.exploration())}
-	var singles []arena.Match
-	r.gym.Hall = r.Hall
-	for _, bout := range r.gym.Deal(random.Derive(r.Seed, random.Training), round, r.roundGames) {
-		bout.A = learner
-		if bout.B, err = r.gym.Opponent(bout, learner); err != nil {
-			return nil, arena.Tally{}, err
-		}
-		for range bout.Games {
-			singles = append(singles, bout.Match)
-			bout.From++
-		}
+	learner.Options = search.Options{
+		Depth:      cmp.Or(q.PlayDepth, q.Depth),
+		SecondBest: q.SecondBest,
+		Epsilon:    max(q.Epsilon, q.exploration()),
 	}
+	return q.task.Episodes(ctx, learner, q.roundGames)
+}
 
-	episodes, outcomes := make([]episode, len(singles)), make(arena.Outcomes, len(singles))
-	err = r.gym.Arena.Each(ctx, len(singles), func(ctx context.Context, c games.Cursor, i int) (err error) {
-		if outcomes[i], err = singles[i].Play(ctx, c, singles[i].From); err != nil {
-			return err
-		}
-		e := episode{Transcript: c.Transcript(), Opponent: outcomes[i].Side.Other()}
-		if singles[i].B == learner {
-			e.Opponent = games.Nobody
-		}
-		episodes[i] = e
-		return nil
-	})
-	return episodes, outcomes.Tally(), err
+// recall draws old games from the replay buffer, to go with some new ones.
+func (q *state) recall(fresh int) (old []learn.Episode) {
+	for range int(q.Replay * float64(min(fresh, len(q.Memory)))) {
+		old = append(old, q.Memory[q.task.Random.IntN(len(q.Memory))])
+	}
+	return old
+}
+
+// remember adds games to the replay buffer. It keeps their moves and not their positions: those are
+// far smaller, and replaying them gives every position's children, which Q-learning needs.
+func (q *state) remember(episodes []learn.Episode) {
+	q.Memory = append(q.Memory, episodes...)
+	q.Memory = q.Memory[max(0, len(q.Memory)-q.Buffer):]
 }

@@ -9,73 +9,97 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/formats/records"
+	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )
 
-// classic is a game of other players, with its result.
-type classic struct {
+// gameRecord is a game of other players, with its result.
+type gameRecord struct {
 	games.Transcript
 	result games.Result
 }
 
 const (
-	maxClassics  = 2_000_000
-	classicsEach = 512 // in one step
+	maxRecords     = 2_000_000 // about a gigabyte of moves
+	recordsPerStep = 512       // so that a step takes well under a second
+	mostNamed      = 20        // of the rejected games in a file; the rest are counted
 )
 
-// readClassics keeps the games that have moves and a result.
-func (r *run) readClassics(ctx context.Context) error {
-	for _, path := range r.Pretrain {
-		before := len(r.classics)
-		var rejection *records.Rejection
-		for record, err := range records.ReadFile(ctx, r.gym.Game, path) {
-			switch {
-			case errors.As(err, &rejection):
-			case err != nil:
-				return fmt.Errorf("pretrain: %w", err)
-			case len(r.classics) == maxClassics:
-				return fmt.Errorf("pretrain is past the limit of %d games", maxClassics)
-			case record.Result != nil && len(record.Moves) > 0:
-				r.classics = append(r.classics, classic{record.Transcript, *record.Result})
-			}
-		}
-		if len(r.classics) == before && rejection != nil {
-			return fmt.Errorf("pretrain has no games to learn from: %w", rejection)
-		} else if len(r.classics) == before {
-			return fmt.Errorf("pretrain: %s has no games with moves and a result", path)
+func (r *run) readRecords(ctx context.Context) error {
+	for _, name := range r.Pretrain {
+		if err := r.readFile(ctx, r.task.Env.Locate(name)); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// readings returns the steps of pretraining.
-func (r *run) readings() int { return r.PretrainEpochs * r.readingsInEpoch() }
+// readFile keeps the games that have moves and a result.
+func (r *run) readFile(ctx context.Context, path string) error {
+	var rejections []*records.Rejection
+	before, rejected := len(r.records), 0
+	for record, err := range records.ReadFile(ctx, r.task.Game, path) {
+		switch rejection, isRejected := errors.AsType[*records.Rejection](err); {
+		case isRejected:
+			rejected++
+			if rejected <= mostNamed {
+				rejections = append(rejections, rejection)
+			}
+		case err != nil:
+			return fmt.Errorf("pretrain: %w", err)
+		case len(r.records) == maxRecords:
+			return fmt.Errorf("pretrain is past the limit of %d games", maxRecords)
+		case record.Result != nil && len(record.Moves) > 0:
+			r.records = append(r.records, gameRecord{Transcript: record.Transcript, result: *record.Result})
+		}
+	}
+	switch {
+	case len(r.records) == before && rejected > 0:
+		return fmt.Errorf("pretrain has no games to learn from: %w", rejections[0])
+	case len(r.records) == before:
+		return fmt.Errorf("pretrain: %s has no games with moves and a result", path)
+	}
+	for _, rejection := range rejections {
+		r.task.Env.Warn("left out " + rejection.Error())
+	}
+	if rejected > mostNamed {
+		r.task.Env.Warn(fmt.Sprintf("left out %d more", rejected-mostNamed))
+	}
+	return nil
+}
 
-func (r *run) readingsInEpoch() int { return (len(r.classics) + classicsEach - 1) / classicsEach }
+func (r *run) stepsPerEpoch() int { return (len(r.records) + recordsPerStep - 1) / recordsPerStep }
 
-// reading fits the model to how some of the classics ended.
-func (r *run) reading(ctx context.Context) (done report, err error) {
-	step := r.Step - r.lessons()
-	epoch, first := step/r.readingsInEpoch(), step%r.readingsInEpoch()*classicsEach
-	order := rand.New(random.New(r.Seed, random.Teaching, 0, uint64(epoch))).Perm(len(r.classics))
-	order = order[first:min(first+classicsEach, len(order))]
+// learnFromRecords fits the model to how some of the recorded games ended.
+func (q *state) learnFromRecords(ctx context.Context) (done outcome, err error) {
+	step := q.task.Step - q.lessons()
+	epoch := step / q.stepsPerEpoch()
+	first := step % q.stepsPerEpoch() * recordsPerStep
+	order := rand.New(random.New(q.Seed, random.Teaching, 0, uint64(epoch))).Perm(len(q.records))
+
 	var examples []models.Example
-	c := r.gym.Game.WithoutDraws().NewCursor()
-	for _, i := range order {
-		game := r.classics[i]
-		if err := c.Replay(game.Transcript); err != nil {
+	c := q.task.Game.WithoutDraws().NewCursor()
+	for _, i := range order[first:min(first+recordsPerStep, len(order))] {
+		if err := c.Replay(q.records[i].Transcript); err != nil {
 			return done, err
 		}
-		album, value := newAlbum(c.Game(), len(game.Moves), len(r.gym.Inputs.Features) > 0), r.Reward
-		for range game.Moves {
-			c.Pop()
-			outcome, _ := game.result.For(c.Turn())
-			value *= r.Discount
-			album.add(c.Here().At(0)).Target = float32(float64(outcome) * value)
-		}
-		examples = append(examples, album.examples...)
+		examples = append(examples, q.discounted(c, q.records[i])...)
 	}
-	r.Online, done.loss, err = r.fit(ctx, r.Online, examples, r.Batch, random.New(r.Seed, random.Teaching, uint64(r.Step)))
-	r.Target, r.Average, done.leader = r.Online, r.Online, r.Online
+	rng := random.New(q.Seed, random.Teaching, uint64(q.task.Step))
+	q.Online, done.loss, err = q.fit(ctx, q.Online, examples, q.Batch, rng)
+	q.Target, q.Average, done.leader = q.Online, q.Online, q.Online
 	return done, err
+}
+
+// discounted takes a cursor back from the end of a game, and gives each position its discounted result.
+func (r *run) discounted(c games.Cursor, game gameRecord) []models.Example {
+	dataset := learn.NewDataset(c.Game(), r.task.Inputs, len(game.Moves))
+	value := r.Reward
+	for range game.Moves {
+		c.Pop()
+		sign, _ := game.result.For(c.Turn())
+		value *= r.Discount
+		dataset.Add(c.Here().At(0)).Target = float32(float64(sign) * value)
+	}
+	return dataset.Examples
 }

@@ -21,9 +21,5 @@ func TestReadingForPretrainingStopsWhenTold(t *testing.T) {
 	if _, err := s.Run(ctx, env); !errors.Is(err, context.Canceled) {
 		t.Errorf("Run: %v", err)
 	}
-	stopped := env
-	stopped.Context = ctx
-	if err := s.Check(stopped); !errors.Is(err, context.Canceled) {
-		t.Errorf("Check: %v", err)
-	}
+
 }

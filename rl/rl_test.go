@@ -100,7 +100,9 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 	} {
 		s := small(recipes.Default, 3)
 		spoil(s)
-		must.Fail(t, s.Check(env), want)
+		_, err := s.Run(t.Context(), env)
+		must.Fail(t, err, want)
 	}
-	must.Fail(t, small(recipes.Default, 3).Check(learn.Env{Game: checkers.Game, Resume: []byte("junk")}), "damaged")
+	_, err := small(recipes.Default, 3).Run(t.Context(), learn.Env{Game: checkers.Game, Resume: []byte("junk")})
+	must.Fail(t, err, "damaged")
 }

@@ -5,14 +5,14 @@ import (
 	"github.com/spar/spar/models"
 )
 
-// Settings say how to train. They are a [learn.Method], and package recipes gives good ones.
+// Settings say how to train. They are a [learn.Learner], and package recipes gives good ones.
 type Settings struct {
 	learn.Settings
 
-	Rounds     int `toml:"rounds" needs:"round-games>0" length:"true" range:"0 10000000" comment:"The rounds to train for; 0 goes on until the budget is spent."`
+	Rounds     int `toml:"rounds" flag:"train for N rounds" needs:"round-games>0" length:"true" range:"0 10000000" comment:"The rounds to train for; 0 goes on until the budget is spent."`
 	RoundGames int `toml:"round-games" range:"0 10000" comment:"The games of a round, all played with the same weights. With 0, it learns only before it plays."`
 
-	Model  string `toml:"model" oneof:"mlp ntuple linear" comment:"What is learned: mlp, a multilayer network; ntuple, an n-tuple network; or linear."`
+	Model  string `toml:"model" flag:"the KIND of model to learn: mlp, ntuple or linear" oneof:"mlp ntuple linear" comment:"What is learned: mlp, a multilayer network; ntuple, an n-tuple network; or linear."`
 	Hidden []int  `toml:"hidden" needs:"model=mlp" range:"1 4096" comment:"The width of each hidden layer."`
 	Output string `toml:"output" oneof:"tanh linear" comment:"The last activation: tanh, for rewards of 1, or linear."`
 
@@ -46,7 +46,7 @@ type Settings struct {
 	Epochs       int     `toml:"epochs" needs:"round-games>0" range:"1 1000" comment:"The passes over a round's positions."`
 	Averaging    int     `toml:"averaging" needs:"round-games>0" range:"1 10000000" comment:"About how many rounds' weights the champion is the mean of."`
 
-	Pretrain       []string `toml:"pretrain" names:"records" comment:"Files of games, from whose results the model learns before it plays."`
+	Pretrain       []string `toml:"pretrain" flag:"first learn from the games in a FILE" names:"records" comment:"Files of games, from whose results the model learns before it plays."`
 	PretrainEpochs int      `toml:"pretrain-epochs" needs:"pretrain" range:"1 1000" comment:"The passes over those games."`
 
 	// The teacher is supervised learning before the first round, after Garcia. A weak label teaches a

@@ -8,6 +8,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/base/suggest"
+	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )
 
@@ -26,54 +27,55 @@ func (s *Settings) lessons() int {
 	return 2 * s.TeacherEpochs
 }
 
-func (r *run) prepareTeacher() (err error) {
-	if r.lessons() == 0 {
+func (q *state) prepareTeacher() (err error) {
+	if q.lessons() == 0 {
 		return nil
 	}
-	if len(r.TeacherWeights) != len(r.TeacherFeatures) {
-		return fmt.Errorf("there are %d teacher-features but %d teacher-weights", len(r.TeacherFeatures), len(r.TeacherWeights))
+	if len(q.TeacherWeights) != len(q.TeacherFeatures) {
+		return fmt.Errorf("there are %d teacher-features but %d teacher-weights", len(q.TeacherFeatures), len(q.TeacherWeights))
 	}
 	var known []string
-	for _, feature := range r.gym.Game.Features() {
+	for _, feature := range q.task.Game.Features() {
 		known = append(known, feature.Name)
 	}
-	for _, name := range r.TeacherFeatures {
+	for _, name := range q.TeacherFeatures {
 		if !slices.Contains(known, name) {
-			return fmt.Errorf("teacher-features are not those of %s: %w", r.gym.Game.Name(), suggest.Unknown("feature", name, known))
+			return fmt.Errorf("teacher-features are not those of %s: %w", q.task.Game.Name(), suggest.Unknown("feature", name, known))
 		}
-		r.course.rows = append(r.course.rows, slices.Index(known, name))
+		q.course.rows = append(q.course.rows, slices.Index(known, name))
 	}
-	r.Judge = r.gym.NewModel()
-	r.Judge.Inputs = models.Inputs{Board: models.NoBoard, Features: r.gym.Game.Features()}
-	if r.Judge.MLP, err = r.newMLP(r.Judge.Inputs, r.TeacherHidden, models.Tanh); err != nil {
+	q.Judge = q.task.NewModel()
+	q.Judge.Inputs = models.Inputs{Board: models.NoBoard, Features: q.task.Game.Features()}
+	seed := random.Derive(q.Seed, random.Weights)
+	if q.Judge.MLP, err = models.NewMLP(len(known), q.TeacherHidden, models.Tanh, seed); err != nil {
 		return fmt.Errorf("teacher-hidden: %w", err)
 	}
 	return nil
 }
 
 // lesson is one epoch of the judge on the weak labels, or of the model on the judge's verdicts.
-func (r *run) lesson(ctx context.Context) (done report, err error) {
-	if r.course.labelled == nil {
-		r.course.labelled = r.label()
+func (q *state) lesson(ctx context.Context) (done outcome, err error) {
+	if q.course.labelled == nil {
+		q.course.labelled = q.label()
 	}
-	pupil, examples := &r.Judge, r.course.labelled
-	if r.Step >= r.TeacherEpochs {
-		if r.course.judged == nil {
-			if r.course.judged, err = r.judge(examples); err != nil {
+	pupil, examples := &q.Judge, q.course.labelled
+	if q.task.Step >= q.TeacherEpochs {
+		if q.course.judged == nil {
+			if q.course.judged, err = q.judge(examples); err != nil {
 				return done, err
 			}
 		}
-		pupil, examples = &r.Online, r.course.judged
+		pupil, examples = &q.Online, q.course.judged
 	}
 	taught, heldOut := slices.Clone(examples[:len(examples)*4/5]), examples[len(examples)*4/5:]
-	if *pupil, done.loss, err = r.fit(ctx, *pupil, taught, r.TeacherBatch, random.New(r.Seed, random.Teaching, uint64(r.Step))); err != nil {
+	if *pupil, done.loss, err = q.fit(ctx, *pupil, taught, q.TeacherBatch, random.New(q.Seed, random.Teaching, uint64(q.task.Step))); err != nil {
 		return done, err
 	}
-	if (r.Step+1)%r.TeacherEpochs == 0 {
-		r.Adam, r.Target, r.Average = models.Adam{}, r.Online, r.Online
+	if (q.task.Step+1)%q.TeacherEpochs == 0 {
+		q.Adam, q.Target, q.Average = models.Adam{}, q.Online, q.Online
 	}
 
-	values, err := (*pupil).Predict(r.gym.Game, heldOut)
+	values, err := (*pupil).Predict(q.task.Game, heldOut)
 	var agreed, positive float64
 	for i, value := range values {
 		if value > 0 == (heldOut[i].Target > 0) {
@@ -89,34 +91,34 @@ func (r *run) lesson(ctx context.Context) (done report, err error) {
 }
 
 // label explores the game tree ply by ply, and gives each position that it meets the weak label.
-func (r *run) label() []models.Example {
-	c, album := r.gym.Game.NewCursor(), newAlbum(r.gym.Game, r.TeacherStates, true)
+func (q *state) label() []models.Example {
+	c, dataset := q.task.Game.NewCursor(), learn.NewDataset(q.task.Game, q.Judge.Inputs, q.TeacherStates)
 	var explore func(depth int)
 	explore = func(depth int) {
 		if depth == 0 {
-			album.add(c.Here().At(0)).Target = r.weakLabel(c.Here().At(0))
+			dataset.Add(c.Here().At(0)).Target = q.weakLabel(c.Here().At(0))
 			return
 		}
 		for _, m := range c.Moves() {
-			if len(album.examples) < r.TeacherStates {
+			if len(dataset.Examples) < q.TeacherStates {
 				c.Push(m)
 				explore(depth - 1)
 				c.Pop()
 			}
 		}
 	}
-	for depth, before := 0, -1; len(album.examples) > before; depth++ {
-		before = len(album.examples)
+	for depth, before := 0, -1; len(dataset.Examples) > before; depth++ {
+		before = len(dataset.Examples)
 		explore(depth)
 	}
-	shuffle(album.examples, random.New(r.Seed, random.Teaching))
-	return album.examples
+	shuffle(dataset.Examples, random.New(q.Seed, random.Teaching))
+	return dataset.Examples
 }
 
-func (r *run) weakLabel(v games.View) float32 {
+func (q *state) weakLabel(v games.View) float32 {
 	sum := 0.0
-	for i, row := range r.course.rows {
-		sum += float64(r.TeacherWeights[i] * float64(v.Feature(row)))
+	for i, row := range q.course.rows {
+		sum += float64(q.TeacherWeights[i] * float64(v.Feature(row)))
 	}
 	if sum > 0 {
 		return 1
@@ -125,8 +127,8 @@ func (r *run) weakLabel(v games.View) float32 {
 }
 
 // judge replaces weak labels with the judge's verdicts, which count for less where the two differ.
-func (r *run) judge(labelled []models.Example) ([]models.Example, error) {
-	verdicts, err := r.Judge.Predict(r.gym.Game, labelled)
+func (q *state) judge(labelled []models.Example) ([]models.Example, error) {
+	verdicts, err := q.Judge.Predict(q.task.Game, labelled)
 	judged := slices.Clone(labelled)
 	for i, verdict := range verdicts {
 		doubt := judged[i].Target - verdict

@@ -3,6 +3,7 @@ package papers
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/spar/spar/arena"
@@ -13,7 +14,9 @@ import (
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/internal/lab/study"
+	"github.com/spar/spar/recipes"
 )
 
 // Experiment is one source's.
@@ -71,6 +74,7 @@ type Figure struct {
 
 // Run does what is left of the experiment, and publishes its report.
 func (e Experiment) Run(ctx context.Context, lab *study.Lab) (*Result, error) {
+	lab.Learners = recipes.BuiltIn() // whatever a program has put in their place
 	t := &trial{Lab: lab, Result: Result{Name: e.Name, Quick: lab.Quick, Page: &report.Page{Title: e.Title}}}
 	if lab.Quick {
 		t.Page.Title += " (quick version)"
@@ -116,14 +120,15 @@ func (t *trial) sized(whole, quick int) int {
 
 // plan prepares a run of a recipe with some settings changed, which [study.Lab.Run] then finishes.
 func (t *trial) plan(ctx context.Context, name, learner, recipe string, seed uint64, changes settings.Layer) error {
-	method, err := t.Recipe(learner, recipe)
+	kind, err := recipes.BuiltIn().Find(learner)
 	if err != nil {
 		return err
 	}
-	method.Shared().Seed = seed
-	if err := settings.Of(method).Apply(changes); err != nil {
+	changes["seed"] = settings.Typed(fmt.Sprint(seed))
+	config, err := runs.Resolve(ctx, kind, recipe, t.Env, runs.Source{Layer: changes})
+	if err != nil {
 		return err
 	}
 	defer t.Ahead(ctx, name)
-	return t.Prepare(name, learner, recipe, method)
+	return t.Prepare(name, config)
 }

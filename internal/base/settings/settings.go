@@ -7,6 +7,7 @@
 //	oneof    the words that it may be
 //	names    what its text stands for, if that may be a file
 //	length   it limits the length of a run, and 0 means no limit
+//	flag     the help of a flag of its own, in which a word in capitals stands for its value
 //	needs    what must hold for it to have an effect, as in "model=ntuple, no init"
 package settings
 
@@ -47,6 +48,43 @@ func Of[Pointer comparable](p Pointer) Table {
 		}
 	}
 	return t
+}
+
+// Clone returns a pointer to a copy of a struct of settings, whose lists are its own.
+func Clone[Pointer comparable](p Pointer) Pointer {
+	original := reflect.ValueOf(p).Elem()
+	copied := reflect.New(original.Type())
+	copied.Elem().Set(original)
+	clone, _ := reflect.TypeAssert[Pointer](copied)
+	for _, f := range Of(clone).fields {
+		if f.value.Kind() == reflect.Slice && !f.value.IsNil() {
+			f.value.Set(reflect.AppendSlice(reflect.MakeSlice(f.value.Type(), 0, f.value.Len()), f.value))
+		}
+	}
+	return clone
+}
+
+// Clear switches every setting off.
+func (t Table) Clear() {
+	for _, f := range t.fields {
+		f.value.SetZero()
+	}
+}
+
+// Has reports whether there is a setting with a key.
+func (t Table) Has(key string) bool {
+	return slices.ContainsFunc(t.fields, func(f field) bool { return f.key == key })
+}
+
+// Lengths returns the settings that limit the length of a run. Giving them all to [Table.Apply] lifts none.
+func (t Table) Lengths() Layer {
+	layer := Layer{}
+	for _, f := range t.fields {
+		if f.isLength() {
+			layer[f.key] = f.value.Interface()
+		}
+	}
+	return layer
 }
 
 func (t Table) find(key string) (field, error) {
@@ -104,6 +142,13 @@ func (t Table) Check() error {
 }
 
 func (f field) check() error {
+	item := f.value.Type()
+	if item.Kind() == reflect.Slice {
+		item = item.Elem()
+	}
+	if kindNames[item.Kind()] == "" {
+		return fmt.Errorf("%s has the type %v: a setting is a bool, int, uint64, float64 or string, or a slice of one", f.key, item)
+	}
 	if words := strings.Fields(f.tag.Get("oneof")); len(words) > 0 && !slices.Contains(words, f.value.String()) {
 		return suggest.Unknown(f.key, f.value.String(), words)
 	}
@@ -127,14 +172,13 @@ type Name struct {
 	Text    *string
 }
 
-// Names returns the settings that have that tag. It first gives each list memory of its own.
+// Names returns the settings that have that tag.
 func (t Table) Names() (names []Name) {
 	for _, f := range t.fields {
 		switch text := f.value.Addr().Interface().(type) {
 		case *string:
 			names = append(names, Name{f.key, f.tag.Get("names"), text})
 		case *[]string:
-			*text = slices.Clone(*text)
 			for i := range *text {
 				names = append(names, Name{f.key, f.tag.Get("names"), &(*text)[i]})
 			}
@@ -149,7 +193,8 @@ func (t Table) TOML() ([]byte, error) { return toml.Marshal(t.target.Interface()
 // Setting is one row of a table.
 type Setting struct {
 	Key, Value            string
-	IsLength              bool
+	IsLength, IsList      bool
+	Flag                  string
 	Range, Needs, Comment string // for people
 }
 
@@ -161,6 +206,8 @@ func (t Table) List() []Setting {
 			Key:      f.key,
 			Value:    fmt.Sprint(f.value),
 			IsLength: f.isLength(),
+			IsList:   f.value.Kind() == reflect.Slice,
+			Flag:     f.tag.Get("flag"),
 			Range:    strings.Replace(f.tag.Get("range"), " ", " to ", 1),
 			Needs:    f.tag.Get("needs"),
 			Comment:  f.tag.Get("comment"),

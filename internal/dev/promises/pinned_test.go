@@ -55,14 +55,14 @@ var shortened = map[string]string{
 
 func TestEveryRecipeLearnsWhatIsPinned(t *testing.T) {
 	hashes := map[string]string{}
-	for _, learner := range recipes.Learners() {
-		for _, recipe := range recipes.Names(learner) {
-			flags, games := shortened[learner], []string{"othello", "checkers"}
+	for _, learner := range recipes.BuiltIn() {
+		for _, recipe := range learner.Recipes() {
+			flags, games := shortened[learner.Name], []string{"othello", "checkers"}
 			if own, found := shortened[recipe]; found {
 				flags, games = own, []string{"checkers"}
 			}
 			for _, game := range games {
-				dir, command := t.TempDir(), fmt.Sprint(learner, " ", game, " --recipe ", recipe)
+				dir, command := t.TempDir(), fmt.Sprint(learner.Name, " ", game, " --recipe ", recipe)
 				spar(t, command+" "+flags+" --out "+dir)
 				hashes[command] = hashRun(dir)
 			}

@@ -56,14 +56,14 @@ func TestTicTacToeHasItsKnownCountsAndIsADraw(t *testing.T) {
 }
 
 func learned(t *testing.T, learner string, game *games.Game, budget int) *agents.Agent {
-	method := must.Get(recipes.Load(learner, game, recipes.Default))
+	method := must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(game, recipes.Default))
 	layer := settings.Layer{"budget": budget, "depth": 1, "opponents": "random", "round-games": 50}
 	if learner == "evolve" {
 		layer["population"] = 20
 		delete(layer, "round-games")
 	}
 	must.Do(settings.Of(method).Apply(layer))
-	return must.Get(agents.FromModel(game, "", must.Get(method.Run(t.Context(), learn.Env{Game: game})).Champion))
+	return must.Get(agents.FromModel(game, "", must.Get(learn.Learn(t.Context(), method, learn.Env{Game: game})).Champion))
 }
 
 // One ply of search takes a win that is on offer, which alone beats random. Learning must add to that.
@@ -86,7 +86,7 @@ func TestBothLearnersBeatRandomAtOnePly(t *testing.T) {
 }
 
 func TestOneModelPlaysAThousandGamesAtOnce(t *testing.T) {
-	for _, learner := range recipes.Learners() {
+	for _, learner := range recipes.BuiltIn().Names() {
 		match := arena.Match{A: learned(t, learner, testgames.Kalah, 400), B: rng, Games: 1000}
 		together := must.Get(arena.New(testgames.Kalah, 1000).Play(t.Context(), match))
 		if !reflect.DeepEqual(together, must.Get(arena.New(testgames.Kalah, 1).Play(t.Context(), match))) {

@@ -18,15 +18,17 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
+	"github.com/spar/spar/recipes"
 )
 
 // Worker does jobs, one at a time on all the cores that it is given.
 type Worker struct {
-	Games   []*games.Game
-	Agents  agents.Catalog
-	Learner func(name string, game *games.Game) (learn.Method, error) // with its default recipe
-	Cores   int
-	Say     func(string)
+	Games      []*games.Game
+	Agents     agents.Catalog
+	Learners   recipes.Learners
+	Objectives map[string]learn.Objective
+	Cores      int
+	Say        func(string)
 
 	*server
 	label    string
@@ -143,8 +145,8 @@ func (w *Worker) do(ctx context.Context, session string, m jetstream.Msg) (r res
 	if j.Run == nil {
 		return w.play(ctx, session, game.WithMaxPlies(j.MaxPlies), j)
 	}
-	env := learn.Env{Game: game, Workers: w.Cores, Agents: w.Agents}
-	r.Checkpoint, err = j.Run.Finish(ctx, env, func(name string) (learn.Method, error) { return w.Learner(name, game) })
+	env := learn.Env{Game: game, Workers: w.Cores, Agents: w.Agents, Objectives: w.Objectives}
+	r.Checkpoint, err = j.Run.Finish(ctx, env, w.Learners)
 	if errors.Is(err, models.ErrDiverged) {
 		r.Diverged, err = err.Error(), nil
 	}

@@ -16,9 +16,9 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/internal/lab/runs"
-	"github.com/spar/spar/learn"
 	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/recipes"
 	"github.com/spar/spar/search"
@@ -40,10 +40,8 @@ func dial(t *testing.T) (*Session, Address) {
 func work(t *testing.T, a Address) {
 	w := Worker{
 		Games: []*games.Game{othello.Game}, Say: func(string) {},
-		Agents: agents.Catalog{"mine": func(*games.Game) (agents.Agent, error) { return agents.Agent{Player: opponents.Random}, nil }},
-		Learner: func(name string, game *games.Game) (learn.Method, error) {
-			return recipes.Load(name, game, recipes.Default)
-		},
+		Agents:   agents.Catalog{"mine": func(*games.Game) (agents.Agent, error) { return agents.Agent{Player: opponents.Random}, nil }},
+		Learners: recipes.BuiltIn(),
 	}
 	done := make(chan struct{})
 	go func() { _ = w.Serve(t.Context(), a); close(done) }()
@@ -86,7 +84,9 @@ func TestAJobCannotNameAFileOrAnEngine(t *testing.T) {
 		`openings = ["mine.txt"]`: "did not come with the job", `yardstick = "gtp:true"`: "outside engine",
 	} {
 		info := must.Get(json.Marshal(runs.Info{Format: 1, Learner: "evolve"}))
-		run := runs.Bundle{"run.json": info, "config.toml": []byte("budget = 1\n" + setting)}
+		named := must.Get(recipes.Evolve(othello.Game, recipes.Default))
+		must.Do(settings.Of(named).Apply(must.Get(settings.Read(strings.NewReader(setting)))))
+		run := runs.Bundle{"run.json": info, "config.toml": must.Get(settings.Of(named).TOML())}
 		must.Fail(t, do(t.Context(), s, job{Game: "othello", Rules: rules(othello.Game), Run: run}), saying)
 	}
 	must.Fail(t, do(t.Context(), s, job{Game: "othello", Rules: rules(othello.Game), Run: runs.Bundle{"../mine": {1}}}), "no file of a run")

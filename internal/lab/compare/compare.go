@@ -13,6 +13,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/internal/lab/study"
 	"github.com/spar/spar/internal/lab/tournament"
@@ -38,12 +39,12 @@ type Setup struct {
 	Plan     study.Plan
 	Local    error // why it cannot run on other machines, if it cannot
 	Warnings []string
-	entrants []entrant
+	configs  []*runs.Config // of each entrant
 }
 
 // Check finds what would stop a comparison, without doing its work.
-func (r Request) Check(tools study.Tools) (*Setup, error) {
-	all, err := r.entrants(tools)
+func (r Request) Check(ctx context.Context, tools study.Tools) (*Setup, error) {
+	all, err := r.entrants(ctx, tools)
 	if err != nil {
 		return nil, err
 	}
@@ -53,45 +54,65 @@ func (r Request) Check(tools study.Tools) (*Setup, error) {
 	if most := tournament.MaxAgents - 2; len(all)*r.Seeds > most {
 		return nil, fmt.Errorf("%d entrants over %d seeds are past the limit of %d runs", len(all), r.Seeds, most)
 	}
-	var local error
-	plan := study.Plan{Name: Name, Game: tools.Env.Game.Name(), Seeds: r.Seeds}
-	for i, e := range all {
-		method, err := e.resolve(tools)
+	setup := &Setup{Plan: study.Plan{Name: Name, Game: tools.Env.Game.Name(), Seeds: r.Seeds}}
+	for _, e := range all {
+		if slices.Contains(setup.Plan.Entrants, e.name) {
+			return nil, fmt.Errorf("entrant %q is named twice", e.name)
+		}
+		config, err := e.resolve(ctx, tools)
 		if err == nil {
-			err = runs.Check(e.learner, method, tools.Env)
+			_, err = config.Prepare(ctx, tools.Env)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("entrant %s: %w", e.name, err)
 		}
-		if slices.Contains(plan.Entrants, e.name) {
-			return nil, fmt.Errorf("entrant %q is named twice", e.name)
-		}
-		s := method.Shared()
-		if i == 0 {
-			plan.Seed, plan.MaxPlies = s.Seed, s.MaxPlies
-			plan.Games = cmp.Or(r.Games, min(max(cmp.Or(s.Budget, 1e6)/25, 200), 2000)&^1)
-		}
-		if s.MaxPlies != plan.MaxPlies { // with no limit in common, the test has the game's own
-			plan.MaxPlies = 0
-		}
-		plan.Depth = max(plan.Depth, s.Depth)
-		plan.Entrants, local = append(plan.Entrants, e.name), cmp.Or(local, runs.Engine(method))
+		setup.enter(e.name, config)
 	}
-	warnings, err := checkEffects(all, r.Shared, tools)
-	return &Setup{Plan: plan, Local: local, Warnings: warnings, entrants: all}, err
+	setup.planTest(r.Games)
+	setup.Warnings, err = runs.CheckEffects(r.Shared, func(key string) error { return idleInAll(ctx, all, key, tools) })
+	return setup, err
 }
 
-func (r Request) entrants(tools study.Tools) (all []entrant, err error) {
+func (s *Setup) enter(name string, config *runs.Config) {
+	s.Plan.Entrants = append(s.Plan.Entrants, name)
+	s.configs = append(s.configs, config)
+	s.Local = cmp.Or(s.Local, config.Engine())
+	if config.Note != "" {
+		s.Plan.Notes = append(s.Plan.Notes, name+": "+config.Note)
+	}
+}
+
+// planTest decides how the champions are measured. With no games asked for, they are in proportion to the budget.
+func (s *Setup) planTest(games int) {
+	const (
+		share        = 25 // so that a test costs a small part of a run
+		fewest, most = 200, 2000
+	)
+	first := s.configs[0].Settings.Shared()
+	s.Plan.Seed, s.Plan.MaxPlies, s.Plan.Games = first.Seed, first.MaxPlies, games
+	if games == 0 {
+		s.Plan.Games = min(max(cmp.Or(first.Budget, most*share)/share, fewest), most)
+		s.Plan.Games -= s.Plan.Games % 2
+	}
+	for _, config := range s.configs {
+		s.Plan.Depth = max(s.Plan.Depth, config.Settings.Shared().Depth)
+		if config.Settings.Shared().MaxPlies != first.MaxPlies { // with no limit in common, the test has the game's own
+			s.Plan.MaxPlies = 0
+		}
+	}
+}
+
+func (r Request) entrants(ctx context.Context, tools study.Tools) (all []entrant, err error) {
 	grid, err := parseGrid(r.Vary, r.Shared)
 	if err != nil {
 		return nil, err
 	}
 	named := len(r.Entrants) > 0
 	if !named {
-		r.Entrants = recipes.Learners()
+		r.Entrants = recipes.BuiltIn().Names()
 	}
 	for _, spec := range r.Entrants {
-		e, err := newEntrant(spec, tools)
+		e, err := newEntrant(ctx, spec, tools)
 		if err != nil {
 			return nil, err
 		}
@@ -113,19 +134,18 @@ func (r Request) entrants(tools study.Tools) (all []entrant, err error) {
 	if err := level(all, tools); err != nil {
 		return nil, err
 	}
-	return grid.vary(all, tools)
+	return grid.vary(ctx, all, tools)
 }
 
 // Prepare makes the folder of every run, so that the comparison depends on no file outside its own.
 func (s *Setup) Prepare(lab *study.Lab) error {
 	for seed := range uint64(lab.Seeds) {
-		for i, e := range s.entrants {
-			method, err := e.resolve(lab.Tools)
+		for i, config := range s.configs {
+			seeded, err := config.With(settings.Layer{"seed": settings.Typed(fmt.Sprint(lab.Seed + seed))})
 			if err != nil {
 				return err
 			}
-			method.Shared().Seed = lab.Seed + seed
-			if err := lab.Prepare(runName(i, lab.Seed+seed), e.learner, e.recipe, method); err != nil {
+			if err := lab.Prepare(runName(i, lab.Seed+seed), seeded); err != nil {
 				return err
 			}
 		}

@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,77 +10,82 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/internal/lab/study"
-	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 )
 
 // entrant is one way to learn. Its settings are its recipe's, then those of each source in turn.
 type entrant struct {
-	name, learner, recipe string
-	sources               []runs.Source
-	plain                 learn.Method // with the recipe alone
+	name    string
+	kind    recipes.Learner
+	recipe  string
+	sources []runs.Source
 }
 
 // newEntrant reads a learner, or a recipe or a config file with "LEARNER:" before it if need be.
-func newEntrant(spec string, tools study.Tools) (entrant, error) {
-	learners, rest := recipes.Learners(), spec
-	if learner, after, _ := strings.Cut(spec, ":"); slices.Contains(learners, learner) {
-		if learners, rest = []string{learner}, after; rest == "" {
-			rest = recipes.Default
-		}
+func newEntrant(ctx context.Context, spec string, tools study.Tools) (entrant, error) {
+	learners, rest := tools.Learners, spec
+	name, after, _ := strings.Cut(spec, ":")
+	if kind, err := learners.Find(name); err == nil {
+		learners, rest = recipes.Learners{kind}, cmp.Or(after, recipes.Default)
 	}
-	var known []string
+	readings, err := readingsOf(rest, learners)
+	if err != nil {
+		return entrant{}, err
+	}
 	var fits []entrant
-	for _, learner := range learners {
-		if known = append(known, recipes.Names(learner)...); slices.Contains(recipes.Names(learner), rest) {
-			fits = append(fits, entrant{name: spec, learner: learner, recipe: rest})
-		}
-	}
-	if len(fits) == 0 {
-		if !files.Has(rest) && !strings.ContainsAny(rest, `./\`) {
-			return entrant{}, suggest.Unknown("entrant", rest, append(known, learners...))
-		}
-		if info, err := os.Stat(rest); err == nil && info.IsDir() { // a run
-			rest = filepath.Join(rest, runs.ConfigFile)
-		}
-		config, err := runs.ReadConfig(rest)
-		if err != nil {
-			return entrant{}, err
-		}
-		for _, learner := range learners {
-			fits = append(fits, entrant{name: spec, learner: learner, recipe: recipes.Default, sources: []runs.Source{config}})
-		}
-	}
+	var suited []string
 	var failures []error
-	fits = slices.DeleteFunc(fits, func(e entrant) bool {
-		_, err := e.resolve(tools)
-		failures = append(failures, fmt.Errorf("for %s, %w", e.learner, err))
-		return err != nil
-	})
+	for _, e := range readings {
+		e.name = spec
+		if _, err := e.resolve(ctx, tools); err != nil {
+			failures = append(failures, fmt.Errorf("for %s, %w", e.kind.Name, err))
+			continue
+		}
+		fits = append(fits, e)
+		suited = append(suited, e.kind.Name+":")
+	}
 	switch len(fits) {
 	case 0:
 		return entrant{}, errors.Join(failures...)
 	case 1:
-		plain, err := tools.Recipe(fits[0].learner, fits[0].recipe)
-		fits[0].plain = plain
-		return fits[0], err
+		return fits[0], nil
 	default:
-		return entrant{}, fmt.Errorf("entrant %q suits both learners: put evolve: or train: before it", spec)
+		return entrant{}, fmt.Errorf("entrant %q suits several learners: put %s before it", spec, strings.Join(suited, " or "))
 	}
 }
 
-func (e entrant) resolve(tools study.Tools) (learn.Method, error) {
-	method, err := runs.Resolve(func() (learn.Method, error) { return tools.Recipe(e.learner, e.recipe) }, tools.Env, e.sources...)
-	if s, ok := method.(*evolve.Settings); ok {
-		runs.FitBudget(s, e.sources...)
+// readingsOf returns what a recipe's name, a config file or a run folder could mean to each of some learners.
+func readingsOf(text string, learners recipes.Learners) (readings []entrant, err error) {
+	known := learners.Names()
+	for _, kind := range learners {
+		known = append(known, kind.Recipes()...)
+		if slices.Contains(kind.Recipes(), text) {
+			readings = append(readings, entrant{kind: kind, recipe: text})
+		}
 	}
-	return method, err
+	if len(readings) > 0 {
+		return readings, nil
+	}
+	if !files.Has(text) && !strings.ContainsAny(text, `./\`) {
+		return nil, suggest.Unknown("entrant", text, known)
+	}
+	if info, err := os.Stat(text); err == nil && info.IsDir() {
+		text = filepath.Join(text, runs.ConfigFile)
+	}
+	config, err := runs.ReadSource(text)
+	for _, kind := range learners {
+		readings = append(readings, entrant{kind: kind, recipe: recipes.Default, sources: []runs.Source{config}})
+	}
+	return readings, err
+}
+
+func (e entrant) resolve(ctx context.Context, tools study.Tools) (*runs.Config, error) {
+	return runs.Resolve(ctx, e.kind, e.recipe, tools.Env, e.sources...)
 }
 
 // share gives each entrant those of some settings that its learner has.
@@ -89,51 +96,37 @@ func share(all []entrant, source runs.Source) error {
 		}
 	}
 	for i, e := range all {
-		all[i].sources = append(slices.Clip(e.sources), runs.Source{File: source.File, Layer: settings.Of(e.plain).Known(source.Layer)})
+		own := source
+		own.Layer = settings.Of(e.kind.Defaults).Known(source.Layer)
+		all[i].sources = append(slices.Clip(e.sources), own)
 	}
 	return nil
 }
 
-// checkEffects refuses a typed setting that has an effect on no entrant, and returns warnings of those in files.
-func checkEffects(all []entrant, shared []runs.Source, tools study.Tools) (warnings []string, err error) {
-	for _, source := range shared {
-		for _, key := range source.Keys() {
-			idle := idleInAll(all, key, tools)
-			if idle != nil && source.File == "" {
-				return nil, idle
-			}
-			if idle != nil {
-				warnings = append(warnings, fmt.Sprintf("%s: %v", source.File, idle))
-			}
-		}
-	}
-	return warnings, nil
-}
-
 // idleInAll says why a setting has no effect, or returns nil if it has one on some entrant.
-func idleInAll(all []entrant, key string, tools study.Tools) error {
+func idleInAll(ctx context.Context, all []entrant, key string, tools study.Tools) error {
 	some, reason := having(all, key)
 	for _, e := range some {
-		if reason = e.idle(key, tools); reason == nil {
+		if reason = e.idle(ctx, key, tools); reason == nil {
 			return nil
 		}
 	}
 	return reason
 }
 
-func (e entrant) idle(key string, tools study.Tools) error {
-	method, err := e.resolve(tools)
+func (e entrant) idle(ctx context.Context, key string, tools study.Tools) error {
+	config, err := e.resolve(ctx, tools)
 	if err != nil {
 		return err
 	}
-	return runs.Idle(method, tools.Env.Game, key)
+	return runs.Idle(config.Settings, tools.Env.Game, key)
 }
 
 // having returns the entrants that have a setting, of which there must be some.
 func having(all []entrant, key string) (some []entrant, err error) {
 	var known []string
 	for _, e := range all {
-		for _, s := range settings.Of(e.plain).List() {
+		for _, s := range settings.Of(e.kind.Defaults).List() {
 			if known = append(known, s.Key); s.Key == key {
 				some = append(some, e)
 			}

@@ -49,13 +49,13 @@ func unequalGames(entrants []Score) string {
 // level gives all entrants one value for each of the fairKeys in which their recipes differ.
 func level(all []entrant, tools study.Tools) error {
 	var usual *learn.Settings
-	for _, learner := range recipes.Learners() {
-		method, err := tools.Recipe(learner, recipes.Default)
+	for _, learner := range recipes.BuiltIn() {
+		plain, err := learner.Load(tools.Env.Game, recipes.Default)
 		if err != nil {
 			return err
 		}
-		if usual == nil || method.Shared().Budget < usual.Budget {
-			usual = method.Shared()
+		if usual == nil || plain.Shared().Budget < usual.Budget {
+			usual = plain.Shared()
 		}
 	}
 	values, fair := settings.Layer{
@@ -64,7 +64,11 @@ func level(all []entrant, tools study.Tools) error {
 	}, settings.Layer{}
 	var lists [][]settings.Setting
 	for _, e := range all {
-		lists = append(lists, settings.Of(e.plain).List())
+		plain, err := e.kind.Load(tools.Env.Game, e.recipe)
+		if err != nil {
+			return err
+		}
+		lists = append(lists, settings.Of(plain).List())
 	}
 	for _, key := range unequal(lists) {
 		fair[key] = values[key]

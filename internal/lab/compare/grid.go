@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -70,11 +71,11 @@ func (g grid) points() [][]string {
 
 // vary enters each entrant at each point of the grid. Points that differ only in settings with no
 // effect there are one entrant.
-func (g grid) vary(all []entrant, tools study.Tools) (varied []entrant, err error) {
+func (g grid) vary(ctx context.Context, all []entrant, tools study.Tools) (varied []entrant, err error) {
 	for _, e := range all {
 		axes := g.of(e)
 		for _, point := range axes.points() {
-			one, isRepeat := axes.enter(e, point, tools)
+			one, isRepeat := axes.enter(ctx, e, point, tools)
 			if isRepeat {
 				continue
 			}
@@ -85,7 +86,7 @@ func (g grid) vary(all []entrant, tools study.Tools) (varied []entrant, err erro
 		}
 	}
 	for _, a := range g {
-		if err := idleInAll(varied, a.key, tools); err != nil {
+		if err := idleInAll(ctx, varied, a.key, tools); err != nil {
 			return nil, fmt.Errorf("--vary: %w", err)
 		}
 	}
@@ -93,16 +94,16 @@ func (g grid) vary(all []entrant, tools study.Tools) (varied []entrant, err erro
 }
 
 // enter returns an entrant at a point, named after the values that have an effect.
-func (g grid) enter(e entrant, point []string, tools study.Tools) (one entrant, isRepeat bool) {
+func (g grid) enter(ctx context.Context, e entrant, point []string, tools study.Tools) (one entrant, isRepeat bool) {
 	layer := settings.Layer{}
 	for i, a := range g {
 		layer[a.key] = settings.Typed(point[i])
 	}
 	e.sources = append(slices.Clip(e.sources), runs.Source{Layer: layer})
-	method, err := e.resolve(tools) // an error is met again when the entrant is checked
+	config, err := e.resolve(ctx, tools) // an error is met again when the entrant is checked
 	var parts []string
 	for i, a := range g {
-		if err != nil || runs.Idle(method, tools.Env.Game, a.key) == nil {
+		if err != nil || runs.Idle(config.Settings, tools.Env.Game, a.key) == nil {
 			parts = append(parts, a.key+"="+point[i])
 		} else if point[i] != a.values[0] {
 			isRepeat = true

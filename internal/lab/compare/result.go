@@ -173,10 +173,8 @@ func (c *comparison) addSettings(r *Result) {
 		run := c.trials[0][0]
 		r.Page.Say(fmt.Sprintf("All had the same length, and inputs %s, opponents %s and depth %s.", run.Setting("inputs"), run.Setting("opponents"), run.Setting("depth")))
 	}
-	for i, trials := range c.trials {
-		if run := trials[0]; run.Setting("population") != "" {
-			r.Page.Say(fmt.Sprintf("%s had a population of %s, with %s trials.", c.Entrants[i], run.Setting("population"), run.Setting("trials")))
-		}
+	for _, note := range c.Notes {
+		r.Page.Say(note)
 	}
 	if t := runs.Differences(c.Entrants, lists); len(t.Rows) > 0 {
 		r.Page.Say("Of the settings that they have in common, these differ:")

@@ -2,191 +2,172 @@ package runs
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spar/spar/agents"
-	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/internal/base/files"
-	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/settings"
-	"github.com/spar/spar/internal/gym"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
+	"github.com/spar/spar/recipes"
 )
 
-// Source is some settings, with the name of the file that gave them, if one did.
-type Source struct {
-	File string
-	settings.Layer
+// Config is all the settings of a run. They are resolved once, and nothing changes them.
+type Config struct {
+	Kind   recipes.Learner
+	Recipe string
+	// Settings names each file by its copy in the run's folder.
+	Settings learn.Learner
+	// Note says what was lowered to fit the budget, if anything was.
+	Note string
+
+	located   learn.Learner     // the same settings, with each file named where it is now
+	originals map[string]string // of each copy that a new folder needs
 }
 
-// ReadConfig reads settings from a TOML file.
-func ReadConfig(file string) (Source, error) {
-	reader, err := os.Open(file)
-	if err != nil {
-		return Source{}, fmt.Errorf("settings: %w", err)
+// Resolve lays settings over a recipe, each source over the one before. They are the user's own, so
+// the engines that they name join the catalog.
+func Resolve(ctx context.Context, kind recipes.Learner, recipe string, env learn.Env, sources ...Source) (*Config, error) {
+	c := &Config{Kind: kind, Recipe: recipe}
+	if err := c.layOver(nil, env, sources); err != nil {
+		return nil, err
 	}
-	defer reader.Close()
-	layer, err := settings.Read(reader)
-	if err != nil {
-		return Source{}, fmt.Errorf("%s: %w", file, err)
+	if c.located.Shared().Init != "" {
+		// The shape of the initial model wins over the recipe, but not over the user.
+		initial, err := c.initialShape(ctx, env)
+		if err == nil {
+			err = c.layOver(initial, env, sources)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	return Source{file, layer}, nil
+	if fitter, can := c.located.(learn.BudgetFitter); can {
+		c.Note = fitter.FitBudget(func(key string) bool {
+			return slices.ContainsFunc(sources, func(s Source) bool { return s.Layer[key] != nil })
+		})
+	}
+	c.nameCopies(env.Agents)
+	return c, nil
 }
 
-// apply lays the settings over a method's. Paths in a file start from its own folder.
-func (s Source) apply(method learn.Method, catalog agents.Catalog) error {
-	if err := settings.Of(method).Apply(s.Layer); s.File == "" {
+func (c *Config) layOver(initial *models.Model, env learn.Env, sources []Source) (err error) {
+	if c.located, err = c.Kind.Load(env.Game, c.Recipe); err != nil {
 		return err
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", s.File, err)
 	}
-	for _, f := range Files(method, catalog) {
-		if s.Layer[f.Key] != nil && !filepath.IsAbs(f.Path) {
-			f.rename(filepath.Dir(s.File) + string(filepath.Separator) + filepath.FromSlash(f.Path))
+	if initial != nil {
+		c.located.Adopt(initial)
+	}
+	for _, source := range sources {
+		if err := source.apply(c.located, env.Agents); err != nil {
+			return err
+		}
+	}
+	for _, name := range settings.Of(c.located).Names() {
+		env.Agents.AllowEngine(*name.Text)
+	}
+	return nil
+}
+
+// initialShape returns the model that the run starts from, or one like it if a stage has yet to learn that.
+func (c *Config) initialShape(ctx context.Context, env learn.Env) (*models.Model, error) {
+	init := c.located.Shared().Init
+	if !IsStage(init) {
+		return learn.LoadInit(env.Game, env.Agents, init)
+	}
+	stage, err := c.stage(ctx, stageName(init), env)
+	if err != nil {
+		return nil, err
+	}
+	run, err := stage.rehearse(ctx, env)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", init, err)
+	}
+	return append(run.State.Finalists(), run.Task.NewModel())[0], nil
+}
+
+// nameCopies gives each file a place in the run's folder, so that the run does not depend on the original.
+func (c *Config) nameCopies(catalog agents.Catalog) {
+	c.Settings, c.originals = settings.Clone(c.located), map[string]string{}
+	copies := map[string]string{}
+	for _, file := range filesOf(c.Settings, catalog) {
+		original := cmp.Or(catalog.File(file.Path), file.Path)
+		if copies[original] == "" {
+			copies[original] = path.Join(copiesFolder, fmt.Sprintf("%d-%s", len(copies)+1, filepath.Base(original)))
+			c.originals[copies[original]] = original
+		}
+		file.rename(copies[original])
+	}
+}
+
+// readConfig returns the settings of the run in a folder. No recipe has a part in them, so a setting
+// that was added since is off.
+func readConfig(dir string, info Info, learners recipes.Learners, catalog agents.Catalog) (*Config, error) {
+	kind, err := learners.Find(info.Learner)
+	if err != nil {
+		return nil, fmt.Errorf("the run in %q was made by %s: %w", dir, cmp.Or(info.Program, "another program"), err)
+	}
+	source, err := ReadSource(filepath.Join(dir, ConfigFile))
+	if err != nil {
+		return nil, err
+	}
+	c := Config{Kind: kind, Recipe: info.Recipe, Settings: settings.Clone(kind.Defaults)}
+	table := settings.Of(c.Settings)
+	table.Clear()
+	if err := table.Apply(source.Layer); err != nil {
+		return nil, fmt.Errorf("%s: %w", source.File, err)
+	}
+	if err := table.Check(); err != nil || source.Layer["budget"] == nil {
+		return nil, fmt.Errorf("%s: it is %w: it must give every setting", source.File, ErrDamaged)
+	}
+	return c.in(dir, catalog), nil
+}
+
+// in returns the config of a run whose copies are in a folder.
+func (c Config) in(dir string, catalog agents.Catalog) *Config {
+	c.located, c.originals = settings.Clone(c.Settings), nil
+	for _, file := range filesOf(c.located, catalog) {
+		file.startFrom(dir)
+	}
+	return &c
+}
+
+// With returns the config with some settings changed, none of which may name a file.
+func (c Config) With(changes settings.Layer) (*Config, error) {
+	c.Settings, c.located = settings.Clone(c.Settings), settings.Clone(c.located)
+	return &c, cmp.Or(settings.Of(c.Settings).Apply(changes), settings.Of(c.located).Apply(changes))
+}
+
+// Locate returns the text of one of the Settings with its files named where they are now.
+func (c *Config) Locate(text string) string {
+	located := settings.Of(c.located).Names()
+	for i, name := range settings.Of(c.Settings).Names() {
+		if *name.Text == text {
+			return *located[i].Text
+		}
+	}
+	return text
+}
+
+// Files returns the paths among the settings, as they are now.
+func (c *Config) Files(catalog agents.Catalog) []File { return filesOf(c.located, catalog) }
+
+// copyFiles fills a new folder with the files that the settings name.
+func (c *Config) copyFiles(dir string) error {
+	for name, original := range c.originals {
+		if err := files.Copy(filepath.Join(dir, name), original); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// Resolve lays settings over a recipe, each source over the one before. They are the user's own, so
-// the engines that they name join the catalog.
-func Resolve(recipe func() (learn.Method, error), env learn.Env, sources ...Source) (learn.Method, error) {
-	overlay := func(initial *models.Model) (learn.Method, error) {
-		method, err := recipe()
-		if err == nil && initial != nil {
-			method.Adopt(initial)
-		}
-		for i := 0; err == nil && i < len(sources); i++ {
-			err = sources[i].apply(method, env.Agents)
-		}
-		if err == nil {
-			for _, name := range settings.Of(method).Names() {
-				env.Agents.AllowEngine(*name.Text)
-			}
-		}
-		return method, err
-	}
-	method, err := overlay(nil)
-	if err != nil || method.Shared().Init == "" || IsStage(method.Shared().Init) {
-		return method, err
-	}
-	// The shape of the initial model wins over the recipe, but not over the user.
-	initial, err := gym.LoadInit(method.Shared(), env.Game, env.Agents)
-	if err != nil {
-		return nil, err
-	}
-	return overlay(initial)
-}
-
-// FitBudget is [evolve.Settings.FitBudget] for the settings that no source gives.
-func FitBudget(s *evolve.Settings, sources ...Source) bool {
-	given := func(key string) bool {
-		return slices.ContainsFunc(sources, func(s Source) bool { return s.Layer[key] != nil })
-	}
-	return !given("population") && s.FitBudget(!given("trials"))
-}
-
-// File is a path among the settings.
-type File struct {
-	settings.Name
-	Path string // its text, less any options
-	book bool   // it is the value of an option
-}
-
-var bookOption = regexp.MustCompile(`,\s*book\s*=([^,]*)`)
-
-// Files returns the paths among a method's settings.
-func Files(method learn.Method, catalog agents.Catalog) (files []File) {
-	for _, name := range settings.Of(method).Names() {
-		path, _ := names.Split(*name.Text)
-		if book := names.Option(*name.Text, "book"); book != "" {
-			files = append(files, File{name, book, true})
-		}
-		switch {
-		case name.Of == "records":
-			files = append(files, File{name, *name.Text, false})
-		case name.Of == "openings" && names.IsOpeningsFile(path),
-			name.Of == "agent" && !gym.IsOwn(path) && !IsStage(path) && catalog.File(path) != "":
-			files = append(files, File{name, path, false})
-		}
-	}
-	return files
-}
-
-func (f File) rename(path string) {
-	if f.book {
-		*f.Text = bookOption.ReplaceAllLiteralString(*f.Text, ",book="+path)
-	} else {
-		*f.Text = path + strings.TrimPrefix(*f.Text, f.Path)
-	}
-}
-
-// Begin makes a new folder a run. It copies in the files that the settings name, so that the run
-// does not depend on them, and makes the settings name the copies.
-func (f *Folder) Begin(method learn.Method, catalog agents.Catalog) error {
-	copies := map[string]string{}
-	for _, file := range Files(method, catalog) {
-		source := cmp.Or(catalog.File(file.Path), file.Path)
-		if copies[source] == "" {
-			copies[source] = path.Join(copiesFolder, fmt.Sprintf("%d-%s", len(copies)+1, filepath.Base(source)))
-			if err := files.Copy(f.path(copies[source]), source); err != nil {
-				return err
-			}
-		}
-		file.rename(copies[source])
-	}
-	config, err := f.config(method)
-	if err != nil {
-		return err
-	}
-	if err := f.write(ConfigFile, config); err != nil {
-		return err
-	}
-	if err := f.writeInfo(); err != nil {
-		return err
-	}
-	return f.Load(method, catalog)
-}
-
-// Load fills in a method, which holds its default recipe, with the run's settings.
-func (f *Folder) Load(method learn.Method, catalog agents.Catalog) error {
-	config, err := ReadConfig(f.path(ConfigFile))
-	if err != nil {
-		return err
-	}
-	if config.Layer["budget"] == nil { // the run would take on the recipe's length
-		return fmt.Errorf("%s: it is %w: it must give every setting", config.File, ErrDamaged)
-	}
-	return config.apply(method, catalog)
-}
-
-// useStoredPaths makes the settings name their files as config.toml does, until undo is called.
-func (f *Folder) useStoredPaths(method learn.Method, catalog agents.Catalog) (undo func()) {
-	files := Files(method, catalog)
-	resolved := make([]string, len(files))
-	for i, file := range files {
-		resolved[i] = *file.Text
-	}
-	for _, file := range files {
-		if inside, err := filepath.Rel(f.Dir, file.Path); err == nil && filepath.IsLocal(inside) {
-			file.rename(filepath.ToSlash(inside))
-		}
-	}
-	return func() {
-		for i, file := range files {
-			*file.Text = resolved[i]
-		}
-	}
-}
-
-func (f *Folder) config(method learn.Method) ([]byte, error) {
-	text, err := settings.Of(method).TOML()
-	return append([]byte("# To repeat this run: "+repeatCommand(f.Info)+"\n\n"), text...), err
+// text returns the run's config.toml.
+func (c *Config) text(info Info) ([]byte, error) {
+	text, err := settings.Of(c.Settings).TOML()
+	return append([]byte(configHeading+repeatCommand(info)+"\n\n"), text...), err
 }

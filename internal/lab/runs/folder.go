@@ -12,8 +12,11 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/spar/spar/agents"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
 )
 
 // The files of a run folder.
@@ -36,7 +39,8 @@ var layout = files.Layout{
 }
 
 // format is the version of the run folder. A change that older versions would misread raises it.
-const format = 1
+// Format 2 keeps the state of the loop apart from the learner's, in the checkpoint.
+const format = 2
 
 // Info is what run.json holds: the facts of a run that are not settings.
 type Info struct {
@@ -53,8 +57,11 @@ type Info struct {
 
 // Folder is a run folder that this process alone may write.
 type Folder struct {
-	Dir  string
-	Info Info
+	Dir    string
+	Info   Info
+	Config *Config
+	// Prepared, if set, is what [Config.Prepare] gave for a new run, which then reads its files only once.
+	Prepared *learn.Run
 	// Claim puts back what is deleted while the run goes on.
 	Claim *files.Folder
 }
@@ -87,33 +94,60 @@ func Fresh(prefix string) (string, error) {
 	}
 }
 
-// Create claims a folder for a new run. It refuses one in which the run would overwrite anything.
-func Create(dir string, info Info) (*Folder, error) {
-	info.Format, info.Version, info.Program = format, Version(), Program()
-	info.Platform = fmt.Sprintf("%s/%s, %s, %d cores", runtime.GOOS, runtime.GOARCH, runtime.Version(), runtime.NumCPU())
-	f := &Folder{Dir: dir, Info: info}
+// Create makes a folder a new run. It refuses one in which the run would overwrite anything.
+func Create(dir string, config *Config, env learn.Env) (f *Folder, err error) {
+	f = &Folder{Dir: dir, Info: Info{
+		Format:   format,
+		Game:     env.Game.Name(),
+		Learner:  config.Kind.Name,
+		Recipe:   config.Recipe,
+		Program:  Program(),
+		Version:  Version(),
+		Platform: fmt.Sprintf("%s/%s, %s, %d cores", runtime.GOOS, runtime.GOARCH, runtime.Version(), runtime.NumCPU()),
+	}}
 	if f.has(StudyFile) {
 		return nil, fmt.Errorf("folder %q already holds a study: choose another", dir)
 	}
 	if f.has(infoFile) {
 		return nil, fmt.Errorf("folder %q already holds a run: resume it, or choose another", dir)
 	}
-	var err error
 	if f.Claim, err = files.Start(dir, layout); err != nil {
 		return nil, err
+	}
+	f.Config = config.in(dir, env.Agents)
+	if err := config.copyFiles(f.Claim.Place()); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	if err := f.writeConfig(); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	if err := f.writeInfo(); err != nil {
+		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
 }
 
-// Open claims the folder of an earlier run.
-func Open(dir string) (*Folder, error) {
-	info, err := ReadInfo(dir)
-	if err != nil {
+// Open claims the folder of an earlier run, and reads its settings.
+func Open(dir string, learners recipes.Learners, catalog agents.Catalog) (f *Folder, err error) {
+	f = &Folder{Dir: dir}
+	if f.Info, err = ReadInfo(dir); err != nil {
 		return nil, err
 	}
-	f := &Folder{Dir: dir, Info: info}
-	f.Claim, err = files.Claim(dir, layout)
-	return f, err
+	if f.Claim, err = files.Claim(dir, layout); err != nil {
+		return nil, err
+	}
+	if f.Config, err = readConfig(dir, f.Info, learners, catalog); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// Ensure claims a folder for a run that may have begun already, and then keeps the settings that it began with.
+func Ensure(dir string, config *Config, env learn.Env) (*Folder, error) {
+	if files.Has(filepath.Join(dir, infoFile)) {
+		return Open(dir, recipes.Learners{config.Kind}, env.Agents)
+	}
+	return Create(dir, config, env)
 }
 
 // ReadInfo reads the run.json of a run, which may be going on.
@@ -150,6 +184,14 @@ func (f *Folder) path(name string) string {
 func (f *Folder) has(name string) bool { return files.Has(f.path(name)) }
 
 func (f *Folder) write(name string, data []byte) error { return files.Write(f.path(name), data) }
+
+func (f *Folder) writeConfig() error {
+	text, err := f.Config.text(f.Info)
+	if err != nil {
+		return err
+	}
+	return f.write(ConfigFile, text)
+}
 
 // writeInfo writes run.json, the first of which makes the folder a run.
 func (f *Folder) writeInfo() error {

@@ -11,15 +11,16 @@ import (
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
 )
 
 func TestARunWhoseFolderIsDeletedEndsWithTheSameChampion(t *testing.T) {
-	straight, s := begin(t)
-	must.Get(run(t, straight, s, nil))
+	straight := begin(t)
+	must.Get(run(t, straight, nil))
 	for _, taken := range []bool{false, true} {
-		folder, s := begin(t)
+		folder := begin(t)
 		home := folder.Dir
-		must.Get(folder.Run(t.Context(), s, learn.Env{Game: othello.Game}, func(status Status) {
+		must.Get(folder.Run(t.Context(), learn.Env{Game: othello.Game}, func(status Status) {
 			if status.Step != 3 || folder.Dir != home {
 				return
 			}
@@ -41,11 +42,10 @@ func TestARunDeletedDuringAStageAndInterruptedGoesOn(t *testing.T) {
 	dir, openings := filepath.Join(t.TempDir(), "run"), filepath.Join(t.TempDir(), "openings.txt")
 	must.Do(os.WriteFile(openings, []byte("f5d6\n"), 0o600))
 	config := "budget=200\nround-games=10\nmodel='linear'\nopponents=['recipe:default']\nopenings=['" + openings + "']"
-	method, info := must.Get(configured("train", config)), Info{Game: "othello", Learner: "train"}
-	folder := must.Get(Ensure(dir, info, method, nil))
+	folder := must.Get(Create(dir, must.Get(resolve("train", "depth=1\nmax-plies=12\n"+config)), env))
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	_, err := folder.Run(ctx, method, learn.Env{Game: othello.Game}, func(Status) {
+	_, err := folder.Run(ctx, learn.Env{Game: othello.Game}, func(Status) {
 		must.Do(os.RemoveAll(dir))
 		interrupt()
 	})
@@ -53,8 +53,7 @@ func TestARunDeletedDuringAStageAndInterruptedGoesOn(t *testing.T) {
 	if !errors.Is(err, context.Canceled) || !folder.has("stages/default/"+checkpointFile) {
 		t.Fatalf("it stopped with %v, or without its stage", err)
 	}
-	folder = must.Get(Open(dir))
+	folder = must.Get(Open(dir, recipes.BuiltIn(), nil))
 	defer folder.Close()
-	must.Do(folder.Load(method, nil))
-	must.Get(folder.Run(t.Context(), method, learn.Env{Game: othello.Game}, func(Status) {}))
+	must.Get(folder.Run(t.Context(), learn.Env{Game: othello.Game}, func(Status) {}))
 }

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"io"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/spar/spar/games/othello"
@@ -22,15 +23,15 @@ var tiny = []struct{ learner, config string }{
 	{"train", "rounds=1\nround-games=2\nmodel='ntuple'\ntuples=1\ntuple-cells=1\nphases=1"},
 }
 
-func configured(learner, config string) (learn.Method, error) {
-	layer, err := settings.Read(bytes.NewReader([]byte(config)))
+func configured(learner, text string) (learn.Learner, error) {
+	layer, err := settings.Read(strings.NewReader(text))
 	if err != nil {
 		return nil, err
 	}
-	method := must.Get(recipes.Load(learner, othello.Game, recipes.Default))
-	s := method.Shared()
+	plain := must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(othello.Game, recipes.Default))
+	s := plain.Shared()
 	s.Depth, s.MaxPlies, s.Opponents, s.FameEvery = 1, 12, []string{learn.Fame}, 1
-	return method, settings.Of(method).Apply(layer)
+	return plain, settings.Of(plain).Apply(layer)
 }
 
 // FuzzSettings wants any config file to be refused, or to be written back as it was read.
@@ -40,11 +41,11 @@ func FuzzSettings(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, train bool, config string) {
 		learner := map[bool]string{false: "evolve", true: "train"}[train]
-		method, err := configured(learner, config)
+		resolved, err := configured(learner, config)
 		if err != nil {
 			return
 		}
-		written := must.Get(settings.Of(method).TOML())
+		written := must.Get(settings.Of(resolved).TOML())
 		if again := must.Get(settings.Of(must.Get(configured(learner, string(written)))).TOML()); !bytes.Equal(again, written) {
 			t.Fatalf("%s became %s", written, again)
 		}
@@ -54,15 +55,15 @@ func FuzzSettings(f *testing.F) {
 // FuzzLearnerState wants any state to be refused, or to lead to a champion.
 func FuzzLearnerState(f *testing.F) {
 	for i, run := range tiny {
-		must.Get(must.Get(configured(run.learner, run.config)).Run(f.Context(), learn.Env{Game: othello.Game, Report: func(p learn.Progress) error {
+		must.Get(learn.Learn(f.Context(), must.Get(configured(run.learner, run.config)), learn.Env{Game: othello.Game, Report: func(p learn.Progress) error {
 			f.Add(uint(i), must.Get(p.Checkpoint()))
 			return nil
 		}}))
 	}
 	f.Fuzz(func(t *testing.T, i uint, state []byte) {
 		run := tiny[i%uint(len(tiny))]
-		method := must.Get(configured(run.learner, string(bytes.Replace([]byte(run.config), []byte("=1"), []byte("=2"), 1))))
-		if result, err := method.Run(t.Context(), learn.Env{Game: othello.Game, Workers: 1, Resume: state}); err == nil && result.Champion == nil {
+		resolved := must.Get(configured(run.learner, string(bytes.Replace([]byte(run.config), []byte("=1"), []byte("=2"), 1))))
+		if result, err := learn.Learn(t.Context(), resolved, learn.Env{Game: othello.Game, Workers: 1, Resume: state}); err == nil && result.Champion == nil {
 			t.Fatal("there is no champion")
 		}
 	})
@@ -70,9 +71,9 @@ func FuzzLearnerState(f *testing.F) {
 
 // FuzzCheckpoint wants any checkpoint with a right checksum to be refused, or to give a report.
 func FuzzCheckpoint(f *testing.F) {
-	method, folder := must.Get(configured(tiny[1].learner, tiny[1].config)), must.Get(Create(f.TempDir(), Info{}))
+	folder := must.Get(Create(f.TempDir(), must.Get(resolve(tiny[1].learner, tiny[1].config)), env))
 	defer folder.Close()
-	must.Get(folder.Run(f.Context(), method, learn.Env{Game: othello.Game}, func(Status) {}))
+	must.Get(folder.Run(f.Context(), learn.Env{Game: othello.Game}, func(Status) {}))
 	f.Add(must.Get(io.ReadAll(must.Get(gzip.NewReader(bytes.NewReader(must.Get(os.ReadFile(folder.path(checkpointFile)))))))))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var file bytes.Buffer

@@ -7,7 +7,6 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/base/random"
-	"github.com/spar/spar/internal/gym"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
@@ -78,15 +77,27 @@ const (
 // examGames returns an even number of games that is in proportion to the run, within limits.
 func examGames(share, least, most int) int { return min(max(share, least), most) &^ 1 }
 
+// load returns an agent that the settings name, from the folder as it is now.
+func (r *runner) load(spec string, options search.Options) (*agents.Agent, error) {
+	if err := r.makeWhole(); err != nil {
+		return nil, err
+	}
+	agent, err := r.env.Agents.Load(r.game, r.Config.in(r.Dir, r.env.Agents).Locate(spec), options)
+	if err == nil {
+		agent.Name = spec
+	}
+	return agent, err
+}
+
 // exam returns a match on random openings of the kind that training never draws.
 func (r *runner) exam(model *models.Model, opponent *agents.Agent, games int, place ...uint64) (arena.Match, error) {
-	agent, err := agents.FromModel(r.gym.Game, "the champion", model)
+	agent, err := agents.FromModel(r.game, "the champion", model)
 	if err != nil {
 		return arena.Match{}, err
 	}
-	openings, err := arena.LoadOpenings(context.Background(), r.gym.Game, "random")
-	seed := random.Derive(random.Derive(r.method.Shared().Seed, random.Measuring), place...)
-	return arena.Match{A: agent, B: opponent, Openings: openings.HeldOut(), Seed: seed, Games: games}, err
+	openings := arena.RandomOpenings(r.game.OpeningPlies())
+	seed := random.Derive(random.Derive(r.shared().Seed, random.Measuring), place...)
+	return arena.Match{A: agent, B: opponent, Openings: openings.HeldOut(), Seed: seed, Games: games}, nil
 }
 
 // measureDue adds a point to the learning curve, if one is waiting.
@@ -95,7 +106,14 @@ func (r *runner) measureDue(ctx context.Context) error {
 		return nil
 	}
 	row := &r.Rows[len(r.Rows)-1]
-	match, err := r.exam(r.Due, r.gym.Yardstick, examGames(r.Planned/(5*curvePoints), 20, 400), 0, uint64(row.Step))
+	if r.yardstick == nil {
+		yardstick, err := r.load(r.shared().Yardstick, search.Options{Depth: r.shared().Depth})
+		if err != nil {
+			return err
+		}
+		r.yardstick = yardstick
+	}
+	match, err := r.exam(r.Due, r.yardstick, examGames(r.Planned/(5*curvePoints), 20, 400), 0, uint64(row.Step))
 	if err != nil {
 		return err
 	}
@@ -111,19 +129,19 @@ func (r *runner) measureDue(ctx context.Context) error {
 // measureChampion plays the yardstick from the start position, and then the yardstick and each
 // training opponent on unseen openings.
 func (r *runner) measureChampion(ctx context.Context, result learn.Result) (*Summary, error) {
-	s, summary := r.method.Shared(), &Summary{GamesPlayed: result.Games, KeptInit: result.KeptInit}
+	s, summary := r.shared(), &Summary{GamesPlayed: result.Games, KeptInit: result.KeptInit}
 	specs := []string{s.Yardstick, s.Yardstick}
 	for _, spec := range s.Opponents {
-		if !gym.IsOwn(spec) && !slices.Contains(specs, spec) {
+		if !learn.IsOwn(spec) && !slices.Contains(specs, spec) {
 			specs = append(specs, spec)
 		}
 	}
 	for i, spec := range specs {
-		figure := Figure{Opponent: r.shortName(spec), Openings: "unseen", Depth: result.Champion.Depth}
+		figure := Figure{Opponent: spec, Openings: "unseen", Depth: result.Champion.Depth}
 		if i == 0 {
 			figure.Openings, figure.SecondBest = "start", startNoise
 		}
-		opponent, err := r.env.Agents.Load(r.gym.Game, spec, search.Options{Depth: s.Depth, SecondBest: figure.SecondBest})
+		opponent, err := r.load(spec, search.Options{Depth: s.Depth, SecondBest: figure.SecondBest})
 		if err != nil {
 			return nil, err
 		}

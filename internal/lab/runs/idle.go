@@ -3,10 +3,8 @@ package runs
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/names"
@@ -15,36 +13,38 @@ import (
 )
 
 // Idle returns an error that says what would give a setting an effect on a run, or nil if it has one.
-func Idle(method learn.Method, game *games.Game, key string) error {
-	_, options := names.Split(method.Shared().Init)
+func Idle(learner learn.Learner, game *games.Game, key string) error {
+	_, options := names.Split(learner.Shared().Init)
 	for option := range names.Options(options) {
 		if key == "init" && option != "depth" {
 			return fmt.Errorf("the option %s has no effect on init, which takes only an agent's weights and depth", option)
 		}
 	}
-	return settings.Of(method).Idle(key, settings.Facts{
+	return settings.Of(learner).Idle(key, settings.Facts{
 		"a game with a board":    len(game.Board().Cells) > 0,
 		"a game with features":   len(game.Features()) > 0,
 		"a game with symmetries": len(game.Symmetries()) > 1,
 	})
 }
 
-// Keys returns the settings that a source gives, in order.
-func (s Source) Keys() []string { return slices.Sorted(maps.Keys(s.Layer)) }
-
-// IdleChanges describes the settings in which a file departs from a recipe to no effect. Its other
-// keys may be idle by nature, since a run's config.toml has them all.
-func (s Source) IdleChanges(recipe, resolved learn.Method, game *games.Game) (warnings []string) {
-	before := settings.Of(recipe).List()
-	for i, setting := range settings.Of(resolved).List() {
-		if s.Layer[setting.Key] == nil || setting.Value == before[i].Value {
+// CheckEffects refuses a typed setting that has no effect, and returns warnings of those in a file
+// that a person wrote. Idle is [Idle] for one run, or for several.
+func CheckEffects(sources []Source, idle func(key string) error) (warnings []string, err error) {
+	for _, source := range sources {
+		if source.OfRun {
 			continue
 		}
-		if err := Idle(resolved, game, setting.Key); err != nil {
-			warnings = append(warnings, fmt.Sprintf("%s: %v", s.File, err))
+		for _, key := range source.Keys() {
+			reason := idle(key)
+			if reason != nil && source.File == "" {
+				return nil, reason
+			}
+			if reason != nil {
+				warnings = append(warnings, fmt.Sprintf("%s: %v", source.File, reason))
+			}
 		}
 	}
-	return warnings
+	return warnings, nil
 }
 
 // Names reports whether the settings of the run in a folder, or of a study's runs there, name an
@@ -52,7 +52,7 @@ func (s Source) IdleChanges(recipe, resolved learn.Method, game *games.Game) (wa
 func Names(dir, agent string) bool {
 	configs, _ := fs.Glob(os.DirFS(dir), "runs/*/"+ConfigFile)
 	for _, file := range append(configs, ConfigFile) {
-		config, _ := ReadConfig(filepath.Join(dir, file)) // one that cannot be read names none
+		config, _ := ReadSource(filepath.Join(dir, file)) // one that cannot be read names none
 		var s learn.Settings
 		table := settings.Of(&s)
 		_ = table.Apply(table.Known(config.Layer))

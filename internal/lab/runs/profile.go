@@ -34,7 +34,7 @@ func branching(game *games.Game) float64 {
 // leaves out the depths that would cost more than that.
 func (r *runner) profile(ctx context.Context, result learn.Result) (figures []Figure, err error) {
 	const narrow = 12
-	moves := branching(r.gym.Game)
+	moves := branching(r.game)
 	for depth := 1; depth <= profileDepth; depth++ {
 		for i, o := range profileOpponents {
 			dearer := portable.Exp(0.8 * float64(depth+o.deeper-result.Champion.Depth) * portable.Log(moves))
@@ -42,7 +42,7 @@ func (r *runner) profile(ctx context.Context, result learn.Result) (figures []Fi
 			if share < 2 && moves > narrow {
 				continue
 			}
-			opponent, err := r.env.Agents.Load(r.gym.Game, o.spec, search.Options{Depth: depth + o.deeper})
+			opponent, err := r.env.Agents.Load(r.game, o.spec, search.Options{Depth: depth + o.deeper})
 			if err != nil {
 				return nil, err
 			}

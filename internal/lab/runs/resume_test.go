@@ -9,26 +9,21 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/spar/spar/games/othello"
-	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
-	"github.com/spar/spar/recipes"
 )
 
 // sitting is one process's work on the run in a folder, with the settings as TOML. It is stopped
 // the given time that it tells its status, which it does after each step and each part of a match.
 func sitting(t *testing.T, dir, learner, config string, stopAt int, venue *fuse) (*Summary, error) {
-	method := must.Get(recipes.Load(learner, othello.Game, recipes.Default))
-	must.Do(settings.Of(method).Apply(must.Get(settings.Read(strings.NewReader(config)))))
-	folder := must.Get(Ensure(dir, Info{Game: "othello", Learner: learner}, method, nil))
+	folder := must.Get(Ensure(dir, must.Get(resolve(learner, config)), env))
 	defer func() { must.Do(folder.Close()) }()
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	return folder.Run(ctx, method, learn.Env{Game: othello.Game, Workers: 2, Venue: venue}, func(Status) {
+	return folder.Run(ctx, learn.Env{Game: othello.Game, Workers: 2, Venue: venue}, func(Status) {
 		stopAt--
 		if stopAt == 0 {
 			stop()

@@ -5,14 +5,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/settings"
-	"github.com/spar/spar/internal/gym"
 	"github.com/spar/spar/internal/lab/journal"
 	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/learn"
@@ -33,12 +32,12 @@ const saveEvery = 2 * time.Second
 type runner struct {
 	*Folder
 	checkpoint
-	method  learn.Method
-	env     learn.Env
-	gym     *gym.Gym
-	journal journal.Venue
-	watch   func(Status)
-	home    string // the folder in which the settings name their files, though the run may have moved since
+	env       learn.Env
+	game      *games.Game   // with the settings' MaxPlies
+	yardstick *agents.Agent // once it is needed
+	journal   journal.Venue
+	watch     func(Status)
+	home      string // where the run was when this process took it up
 
 	state   func() ([]byte, error) // the learner's, if it is newer than the checkpoint's
 	saved   time.Time
@@ -46,10 +45,17 @@ type runner struct {
 	cpuZero float64       // the run's CPU time less this process's
 }
 
+func (r *runner) shared() *learn.Settings { return r.Config.Settings.Shared() }
+
 // Run takes a run from wherever it stands to its end, and tells watch how it goes. Of the settings
 // that it had, only its length may have changed.
-func (f *Folder) Run(ctx context.Context, method learn.Method, env learn.Env, watch func(Status)) (*Summary, error) {
-	r := &runner{Folder: f, method: method, env: env, watch: watch, home: f.Dir, saved: time.Now()}
+func (f *Folder) Run(ctx context.Context, env learn.Env, watch func(Status)) (*Summary, error) {
+	r := &runner{Folder: f, env: env, watch: watch, home: f.Dir, saved: time.Now()}
+	r.game = env.Game.WithMaxPlies(r.shared().MaxPlies)
+	r.journal = journal.Venue{Inner: env.Venue, Workers: env.Workers, Games: &r.Journal, Keys: &r.JournalKeys, Rest: r.rest}
+	if env.Venue == nil {
+		r.journal.Inner = arena.New(r.game, env.Workers)
+	}
 	if err := f.makeWhole(); err != nil {
 		return nil, err
 	}
@@ -62,8 +68,7 @@ func (f *Folder) Run(ctx context.Context, method learn.Method, env learn.Env, wa
 }
 
 func (r *runner) run(ctx context.Context) (*Summary, error) {
-	config, err := r.restore()
-	if err != nil {
+	if err := r.restore(); err != nil {
 		return nil, Refusal{err}
 	}
 	if r.Summary != nil {
@@ -73,21 +78,17 @@ func (r *runner) run(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s := r.method.Shared(); s.Budget > 0 {
-		defer func(whole int) { s.Budget = whole }(s.Budget)
-		s.Budget = max(s.Budget-staged, 1)
-	}
-	if err := r.prepare(); err != nil {
+	run, err := r.prepare(ctx, staged)
+	if err != nil {
 		return nil, Refusal{err}
 	}
-	if err := r.saveWith(func() error { return r.write(ConfigFile, config) }); err != nil {
+	if err := r.saveWith(r.writeConfig); err != nil {
 		return nil, err
 	}
 	if err := r.measureDue(ctx); err != nil {
 		return nil, err
 	}
-	r.env.Venue, r.env.Report = &r.journal, func(p learn.Progress) error { return r.record(ctx, p) }
-	result, err := r.method.Run(ctx, r.env)
+	result, err := run.Finish(ctx, &r.journal, func(p learn.Progress) error { return r.record(ctx, p) })
 	if err != nil {
 		return nil, err
 	}
@@ -109,49 +110,42 @@ type Refusal struct{ error }
 
 func (r Refusal) Unwrap() error { return r.error }
 
-// restore reads the checkpoint, and holds the settings against it. It returns them as a config file.
-func (r *runner) restore() (config []byte, err error) {
+// restore reads the checkpoint, and holds the settings against it.
+func (r *runner) restore() (err error) {
 	if r.checkpoint, err = readCheckpoint(r.path(checkpointFile)); err != nil {
-		return nil, err
+		return err
 	}
 	r.cpuZero = r.CPUSeconds - cpuSeconds()
-	defer r.useStoredPaths(r.method, r.env.Agents)()
-	if err := r.adopt(settings.Of(r.method).List()); err != nil {
-		return nil, err
-	}
-	return r.config(r.method)
+	return r.adopt(settings.Of(r.Config.Settings).List())
 }
 
-// prepare makes sure that the learner can go on from the checkpoint.
-func (r *runner) prepare() (err error) {
-	r.env.Resume = r.Learner
-	if err := r.method.Check(r.env); err != nil {
-		return err
+// prepare returns the learner as it stands at the checkpoint, with the budget that its stages have left.
+func (r *runner) prepare(ctx context.Context, staged int) (*learn.Run, error) {
+	if run := r.Prepared; run != nil {
+		r.Prepared = nil
+		return run, nil
 	}
-	if r.gym, err = gym.New(r.method.Shared(), r.env); err != nil {
-		return err
+	learner := settings.Clone(r.Config.Settings)
+	if s := learner.Shared(); s.Budget > 0 {
+		s.Budget = max(s.Budget-staged, 1)
 	}
-	r.journal = journal.Venue{Inner: r.env.Venue, Workers: r.env.Workers, Games: &r.Journal, Keys: &r.JournalKeys, Rest: r.rest}
-	if r.env.Venue == nil {
-		r.journal.Inner = r.gym.Arena
-	}
-	return nil
+	env := r.env
+	env.Locate, env.Resume, env.Warn = r.Config.Locate, r.Learner, nil // its warnings were given as it began
+	return learn.Prepare(ctx, learner, env)
 }
 
 func (r *runner) record(ctx context.Context, p learn.Progress) error {
 	row := Row{Step: p.Step, Games: p.Games, CPUSeconds: r.cpuZero + cpuSeconds(), Tally: p.Tally, LeaderSize: p.Leader.Size()}
 	r.Columns = nil
 	for _, metric := range p.Metrics {
-		r.Columns, row.Values = append(r.Columns, r.shortName(metric.Name)), append(row.Values, metric.Value)
+		r.Columns = append(r.Columns, metric.Name)
+		row.Values = append(row.Values, metric.Value)
 	}
 	point := func(games int) int { return games * curvePoints / max(p.Planned, 1) }
 	if len(r.Rows) == 0 || point(p.Games) > point(r.Rows[len(r.Rows)-1].Games) {
 		r.Due = p.Leader
 	}
 	r.Rows, r.Planned, r.Fitness, r.state = append(r.Rows, row), p.Planned, p.Fitness, p.Checkpoint
-	for i, axis := range r.Fitness {
-		r.Fitness[i].Name = r.shortName(axis.Name)
-	}
 	r.journal.Clear()
 	if err := r.measureDue(ctx); err != nil {
 		return err
@@ -188,7 +182,7 @@ func (r *runner) save() (err error) {
 		if r.Learner, err = r.state(); err != nil {
 			return err
 		}
-		r.state = nil
+		r.state, r.Info.Format = nil, format
 	}
 	r.CPUSeconds = r.cpuZero + cpuSeconds()
 	data, err := r.encode()
@@ -225,9 +219,4 @@ func (r *runner) publish() error {
 		return err
 	}
 	return page.Save(r.Dir, report.SVG)
-}
-
-// shortName leaves out the folder from the names of the run's own copies of agents.
-func (r *runner) shortName(name string) string {
-	return strings.ReplaceAll(name, filepath.Clean(r.home)+string(filepath.Separator), "")
 }

@@ -11,20 +11,17 @@ import (
 	"testing"
 
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 )
 
-func begin(t *testing.T) (*Folder, *evolve.Settings) {
-	s := must.Get(recipes.Evolve(othello.Game, recipes.Default))
-	s.Budget, s.Generations, s.Population, s.Trials, s.Depth = 0, 6, 10, 6, 1
-	folder := must.Get(Create(t.TempDir(), Info{Game: "othello", Learner: "evolve"}))
+func begin(t *testing.T) *Folder {
+	config := must.Get(resolve("evolve", "generations=6\npopulation=10\ntrials=6\ndepth=1"))
+	folder := must.Get(Create(t.TempDir(), config, env))
 	t.Cleanup(func() { must.Do(folder.Close()) })
-	must.Do(folder.Begin(s, nil))
-	return folder, s
+	return folder
 }
 
 // fuse is a venue that fails once it has been called some times.
@@ -43,23 +40,23 @@ func (f *fuse) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcom
 	return played, err
 }
 
-func run(t *testing.T, folder *Folder, s *evolve.Settings, venue arena.Venue) (*Summary, error) {
-	return folder.Run(t.Context(), s, learn.Env{Game: othello.Game, Workers: 2, Venue: venue}, func(Status) {})
+func run(t *testing.T, folder *Folder, venue arena.Venue) (*Summary, error) {
+	return folder.Run(t.Context(), learn.Env{Game: othello.Game, Workers: 2, Venue: venue}, func(Status) {})
 }
 
 func read(folder *Folder, name string) []byte { return must.Get(os.ReadFile(folder.path(name))) }
 
 func TestARunThatStopsAgainAndAgainEndsTheSameAndRepeatsNoGame(t *testing.T) {
-	straight, s := begin(t)
+	straight := begin(t)
 	whole := &fuse{calls: 1e6}
-	want := must.Get(run(t, straight, s, whole))
+	want := must.Get(run(t, straight, whole))
 
-	broken, s := begin(t)
+	broken := begin(t)
 	var got *Summary
 	venue, stops := new(fuse), -1
 	for err := errBlown; errors.Is(err, errBlown); stops++ {
 		venue.calls = 3
-		got, err = run(t, broken, s, venue)
+		got, err = run(t, broken, venue)
 	}
 	if stops < 20 || venue.games != whole.games {
 		t.Errorf("in %d stops it played %d games, against %d in one go", stops, venue.games, whole.games)
@@ -76,29 +73,29 @@ func TestARunThatStopsAgainAndAgainEndsTheSameAndRepeatsNoGame(t *testing.T) {
 }
 
 func TestADamagedCheckpointIsRefusedAndLeftAlone(t *testing.T) {
-	folder, s := begin(t)
-	must.Get(run(t, folder, s, nil))
+	folder := begin(t)
+	must.Get(run(t, folder, nil))
 	good := read(folder, checkpointFile)
 	flipped := bytes.Clone(good)
 	flipped[len(good)/2] ^= 1
 	for _, bad := range [][]byte{{}, good[:len(good)-3], flipped} {
 		must.Do(os.WriteFile(folder.path(checkpointFile), bad, 0o600))
-		if _, err := run(t, folder, s, nil); !errors.Is(err, ErrDamaged) || !bytes.Equal(read(folder, checkpointFile), bad) {
+		if _, err := run(t, folder, nil); !errors.Is(err, ErrDamaged) || !bytes.Equal(read(folder, checkpointFile), bad) {
 			t.Errorf("a checkpoint of %d bytes gave %v", len(bad), err)
 		}
 	}
 }
 
 func TestAFolderTakesOneProcessAndOneRun(t *testing.T) {
-	folder, _ := begin(t)
-	_, err := Open(folder.Dir)
+	folder := begin(t)
+	_, err := Open(folder.Dir, recipes.BuiltIn(), nil)
 	must.Fail(t, err, "in use")
 	must.Do(folder.Close())
-	_, err = Create(folder.Dir, Info{})
+	_, err = Create(folder.Dir, folder.Config, env)
 	must.Fail(t, err, "already holds a run")
 
 	mine := t.TempDir()
 	must.Do(os.WriteFile(filepath.Join(mine, ConfigFile), nil, 0o600))
-	_, err = Create(mine, Info{})
+	_, err = Create(mine, folder.Config, env)
 	must.Fail(t, err, "already has a config.toml")
 }

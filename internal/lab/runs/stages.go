@@ -11,8 +11,8 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/learn"
-	"github.com/spar/spar/recipes"
 	"github.com/spar/spar/search"
 )
 
@@ -23,48 +23,65 @@ const stagePrefix = "recipe:"
 // IsStage reports whether an agent is written as the champion of a stage.
 func IsStage(spec string) bool { return strings.HasPrefix(spec, stagePrefix) }
 
+func stageName(spec string) string {
+	name, _ := names.Split(spec)
+	return strings.TrimPrefix(name, stagePrefix)
+}
+
 // stages returns the recipes that the settings name as agents.
 func stages(s *learn.Settings) (found []string) {
 	for _, spec := range append([]string{s.Init, s.Yardstick}, s.Opponents...) {
-		if name, _ := names.Split(spec); IsStage(name) {
-			found = append(found, strings.TrimPrefix(name, stagePrefix))
+		if IsStage(spec) {
+			found = append(found, stageName(spec))
 		}
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
 }
 
-// newStage returns the settings of a stage, with an equal share of the run's budget if it has one.
-func newStage(learner, name string, game *games.Game, parent *learn.Settings) (learn.Method, error) {
-	method, err := recipes.Load(learner, game, name)
+// stage returns the config of a stage, with an equal share of the run's budget if it has one.
+func (c *Config) stage(ctx context.Context, recipe string, env learn.Env) (*Config, error) {
+	parent := c.located.Shared()
+	plain, err := c.Kind.Load(env.Game, recipe)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s%s: %w", stagePrefix, recipe, err)
 	}
-	s := method.Shared()
-	if s.Seed = parent.Seed; parent.Budget > 0 {
-		s.Budget = max(parent.Budget/(len(stages(parent))+1), 1)
+	layer := settings.Of(plain).Lengths()
+	layer["seed"] = settings.Typed(fmt.Sprint(parent.Seed))
+	if parent.Budget > 0 {
+		layer["budget"] = max(parent.Budget/(len(stages(parent))+1), 1)
 	}
-	return method, nil
+	return Resolve(ctx, c.Kind, recipe, env, Source{Layer: layer})
 }
 
-// Check finds what would stop a run or one of its stages, without doing their work.
-func Check(learner string, method learn.Method, env learn.Env) error {
-	s := method.Shared()
-	defer func(named learn.Settings) { *s = named }(*s)
-	for _, name := range stages(s) {
-		stage, err := newStage(learner, name, env.Game, s)
-		if err == nil {
-			err = Check(learner, stage, env)
-		}
+// Prepare finds what would stop a run or one of its stages, without doing their work. It returns the
+// run ready for its first step, or nil if that must wait for its stages.
+func (c *Config) Prepare(ctx context.Context, env learn.Env) (*learn.Run, error) {
+	run, err := c.rehearse(ctx, env)
+	if err != nil || len(stages(c.Settings.Shared())) > 0 {
+		return nil, err
+	}
+	return run, nil
+}
+
+// rehearse prepares a run with a stand-in for the champion of each stage.
+func (c *Config) rehearse(ctx context.Context, env learn.Env) (*learn.Run, error) {
+	for _, name := range stages(c.Settings.Shared()) {
+		stage, err := c.stage(ctx, name, env)
 		if err != nil {
-			return fmt.Errorf("%s%s: %w", stagePrefix, name, err)
+			return nil, err
 		}
-		env.Agents = withAgent(env.Agents, stagePrefix+name, "wpc") // a stand-in
+		if _, err := stage.rehearse(ctx, env); err != nil {
+			return nil, fmt.Errorf("%s%s: %w", stagePrefix, name, err)
+		}
+		env.Agents = withAgent(env.Agents, stagePrefix+name, "wpc")
 	}
-	if IsStage(s.Init) {
-		s.Init = ""
+	learner := settings.Clone(c.Settings)
+	if IsStage(learner.Shared().Init) {
+		learner.Shared().Init = ""
 	}
-	return method.Check(env)
+	env.Locate = c.Locate
+	return learn.Prepare(ctx, learner, env)
 }
 
 // withAgent returns a catalog in which a name also stands for an agent.
@@ -82,7 +99,7 @@ func withAgent(catalog agents.Catalog, name, spec string) agents.Catalog {
 
 // runStages takes each stage to its end, and names its champion. It returns the games that they played.
 func (r *runner) runStages(ctx context.Context) (played int, err error) {
-	for _, name := range stages(r.method.Shared()) {
+	for _, name := range stages(r.shared()) {
 		dir := r.path(stagesFolder + "/" + name)
 		summary, err := r.runStage(ctx, name, dir)
 		if err != nil {
@@ -95,38 +112,18 @@ func (r *runner) runStages(ctx context.Context) (played int, err error) {
 }
 
 func (r *runner) runStage(ctx context.Context, name, dir string) (*Summary, error) {
-	method, err := newStage(r.Info.Learner, name, r.env.Game, r.method.Shared())
+	config, err := r.Config.stage(ctx, name, r.env)
 	if err != nil {
 		return nil, err
 	}
-	folder, err := Ensure(dir, Info{Game: r.Info.Game, Learner: r.Info.Learner, Recipe: name}, method, r.env.Agents)
+	folder, err := Ensure(dir, config, r.env)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
 	folder.Claim.Outer = r.Claim
-	return folder.Run(ctx, method, r.env, func(s Status) {
+	return folder.Run(ctx, r.env, func(s Status) {
 		s.Stage = name
 		r.watch(s)
 	})
-}
-
-// Ensure claims a folder for a run that may have begun already. If it has, the method takes on the
-// settings that it began with.
-func Ensure(dir string, info Info, method learn.Method, catalog agents.Catalog) (f *Folder, err error) {
-	fill := (*Folder).Load
-	if (&Folder{Dir: dir}).has(infoFile) {
-		f, err = Open(dir)
-	} else {
-		f, err = Create(dir, info)
-		fill = (*Folder).Begin
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := fill(f, method, catalog); err != nil {
-		_ = f.Close()
-		return nil, err
-	}
-	return f, nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
 )
 
 // Bundle is the files of a run that another machine needs to finish it, by their paths in its folder.
@@ -35,8 +36,8 @@ func Pack(dir string) (Bundle, error) {
 }
 
 // Engine returns an error if the settings name an outside engine.
-func Engine(method learn.Method) error {
-	for _, name := range settings.Of(method).Names() {
+func (c *Config) Engine() error {
+	for _, name := range settings.Of(c.Settings).Names() {
 		if engines.Is(*name.Text) {
 			return fmt.Errorf("%q is an outside engine, which runs only on this machine", *name.Text)
 		}
@@ -46,7 +47,7 @@ func Engine(method learn.Method) error {
 
 // Finish takes a bundle's run to its end in a folder of its own, and returns its checkpoint. It
 // refuses settings that name anything outside the bundle.
-func (b Bundle) Finish(ctx context.Context, env learn.Env, learner func(name string) (learn.Method, error)) ([]byte, error) {
+func (b Bundle) Finish(ctx context.Context, env learn.Env, learners recipes.Learners) ([]byte, error) {
 	dir, err := os.MkdirTemp("", "spar-job-")
 	if err != nil {
 		return nil, err
@@ -55,24 +56,20 @@ func (b Bundle) Finish(ctx context.Context, env learn.Env, learner func(name str
 	if err := b.unpack(dir); err != nil {
 		return nil, err
 	}
-	f, err := Open(dir)
+	f, err := Open(dir, learners, env.Agents)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	method, err := learner(f.Info.Learner)
-	if err != nil {
+	if err := f.Config.Engine(); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(f.Load(method, env.Agents), Engine(method)); err != nil {
-		return nil, err
-	}
-	for _, file := range Files(method, env.Agents) {
+	for _, file := range f.Config.Files(env.Agents) {
 		if inside, _ := filepath.Rel(dir, file.Path); b[filepath.ToSlash(inside)] == nil {
 			return nil, fmt.Errorf("%s names a file that did not come with the job", file.Key)
 		}
 	}
-	if _, err := f.Run(ctx, method, env, func(Status) {}); err != nil {
+	if _, err := f.Run(ctx, env, func(Status) {}); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(f.path(checkpointFile))
@@ -95,7 +92,7 @@ func (b Bundle) unpack(dir string) error {
 
 // Receive takes on the checkpoint of this run as another machine has finished it. A call to
 // [Folder.Run] then writes the other files.
-func (f *Folder) Receive(data []byte, method learn.Method, env learn.Env) error {
+func (f *Folder) Receive(data []byte, env learn.Env) error {
 	var c checkpoint
 	if err := c.decode(bytes.NewReader(data)); err != nil {
 		return fmt.Errorf("the worker's checkpoint is unusable: %w", err)
@@ -103,8 +100,7 @@ func (f *Folder) Receive(data []byte, method learn.Method, env learn.Env) error 
 	if _, err := agents.Read(env.Game, bytes.NewReader(c.Champion)); err != nil || c.Summary == nil {
 		return fmt.Errorf("the worker's run has no champion: %w", err)
 	}
-	defer f.useStoredPaths(method, env.Agents)()
-	if !slices.Equal(c.Settings, settings.Of(method).List()) {
+	if !slices.Equal(c.Settings, settings.Of(f.Config.Settings).List()) {
 		return errors.New("the worker ran other settings")
 	}
 	return f.saveWith(func() error { return f.write(checkpointFile, data) })

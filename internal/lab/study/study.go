@@ -48,13 +48,14 @@ type Plan struct {
 	Seeds    int      `json:"seeds,omitempty"`
 	Entrants []string `json:"entrants,omitempty"`
 	Records  []string `json:"records,omitempty"` // copies in the study's folder
+	Notes    []string `json:"notes,omitempty"`   // for its report
 }
 
 // Tools are what a program brings to a study.
 type Tools struct {
-	Env    learn.Env
-	Recipe func(learner, name string) (learn.Method, error)
-	Watch  func(done, total int, note string)
+	Env      learn.Env
+	Learners recipes.Learners
+	Watch    func(done, total int, note string)
 	// Warn, if set, hears that deleted files were saved again, and where.
 	Warn func(message string)
 	// Farm, if set, has the run in a folder finished elsewhere, and returns its checkpoint.
@@ -177,14 +178,14 @@ func (l *Lab) Venue() arena.Venue {
 func (l *Lab) RunDir(name string) string { return filepath.Join(l.Dir, runsFolder, name) }
 
 // Prepare gives a run its folder, unless it has one.
-func (l *Lab) Prepare(name, learner, recipe string, method learn.Method) error {
+func (l *Lab) Prepare(name string, config *runs.Config) error {
 	if l.folder == nil {
 		return nil
 	}
 	if err := l.Restore(); err != nil {
 		return err
 	}
-	folder, err := runs.Ensure(l.RunDir(name), runs.Info{Game: l.Game, Learner: learner, Recipe: recipe}, method, l.Env.Agents)
+	folder, err := runs.Ensure(l.RunDir(name), config, l.Env)
 	if err != nil {
 		return err
 	}
@@ -219,11 +220,7 @@ func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error
 	case l.folder == nil:
 		return nil, ErrUnfinished
 	}
-	method, err := l.Recipe(run.Info.Learner, recipes.Default)
-	if err != nil {
-		return nil, err
-	}
-	folder, err := runs.Ensure(run.Dir, run.Info, method, l.Env.Agents)
+	folder, err := runs.Open(run.Dir, l.Learners, l.Env.Agents)
 	if err != nil {
 		return nil, err
 	}
@@ -233,14 +230,16 @@ func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error
 		l.Display(0, note)
 		checkpoint, err := l.farmed[name]()
 		if delete(l.farmed, name); err == nil {
-			err = folder.Receive(checkpoint, method, l.Env)
+			err = folder.Receive(checkpoint, l.Env)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", note, err)
 		}
 	}
 	watch := func(s runs.Status) { l.Display(float64(min(s.Games, s.Planned))/float64(max(s.Planned, 1)), note) }
-	if _, err = folder.Run(ctx, method, learn.Env{Game: l.Env.Game, Workers: l.Env.Workers, Agents: l.Env.Agents}, watch); err != nil {
+	env := l.Env
+	env.Venue = nil // a cluster takes whole runs
+	if _, err = folder.Run(ctx, env, watch); err != nil {
 		return nil, fmt.Errorf("%s: %w", note, err)
 	}
 	return runs.Read(run.Dir)

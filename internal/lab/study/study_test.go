@@ -9,6 +9,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/files"
+	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/learn"
@@ -17,15 +18,15 @@ import (
 
 func begin(t *testing.T) *Lab {
 	lab := must.Get(Create(filepath.Join(t.TempDir(), "study"), Plan{Name: "test", Game: "othello"}, Tools{
-		Env:    learn.Env{Game: othello.Game},
-		Recipe: func(learner, name string) (learn.Method, error) { return recipes.Load(learner, othello.Game, name) },
-		Watch:  func(int, int, string) {},
+		Env:      learn.Env{Game: othello.Game},
+		Learners: recipes.BuiltIn(),
+		Watch:    func(int, int, string) {},
 	}))
 	t.Cleanup(func() { must.Do(lab.Close()) })
-	s := must.Get(recipes.Evolve(othello.Game, recipes.Default))
-	s.Budget, s.Generations, s.Population, s.Trials, s.Depth = 0, 2, 4, 2, 1
+	short := runs.Source{Layer: settings.Layer{"generations": 2, "population": 4, "trials": 2, "depth": 1}}
+	config := must.Get(runs.Resolve(t.Context(), lab.Learners[0], recipes.Default, lab.Env, short))
 	for _, name := range []string{"first", "second"} {
-		must.Do(lab.Prepare(name, "evolve", recipes.Default, s))
+		must.Do(lab.Prepare(name, config))
 	}
 	must.Do(lab.Begin())
 	return lab

@@ -1,31 +1,30 @@
-package gym
+package learn
 
 import (
 	"reflect"
 	"testing"
 
 	"github.com/spar/spar/internal/dev/must"
-	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )
 
 // valuingCorners returns a model that is strong with a positive weight, and weak with a negative one.
-func valuingCorners(g *Gym, weight float32) *models.Model {
+func valuingCorners(task *Task, weight float32) *models.Model {
 	const corners = 6
-	model := g.NewModel()
+	model := task.NewModel()
 	model.Graph = &models.Graph{
 		Nodes: []models.Node{{Activation: models.Linear}},
-		Links: []models.Link{{From: corners, To: len(g.Inputs.Features), Weight: weight}},
+		Links: []models.Link{{From: corners, To: len(task.Inputs.Features), Weight: weight}},
 	}
 	return model
 }
 
 func TestAFinalistThatIsEnteredTwiceScoresOnce(t *testing.T) {
-	gym := newGym([]string{"random"}, []string{"random"})
-	good, better := valuingCorners(gym, 1), valuingCorners(gym, 1)
+	task := taskWith([]string{"random"}, []string{"random"})
+	good, better := valuingCorners(task, 1), valuingCorners(task, 1)
 	const xSquares = 7
-	better.Graph.Links = append(better.Graph.Links, models.Link{From: xSquares, To: len(gym.Inputs.Features), Weight: -0.5})
-	result := must.Get(gym.PlayOff(t.Context(), []*models.Model{good, good, better}, 1200))
+	better.Graph.Links = append(better.Graph.Links, models.Link{From: xSquares, To: len(task.Inputs.Features), Weight: -0.5})
+	result := must.Get(task.playOff(t.Context(), []*models.Model{good, good, better}, 1200))
 	if result.Champion != better {
 		t.Errorf("it chose %+v", result.Champion.Graph)
 	}
@@ -43,13 +42,13 @@ func TestTheInitialModelStaysUnlessItIsClearlyBeaten(t *testing.T) {
 		"too few games to tell": {start: -1, finalist: 1, playOff: 400, limit: 20, stays: true},
 		"no play-off":           {start: 1, finalist: -1},
 	} {
-		gym := newGym([]string{"random"}, []string{"random"})
-		gym.Init, gym.settings.PlayOff = valuingCorners(gym, test.start), test.playOff
-		gym.Init.Depth = 3
-		want := valuingCorners(gym, test.finalist)
-		result := must.Get(gym.PlayOff(t.Context(), []*models.Model{want}, test.limit))
+		task := taskWith([]string{"random"}, []string{"random"})
+		task.Init, task.settings.PlayOff = valuingCorners(task, test.start), test.playOff
+		task.Init.Depth = 3
+		want := valuingCorners(task, test.finalist)
+		result := must.Get(task.playOff(t.Context(), []*models.Model{want}, test.limit))
 		if test.stays {
-			want = valuingCorners(gym, test.start)
+			want = valuingCorners(task, test.start)
 		}
 		if !reflect.DeepEqual(result.Champion, want) || result.KeptInit != test.stays || result.Games > test.limit {
 			t.Errorf("%s: it gave %+v, with %+v", name, result, result.Champion.Graph)
@@ -59,19 +58,19 @@ func TestTheInitialModelStaysUnlessItIsClearlyBeaten(t *testing.T) {
 
 func TestLuckSeldomUnseatsTheInitialModel(t *testing.T) {
 	// Mirror images are equally strong, and play different games.
-	gym := newGym([]string{"random"}, []string{"random"})
-	gym.settings.Inputs, gym.settings.Encoding, gym.settings.PlayOff = "board", "signed", 64
-	must.Do(gym.loadInputs(nil))
+	task := taskWith([]string{"random"}, []string{"random"})
+	task.settings.Inputs, task.settings.Encoding, task.settings.PlayOff = "board", "signed", 64
+	must.Do(task.loadInputs())
 	corner := func(cell int) *models.Model {
-		model := valuingCorners(gym, 1)
+		model := valuingCorners(task, 1)
 		model.Graph.Links[0] = models.Link{From: cell, To: 64, Weight: 1}
 		return model
 	}
-	gym.Init = corner(1)
+	task.Init = corner(1)
 	unseated := 0
 	for seed := range uint64(40) {
-		gym.settings.Seed = seed
-		if !must.Get(gym.PlayOff(t.Context(), []*models.Model{corner(8)}, 64)).KeptInit {
+		task.settings.Seed = seed
+		if !must.Get(task.playOff(t.Context(), []*models.Model{corner(8)}, 64)).KeptInit {
 			unseated++
 		}
 	}
@@ -81,14 +80,14 @@ func TestLuckSeldomUnseatsTheInitialModel(t *testing.T) {
 }
 
 func TestThePlayOffSpendsWhatStepsLeaveOfTheBudget(t *testing.T) {
-	gym := newGym([]string{"random"}, []string{"random"})
+	task := taskWith([]string{"random"}, []string{"random"})
 	var finalists []*models.Model
 	for weight := range 16 {
-		finalists = append(finalists, valuingCorners(gym, float32(weight)))
+		finalists = append(finalists, valuingCorners(task, float32(weight)))
 	}
 	for _, stepGames := range []int{128, 1920} {
-		steps, limit := Split(&learn.Settings{Budget: 4000, PlayOff: 5000}, 0, stepGames)
-		played := steps*stepGames + must.Get(gym.PlayOff(t.Context(), finalists, limit)).Games
+		steps, limit := (&Settings{Budget: 4000, PlayOff: 5000}).split(Plan{Games: stepGames})
+		played := steps*stepGames + must.Get(task.playOff(t.Context(), finalists, limit)).Games
 		if played < 3997 || played > 4000 {
 			t.Errorf("with steps of %d, it played %d games", stepGames, played)
 		}

@@ -1,0 +1,106 @@
+package runs
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/learn"
+)
+
+// Source is some settings, with the name of the file that gave them, if one did.
+type Source struct {
+	File string
+	settings.Layer
+	// OfRun says that the file is a run's config.toml, which gives every setting, idle ones too.
+	OfRun bool
+}
+
+// configHeading begins a run's config.toml.
+const configHeading = "# To repeat this run: "
+
+// ReadSource reads settings from a TOML file.
+func ReadSource(file string) (Source, error) {
+	reader, err := os.Open(file)
+	if err != nil {
+		return Source{}, fmt.Errorf("settings: %w", err)
+	}
+	defer reader.Close()
+	var text bytes.Buffer
+	layer, err := settings.Read(io.TeeReader(reader, &text))
+	if err != nil {
+		return Source{}, fmt.Errorf("%s: %w", file, err)
+	}
+	return Source{File: file, Layer: layer, OfRun: strings.Contains(text.String(), configHeading)}, nil
+}
+
+// Keys returns the settings that a source gives, in order.
+func (s Source) Keys() []string { return slices.Sorted(maps.Keys(s.Layer)) }
+
+// apply lays the settings over a learner's. Paths in a file start from its own folder.
+func (s Source) apply(learner learn.Learner, catalog agents.Catalog) error {
+	err := settings.Of(learner).Apply(s.Layer)
+	if s.File == "" {
+		return err
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.File, err)
+	}
+	for _, file := range filesOf(learner, catalog) {
+		if s.Layer[file.Key] != nil {
+			file.startFrom(filepath.Dir(s.File))
+		}
+	}
+	return nil
+}
+
+// File is a path among the settings.
+type File struct {
+	settings.Name
+	Path string // its text, less any options
+	book bool   // it is the value of an option
+}
+
+var bookOption = regexp.MustCompile(`,\s*book\s*=([^,]*)`)
+
+// filesOf returns the paths among a learner's settings.
+func filesOf(learner learn.Learner, catalog agents.Catalog) (files []File) {
+	for _, name := range settings.Of(learner).Names() {
+		path, _ := names.Split(*name.Text)
+		if book := names.Option(*name.Text, "book"); book != "" {
+			files = append(files, File{name, book, true})
+		}
+		switch {
+		case name.Of == "records":
+			files = append(files, File{name, *name.Text, false})
+		case name.Of == "openings" && names.IsOpeningsFile(path),
+			name.Of == "agent" && !learn.IsOwn(path) && !IsStage(path) && catalog.File(path) != "":
+			files = append(files, File{name, path, false})
+		}
+	}
+	return files
+}
+
+func (f File) rename(path string) {
+	if f.book {
+		*f.Text = bookOption.ReplaceAllLiteralString(*f.Text, ",book="+path)
+	} else {
+		*f.Text = path + strings.TrimPrefix(*f.Text, f.Path)
+	}
+}
+
+// startFrom makes a relative path start from a folder.
+func (f File) startFrom(dir string) {
+	if !filepath.IsAbs(f.Path) {
+		f.rename(dir + string(filepath.Separator) + filepath.FromSlash(f.Path))
+	}
+}

@@ -1,0 +1,61 @@
+package learn
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/base/settings"
+)
+
+// playOffShare is the part of a run that is set aside for its play-off, at most: one in ten games.
+const playOffShare = 10
+
+// LearningGames returns the games of the budget that are not set aside for the play-off.
+func (s *Settings) LearningGames() int { return s.Budget - min(s.PlayOff, s.Budget/playOffShare) }
+
+func (p Plan) unit() string { return cmp.Or(p.Unit, "step") }
+
+// divideBudget decides how many steps the run takes, and how many games its play-off has.
+func (r *Run) divideBudget(learner Learner) error {
+	s, plan := r.Task.settings, r.Task.plan
+	switch {
+	case plan.Games < 1 && plan.Pretraining < 1:
+		return fmt.Errorf("a %s must play at least one game", plan.unit())
+	case plan.Games < 1:
+		if r.Task.Init != nil { // the only games are to beat that
+			r.playOffGames = min(s.PlayOff, cmp.Or(s.Budget, s.PlayOff))
+		}
+		return nil
+	case plan.Games > arena.MaxGames:
+		return fmt.Errorf("a %s of %d games is past the limit of %d: make it smaller", plan.unit(), plan.Games, arena.MaxGames)
+	case s.Budget == 0 && plan.Steps == 0:
+		return fmt.Errorf("the run would never end: set %s", strings.Join(slices.Sorted(maps.Keys(settings.Of(learner).Lengths())), " or "))
+	}
+	r.steps, r.playOffGames = s.split(plan)
+	if r.steps == 0 {
+		return fmt.Errorf("a budget of %d is too small for the play-off and one %s of %d games: raise it, or make a %[2]s smaller",
+			s.Budget, plan.unit(), plan.Games)
+	}
+	return nil
+}
+
+// split takes the steps that a plan wants, if the budget allows. When the budget ends the run, the
+// play-off has all that whole steps leave of it, so that runs with equal budgets play equally many games.
+func (s *Settings) split(plan Plan) (steps, playOff int) {
+	affordable := s.LearningGames() / plan.Games
+	switch {
+	case s.Budget == 0 || 0 < plan.Steps && plan.Steps <= affordable:
+		playOff = min(s.PlayOff, plan.Steps*plan.Games/(playOffShare-1))
+		if s.Budget > 0 {
+			playOff = min(playOff, s.Budget-s.LearningGames())
+		}
+		return plan.Steps, playOff
+	case s.PlayOff == 0:
+		return affordable, 0
+	}
+	return affordable, s.Budget - affordable*plan.Games
+}

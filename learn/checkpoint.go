@@ -1,0 +1,79 @@
+package learn
+
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"io"
+	"reflect"
+
+	"github.com/spar/spar/models"
+)
+
+// loop is the part of a checkpoint that is not the learner's.
+type loop struct {
+	Step, Games int
+	Hall        []*models.Model
+}
+
+// checkpoint is written as two gobs: the learner's state, and then the loop's.
+type checkpoint struct {
+	state State
+	loop  loop
+}
+
+// snapshot returns the run as it stands. It is a shallow copy, since most are never written.
+func (r *Run) snapshot() checkpoint {
+	state := reflect.ValueOf(r.State).Elem()
+	copied := reflect.New(state.Type())
+	copied.Elem().Set(state)
+	c := checkpoint{loop: loop{Step: r.Task.Step, Games: r.Task.Games, Hall: r.Task.Hall}}
+	c.state, _ = reflect.TypeAssert[State](copied)
+	return c
+}
+
+func (c checkpoint) encode() ([]byte, error) {
+	var data bytes.Buffer
+	encoder := gob.NewEncoder(&data)
+	err := errors.Join(encoder.Encode(c.state), encoder.Encode(c.loop))
+	return data.Bytes(), err
+}
+
+func (r *Run) restore(data []byte) error {
+	// Gob leaves out what is zero, and writes through the pointers that it finds.
+	for field, value := range reflect.ValueOf(r.State).Elem().Fields() {
+		if field.IsExported() {
+			value.SetZero()
+		}
+	}
+	decoder := gob.NewDecoder(bytes.NewReader(data))
+	if err := decoder.Decode(r.State); err != nil {
+		return err
+	}
+	var saved loop
+	err := decoder.Decode(&saved)
+	if errors.Is(err, io.EOF) {
+		saved, err = loopOfFormat1(data)
+	}
+	if err != nil {
+		return err
+	}
+	if saved.Step < 1 || saved.Games < 0 {
+		return errors.New("it has no steps")
+	}
+	r.Task.Step, r.Task.Games, r.Task.Hall = saved.Step, saved.Games, saved.Hall
+	if state, checks := r.State.(Restorer); checks {
+		return state.Restored()
+	}
+	return nil
+}
+
+// loopOfFormat1 reads a checkpoint of one gob, in which the learner's state has the loop's among its fields.
+func loopOfFormat1(data []byte) (loop, error) {
+	var old struct {
+		Step, Generation, Games int // a learner counted either steps or generations
+		Hall                    []*models.Model
+	}
+	err := gob.NewDecoder(bytes.NewReader(data)).Decode(&old)
+	return loop{Step: old.Step + old.Generation, Games: old.Games, Hall: old.Hall}, err
+}

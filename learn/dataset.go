@@ -1,0 +1,44 @@
+package learn
+
+import (
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/models"
+)
+
+// Dataset collects up to some number of positions as examples, in three blocks of memory.
+type Dataset struct {
+	Examples []models.Example
+
+	planes          []uint64
+	features        []float32
+	words, measured int // of each position
+}
+
+// NewDataset returns an empty dataset, whose examples suit a model with some inputs.
+func NewDataset(game *games.Game, inputs models.Inputs, size int) *Dataset {
+	d := &Dataset{Examples: make([]models.Example, 0, size), words: game.Words()}
+	if len(inputs.Features) > 0 {
+		d.measured = len(game.Features())
+	}
+	d.planes = make([]uint64, size*d.words)
+	d.features = make([]float32, size*d.measured)
+	return d
+}
+
+// Add returns a position's example, which has yet to be given its target.
+func (d *Dataset) Add(v games.View) *models.Example {
+	i := len(d.Examples)
+	e := models.Example{
+		Planes:   d.planes[i*d.words:][:d.words],
+		Features: d.features[i*d.measured:][:d.measured],
+		Weight:   1,
+	}
+	for w := range e.Planes {
+		e.Planes[w] = v.Word(w)
+	}
+	for f := range e.Features {
+		e.Features[f] = v.Feature(f)
+	}
+	d.Examples = append(d.Examples, e)
+	return &d.Examples[i]
+}

@@ -1,0 +1,74 @@
+package learn
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/models"
+	"github.com/spar/spar/search"
+)
+
+// inputsOf returns what a new model of a game sees.
+func inputsOf(s *Settings, game *games.Game) (models.Inputs, error) {
+	board, features := models.NoBoard, game.Features()
+	if s.Inputs == "board" {
+		features = nil
+	}
+	if s.Inputs != "features" && len(game.Board().Cells) > 0 {
+		board = models.Encoding(s.Encoding)
+	}
+	in := models.NewInputs(game, board, features)
+	in.Symmetric = s.Symmetric
+	if board == models.NoBoard && len(features) == 0 {
+		return in, fmt.Errorf("%s has no %s: set inputs to both", game.Name(), s.Inputs)
+	}
+	return in, nil
+}
+
+func (t *Task) loadInputs() (err error) {
+	s := t.settings
+	if t.Inputs, err = inputsOf(s, t.Game); err != nil || s.Init == "" {
+		return err
+	}
+	if t.Init, err = LoadInit(t.Game, t.Env.Agents, t.Env.Locate(s.Init)); err != nil {
+		return err
+	}
+	its := *s
+	its.Adopt(t.Init)
+	seen, _ := inputsOf(&its, t.Game)
+	if seen.Board != t.Inputs.Board || len(seen.Features) != len(t.Inputs.Features) || its.Symmetric != s.Symmetric {
+		return fmt.Errorf("init %q was made with inputs=%s, encoding=%s and symmetric=%t, which cannot change",
+			t.Env.Locate(s.Init), its.Inputs, its.Encoding, its.Symmetric)
+	}
+	t.Inputs = t.Init.Inputs
+	return nil
+}
+
+// LoadInit returns the model that a run starts from, at the depth that its options give.
+func LoadInit(game *games.Game, catalog agents.Catalog, spec string) (*models.Model, error) {
+	agent, err := catalog.Load(game, spec, search.Options{})
+	if err != nil {
+		return nil, fmt.Errorf("init: %w", err)
+	}
+	if agent.Model == nil {
+		return nil, fmt.Errorf("init %q is not a learned agent: name an agent file or a run folder", spec)
+	}
+	model := *agent.Model
+	model.Depth = cmp.Or(agent.Depth, model.Depth)
+	return &model, nil
+}
+
+// NewModel returns a model of this run that has yet to be given its weights.
+func (t *Task) NewModel() *models.Model {
+	return &models.Model{Game: t.Game.Name(), Depth: t.settings.Depth, Inputs: t.Inputs}
+}
+
+// NewMLP returns a multilayer network of this run, with random weights. With no hidden layers it is linear.
+func (t *Task) NewMLP(hidden []int, output models.Activation) (model *models.Model, err error) {
+	model = t.NewModel()
+	model.MLP, err = models.NewMLP(len(t.Inputs.Names(t.Game)), hidden, output, random.Derive(t.settings.Seed, random.Weights))
+	return model, err
+}

@@ -1,0 +1,148 @@
+package learn
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/models"
+)
+
+// Results are one model's games against each of the task's Opponents.
+type Results []arena.Outcomes
+
+// All returns the games against all opponents.
+func (r Results) All() arena.Outcomes { return slices.Concat(r...) }
+
+// Play has each candidate play some games. They all get the same opponents and openings, so that luck
+// favours none of them. The first is the one that [Self] stands for.
+func (t *Task) Play(ctx context.Context, candidates []*models.Model, games int) ([]Results, error) {
+	pairings, err := t.scheduleStep(len(candidates), games)
+	if err != nil {
+		return nil, err
+	}
+	results, err := t.play(ctx, candidates, pairings)
+	for _, result := range results {
+		t.count(result...)
+	}
+	return results, err
+}
+
+// Episode is a game to learn from.
+type Episode struct {
+	games.Transcript
+	Opponent games.Side // Nobody in self-play
+}
+
+// Episodes has an agent play some games, and returns their moves.
+//
+// They are played on this machine, whatever the venue. The weights change with every step, and a
+// step is short: it would take longer to send them, or to hash them for a journal, than to play.
+func (t *Task) Episodes(ctx context.Context, learner *agents.Agent, count int) ([]Episode, error) {
+	pairings, err := t.scheduleStep(1, count)
+	if err != nil {
+		return nil, err
+	}
+	matches, err := t.matches([]*agents.Agent{learner}, pairings)
+	if err != nil {
+		return nil, err
+	}
+	for i := range matches {
+		matches[i].Record = true
+	}
+	played, err := t.Arena.Play(ctx, matches...)
+	if err != nil {
+		return nil, err
+	}
+	t.count(played...)
+	episodes := make([]Episode, 0, count)
+	for i, outcomes := range played {
+		for _, game := range outcomes {
+			episode := Episode{Transcript: *game.Transcript, Opponent: game.Side.Other()}
+			if matches[i].B == learner {
+				episode.Opponent = games.Nobody
+			}
+			episodes = append(episodes, episode)
+		}
+	}
+	return episodes, nil
+}
+
+// scheduleStep returns new games for each of some players, if the step has that many left.
+func (t *Task) scheduleStep(players, games int) ([]pairing, error) {
+	left := t.plan.Games - t.tally.Games
+	if t.round() < 0 {
+		left = 0
+	}
+	if players < 1 || games < 1 || players*games > left {
+		return nil, fmt.Errorf("the learner asks for %d games, and its plan leaves this step %d", players*games, left)
+	}
+	seed := random.Derive(t.settings.Seed, random.Training)
+	if t.schedules > 0 {
+		seed = random.Derive(seed, random.Training, uint64(t.schedules))
+	}
+	t.schedules++
+	return t.schedule(seed, t.round(), games), nil
+}
+
+func (t *Task) count(played ...arena.Outcomes) {
+	for _, outcomes := range played {
+		t.tally = t.tally.Add(outcomes.Tally())
+		t.Games += len(outcomes)
+	}
+}
+
+func (t *Task) play(ctx context.Context, candidates []*models.Model, pairings []pairing) ([]Results, error) {
+	players, err := t.compile(ctx, candidates)
+	if err != nil {
+		return nil, err
+	}
+	matches, err := t.matches(players, pairings)
+	if err != nil {
+		return nil, err
+	}
+	played, err := t.venue.Play(ctx, matches...)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]Results, len(candidates))
+	for i := range results {
+		results[i] = make(Results, len(t.Opponents))
+		for n, p := range pairings {
+			results[i][p.opponent] = append(results[i][p.opponent], played[i*len(pairings)+n]...)
+		}
+	}
+	return results, nil
+}
+
+// compile makes an agent of each model, on all workers.
+func (t *Task) compile(ctx context.Context, candidates []*models.Model) ([]*agents.Agent, error) {
+	players := make([]*agents.Agent, len(candidates))
+	return players, t.Arena.Each(ctx, len(candidates), func(_ context.Context, _ games.Cursor, i int) (err error) {
+		if players[i], err = agents.FromModel(t.Game, "the learner", candidates[i]); err != nil {
+			return fmt.Errorf("a model in training: %w", err)
+		}
+		players[i].Options = t.options()
+		return nil
+	})
+}
+
+// matches returns each player's match in each pairing, player by player.
+func (t *Task) matches(players []*agents.Agent, pairings []pairing) ([]arena.Match, error) {
+	matches := make([]arena.Match, len(players)*len(pairings))
+	for n, p := range pairings {
+		opponent, err := t.opponentIn(p, players[0])
+		if err != nil {
+			return nil, err
+		}
+		for i, player := range players {
+			p.match.A, p.match.B = player, opponent
+			matches[i*len(pairings)+n] = p.match
+		}
+	}
+	return matches, nil
+}

@@ -1,0 +1,119 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/models"
+)
+
+// Learn takes a learner through a whole run.
+func Learn(ctx context.Context, learner Learner, env Env) (Result, error) {
+	run, err := Prepare(ctx, learner, env)
+	if err != nil {
+		return Result{}, err
+	}
+	return run.Finish(ctx, env.Venue, env.Report)
+}
+
+// Run is a run that is ready for its next step.
+type Run struct {
+	Task  *Task
+	State State
+
+	steps, playOffGames int // the steps are those that play
+}
+
+// Prepare finds what would stop a run, and reads all that it needs.
+func Prepare(ctx context.Context, learner Learner, env Env) (*Run, error) {
+	if err := settings.Of(learner).Check(); err != nil {
+		return nil, err
+	}
+	task, err := newTask(ctx, learner.Shared(), env)
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{Task: task}
+	if r.State, task.plan, err = learner.Start(ctx, task); err != nil {
+		return nil, err
+	}
+	if err := r.divideBudget(learner); err != nil {
+		return nil, err
+	}
+	if env.Resume == nil {
+		return r, nil
+	}
+	if err := r.restore(env.Resume); err != nil {
+		return nil, fmt.Errorf("the checkpoint is damaged, or of another run: %w", err)
+	}
+	if task.round() > r.steps {
+		return nil, fmt.Errorf("the run already has %d %ss, and these settings allow only %d", task.round(), task.plan.unit(), r.steps)
+	}
+	return r, nil
+}
+
+// Finish takes the steps that are left, and holds the play-off. The venue and report are as in [Env], and may be nil.
+func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progress) error) (Result, error) {
+	t := r.Task
+	if venue != nil {
+		t.venue = venue
+	}
+	for t.round() < r.steps {
+		progress, err := r.step(ctx)
+		if err == nil && report != nil {
+			err = report(progress)
+		}
+		if err != nil {
+			return Result{}, err
+		}
+	}
+	finalists := r.State.Finalists()
+	if len(finalists) == 0 || slices.Contains(finalists, nil) {
+		return Result{}, errors.New("the learner gave no finalists")
+	}
+	result, err := t.playOff(ctx, finalists, r.playOffGames)
+	if err != nil {
+		return Result{}, err
+	}
+	// Gob reads an empty list of features as nil, which an agent file would write differently.
+	champion := *result.Champion
+	champion.Inputs = t.Inputs
+	return Result{Champion: &champion, Games: t.Games + result.Games, KeptInit: result.KeptInit}, nil
+}
+
+func (r *Run) step(ctx context.Context) (Progress, error) {
+	t := r.Task
+	t.Random = random.New(t.settings.Seed, random.Sampling, uint64(t.round()))
+	t.tally, t.schedules = arena.Tally{}, 0
+	report, err := r.State.Step(ctx)
+	if err != nil {
+		return Progress{}, err
+	}
+	if report.Leader == nil {
+		return Progress{}, fmt.Errorf("the learner's step %d gave no leader", t.Step+1)
+	}
+	t.Step++
+	t.induct(report.Leader)
+	return Progress{
+		Report:     report,
+		Step:       t.Step,
+		Games:      t.Games,
+		Planned:    r.steps * t.plan.Games,
+		Tally:      t.tally,
+		Checkpoint: r.snapshot().encode,
+	}, nil
+}
+
+// induct puts a leader into the hall of fame, if it is time to.
+func (t *Task) induct(leader *models.Model) {
+	s := t.settings
+	if slices.Contains(s.Opponents, Fame) && t.round() > 0 && t.round()%s.FameEvery == 0 {
+		stay := t.Hall[:min(len(t.Hall), s.Fame-1)]
+		t.Hall = append([]*models.Model{leader}, stay...)
+	}
+}

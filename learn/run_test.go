@@ -1,0 +1,87 @@
+package learn
+
+import (
+	"context"
+	"reflect"
+	"testing"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/models"
+)
+
+// drifter is a learner whose one weight takes a random walk. It changes its state before it plays.
+type drifter struct {
+	Settings
+	Games int `toml:"games"`
+}
+
+type drift struct {
+	task   *Task
+	games  int
+	Weight float32
+}
+
+func (d *drifter) Start(_ context.Context, task *Task) (State, Plan, error) {
+	return &drift{task: task, games: d.Games, Weight: 1}, Plan{Games: 4}, nil
+}
+
+func (d *drift) Step(ctx context.Context) (Report, error) {
+	d.Weight += float32(d.task.Random.Normal(1))
+	results, err := d.task.Play(ctx, d.Finalists(), d.games)
+	if err == nil {
+		d.Weight += float32(results[0].All()[0].Margin)
+	}
+	return Report{Leader: d.Finalists()[0]}, err
+}
+
+func (d *drift) Finalists() []*models.Model { return []*models.Model{valuingCorners(d.task, d.Weight)} }
+
+func newDrifter() *drifter {
+	d := &drifter{Settings: Defaults(), Games: 4}
+	d.Inputs, d.Depth, d.Budget, d.PlayOff = "features", 1, 24, 0
+	d.Opponents, d.FameEvery = []string{Fame, "wpc"}, 1
+	return d
+}
+
+// eavesdropper is a venue that calls a function before it plays.
+type eavesdropper struct {
+	arena.Venue
+	listen func()
+}
+
+func (e eavesdropper) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
+	e.listen()
+	return e.Venue.Play(ctx, matches...)
+}
+
+func TestACheckpointFromTheMidstOfAStepLeadsToTheSameChampion(t *testing.T) {
+	var latest func() ([]byte, error)
+	var checkpoints [][]byte
+	venue := eavesdropper{Venue: arena.New(othello.Game, 1), listen: func() {
+		if latest != nil {
+			checkpoints = append(checkpoints, must.Get(latest()))
+		}
+	}}
+	want := must.Get(Learn(t.Context(), newDrifter(), Env{Game: othello.Game, Venue: venue, Report: func(p Progress) error {
+		latest = p.Checkpoint
+		return nil
+	}}))
+	if len(checkpoints) != 5 || want.Games != 24 {
+		t.Fatalf("it played %d games, with %d checkpoints", want.Games, len(checkpoints))
+	}
+	for i, checkpoint := range checkpoints {
+		got := must.Get(Learn(t.Context(), newDrifter(), Env{Game: othello.Game, Resume: checkpoint}))
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("checkpoint %d led to another champion", i+1)
+		}
+	}
+}
+
+func TestAStepCannotPlayMoreThanItsPlan(t *testing.T) {
+	greedy := newDrifter()
+	greedy.Games = 5
+	_, err := Learn(t.Context(), greedy, Env{Game: othello.Game})
+	must.Fail(t, err, "asks for 5 games, and its plan leaves this step 4")
+}

@@ -1,0 +1,65 @@
+package recipes
+
+import (
+	"slices"
+
+	"github.com/spar/spar/evolve"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/base/suggest"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/rl"
+)
+
+// Learner is a way to learn, under the name of its command.
+type Learner struct {
+	Name, Summary string
+	// Defaults is never changed. Recipes are laid over a copy, and without any it is the default recipe.
+	Defaults learn.Learner
+
+	folder string // of its recipes
+}
+
+// Learners are those of a program.
+type Learners []Learner
+
+var (
+	evolution = Learner{Name: "evolve", Summary: "evolve an evaluator by NEAT with NSGA-II", Defaults: &evolve.Settings{}, folder: "evolve"}
+	training  = Learner{Name: "train", Summary: "train an evaluator by deep Q-learning", Defaults: &rl.Settings{}, folder: "train"}
+)
+
+// BuiltIn returns the learners that every program has.
+func BuiltIn() Learners { return Learners{evolution, training} }
+
+// With returns the learners and one more, which takes the place of any with its name.
+func (all Learners) With(l Learner) Learners {
+	all = slices.Clone(all)
+	if i := slices.Index(all.Names(), l.Name); i >= 0 {
+		all[i] = l
+		return all
+	}
+	return append(all, l)
+}
+
+// Names lists the learners.
+func (all Learners) Names() (names []string) {
+	for _, l := range all {
+		names = append(names, l.Name)
+	}
+	return names
+}
+
+// Find returns the learner with a name.
+func (all Learners) Find(name string) (Learner, error) {
+	i := slices.Index(all.Names(), name)
+	if i < 0 {
+		return Learner{}, suggest.Unknown("learner", name, all.Names())
+	}
+	return all[i], nil
+}
+
+// Load returns the settings of one of the learner's recipes, for a game.
+func (l Learner) Load(game *games.Game, recipe string) (learn.Learner, error) {
+	s := settings.Clone(l.Defaults)
+	return s, l.fill(s, game, recipe)
+}
