@@ -56,3 +56,16 @@ func TestTheLibraryProgramsRun(t *testing.T) {
 		t.Errorf("they printed %s", output)
 	}
 }
+
+func TestAddingALearnerQuotesTheExample(t *testing.T) {
+	example := string(must.Get(os.ReadFile("../examples/learner/main.go")))
+	quotes := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllSubmatch(must.Get(os.ReadFile("adding-a-learner.md")), -1)
+	if len(quotes) == 0 {
+		t.Fatal("it quotes nothing")
+	}
+	for _, quote := range quotes {
+		if !strings.Contains(example, string(quote[1])) {
+			t.Errorf("the example does not have %s", quote[1])
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
@@ -23,10 +24,13 @@ func (q *state) examples(ctx context.Context, episodes []learn.Episode) ([]model
 			return nil, err
 		}
 	}
+	deeper := &agents.Agent{Evaluator: target, Options: search.Options{Depth: q.TargetDepth}}
 	each := make([][]models.Example, len(episodes))
 	err = q.task.Arena.Each(ctx, len(episodes), func(ctx context.Context, c games.Cursor, i int) (err error) {
 		r := &replay{run: q.run, c: c, online: online, target: target}
-		r.deeper = search.New(target, search.Options{Depth: q.TargetDepth}, 0)
+		if r.deeper, err = deeper.NewAnalyzer(); err != nil {
+			return err
+		}
 		each[i], err = r.examples(ctx, episodes[i])
 		return err
 	})
@@ -38,7 +42,7 @@ type replay struct {
 	*run
 	c              games.Cursor
 	online, target search.Evaluator
-	deeper         *search.Searcher // of the target network
+	deeper         search.Analyzer // of the target network
 	values         []float32
 }
 

@@ -71,8 +71,9 @@ func margin(results learn.Results) float64 {
 func (c *climber) Finalists() []*models.Model { return []*models.Model{c.Best} }
 
 func newClimb() *Climb {
-	c := &Climb{Settings: learn.Defaults(), Neighbours: 4, Games: 8, Sigma: 0.1}
-	c.PlayOff = 0 // it has only one finalist
+	c := &Climb{Settings: learn.Defaults(), Neighbours: 9, Games: 8, Sigma: 0.3}
+	c.Inputs = "features" // blind steps find their way among a few weights, and not among hundreds
+	c.PlayOff = 0         // it has only one finalist
 	return c
 }
 

@@ -29,7 +29,7 @@ func champion(dir string) []byte { return must.Get(os.ReadFile(filepath.Join(dir
 
 func TestClimbLearnsAndResumesToTheSameBytes(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const climb = "climb othello --budget 4000 --depth 1 --inputs features --neighbours 3 --set sigma=0.2"
+	const climb = "climb othello --budget 4000 --depth 1 --neighbours 7 --set sigma=0.25"
 	must.Get(spar(t.Context(), climb+" --workers 1 --out straight"))
 	var match struct {
 		Low float64 `json:"score_low"`
@@ -59,11 +59,11 @@ func TestClimbLearnsAndResumesToTheSameBytes(t *testing.T) {
 
 func TestClimbEntersAComparisonOnlyWhenNamed(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const compare = "compare othello --budget 80 --depth 1 --seeds 2 --games 4 --inputs features"
+	const compare = "compare othello --budget 80 --depth 1 --seeds 2 --games 4 --neighbours 2"
 	if out := must.Get(spar(t.Context(), compare+" --entrant climb --entrant evolve")); !strings.Contains(out, "verdict") {
 		t.Errorf("it printed %s", out)
 	}
-	_, err := spar(t.Context(), compare+" --set sigma=1")
+	_, err := spar(t.Context(), "compare othello --set sigma=1")
 	must.Fail(t, err, `unknown setting "sigma"`)
 	_, err = spar(t.Context(), "evolve othello --set sigma=1")
 	must.Fail(t, err, "sigma is a setting of climb")
