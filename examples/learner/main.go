@@ -29,7 +29,11 @@ func (c *Climb) Start(_ context.Context, task *learn.Task) (learn.State, learn.P
 		return &climber{settings: c, task: task, Best: &start}, plan, nil
 	}
 	linear, err := task.NewMLP(nil, models.Tanh)
-	return &climber{settings: c, task: task, Best: linear}, plan, err
+	if err != nil {
+		return nil, plan, err
+	}
+	zeros := make([]float32, linear.Size())
+	return &climber{settings: c, task: task, Best: linear.WithWeights(zeros)}, plan, nil
 }
 
 // climber is the state. Its exported fields are the checkpoint.

@@ -29,12 +29,12 @@ func champion(dir string) []byte { return must.Get(os.ReadFile(filepath.Join(dir
 
 func TestClimbLearnsAndResumesToTheSameBytes(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const climb = "climb othello --budget 4000 --depth 1 --neighbours 7 --set sigma=0.25"
+	const climb = "climb othello --budget 4000 --neighbours 7 --set sigma=0.25"
 	must.Get(spar(t.Context(), climb+" --workers 1 --out straight"))
 	var match struct {
 		Low float64 `json:"score_low"`
 	}
-	must.Do(json.Unmarshal([]byte(must.Get(spar(t.Context(), "match othello straight wpc,depth=1 --json"))), &match))
+	must.Do(json.Unmarshal([]byte(must.Get(spar(t.Context(), "match othello straight wpc --json"))), &match))
 	if match.Low < 0.6 {
 		t.Errorf("it scores at least %v", match.Low)
 	}
