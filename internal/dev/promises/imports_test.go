@@ -1,5 +1,5 @@
-// Package promises holds the tests of what Spar promises as a whole: its layers, and that what a release
-// exported or stored keeps working.
+// Package promises holds the tests of what Spar promises as a whole: its floors, and that what a release
+// showed or stored keeps working.
 package promises
 
 import (
@@ -20,25 +20,92 @@ func list(t *testing.T, format string, args ...string) []string {
 	return strings.Split(strings.ReplaceAll(strings.TrimSpace(string(must.Get(command.Output()))), module, ""), "\n")
 }
 
-func TestImportsPointOneWay(t *testing.T) {
-	layers := []string{"games", "search", "models", "opponents", "agents", "arena", "learn", "evolve", "rl", "recipes", "cli"}
-	for _, line := range list(t, "{{.ImportPath}} {{join .Deps ` `}}", "./...") {
-		name, deps := strings.Fields(line)[0], strings.Fields(line)[1:]
-		top, _, _ := strings.Cut(name, "/")
-		layer := slices.Index(layers, top)
-		for _, dep := range deps {
-			depTop, _, _ := strings.Cut(dep, "/")
-			switch {
-			case strings.HasPrefix(dep, "github.com/nats-io/nats-server"):
-				t.Errorf("%s links the NATS server, which is for tests", name)
-			case layer < 0 || top == "cli":
-			case slices.Index(layers, depTop) > layer, top == "rl" && depTop == "evolve":
-				t.Errorf("%s depends on %s", name, dep)
-			case depTop == "games" && dep != depTop:
-				t.Errorf("%s knows the game %s", name, dep)
-			case strings.Contains(dep, "urfave") || strings.Contains(dep, "progressbar"):
-				t.Errorf("%s knows of flags or terminals through %s", name, dep)
+var learners = []string{"evolve", "rl", "cmaes"}
+
+// floors has the folders of each floor, from the bottom up. A package imports only from its own floor and below.
+var floors = [][]string{
+	{"internal/base"},
+	{"games"},
+	{"search"},
+	{"models"},
+	{"opponents"},
+	{"internal/formats"},
+	{"internal/play"},
+	{"agents"},
+	{"arena"},
+	{"learn"},
+	learners,
+	{"recipes"},
+	{"internal/lab"},
+	{"internal/papers"},
+	{"internal/ui"},
+	{"cli"},
+	{"cmd/spar"},
+	{"examples", "docs", "internal/dev"}, // no part of the program
+}
+
+// within reports whether a package is in or below a folder.
+func within(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
+
+// folderOf returns which of some folders has a package, or -1.
+func folderOf(name string, folders []string) int {
+	return slices.IndexFunc(folders, func(folder string) bool { return within(name, folder) })
+}
+
+// floorOf returns the height of a package, or -1 if it has no floor.
+func floorOf(name string) int {
+	return slices.IndexFunc(floors, func(folders []string) bool { return folderOf(name, folders) >= 0 })
+}
+
+// fault says why a package may not import another, or "" if it may.
+func fault(name, imported string) string {
+	floor := floorOf(name)
+	learner, otherLearner := folderOf(name, learners), folderOf(imported, learners)
+	isGame := strings.HasPrefix(imported, "games/") && imported != "games/gametest"
+	isTerminal := strings.Contains(imported, "urfave") || strings.Contains(imported, "progressbar")
+	switch {
+	case within(imported, "internal/dev") && !within(name, "internal/dev"):
+		return "which is for tests"
+	case within(imported, "github.com/nats-io/nats-server"):
+		return "which is for tests"
+	case floorOf(imported) > floor:
+		return "which is on a higher floor"
+	case learner >= 0 && otherLearner >= 0 && learner != otherLearner:
+		return "which is another learner"
+	case isGame && floorOf("search") <= floor && floor <= floorOf("recipes"):
+		return "which is a particular game"
+	case isTerminal && floor < floorOf("cli"):
+		return "but only cli knows of flags and terminals"
+	}
+	return ""
+}
+
+func TestEveryPackageHasAFloorAndImportsPointDown(t *testing.T) {
+	for _, line := range list(t, "{{.ImportPath}} {{join .Imports ` `}}", "./...") {
+		name, imports, _ := strings.Cut(line, " ")
+		if floorOf(name) < 0 {
+			t.Errorf("%s has no floor: move it to one of those in docs/architecture.md", name)
+			continue
+		}
+		for imported := range strings.FieldsSeq(imports) {
+			if why := fault(name, imported); why != "" {
+				t.Errorf("%s imports %s, %s", name, imported, why)
 			}
+		}
+	}
+}
+
+func TestEachKindOfWrongImportIsFound(t *testing.T) {
+	for name, imported := range map[string]string{
+		"internal/base/kernel":     "games",
+		"internal/lab/runs":        "internal/papers/gp",
+		"rl":                       "evolve/neat",
+		"internal/formats/records": "games/othello",
+		"examples/connect4":        "internal/dev/must",
+		"learn":                    "github.com/urfave/cli/v2",
+	} {
+		if fault(name, imported) == "" {
+			t.Errorf("%s may import %s", name, imported)
 		}
 	}
 }
