@@ -62,4 +62,23 @@ func (e *state) generation(ctx context.Context) error {
 }
 
 // Finalists returns the likeliest champions, the leader first.
-func (e *state) Finalists() []*models.Model { return e.express(e.likeliest(finalists)) }
+func (e *state) Finalists(context.Context) ([]*models.Model, error) {
+	return e.express(e.likeliest(finalists)), nil
+}
+
+// Front returns the members that no other dominates, under NSGA-II. Of those that are equal in every
+// objective it has one.
+func (e *state) Front(context.Context) (front []learn.Member, err error) {
+	if e.Selection == bySpecies {
+		return nil, nil
+	}
+	members := nondominated(e.members())
+	for i, model := range e.express(genomes(members)) {
+		member := learn.Member{Model: model}
+		for n, axis := range e.axes {
+			member.Objectives = append(member.Objectives, learn.Metric{Name: axis.name, Value: members[i].Fitness[n]})
+		}
+		front = append(front, member)
+	}
+	return front, nil
+}

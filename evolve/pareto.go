@@ -49,3 +49,15 @@ func fitnesses(members []member) [][]float64 {
 	}
 	return points
 }
+
+// nondominated returns the first front, the smallest first, with one member for each point on it.
+func nondominated(members []member) (front []member) {
+	for _, i := range nsga2.Fronts(fitnesses(members))[0] {
+		isTwin := func(other member) bool { return slices.Equal(other.Fitness, members[i].Fitness) }
+		if !slices.ContainsFunc(front, isTwin) {
+			front = append(front, members[i])
+		}
+	}
+	slices.SortStableFunc(front, func(a, b member) int { return a.Genome.Size() - b.Genome.Size() })
+	return front
+}

@@ -38,7 +38,19 @@ type State interface {
 	// So until its last game, a step may assign to the state's fields, but not write through them.
 	Step(context.Context) (Report, error)
 	// Finalists returns the candidates for champion, the likeliest first.
-	Finalists() []*models.Model
+	Finalists(context.Context) ([]*models.Model, error)
+}
+
+// Multiobjective is a state that ends with a Pareto front: the models that no other beats in every objective.
+type Multiobjective interface {
+	// Front returns those, the smallest first, or none if the settings ask for no front.
+	Front(context.Context) ([]Member, error)
+}
+
+// Member is a model on a Pareto front.
+type Member struct {
+	Model      *models.Model
+	Objectives []Metric // as they were in training; higher is better
 }
 
 // Restorer is a state that checks itself once it has been read from a checkpoint.
@@ -108,6 +120,7 @@ type Progress struct {
 // Result is what a finished run leaves.
 type Result struct {
 	Champion *models.Model
-	Games    int  // the play-off's included
-	KeptInit bool // the play-off did not show a model to be better than Init, so that is the champion
+	Games    int      // the play-off's included
+	Front    []Member // if the learner keeps one
+	KeptInit bool     // the play-off did not show a model to be better than Init, so that is the champion
 }

@@ -72,7 +72,10 @@ func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progres
 			return Result{}, err
 		}
 	}
-	finalists := r.State.Finalists()
+	finalists, err := r.State.Finalists(ctx)
+	if err != nil {
+		return Result{}, err
+	}
 	if len(finalists) == 0 || slices.Contains(finalists, nil) {
 		return Result{}, errors.New("the learner gave no finalists")
 	}
@@ -83,7 +86,12 @@ func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progres
 	// Gob reads an empty list of features as nil, which an agent file would write differently.
 	champion := *result.Champion
 	champion.Inputs = t.Inputs
-	return Result{Champion: &champion, Games: t.Games + result.Games, KeptInit: result.KeptInit}, nil
+	result.Champion = &champion
+	result.Games += t.Games
+	if state, has := r.State.(Multiobjective); has {
+		result.Front, err = state.Front(ctx)
+	}
+	return result, err
 }
 
 func (r *Run) step(ctx context.Context) (Progress, error) {

@@ -29,14 +29,16 @@ func (d *drifter) Start(_ context.Context, task *Task) (State, Plan, error) {
 
 func (d *drift) Step(ctx context.Context) (Report, error) {
 	d.Weight += float32(d.task.Random.Normal(1))
-	results, err := d.task.Play(ctx, d.Finalists(), d.games)
+	results, err := d.task.Play(ctx, d.models(), d.games)
 	if err == nil {
 		d.Weight += float32(results[0].All()[0].Margin)
 	}
-	return Report{Leader: d.Finalists()[0]}, err
+	return Report{Leader: d.models()[0]}, err
 }
 
-func (d *drift) Finalists() []*models.Model { return []*models.Model{valuingCorners(d.task, d.Weight)} }
+func (d *drift) Finalists(context.Context) ([]*models.Model, error) { return d.models(), nil }
+
+func (d *drift) models() []*models.Model { return []*models.Model{valuingCorners(d.task, d.Weight)} }
 
 func newDrifter() *drifter {
 	d := &drifter{Settings: Defaults(), Games: 4}

@@ -113,8 +113,8 @@ func (q *state) average(rounds int) {
 }
 
 // Finalists returns the candidates for champion, the likeliest first.
-func (q *state) Finalists() []*models.Model {
-	return slices.Concat([]*models.Model{q.Average, q.Online}, q.Kept)
+func (q *state) Finalists(context.Context) ([]*models.Model, error) {
+	return slices.Concat([]*models.Model{q.Average, q.Online}, q.Kept), nil
 }
 
 // outcome is what a step has to say.

@@ -72,7 +72,9 @@ func margin(results learn.Results) float64 {
 }
 
 // Finalists returns the candidates for champion.
-func (c *climber) Finalists() []*models.Model { return []*models.Model{c.Best} }
+func (c *climber) Finalists(context.Context) ([]*models.Model, error) {
+	return []*models.Model{c.Best}, nil
+}
 
 func newClimb() *Climb {
 	c := &Climb{Settings: learn.Defaults(), Neighbours: 9, Games: 8, Sigma: 0.3}

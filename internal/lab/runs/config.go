@@ -87,7 +87,8 @@ func (c *Config) initialShape(ctx context.Context, env learn.Env) (*models.Model
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", init, err)
 	}
-	return append(run.State.Finalists(), run.Task.NewModel())[0], nil
+	untrained, err := run.State.Finalists(ctx)
+	return append(untrained, run.Task.NewModel())[0], err
 }
 
 // nameCopies gives each file a place in the run's folder, so that the run does not depend on the original.
