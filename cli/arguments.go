@@ -14,6 +14,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/learn"
 )
 
 var flagLike = regexp.MustCompile(`^--?[A-Za-z][\w-]*(=|$)`)
@@ -170,10 +171,11 @@ func countArguments(command *urfave.Command, arguments []string) error {
 }
 
 // refused marks an error that was found before any work as a wrong call, unless the call was right
-// and a file that it names is at fault.
+// and a file that it names, or the learner, is at fault.
 func refused(err error) error {
 	_, damaged := errors.AsType[*agents.FileError](err)
-	if err == nil || damaged || errors.Is(err, runs.ErrDamaged) || errors.Is(err, fs.ErrPermission) {
+	_, faulty := errors.AsType[learn.Fault](err)
+	if err == nil || damaged || faulty || errors.Is(err, runs.ErrDamaged) || errors.Is(err, fs.ErrPermission) {
 		return err
 	}
 	return wrongCall{err}

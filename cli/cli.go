@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -60,7 +61,8 @@ func Objective(name string, objective learn.Objective) Option {
 }
 
 // Learner adds a way to learn, with its default settings. It gets a command of its name, whose help
-// begins with the summary, and can enter a comparison.
+// begins with the summary, and can enter a comparison. With the name of a built-in learner, it takes that
+// one's place. The name of any other command is an error.
 func Learner(name, summary string, defaults learn.Learner) Option {
 	return func(p *program) {
 		p.learners = p.learners.With(recipes.Learner{Name: name, Summary: summary, Defaults: defaults})
@@ -110,6 +112,9 @@ func Run(ctx context.Context, args []string, options ...Option) int {
 }
 
 func (p *program) run(ctx context.Context, args []string) error {
+	if err := p.learners.Validate(); err != nil {
+		return err
+	}
 	app := &urfave.App{
 		Name:                      "spar",
 		HelpName:                  p.name,
@@ -127,6 +132,9 @@ func (p *program) run(ctx context.Context, args []string) error {
 			p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(), p.completionCommand(),
 		),
 	}
+	if err := checkClashes(app); err != nil {
+		return err
+	}
 	if len(args) > 1 && args[0] == completeFlag {
 		p.complete(app, args[1:])
 		return nil
@@ -141,6 +149,26 @@ func (p *program) run(ctx context.Context, args []string) error {
 	}
 	defer p.leave()
 	return app.RunContext(ctx, append([]string{"spar"}, call.words()...))
+}
+
+// checkClashes refuses a learner whose command or flags have names that are taken.
+func checkClashes(app *urfave.App) error {
+	commands := []string{"help", "h"} // urfave/cli adds these, and the flags of the same names
+	for _, command := range app.Commands {
+		if slices.Contains(commands, command.Name) {
+			return fmt.Errorf("a learner cannot be named %q, which is another command: rename it", command.Name)
+		}
+		commands = append(commands, command.Name)
+		flags := []string{"--help", "--h"}
+		for _, flag := range flagNames(command) {
+			if slices.Contains(flags, flag) {
+				return fmt.Errorf("the setting %s cannot have a flag, as the command %s has its own %s: "+
+					"change its key, or remove its flag tag", strings.TrimPrefix(flag, "--"), command.Name, flag)
+			}
+			flags = append(flags, flag)
+		}
+	}
+	return nil
 }
 
 // typedName returns how to call the program again. Under "go run" it has no lasting name.
@@ -169,7 +197,8 @@ func (e resumable) Unwrap() error { return e.error }
 
 // goOn marks an error as resumable, unless going on would only meet it again.
 func goOn(err error, dir string) error {
-	if errors.Is(err, models.ErrDiverged) || errors.Is(err, runs.ErrDamaged) {
+	_, faulty := errors.AsType[learn.Fault](err)
+	if faulty || errors.Is(err, models.ErrDiverged) || errors.Is(err, runs.ErrDamaged) {
 		return err
 	}
 	return resumable{err, dir}

@@ -100,7 +100,10 @@ func (p *program) values(command, of string) (all []string) {
 	for _, learner := range p.learners {
 		switch {
 		case command != learner.Name && slices.Contains(p.learners.Names(), command):
-		case of == "recipe" || of == "entrant":
+		case of == "entrant":
+			all = append(all, learner.Name)
+			all = append(all, learner.Recipes()...)
+		case of == "recipe":
 			all = append(all, learner.Recipes()...)
 		case of == "set" || of == "vary":
 			for _, s := range settings.Of(learner.Defaults).List() {

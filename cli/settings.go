@@ -23,15 +23,15 @@ const opponentsKey, opponentFlag = "opponents", "opponent"
 var valueWord = regexp.MustCompile(`\b[A-Z]+\b`)
 
 // withSettingFlags adds --set to a command's flags, and a flag for each setting of some learners that
-// asks for one and is wanted.
+// asks for one and is wanted. Learners with the same key share its flag. Any other clash is for checkClashes.
 func withSettingFlags(flags []urfave.Flag, learners recipes.Learners, wanted func(settings.Setting) bool) []urfave.Flag {
 	flags = append(flags, listFlag("set", "change any setting that a run's config.toml lists: `KEY=VALUE`"))
+	var keys []string // that have a flag
 	for _, learner := range learners {
 		for _, s := range settings.Of(learner.Defaults).List() {
-			flag := settingFlag(s)
-			taken := slices.ContainsFunc(flags, func(f urfave.Flag) bool { return f.Names()[0] == flag.Names()[0] })
-			if s.Flag != "" && wanted(s) && !taken {
-				flags = append(flags, flag)
+			if s.Flag != "" && wanted(s) && !slices.Contains(keys, s.Key) {
+				flags = append(flags, settingFlag(s))
+				keys = append(keys, s.Key)
 			}
 		}
 	}
@@ -42,6 +42,9 @@ func settingFlag(s settings.Setting) urfave.Flag {
 	name, usage := s.Key, s.Flag
 	if name == opponentsKey {
 		name = opponentFlag
+	}
+	if s.IsBool {
+		return &urfave.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true, Category: settingsCategory}
 	}
 	if words := valueWord.FindAllStringIndex(usage, -1); words != nil {
 		last := words[len(words)-1]
@@ -72,6 +75,8 @@ func (p *program) flagLayer() (settings.Layer, error) {
 			continue
 		case flag.name == opponentFlag:
 			key = opponentsKey
+		case !takesValue(declared) && value == "":
+			value = "true"
 		}
 		// A flag that is simply repeated has had its warning.
 		if earlier := givenBy[key]; earlier != "" && (earlier != flag.name || earlier == "set") {
@@ -79,8 +84,8 @@ func (p *program) flagLayer() (settings.Layer, error) {
 		}
 		givenBy[key] = flag.name
 		if isItem {
-			items, _ := layer[key].([]string)
-			layer[key] = append(items, value)
+			items, _ := layer[key].([]settings.Typed)
+			layer[key] = append(items, settings.Typed(value))
 		} else {
 			layer[key] = settings.Typed(value)
 		}

@@ -22,6 +22,20 @@ type checkpoint struct {
 	loop  loop
 }
 
+// checkState refuses a state that no checkpoint could hold.
+func checkState(state State) error {
+	pointer := reflect.ValueOf(state)
+	if pointer.Kind() != reflect.Pointer || pointer.Elem().Kind() != reflect.Struct {
+		return faultf("the learner's state must be a pointer to a struct, and not nil: Start returned %T", state)
+	}
+	for field := range pointer.Elem().Type().Fields() {
+		if field.IsExported() {
+			return nil
+		}
+	}
+	return faultf("the learner's state %T has no exported field, so a checkpoint would be empty: export what changes", state)
+}
+
 // snapshot returns the run as it stands. It is a shallow copy, since most are never written.
 func (r *Run) snapshot() checkpoint {
 	state := reflect.ValueOf(r.State).Elem()
@@ -35,8 +49,10 @@ func (r *Run) snapshot() checkpoint {
 func (c checkpoint) encode() ([]byte, error) {
 	var data bytes.Buffer
 	encoder := gob.NewEncoder(&data)
-	err := errors.Join(encoder.Encode(c.state), encoder.Encode(c.loop))
-	return data.Bytes(), err
+	if err := errors.Join(encoder.Encode(c.state), encoder.Encode(c.loop)); err != nil {
+		return nil, faultf("the learner's state cannot be saved: %w", err)
+	}
+	return data.Bytes(), nil
 }
 
 func (r *Run) restore(data []byte) error {

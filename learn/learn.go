@@ -7,6 +7,7 @@ package learn
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
@@ -25,6 +26,13 @@ type Learner interface {
 	Start(context.Context, *Task) (State, Plan, error)
 }
 
+// Fault is an error in a learner's own code. A run that is resumed would meet it again.
+type Fault struct{ error }
+
+func (f Fault) Unwrap() error { return f.error }
+
+func faultf(format string, args ...any) error { return Fault{fmt.Errorf(format, args...)} }
+
 // BudgetFitter is a learner that can make its steps smaller when a budget is too small for one.
 type BudgetFitter interface {
 	// FitBudget changes only settings that the user has not given, and returns a note if it has.
@@ -37,7 +45,8 @@ type State interface {
 	// Step learns once more. A run can be saved in the midst of [Task.Play], as it stood before the step.
 	// So until its last game, a step may assign to the state's fields, but not write through them.
 	Step(context.Context) (Report, error)
-	// Finalists returns the candidates for champion, the likeliest first.
+	// Finalists returns the candidates for champion, the likeliest first. It plays no games.
+	// It may be called before any step, and may then return none.
 	Finalists(context.Context) ([]*models.Model, error)
 }
 
@@ -69,6 +78,14 @@ type Report struct {
 	Leader  *models.Model // the best guess at a champion so far
 	Metrics []Metric      // the learner's own, with the same names at every step
 	Fitness []Axis        // of the population, if the learner has one
+}
+
+// SharedColumns are what is recorded of every step of every run. No [Metric] of a step may take their names.
+func SharedColumns() []string {
+	return []string{
+		"step", "games", "cpu_seconds", "wins", "draws", "losses",
+		"held_out_score", "held_out_low", "held_out_high", "leader_size",
+	}
 }
 
 // Metric is a named measurement.

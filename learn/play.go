@@ -2,7 +2,6 @@ package learn
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/spar/spar/agents"
@@ -43,6 +42,9 @@ type Episode struct {
 // They are played on this machine, whatever the venue. The weights change with every step, and a
 // step is short: it would take longer to send them, or to hash them for a journal, than to play.
 func (t *Task) Episodes(ctx context.Context, learner *agents.Agent, count int) ([]Episode, error) {
+	if learner == nil {
+		return nil, faultf("the learner asks for the episodes of a nil agent")
+	}
 	pairings, err := t.scheduleStep(1, count)
 	if err != nil {
 		return nil, err
@@ -79,7 +81,7 @@ func (t *Task) scheduleStep(players, games int) ([]pairing, error) {
 		left = 0
 	}
 	if players < 1 || games < 1 || players*games > left {
-		return nil, fmt.Errorf("the learner asks for %d games, and its plan leaves this step %d", players*games, left)
+		return nil, faultf("the learner asks for %d games, and its plan leaves this step %d", players*games, left)
 	}
 	seed := random.Derive(t.settings.Seed, random.Training)
 	if t.schedules > 0 {
@@ -121,10 +123,13 @@ func (t *Task) play(ctx context.Context, candidates []*models.Model, pairings []
 
 // compile makes an agent of each model, on all workers.
 func (t *Task) compile(ctx context.Context, candidates []*models.Model) ([]*agents.Agent, error) {
+	if i := slices.Index(candidates, nil); i >= 0 {
+		return nil, faultf("the learner's candidate %d of %d is nil", i+1, len(candidates))
+	}
 	players := make([]*agents.Agent, len(candidates))
 	return players, t.Arena.Each(ctx, len(candidates), func(_ context.Context, _ games.Cursor, i int) (err error) {
 		if players[i], err = agents.FromModel(t.Game, "the learner", candidates[i]); err != nil {
-			return fmt.Errorf("a model in training: %w", err)
+			return faultf("a model in training: %w", err)
 		}
 		players[i].Options = t.options()
 		return nil

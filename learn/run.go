@@ -2,7 +2,6 @@ package learn
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -26,11 +25,15 @@ type Run struct {
 	Task  *Task
 	State State
 
-	steps, playOffGames int // the steps are those that play
+	steps, playOffGames int      // the steps are those that play
+	metrics             []string // their names, or nil before the first step in this process
 }
 
 // Prepare finds what would stop a run, and reads all that it needs.
 func Prepare(ctx context.Context, learner Learner, env Env) (*Run, error) {
+	if err := settings.Validate(learner); err != nil {
+		return nil, Fault{err}
+	}
 	if err := settings.Of(learner).Check(); err != nil {
 		return nil, err
 	}
@@ -40,6 +43,9 @@ func Prepare(ctx context.Context, learner Learner, env Env) (*Run, error) {
 	}
 	r := &Run{Task: task}
 	if r.State, task.plan, err = learner.Start(ctx, task); err != nil {
+		return nil, err
+	}
+	if err := checkState(r.State); err != nil {
 		return nil, err
 	}
 	if err := r.divideBudget(learner); err != nil {
@@ -72,12 +78,15 @@ func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progres
 			return Result{}, err
 		}
 	}
+	// Finalists finds the same task whether the last step was taken or restored.
+	t.reseed()
+	t.tally = arena.Tally{Games: t.plan.Games} // which leaves no games to play
 	finalists, err := r.State.Finalists(ctx)
 	if err != nil {
 		return Result{}, err
 	}
 	if len(finalists) == 0 || slices.Contains(finalists, nil) {
-		return Result{}, errors.New("the learner gave no finalists")
+		return Result{}, faultf("the learner gave no finalists, or a nil one")
 	}
 	result, err := t.playOff(ctx, finalists, r.playOffGames)
 	if err != nil {
@@ -96,14 +105,17 @@ func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progres
 
 func (r *Run) step(ctx context.Context) (Progress, error) {
 	t := r.Task
-	t.Random = random.New(t.settings.Seed, random.Sampling, uint64(t.round()))
+	t.reseed()
 	t.tally, t.schedules = arena.Tally{}, 0
 	report, err := r.State.Step(ctx)
 	if err != nil {
 		return Progress{}, err
 	}
 	if report.Leader == nil {
-		return Progress{}, fmt.Errorf("the learner's step %d gave no leader", t.Step+1)
+		return Progress{}, faultf("the learner's step %d gave no leader", t.Step+1)
+	}
+	if err := r.checkMetrics(report.Metrics); err != nil {
+		return Progress{}, faultf("the learner's step %d: %w", t.Step+1, err)
 	}
 	t.Step++
 	t.induct(report.Leader)
@@ -115,6 +127,28 @@ func (r *Run) step(ctx context.Context) (Progress, error) {
 		Tally:      t.tally,
 		Checkpoint: r.snapshot().encode,
 	}, nil
+}
+
+// reseed gives the task the random numbers that follow from the seed and the steps done.
+func (t *Task) reseed() { t.Random = random.New(t.settings.Seed, random.Sampling, uint64(t.round())) }
+
+// checkMetrics checks that a step's metrics can be columns of the run's table, and notes their names.
+func (r *Run) checkMetrics(metrics []Metric) error {
+	names := []string{}
+	for _, metric := range metrics {
+		if slices.Contains(SharedColumns(), metric.Name) {
+			return fmt.Errorf("the metric %q has the name of a column that every run has: rename it", metric.Name)
+		}
+		if slices.Contains(names, metric.Name) {
+			return fmt.Errorf("two metrics are named %q: rename one", metric.Name)
+		}
+		names = append(names, metric.Name)
+	}
+	if r.metrics != nil && !slices.Equal(names, r.metrics) {
+		return fmt.Errorf("its metrics are %q, and were %q: give the same at every step, with NaN for no value", names, r.metrics)
+	}
+	r.metrics = names
+	return nil
 }
 
 // induct puts a leader into the hall of fame, if it is time to.

@@ -87,3 +87,52 @@ func TestAStepCannotPlayMoreThanItsPlan(t *testing.T) {
 	_, err := Learn(t.Context(), greedy, Env{Game: othello.Game})
 	must.Fail(t, err, "asks for 5 games, and its plan leaves this step 4")
 }
+
+// gambler is a drift that draws its finalist at random.
+type gambler struct {
+	*drift
+	Unused int
+}
+
+func (g *gambler) Finalists(context.Context) ([]*models.Model, error) {
+	return []*models.Model{valuingCorners(g.task, float32(g.task.Random.Normal(1)))}, nil
+}
+
+// starter is a learner with any state.
+type starter struct {
+	Settings
+	state func(*Task) State
+}
+
+func (s *starter) Start(_ context.Context, task *Task) (State, Plan, error) {
+	return s.state(task), Plan{Games: 4}, nil
+}
+
+func TestFinalistsDrawTheSameNumbersAfterAResume(t *testing.T) {
+	learner := &starter{Settings: newDrifter().Settings, state: func(task *Task) State {
+		return &gambler{drift: &drift{task: task, games: 1}}
+	}}
+	var last []byte
+	want := must.Get(Learn(t.Context(), learner, Env{Game: othello.Game, Report: func(p Progress) (err error) {
+		last, err = p.Checkpoint()
+		return err
+	}}))
+	if got := must.Get(Learn(t.Context(), learner, Env{Game: othello.Game, Resume: last})); !reflect.DeepEqual(got, want) {
+		t.Error("the last checkpoint led to another champion")
+	}
+}
+
+func TestPrepareRefusesWhatCannotBeSaved(t *testing.T) {
+	for state, want := range map[State]string{
+		nil:                 "Start returned <nil>",
+		(*drift)(nil):       "not nil",
+		struct{ *drift }{}:  "pointer to a struct",
+		&struct{ *drift }{}: "no exported field",
+	} {
+		learner := &starter{Settings: Defaults(), state: func(*Task) State { return state }}
+		_, err := Prepare(t.Context(), learner, Env{Game: othello.Game})
+		must.Fail(t, err, want)
+	}
+	_, err := Prepare(t.Context(), nil, Env{Game: othello.Game})
+	must.Fail(t, err, "pointer to a struct")
+}

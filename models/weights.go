@@ -1,6 +1,9 @@
 package models
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Weights returns a copy of all the model's weights and biases, in an order that its shape decides.
 func (m *Model) Weights() []float32 {
@@ -11,6 +14,9 @@ func (m *Model) Weights() []float32 {
 
 // WithWeights returns a model of the same shape with other weights, of which there must be [Model.Size].
 func (m *Model) WithWeights(weights []float32) *Model {
+	if len(weights) != m.Size() {
+		panic(fmt.Sprintf("WithWeights was given %d weights, and the model has %d", len(weights), m.Size()))
+	}
 	changed := m.clone()
 	changed.eachWeight(func(w *float32) { *w, weights = weights[0], weights[1:] })
 	return changed

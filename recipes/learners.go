@@ -1,6 +1,8 @@
 package recipes
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/spar/spar/evolve"
@@ -39,6 +41,22 @@ func (all Learners) With(l Learner) Learners {
 		return all
 	}
 	return append(all, l)
+}
+
+// learnerName is fit for a command, for a folder, and to stand before the colon of an entrant.
+var learnerName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
+
+// Validate returns the first fault in a learner's name, or in how its settings are declared.
+func (all Learners) Validate() error {
+	for _, l := range all {
+		if !learnerName.MatchString(l.Name) {
+			return fmt.Errorf("a learner cannot be named %q: use one word of letters and digits, with any hyphens inside it", l.Name)
+		}
+		if err := settings.Validate(l.Defaults); err != nil {
+			return fmt.Errorf("the learner %s: %w", l.Name, err)
+		}
+	}
+	return nil
 }
 
 // Names lists the learners.

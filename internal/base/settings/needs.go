@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -19,27 +20,59 @@ import (
 //	fame in opponents            the list has that item
 //	several opponents            the list has two different items
 //	a game with symmetries       one of the Facts holds
-var comparison = regexp.MustCompile(`^([a-z-]+)(=|!=|>)(.+)$`)
+var comparison = regexp.MustCompile(`^([\w-]+)(=|!=|>)(.+)$`)
 
 // Facts say what is true of the world around some settings.
 type Facts map[string]bool
+
+// The facts that a needs tag may name.
+const (
+	HasBoard      = "a game with a board"
+	HasFeatures   = "a game with features"
+	HasSymmetries = "a game with symmetries"
+)
 
 // Idle returns an error that says what would give a setting an effect, or nil if it has one.
 // To switch off a part along with one that it needs is no mistake.
 func (t Table) Idle(key string, facts Facts) error {
 	f, err := t.find(key)
-	if err != nil || f.tag.Get("needs") == "" {
+	if err != nil {
 		return err
 	}
-	for condition := range strings.SplitSeq(f.tag.Get("needs"), ", ") {
-		terms := strings.Split(condition, " or ")
-		met := slices.ContainsFunc(terms, func(term string) bool { return t.holds(term, facts) })
+	for _, terms := range f.conditions() {
+		met, err := t.anyHolds(terms, facts)
+		if err != nil {
+			return err
+		}
 		allOff := f.isOff() && slices.ContainsFunc(terms, t.namesPartThatIsOff)
 		if !met && !allOff {
-			return fmt.Errorf("%s has no effect here: it needs %s", key, condition)
+			return fmt.Errorf("%s has no effect here: it needs %s", key, strings.Join(terms, " or "))
 		}
 	}
 	return nil
+}
+
+// conditions returns the terms of each condition in the needs tag.
+func (f field) conditions() (all [][]string) {
+	if f.tag.Get("needs") == "" {
+		return nil
+	}
+	for condition := range strings.SplitSeq(f.tag.Get("needs"), ",") {
+		all = append(all, strings.Split(strings.TrimSpace(condition), " or "))
+	}
+	return all
+}
+
+// anyHolds reads every term, so that it finds a malformed one whatever the settings are.
+func (t Table) anyHolds(terms []string, facts Facts) (met bool, err error) {
+	for _, term := range terms {
+		holds, err := t.holds(term, facts)
+		if err != nil {
+			return false, fmt.Errorf("needs %q: %w", term, err)
+		}
+		met = met || holds
+	}
+	return met, nil
 }
 
 func (t Table) namesPartThatIsOff(term string) bool {
@@ -47,44 +80,68 @@ func (t Table) namesPartThatIsOff(term string) bool {
 	return err == nil && needed.isOff()
 }
 
-func (t Table) holds(term string, facts Facts) bool {
-	if fact, known := facts[term]; known {
-		return fact
+func (t Table) holds(term string, facts Facts) (bool, error) {
+	if term == HasBoard || term == HasFeatures || term == HasSymmetries {
+		return facts[term], nil
 	}
 	if key, found := strings.CutPrefix(term, "no "); found {
-		return t.named(key).isOff()
+		f, err := t.find(key)
+		return err == nil && f.isOff(), err
 	}
 	if key, found := strings.CutPrefix(term, "several "); found {
-		return len(t.named(key).distinct()) > 1
+		f, err := t.findList(key)
+		return err == nil && len(f.distinct()) > 1, err
 	}
 	if item, key, found := strings.Cut(term, " in "); found {
-		return slices.Contains(t.named(key).distinct(), item)
+		f, err := t.findList(key)
+		if err != nil {
+			return false, err
+		}
+		item, err = f.spell(item)
+		return slices.Contains(f.distinct(), item), err
 	}
 	if parts := comparison.FindStringSubmatch(term); parts != nil {
-		return t.compare(t.named(parts[1]), parts[2], parts[3])
+		return t.compare(parts[1], parts[2], parts[3])
 	}
-	return !t.named(term).isOff()
+	f, err := t.find(term)
+	return err == nil && !f.isOff(), err
 }
 
-func (t Table) compare(f field, operator, value string) bool {
-	if other, err := t.find(value); err == nil && f.value.CanFloat() {
+func (t Table) findList(key string) (field, error) {
+	f, err := t.find(key)
+	if err == nil && f.value.Kind() != reflect.Slice {
+		err = fmt.Errorf("%s is not a list", key)
+	}
+	return f, err
+}
+
+func (t Table) compare(key, operator, value string) (bool, error) {
+	f, err := t.find(key)
+	if err != nil {
+		return false, err
+	}
+	if other, err := t.find(value); err == nil && isNumber(f.value.Type()) && other.value.Type() == f.value.Type() {
 		value = fmt.Sprint(other.value)
 	}
 	if operator == ">" {
-		bound, _ := strconv.ParseFloat(value, 64)
-		return asFloat(f.value) > bound
+		bound, err := strconv.ParseFloat(value, 64)
+		if err != nil || !isNumber(f.value.Type()) {
+			return false, errors.New("> takes a number on each side")
+		}
+		return asFloat(f.value) > bound, nil
 	}
+	value, err = f.spell(value)
 	equal := slices.Equal(f.distinct(), []string{value})
-	return equal == (operator == "=")
+	return equal == (operator == "="), err
 }
 
-// named returns a setting that a tag names. An unknown one is a fault of the program, not of its user.
-func (t Table) named(key string) field {
-	f, err := t.find(key)
-	if err != nil {
-		panic(fmt.Sprintf("a needs tag of %v: %v", t.target.Type(), err))
+// spell returns a value from a needs tag as distinct would write it, if the setting can have it.
+func (f field) spell(text string) (string, error) {
+	item := reflect.New(itemType(f.value.Type())).Elem()
+	if err := convert(f.key, item, reflect.ValueOf(Typed(text))); err != nil {
+		return "", err
 	}
-	return f
+	return fmt.Sprint(item), f.checkWord(item)
 }
 
 func (f field) isOff() bool { return f.value.IsZero() || len(f.items()) == 0 }

@@ -40,6 +40,7 @@ type field struct {
 func (f field) isLength() bool { return f.tag.Get("length") != "" }
 
 // Of returns the table of the struct that a pointer leads to, embedded structs included.
+// The struct must be one that [Validate] accepts.
 func Of[Pointer comparable](p Pointer) Table {
 	t := Table{target: reflect.ValueOf(p)}
 	for _, f := range reflect.VisibleFields(t.target.Elem().Type()) {
@@ -142,26 +143,23 @@ func (t Table) Check() error {
 }
 
 func (f field) check() error {
-	item := f.value.Type()
-	if item.Kind() == reflect.Slice {
-		item = item.Elem()
-	}
-	if kindNames[item.Kind()] == "" {
-		return fmt.Errorf("%s has the type %v: a setting is a bool, int, uint64, float64 or string, or a slice of one", f.key, item)
-	}
-	if words := strings.Fields(f.tag.Get("oneof")); len(words) > 0 && !slices.Contains(words, f.value.String()) {
-		return suggest.Unknown(f.key, f.value.String(), words)
-	}
 	least, greatest, bounded := strings.Cut(f.tag.Get("range"), " ")
-	if !bounded {
-		return nil
-	}
 	low, _ := strconv.ParseFloat(least, 64)
 	high, _ := strconv.ParseFloat(greatest, 64)
-	for _, number := range f.items() {
-		if x := asFloat(number); !(x >= low && x <= high) {
-			return fmt.Errorf("%s must be from %s to %s, not %v", f.key, least, greatest, number)
+	for _, item := range f.items() {
+		if err := f.checkWord(item); err != nil {
+			return err
 		}
+		if bounded && !(asFloat(item) >= low && asFloat(item) <= high) {
+			return fmt.Errorf("%s must be from %s to %s, not %v", f.key, least, greatest, item)
+		}
+	}
+	return nil
+}
+
+func (f field) checkWord(item reflect.Value) error {
+	if words := strings.Fields(f.tag.Get("oneof")); len(words) > 0 && !slices.Contains(words, item.String()) {
+		return suggest.Unknown(f.key, item.String(), words)
 	}
 	return nil
 }
@@ -194,6 +192,7 @@ func (t Table) TOML() ([]byte, error) { return toml.Marshal(t.target.Interface()
 type Setting struct {
 	Key, Value            string
 	IsLength, IsList      bool
+	IsBool                bool
 	Flag                  string
 	Range, Needs, Comment string // for people
 }
@@ -207,6 +206,7 @@ func (t Table) List() []Setting {
 			Value:    fmt.Sprint(f.value),
 			IsLength: f.isLength(),
 			IsList:   f.value.Kind() == reflect.Slice,
+			IsBool:   f.value.Kind() == reflect.Bool,
 			Flag:     f.tag.Get("flag"),
 			Range:    strings.Replace(f.tag.Get("range"), " ", " to ", 1),
 			Needs:    f.tag.Get("needs"),
