@@ -24,8 +24,8 @@ type exporter func(*games.Game, *models.Model) ([]byte, error)
 
 var exporters = map[string]exporter{
 	"dot":         drawn(func(n *report.Network) ([]byte, error) { return n.DOT(), nil }),
-	"svg":         drawn(func(n *report.Network) ([]byte, error) { return report.SVG.Render(n) }),
-	"pdf":         drawn(func(n *report.Network) ([]byte, error) { return report.PDF.Render(n) }),
+	"svg":         drawn(picture(report.SVG)),
+	"pdf":         drawn(picture(report.PDF)),
 	"goneat":      asGenome((*goneat.Genome).Plain),
 	"goneat-yaml": asGenome((*goneat.Genome).YAML),
 }
@@ -37,6 +37,17 @@ func asGenome(write func(*goneat.Genome) ([]byte, error)) exporter {
 			return nil, err
 		}
 		return write(genome)
+	}
+}
+
+func picture(format report.Format) func(*report.Network) ([]byte, error) {
+	return func(network *report.Network) ([]byte, error) {
+		importance, err := network.Importance()
+		if err != nil {
+			return nil, err
+		}
+		drawing, _ := network.Drawing(importance)
+		return format.Render(drawing)
 	}
 }
 
@@ -53,7 +64,7 @@ func (p *program) exportCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "export", ArgsUsage: "AGENT",
 		Usage:       "write a learned agent's network to standard output",
-		Description: "dot has every link. A picture has the strongest.",
+		Description: "dot has every link. A picture of a large network has a card for each of the nodes that matter most.",
 		Flags:       []urfave.Flag{textFlag("format", "dot", "write it as `FORMAT`: "+strings.Join(slices.Sorted(maps.Keys(exporters)), ", "))},
 		Action:      p.export,
 	}

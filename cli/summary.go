@@ -27,6 +27,10 @@ func (r runResult) describe(w io.Writer) {
 	if r.KeptInit {
 		fmt.Fprintf(w, "\n%s\n", runs.KeptInitNote)
 	}
+	if r.Front != nil {
+		fmt.Fprintf(w, "\n%s\n", r.Front.Verdict(r.Run))
+		fmt.Fprintf(w, "%s lists the whole front.\n", filepath.Join(r.Run, runs.FrontFile))
+	}
 	agent := r.Run
 	if _, options := names.Split(agent); options != "" {
 		agent = r.Champion

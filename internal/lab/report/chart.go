@@ -1,6 +1,7 @@
 package report
 
 import (
+	"image/color"
 	"math"
 	"slices"
 	"strconv"
@@ -18,7 +19,9 @@ import (
 // Chart is lines with bands, and dots, on two axes.
 type Chart struct {
 	X, Y   string
+	LogX   bool // if the points span a factor of ten, and all are positive
 	LogY   bool
+	Counts bool // Y is whole numbers from 0, and the chart half as high
 	Series []Series
 }
 
@@ -29,7 +32,7 @@ type Series struct {
 	Dots   bool // it has no line
 }
 
-// Point is an estimate at some X. Its interval, if it has one, is drawn as a band.
+// Point is an estimate at some X. Its interval, if it has one, is drawn as a band, or through a dot as a bar.
 type Point struct {
 	X float64
 	arena.Estimate
@@ -70,6 +73,9 @@ func (p *Page) Chart(name string, c Chart, caption string) {
 }
 
 func (c Chart) size() (width, height vg.Length) {
+	if c.Counts {
+		return figureWidth, 140
+	}
 	return figureWidth, max(250, 15*vg.Length(len(c.Series)+2))
 }
 
@@ -113,6 +119,18 @@ func wholeTicks(low, high float64) []plot.Tick {
 	return slices.DeleteFunc(roundTicks(low, max(high, low+5)), func(t plot.Tick) bool { return t.Value > high })
 }
 
+// logTicks marks 1, 2 and 5 times each power of ten.
+func logTicks(low, high float64) (ticks []plot.Tick) {
+	for power := math.Pow(10, math.Floor(math.Log10(low))); power <= high; power *= 10 {
+		for _, x := range []float64{power, 2 * power, 5 * power} {
+			if x >= low && x <= high {
+				ticks = append(ticks, plot.Tick{Value: x, Label: plain(x)})
+			}
+		}
+	}
+	return ticks
+}
+
 func widen(axis *plot.Axis) {
 	margin := max((axis.Max-axis.Min)/25, math.Abs(axis.Max)/1e4, 1e-4)
 	axis.Min, axis.Max = axis.Min-margin, axis.Max+margin
@@ -130,6 +148,20 @@ func (s *Series) outline() (centre, band plotter.XYs) {
 	}
 	slices.Reverse(lower)
 	return centre, slices.Concat(upper, lower)
+}
+
+// bars returns a line for each point's interval.
+func (s *Series) bars(colour color.NRGBA) (lines []plot.Plotter) {
+	colour.A = 0x70
+	for _, point := range s.Points {
+		if !math.IsNaN(point.Low) {
+			lines = append(lines, &plotter.Line{
+				XYs:       plotter.XYs{{X: point.X, Y: point.Low}, {X: point.X, Y: point.High}},
+				LineStyle: draw.LineStyle{Color: colour, Width: 1},
+			})
+		}
+	}
+	return lines
 }
 
 // dashes tell lines apart without colour.
@@ -155,7 +187,9 @@ func (c Chart) draw(canvas draw.Canvas) error {
 			marks = append(marks, line)
 			legend.Add(label(s.Name), line)
 		}
-		if len(band) > 0 {
+		if s.Dots {
+			p.Add(s.bars(colour)...)
+		} else if len(band) > 0 {
 			colour.A = 0x30
 			p.Add(&plotter.Polygon{XYs: []plotter.XYs{band}, Color: colour})
 		}
@@ -182,13 +216,25 @@ func newLegend() plot.Legend {
 
 // fitAxes chooses the ticks, and leaves room around the points.
 func (c Chart) fitAxes(p *plot.Plot) {
-	if c.LogY {
+	switch {
+	case c.LogY:
 		p.Y.Scale = plot.LogScale{}
 		p.Y.Tick.Marker = plot.LogTicks{Prec: -1}
 		p.Y.Min /= 1.5
 		p.Y.Max *= 1.5
-	} else {
+	case c.Counts:
+		p.Y.Tick.Marker = plot.TickerFunc(wholeTicks)
+		p.Y.Min, p.Y.Max = 0, max(p.Y.Max, 1)
 		widen(&p.Y)
+	default:
+		widen(&p.Y)
+	}
+	if c.LogX && p.X.Min > 0 && p.X.Max >= 10*p.X.Min {
+		p.X.Scale = plot.LogScale{}
+		p.X.Tick.Marker = plot.TickerFunc(logTicks)
+		p.X.Min /= 1.2
+		p.X.Max *= 1.2
+		return
 	}
 	if c.hasWholeX() {
 		p.X.Tick.Marker = plot.TickerFunc(wholeTicks)

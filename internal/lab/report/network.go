@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -17,73 +16,76 @@ import (
 	"github.com/spar/spar/models"
 )
 
-var _ Drawing = (*Network)(nil)
-
-// Network is a model as nodes and links. As a [Drawing] it shows the strongest links.
+// Network is a model as nodes and links.
 type Network struct {
 	*models.Graph
-	inputs  []string
-	shown   []models.Link
-	columns [][]int // of the nodes that those links join, the inputs first
+	game   *games.Game
+	model  *models.Model
+	inputs []string
 }
 
 // NewNetwork returns the network of a sound model, or nil if the model is not a network.
 func NewNetwork(game *games.Game, m *models.Model) *Network {
-	n := &Network{Graph: m.Network(), inputs: m.Inputs.Names(game)}
-	if n.Graph == nil {
+	graph := m.Network()
+	if graph == nil {
 		return nil
 	}
-	n.choose()
-	n.arrange()
-	return n
+	return &Network{Graph: graph, game: game, model: m, inputs: m.Inputs.Names(game)}
 }
 
-// Caption says what the drawing shows.
-func (n *Network) Caption() string {
-	return fmt.Sprintf("The network has %s inputs, %s hidden nodes and %s links. Drawn are the %d strongest on paths to the output: "+
-		"solid where the weight is positive, dashed where it is negative, and as wide as it is large.",
-		Count(len(n.inputs)), Count(len(n.Nodes)-1), Count(len(n.Links)), len(n.shown))
+// mostDiagramLinks is as many lines as the eye can follow.
+const mostDiagramLinks = 48
+
+// Drawing returns a picture of the network, and its caption: every link of a small one, and the nodes of a
+// larger one in the order of their importance, which may be nil.
+func (n *Network) Drawing(importance *Importance) (d Drawing, caption string) {
+	caption = fmt.Sprintf("The network has %s inputs, %s hidden nodes and %s links. ",
+		Count(len(n.inputs)), Count(len(n.Nodes)-1), Count(len(n.Links)))
+	if len(n.Links) <= mostDiagramLinks {
+		return newDiagram(n), caption + "Drawn are those on paths to the output: " +
+			"solid where the weight is positive, dashed where it is negative, and as wide as it is large."
+	}
+	caption += "Each card is a node, with what it reads and, at its foot, the weight with which it goes on. "
+	if importance == nil {
+		caption += "Those with the largest such weights come first."
+	} else {
+		caption += "Those that matter most come first."
+	}
+	if n.model.Inputs.Symmetric && n.boardInputs() > 0 && len(n.game.Symmetries()) > 1 {
+		caption += " A node reads its cells under each symmetry of the board."
+	}
+	return newCards(n, importance), caption
 }
 
 func strength(l models.Link) float64 { return math.Abs(float64(l.Weight)) }
 
 func (n *Network) output() int { return len(n.inputs) + len(n.Nodes) - 1 }
 
-// choose grows the drawing back from the output. A hidden node brings its own strongest link with it.
-func (n *Network) choose() {
-	const most = 48
-	into := map[int][]models.Link{}
-	for _, l := range n.Links {
-		into[l.To] = append(into[l.To], l)
+// boardInputs returns the number of inputs that come before the features.
+func (n *Network) boardInputs() int { return len(n.inputs) - len(n.model.Inputs.Features) }
+
+// diagram draws a network as dots and lines.
+type diagram struct {
+	*Network
+	shown   []models.Link // on paths to the output, in the order of the nodes that they lead to
+	columns [][]int       // of the nodes that those links join, the inputs first
+}
+
+func newDiagram(network *Network) *diagram {
+	n := &diagram{Network: network}
+	links := slices.Clone(n.Links)
+	slices.SortStableFunc(links, func(a, b models.Link) int { return a.To - b.To })
+	leadsOut := map[int]bool{n.output(): true}
+	for _, l := range slices.Backward(links) {
+		leadsOut[l.From] = leadsOut[l.From] || leadsOut[l.To]
 	}
-	var frontier []models.Link
-	var show func(models.Link)
-	reach := func(node int) {
-		links := into[node]
-		delete(into, node)
-		if len(links) > 0 {
-			slices.SortStableFunc(links, func(a, b models.Link) int { return cmp.Compare(strength(b), strength(a)) })
-			frontier = append(frontier, links[1:min(len(links), most)]...)
-			show(links[0])
-		}
-	}
-	show = func(l models.Link) {
-		n.shown = append(n.shown, l)
-		if len(n.shown) < 2*most {
-			reach(l.From)
-		}
-	}
-	reach(n.output())
-	for len(n.shown) < most && len(frontier) > 0 {
-		next := slices.MaxFunc(frontier, func(a, b models.Link) int { return cmp.Compare(strength(a), strength(b)) })
-		frontier = slices.DeleteFunc(frontier, func(l models.Link) bool { return l == next })
-		show(next)
-	}
-	slices.SortStableFunc(n.shown, func(a, b models.Link) int { return a.To - b.To })
+	n.shown = slices.DeleteFunc(links, func(l models.Link) bool { return !leadsOut[l.To] })
+	n.arrange()
+	return n
 }
 
 // arrange puts each node one column beyond the furthest that it reads.
-func (n *Network) arrange() {
+func (n *diagram) arrange() {
 	column := map[int]int{n.output(): 1}
 	for _, l := range n.shown {
 		if l.From < len(n.inputs) {
@@ -99,7 +101,7 @@ func (n *Network) arrange() {
 	}
 }
 
-func (n *Network) size() (width, height vg.Length) {
+func (n *diagram) size() (width, height vg.Length) {
 	rows := 0
 	for _, column := range n.columns {
 		rows = max(rows, len(column))
@@ -107,7 +109,7 @@ func (n *Network) size() (width, height vg.Length) {
 	return figureWidth, 40 + 11*vg.Length(rows)
 }
 
-func (n *Network) draw(c draw.Canvas) error {
+func (n *diagram) draw(c draw.Canvas) error {
 	names, margin := lettering(8, text.XRight), vg.Length(0)
 	for _, input := range n.columns[0] {
 		margin = max(margin, names.Width(label(n.inputs[input])))

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"math/bits"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -119,6 +120,7 @@ func (w *Worth) Table() *Table {
 
 const (
 	panel      = figureWidth / 2
+	panelBoard = panel - 16
 	panelTitle = 20
 )
 
@@ -127,33 +129,18 @@ func (w *Worth) size() (width, height vg.Length) {
 }
 
 func (w *Worth) draw(c draw.Canvas) error {
-	cells := w.game.Board().Cells
-	xs, ys, largest := make([]float64, len(cells)), make([]float64, len(cells)), 1e-9
-	for i, cell := range cells {
-		xs[i], ys[i] = cell.X, cell.Y
-		for _, row := range w.Cells {
-			if math.Abs(row[i]) > largest {
-				largest = math.Abs(row[i])
-			}
+	largest := 1e-9
+	for _, worth := range slices.Concat(w.Cells...) {
+		if math.Abs(worth) > largest {
+			largest = math.Abs(worth)
 		}
 	}
-	left, top := floats.Min(xs), floats.Min(ys)
-	side := (panel - 16) / vg.Length(max(floats.Max(xs)-left, floats.Max(ys)-top)+1)
 	decimals := min(max(2-int(math.Floor(math.Log10(largest))), 0), 2)
 	verb := fmt.Sprintf("%%.%df", decimals)
 	for kind, row := range w.Cells {
 		corner := vg.Point{X: c.Min.X + panel*vg.Length(kind%2), Y: c.Max.Y - (panel+panelTitle)*vg.Length(kind/2) - panelTitle}
 		c.FillText(lettering(10, text.XLeft), corner.Add(vg.Point{Y: panelTitle / 2}), label(w.game.Pieces()[kind].Name))
-		for i, cell := range cells {
-			at := corner.Add(vg.Point{X: side * vg.Length(cell.X-left), Y: -side * vg.Length(cell.Y-top+1)})
-			c.SetColor(heat(row[i] / largest))
-			c.Fill(vg.Rectangle{Min: at, Max: at.Add(vg.Point{X: side - 1, Y: side - 1})}.Path())
-			middle := at.Add(vg.Point{X: side / 2, Y: side * 0.42})
-			c.FillText(lettering(min(side/3.4, 9), text.XCenter), middle, Number(verb, row[i]).String())
-			name := lettering(min(side/5.5, 6), text.XLeft)
-			name.Color = color.Gray{0x55}
-			c.FillText(name, at.Add(vg.Point{X: 1.5, Y: side * 0.85}), label(cell.Name))
-		}
+		planBoard(w.game, panelBoard).drawNumbers(c, corner, row, largest, verb)
 	}
 	return nil
 }

@@ -33,8 +33,9 @@ type checkpoint struct {
 	Fitness     []learn.Axis  // of the last row
 	Planned     int
 	CPUSeconds  float64
-	Summary     *Summary // once the run is finished
-	Champion    []byte   // likewise: its agent file
+	Summary     *Summary     // once the run is finished
+	Champion    []byte       // likewise: its agent file
+	FrontFiles  []memberFile // of the last finish, which a longer run has yet to replace
 }
 
 // ErrDamaged is in the error for a run that cannot go on from what its folder holds.
@@ -97,6 +98,9 @@ func (c *checkpoint) decode(r io.ReadSeeker) error {
 		slices.ContainsFunc(c.Fitness, func(a learn.Axis) bool { return len(a.Values) == 0 || len(a.Values) != len(c.Fitness[0].Values) }) ||
 		c.Summary != nil && len(c.Summary.HeldOut) < 2 {
 		return errors.New("its tables are uneven")
+	}
+	if !c.hasSoundFront() {
+		return errors.New("its front does not match its files")
 	}
 	return nil
 }

@@ -24,6 +24,8 @@ const (
 	ConfigFile     = "config.toml"
 	ChampionFile   = "champion.json"
 	MetricsFile    = "metrics.csv"
+	FrontFile      = "front.csv"
+	frontFolder    = "front"
 	infoFile       = "run.json" // a folder that has it is a run
 	checkpointFile = "checkpoint.gz"
 	copiesFolder   = "inputs"
@@ -35,7 +37,10 @@ const StudyFile = "study.json"
 
 var layout = files.Layout{
 	Marker: infoFile,
-	Others: []string{ConfigFile, ChampionFile, MetricsFile, checkpointFile, copiesFolder, stagesFolder, report.File, report.Folder},
+	Others: []string{
+		ConfigFile, ChampionFile, MetricsFile, FrontFile, frontFolder,
+		checkpointFile, copiesFolder, stagesFolder, report.File, report.Folder,
+	},
 }
 
 // format is the version of the run folder. A change that older versions would misread raises it.

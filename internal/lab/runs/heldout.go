@@ -16,8 +16,9 @@ import (
 type Summary struct {
 	GamesPlayed int      `json:"games_played"` // in training and the play-off
 	HeldOut     []Figure `json:"held_out"`
-	Profile     []Figure `json:"profile"`             // at other depths
-	KeptInit    bool     `json:"kept_init,omitempty"` // the champion is the agent that the run started from
+	Profile     []Figure `json:"profile"`                 // at other depths
+	KeptInit    bool     `json:"kept_init,omitempty"`     // the champion is the agent that the run started from
+	Front       *Front   `json:"front" strict:"optional"` // if the learner keeps one
 }
 
 // Unseen returns the champion's result against the yardstick on unseen openings.

@@ -14,6 +14,7 @@ type Row struct {
 	CPUSeconds  float64
 	Tally       arena.Tally     // of its training games
 	HeldOut     *arena.Estimate // the leader's score against the yardstick, at about 20 steps of a run
+	Network     *Size           // of the leader, at the same steps
 	LeaderSize  int
 	Values      []float64 // of the learner's own metrics
 }

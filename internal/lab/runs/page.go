@@ -1,13 +1,10 @@
 package runs
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/spar/spar/agents"
-	"github.com/spar/spar/evolve/nsga2"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/lab/report"
@@ -35,19 +32,12 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 	p.Heading("Learning")
 	p.Chart("curve", report.Chart{X: "games played", Y: "score against " + s.Setting("yardstick"), Series: []report.Series{s.Curve("leader")}},
 		"The leading model on openings that training never draws, with its 95% interval.")
-	s.addFronts(p)
+	s.addGrowth(p)
+	s.addFitness(p)
 	if s.Summary != nil {
-		champion, err := agents.Read(game, bytes.NewReader(s.checkpoint.Champion))
-		if err != nil {
-			return nil, fmt.Errorf("the champion of %s: %w", s.Dir, err)
-		}
-		p.Heading("Inside the champion")
-		if worth := report.NewWorth(game, champion.Evaluator); worth != nil {
-			p.Figure("squares", worth, worth.Caption())
-			p.Table("squares", worth.Table())
-		}
-		if network := report.NewNetwork(game, champion.Model); network != nil {
-			p.Figure("network", network, network.Caption())
+		s.addFront(p)
+		if err := s.addChampion(p, game); err != nil {
+			return nil, err
 		}
 	}
 	p.Heading("Settings")
@@ -61,32 +51,6 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 
 func repeatCommand(info Info) string {
 	return fmt.Sprintf("%s %s %s --config %s", cmp.Or(info.Program, "spar"), info.Learner, info.Game, ConfigFile)
-}
-
-// addFronts plots the last population's first objective against each of the next few.
-func (s *Snapshot) addFronts(p *report.Page) {
-	if len(s.Fitness) < 2 {
-		return
-	}
-	points := make([][]float64, len(s.Fitness[0].Values))
-	for i := range points {
-		for _, axis := range s.Fitness {
-			points[i] = append(points[i], axis.Values[i])
-		}
-	}
-	front := nsga2.Fronts(points)[0]
-	for y := 1; y < min(len(s.Fitness), 4); y++ {
-		series := []report.Series{{Name: "Pareto front", Dots: true}, {Name: "dominated", Dots: true}}
-		for i, point := range points {
-			if slices.Contains(front, i) {
-				series[0].Add(point[0], point[y])
-			} else {
-				series[1].Add(point[0], point[y])
-			}
-		}
-		p.Chart(fmt.Sprint("front-", y), report.Chart{X: s.Fitness[0].Name, Y: s.Fitness[y].Name, Series: series},
-			"The last population's fitness in training. Higher is better, and the front is that of all objectives together.")
-	}
 }
 
 // Table returns the champion's results.

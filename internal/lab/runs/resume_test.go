@@ -40,7 +40,7 @@ func ending(dir string) checkpoint {
 		c.Rows[i].CPUSeconds = 0
 		c.Rows[i].Values = slices.DeleteFunc(c.Rows[i].Values, math.IsNaN) // which equals nothing
 	}
-	return checkpoint{Rows: c.Rows, Fitness: c.Fitness, Summary: c.Summary, Champion: c.Champion}
+	return checkpoint{Rows: c.Rows, Fitness: c.Fitness, Summary: c.Summary, Champion: c.Champion, FrontFiles: c.FrontFiles}
 }
 
 func TestEveryKindOfRunEndsTheSameWhereverItIsStopped(t *testing.T) {

@@ -82,6 +82,9 @@ func (r *runner) run(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, Refusal{err}
 	}
+	if err := r.checkRoomForFront(run.State); err != nil {
+		return nil, Refusal{err}
+	}
 	if err := r.saveWith(r.writeConfig); err != nil {
 		return nil, err
 	}
@@ -96,11 +99,15 @@ func (r *runner) run(ctx context.Context) (*Summary, error) {
 	if err := result.Champion.Write(&champion); err != nil {
 		return nil, err
 	}
-	if r.Summary, err = r.measureChampion(ctx, result); err != nil {
+	summary, err := r.measureChampion(ctx, result)
+	if err != nil {
 		return nil, err
 	}
-	r.Summary.GamesPlayed += staged
-	r.Champion = champion.Bytes()
+	if summary.Front, err = r.replaceFront(ctx, result); err != nil {
+		return nil, err
+	}
+	summary.GamesPlayed += staged
+	r.Summary, r.Champion = summary, champion.Bytes()
 	r.journal.Clear()
 	return r.Summary, r.save()
 }
@@ -144,6 +151,7 @@ func (r *runner) record(ctx context.Context, p learn.Progress) error {
 	point := func(games int) int { return games * curvePoints / max(p.Planned, 1) }
 	if len(r.Rows) == 0 || point(p.Games) > point(r.Rows[len(r.Rows)-1].Games) {
 		r.Due = p.Leader
+		row.Network = new(sizeOf(p.Leader))
 	}
 	r.Rows, r.Planned, r.Fitness, r.state = append(r.Rows, row), p.Planned, p.Fitness, p.Checkpoint
 	r.journal.Clear()
@@ -206,6 +214,9 @@ func (r *runner) save() (err error) {
 func (r *runner) publish() error {
 	if r.Summary != nil {
 		if err := r.write(ChampionFile, r.Champion); err != nil {
+			return err
+		}
+		if err := r.publishFront(); err != nil {
 			return err
 		}
 	}
