@@ -229,9 +229,7 @@ func (d *cards) drawBoard(c draw.Canvas, corner vg.Point, weights []float64, lar
 			unread = append(unread, square.Path()...)
 			continue
 		}
-		colour := signColour(weight)
-		colour.A = uint8(255 * (faintest + (1-faintest)*math.Abs(weight)/largest))
-		fill(c, square, colour)
+		fill(c, square, tint(signColour(weight), faintest+(1-faintest)*math.Abs(weight)/largest))
 		if weight < 0 {
 			side := square.Size().X
 			minuses.Move(square.Min.Add(vg.Point{X: side / 4, Y: side / 2}))

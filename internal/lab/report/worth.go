@@ -150,10 +150,11 @@ func heat(x float64) color.Color {
 	if math.IsNaN(x) {
 		return rule
 	}
-	full := palette[0]
-	if x < 0 {
-		full = palette[1]
-	}
-	mix := func(channel uint8) uint8 { return uint8(247 + 0.65*math.Abs(x)*(float64(channel)-247)) }
+	return tint(signColour(x), 0.65*math.Abs(x))
+}
+
+// tint mixes a share of a colour into near white. It is opaque, since a PDF greys what is translucent.
+func tint(full color.NRGBA, share float64) color.Color {
+	mix := func(channel uint8) uint8 { return uint8(247 + share*(float64(channel)-247)) }
 	return color.NRGBA{mix(full.R), mix(full.G), mix(full.B), 0xff}
 }
