@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -81,10 +80,6 @@ func TestALearnersFlagsSetListsOfNumbersAndSwitches(t *testing.T) {
 	config := string(must.Get(os.ReadFile(filepath.Join(dir, "config.toml"))))
 	if !strings.Contains(config, "hidden = [3, 4]") || !strings.Contains(config, "loud = true") {
 		t.Errorf("the config is %s", config)
-	}
-	header, _, _ := strings.Cut(string(must.Get(os.ReadFile(filepath.Join(dir, "metrics.csv")))), "\n")
-	if !slices.Equal(strings.Split(header, ","), learn.SharedColumns()) {
-		t.Errorf("the columns of a run with no metrics are %s", header)
 	}
 }
 

@@ -23,3 +23,9 @@ func BenchmarkDefaultRecipe(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkLamarck(b *testing.B) {
+	s := must.Get(recipes.Evolve(othello.Game, "lamarck"))
+	s.Budget, s.Generations, s.PlayOff, s.FitAnneal, s.InitialGrafts = 0, b.N, 0, 0, 80
+	must.Get(s.Run(b.Context(), learn.Env{Game: othello.Game, Workers: 1}))
+}

@@ -16,8 +16,8 @@ func (e *state) members() (all []member) {
 }
 
 // likeliest returns the genomes that are surest to be strong, the leader first.
-func (e *state) likeliest(count int) []*neat.Genome {
-	best := genomes(likeliest(e.members(), count))
+func (e *state) likeliest(members []member, count int) []*neat.Genome {
+	best := genomes(likeliest(members, count))
 	if e.Mean != nil {
 		return append([]*neat.Genome{e.Mean}, best[:min(len(best), count-1)]...)
 	}
@@ -34,11 +34,13 @@ func (e *state) breed() (candidates []member) {
 		return candidates
 	}
 	// All islands share one breeder, so that a migrant's innovation numbers mean the same in its new home.
-	breeder := neat.NewBreeder(e.Variation, genomes(e.members()), seed)
-	breeder.Related = e.related
+	breeder := e.newBreeder(genomes(e.members()), seed)
 	rng := random.New(seed, random.Sampling)
 	for _, island := range e.Islands {
 		candidates = append(candidates, e.selection().breed(island, breeder, rng)...)
+	}
+	for i := 0; e.isLamarckian() && i < len(candidates); i++ {
+		candidates[i].Genome = breeder.ForFitting(candidates[i].Genome, e.fittedOutput())
 	}
 	return candidates
 }

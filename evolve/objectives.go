@@ -18,7 +18,11 @@ func meanOf(measure func(arena.Outcome) float64) learn.Objective {
 	return func(_ *models.Model, games arena.Outcomes) float64 { return games.Mean(measure) }
 }
 
-const size = "size"
+// The objectives that need no games.
+const (
+	size     = "size"
+	fitError = "error"
+)
 
 var builtIn = map[string]learn.Objective{
 	"differential": meanOf(func(o arena.Outcome) float64 { return float64(o.Margin) }),
@@ -35,7 +39,7 @@ var builtIn = map[string]learn.Objective{
 // axis is one dimension of fitness: an objective, against one opponent or all.
 type axis struct {
 	name      string
-	objective learn.Objective
+	objective learn.Objective // nil for the error of fitting
 	opponent  int
 }
 
@@ -44,20 +48,28 @@ const pooled = -1
 func (s *Settings) axes(task *learn.Task) (axes []axis, err error) {
 	opponents := task.Opponents
 	known := maps.Clone(builtIn)
+	known[fitError] = nil // it is no function of the games
 	maps.Copy(known, task.Env.Objectives)
 	for i, name := range s.Objectives {
+		objective, isKnown := known[name]
+		_, isOwn := task.Env.Objectives[name]
+		needsGames := isOwn || name != size && name != fitError
 		switch {
-		case known[name] == nil:
+		case !isKnown:
 			return nil, suggest.Unknown("objective", name, slices.Collect(maps.Keys(known)))
 		case slices.Index(s.Objectives, name) < i:
 			return nil, fmt.Errorf("objectives names %s twice", name)
 		case name == size && s.Selection == bySpecies:
 			return nil, errors.New("size cannot be averaged with other objectives: it needs selection=nsga2")
-		case name == size || !s.PerOpponent:
-			axes = append(axes, axis{name, known[name], pooled})
+		case objective == nil && !s.isLamarckian():
+			return nil, errors.New("the objective error needs fit-steps>0, as in --recipe lamarck")
+		case needsGames && s.Trials == 0:
+			return nil, fmt.Errorf("the objective %s needs trials>0", name)
+		case !needsGames || !s.PerOpponent:
+			axes = append(axes, axis{name: name, objective: objective, opponent: pooled})
 		default:
 			for o, opponent := range opponents {
-				axes = append(axes, axis{name + " against " + opponent.Name, known[name], o})
+				axes = append(axes, axis{name: name + " against " + opponent.Name, objective: objective, opponent: o})
 			}
 		}
 	}
@@ -76,10 +88,14 @@ type verdict struct {
 	tally   arena.Tally
 }
 
-func judge(axes []axis, model *models.Model, byOpponent learn.Results) (verdict, error) {
+func judge(axes []axis, model *models.Model, meanSquare float64, byOpponent learn.Results) (verdict, error) {
 	all := byOpponent.All()
 	v := verdict{make([]float64, len(axes)), all.Tally()}
 	for i, a := range axes {
+		if a.objective == nil {
+			v.fitness[i] = -meanSquare
+			continue
+		}
 		games := all
 		if a.opponent != pooled {
 			games = byOpponent[a.opponent]

@@ -11,6 +11,7 @@ import (
 // paretoSelection is NSGA-II: parents and as many children compete for the parents' places.
 type paretoSelection struct {
 	places int
+	favour float64
 	// Where size is an objective, copies of the smallest genome dominate every newcomer that has yet
 	// to make use of a new link, and fill the population. So one size may take only a tenth of it.
 	capSizes bool
@@ -21,7 +22,17 @@ func (s paretoSelection) candidates() int { return 2 * s.places }
 func (s paretoSelection) breed(p *population, b *neat.Breeder, rng *random.Stream) []member {
 	tournament := func() int { return min(rng.IntN(len(p.Members)), rng.IntN(len(p.Members))) }
 	candidates := slices.Clone(p.Members)
+	best := 0
+	for i, m := range p.Members {
+		if m.Fitness[0] > p.Members[best].Fitness[0] {
+			best = i
+		}
+	}
 	for len(candidates) < s.candidates() {
+		if s.favour > 0 && rng.Happens(s.favour) {
+			candidates = append(candidates, mate(b, p.Members, best, best))
+			continue
+		}
 		candidates = append(candidates, mate(b, p.Members, tournament(), tournament()))
 	}
 	return candidates

@@ -25,6 +25,7 @@ type member struct {
 	Fitness []float64 // on each axis
 	Tally   arena.Tally
 	Species int
+	Error   float64 // mean squared, on the positions that it last learned from
 }
 
 // selection is a way to choose who breeds and who survives.
@@ -43,7 +44,7 @@ func (s *Settings) selection() selection {
 	if s.Selection == bySpecies {
 		return speciesSelection{s}
 	}
-	return paretoSelection{s.Population, slices.Contains(s.Objectives, size)}
+	return paretoSelection{places: s.Population, favour: s.Favour, capSizes: slices.Contains(s.Objectives, size)}
 }
 
 func (m member) after(v verdict, lifetime bool) member {
@@ -58,9 +59,15 @@ func (m member) after(v verdict, lifetime bool) member {
 }
 
 // likeliest returns the members that are surest to be strong: by the score over their lives, less
-// its standard error at worst, so that a newborn's lucky games do not put it first.
+// its standard error at worst, so that a newborn's lucky games do not put it first. Members that play no games
+// go by their first objective.
 func likeliest(members []member, count int) []member {
-	bound := func(m member) float64 { return m.Tally.Score() - 0.5/math.Sqrt(float64(m.Tally.Games)) }
+	bound := func(m member) float64 {
+		if m.Tally.Games == 0 {
+			return m.Fitness[0]
+		}
+		return m.Tally.Score() - 0.5/math.Sqrt(float64(m.Tally.Games))
+	}
 	members = slices.Clone(members)
 	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(bound(b), bound(a)) })
 	return members[:min(count, len(members))]

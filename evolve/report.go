@@ -34,5 +34,5 @@ func (e *state) report() learn.Report {
 		}
 		metrics = append(metrics, learn.Metric{Name: "species", Value: float64(species)})
 	}
-	return learn.Report{Leader: e.express(e.likeliest(1))[0], Metrics: metrics, Fitness: fitness}
+	return learn.Report{Leader: e.express(e.likeliest(members, 1))[0], Metrics: metrics, Fitness: fitness}
 }

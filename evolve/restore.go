@@ -2,6 +2,7 @@ package evolve
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -24,6 +25,13 @@ func (e *state) Restored() error {
 		faults = append(faults, e.Mean.Check())
 	}
 	if err := cmp.Or(faults...); err != nil {
+		return err
+	}
+	if e.isLamarckian() == (len(e.Memory) == 0) {
+		return errors.New("its buffer of games does not match fit-steps")
+	}
+	var err error
+	if e.examples, err = e.examplesOf(context.Background(), e.Memory); err != nil {
 		return err
 	}
 	if e.Fame != nil {

@@ -2,6 +2,7 @@ package evolve
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spar/spar/evolve/neat"
@@ -15,13 +16,16 @@ const maxGenomes = 10_000
 // run is the settings, resolved for one game.
 type run struct {
 	*Settings
-	task    *learn.Task
-	axes    []axis
-	inputs  int
-	linked  []int   // the inputs that a founder is linked to
-	related [][]int // the sets of inputs that a graft may read
-	// evaluate gives its verdict on each genome of a generation.
-	evaluate func(context.Context, []*neat.Genome) ([]verdict, error)
+	task       *learn.Task
+	axes       []axis
+	inputs     int
+	linked     []int   // the inputs that a founder is linked to
+	related    [][]int // the sets of inputs that a graft may read
+	neighbours [][]int // of each cell
+	survey     learn.Survey
+	examples   [][]models.Example // of each game in the state's Memory
+	// evaluate gives its verdict on each candidate of a generation.
+	evaluate func(context.Context, []member) ([]verdict, error)
 }
 
 // Start returns the state before the first generation.
@@ -30,6 +34,10 @@ func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, _ 
 	switch {
 	case s.Islands*s.Population > maxGenomes:
 		return nil, plan, fmt.Errorf("%d islands of %d are past the limit of %d genomes", s.Islands, s.Population, maxGenomes)
+	case s.isLamarckian() && min(s.FitRate, float64(s.FitGames), float64(s.FitBuffer), float64(s.FitDepth), s.FitDiscount) == 0:
+		return nil, plan, errors.New("fit-steps needs fit-rate, fit-games, fit-buffer, fit-depth and fit-discount: begin with --recipe lamarck")
+	case !s.isLamarckian() && s.Trials == 0:
+		return nil, plan, errors.New("with no games and no gradients nothing is learned: set trials or fit-steps")
 	case task.Init != nil && task.Init.Graph == nil:
 		return nil, plan, fmt.Errorf("init %q is not an evolved network", task.Env.Locate(s.Init))
 	}
@@ -37,6 +45,10 @@ func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, _ 
 		task.ShareEqually()
 	}
 	r := &run{Settings: s, task: task, inputs: len(task.Inputs.Names(task.Game))}
+	if s.isLamarckian() || s.GraftPhase {
+		r.survey = learn.NewSurvey(task.Game)
+	}
+	r.neighbours = task.Game.Board().Neighbours()
 	r.related, r.evaluate = r.relatedInputs(), r.play
 	if r.axes, err = s.axes(task); err != nil {
 		return nil, plan, err
@@ -45,7 +57,13 @@ func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, _ 
 	return &state{run: r}, plan, err
 }
 
-func (s *Settings) gamesPerGeneration() int { return s.Islands * s.selection().candidates() * s.Trials }
+func (s *Settings) gamesPerGeneration() int {
+	games := s.Islands * s.selection().candidates() * s.Trials
+	if s.isLamarckian() {
+		games += s.FitGames
+	}
+	return games
+}
 
 // FitBudget lowers the population, and the trials, when the budget is too small for one generation.
 func (s *Settings) FitBudget(isGiven func(key string) bool) (note string) {
@@ -53,7 +71,14 @@ func (s *Settings) FitBudget(isGiven func(key string) bool) (note string) {
 		generations = 4 // enough to show that a run works
 		fewTrials   = 4 // two openings, from both sides
 	)
-	if isGiven("population") || s.Budget == 0 || s.LearningGames() >= s.gamesPerGeneration() {
+	if s.Budget == 0 || s.LearningGames() >= s.gamesPerGeneration() {
+		return ""
+	}
+	if s.Trials == 0 && !isGiven("fit-games") {
+		s.FitGames = max(1, s.LearningGames()/generations)
+		return fmt.Sprintf("A generation is lowered to %d games, to fit the budget.", s.FitGames)
+	}
+	if s.Trials == 0 || isGiven("population") {
 		return ""
 	}
 	if !isGiven("trials") {
@@ -69,7 +94,10 @@ func (r *run) founders(seed uint64, count int) (founders []*neat.Genome) {
 	if r.task.Init != nil {
 		founders = append(founders, neat.FromGraph(r.task.Init.Graph, r.inputs))
 	}
-	breeder := neat.NewBreeder(r.Variation, founders, seed)
+	breeder := r.newBreeder(founders, seed)
+	if r.task.Init != nil {
+		breeder.Related = nil // the first mutants differ from it in their weights, and grafts come later
+	}
 	for len(founders) < count {
 		if r.task.Init != nil {
 			founders = append(founders, breeder.Child(founders[0], founders[0]))
@@ -77,19 +105,30 @@ func (r *run) founders(seed uint64, count int) (founders []*neat.Genome) {
 			founders = append(founders, breeder.Founder(r.inputs, r.linked))
 		}
 	}
+	for i := 0; r.isLamarckian() && i < len(founders); i++ {
+		founders[i] = breeder.ForFitting(founders[i], r.fittedOutput())
+	}
 	return founders
 }
 
-// play judges each genome by its games.
-func (r *run) play(ctx context.Context, genomes []*neat.Genome) ([]verdict, error) {
-	candidates := r.express(genomes)
-	results, err := r.task.Play(ctx, candidates, r.Trials)
-	if err != nil {
-		return nil, err
+func (r *run) newBreeder(living []*neat.Genome, seed uint64) *neat.Breeder {
+	breeder := neat.NewBreeder(r.Variation, living, seed)
+	breeder.Related, breeder.Beside = r.related, r.beside
+	return breeder
+}
+
+// play judges each candidate, by its games if it has trials.
+func (r *run) play(ctx context.Context, candidates []member) (verdicts []verdict, err error) {
+	expressed := r.express(genomes(candidates))
+	results := make([]learn.Results, len(candidates))
+	if r.Trials > 0 {
+		if results, err = r.task.Play(ctx, expressed, r.Trials); err != nil {
+			return nil, err
+		}
 	}
-	verdicts := make([]verdict, len(genomes))
-	for i, model := range candidates {
-		if verdicts[i], err = judge(r.axes, model, results[i]); err != nil {
+	verdicts = make([]verdict, len(candidates))
+	for i, model := range expressed {
+		if verdicts[i], err = judge(r.axes, model, candidates[i].Error, results[i]); err != nil {
 			return nil, err
 		}
 	}

@@ -14,8 +14,8 @@ import (
 // solvesXOR evolves until a network has the right sign on all four cases, which takes a hidden node.
 func solvesXOR(t *testing.T, s *Settings) (solved bool) {
 	e := &state{run: &run{Settings: s, task: new(learn.Task), inputs: 2, linked: []int{0, 1}}}
-	e.evaluate = func(_ context.Context, genomes []*neat.Genome) (verdicts []verdict, _ error) {
-		for _, g := range genomes {
+	e.evaluate = func(_ context.Context, candidates []member) (verdicts []verdict, _ error) {
+		for _, g := range genomes(candidates) {
 			graph, loss, worst := g.Graph(), 0.0, 0.0
 			for _, c := range [][3]float32{{0, 0, -1}, {0, 1, 1}, {1, 0, 1}, {1, 1, -1}} {
 				miss := math.Abs(float64(graph.Output(c[:2]) - c[2]))

@@ -21,6 +21,26 @@ type Cell struct {
 	X, Y float64
 }
 
+// Neighbours returns, for each cell, those that its lines lead to. On a board without lines they are
+// the cells that touch it, at a corner too.
+func (b Board) Neighbours() [][]int {
+	const reach = 1.5 // a little more than a square's diagonal
+	neighbours := make([][]int, len(b.Cells))
+	for _, line := range b.Lines {
+		neighbours[line[0]] = append(neighbours[line[0]], line[1])
+		neighbours[line[1]] = append(neighbours[line[1]], line[0])
+	}
+	for i := 0; len(b.Lines) == 0 && i < len(b.Cells); i++ {
+		for j, other := range b.Cells {
+			dx, dy := other.X-b.Cells[i].X, other.Y-b.Cells[i].Y
+			if j != i && float64(dx*dx)+float64(dy*dy) < reach*reach {
+				neighbours[i] = append(neighbours[i], j)
+			}
+		}
+	}
+	return neighbours
+}
+
 // Grid returns a rectangular board. Its cells are numbered row by row from a1 at the top left.
 func Grid(width, height int) Board {
 	var board Board

@@ -25,20 +25,34 @@ func NewDataset(game *games.Game, inputs models.Inputs, size int) *Dataset {
 	return d
 }
 
-// Add returns a position's example, which has yet to be given its target.
-func (d *Dataset) Add(v games.View) *models.Example {
+// next returns one more example, with room for its position.
+func (d *Dataset) next() *models.Example {
 	i := len(d.Examples)
-	e := models.Example{
+	d.Examples = append(d.Examples, models.Example{
 		Planes:   d.planes[i*d.words:][:d.words],
 		Features: d.features[i*d.measured:][:d.measured],
 		Weight:   1,
-	}
+	})
+	return &d.Examples[i]
+}
+
+// Add returns a position's example, which has yet to be given its target.
+func (d *Dataset) Add(v games.View) *models.Example {
+	e := d.next()
 	for w := range e.Planes {
 		e.Planes[w] = v.Word(w)
 	}
 	for f := range e.Features {
 		e.Features[f] = v.Feature(f)
 	}
-	d.Examples = append(d.Examples, e)
-	return &d.Examples[i]
+	return e
+}
+
+// Copy adds an example of another dataset. Examples that are read many times are quicker side by side.
+func (d *Dataset) Copy(original *models.Example) *models.Example {
+	e := d.next()
+	copy(e.Planes, original.Planes)
+	copy(e.Features, original.Features)
+	e.Target = original.Target
+	return e
 }

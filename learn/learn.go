@@ -52,7 +52,7 @@ type State interface {
 
 // Multiobjective is a state that ends with a Pareto front: the models that no other beats in every objective.
 type Multiobjective interface {
-	// Front returns those, the smallest first, or none if the settings ask for no front.
+	// Front returns those, the smallest first, or none if the settings ask for no front. It is called after Finalists.
 	Front(context.Context) ([]Member, error)
 }
 

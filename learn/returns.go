@@ -40,3 +40,23 @@ func (r Return) At(plies []Ply, t int) float32 {
 	}
 	return shorter + float32(weight*plies[t].Value)
 }
+
+// All returns the return of every position but the last, as [Return.At] would with no limit on its
+// steps and no ply Sampled. It takes one pass, from the end.
+func (r Return) All(plies []Ply) []float32 {
+	last := len(plies) - 1
+	returns := make([]float32, last)
+	next := plies[last].Value
+	for t := last - 1; t >= 0; t-- {
+		if plies[t+1].Turn != plies[t].Turn {
+			next = -next
+		}
+		value := plies[t].Value
+		if !plies[t].OffPolicy {
+			value = float32(float32(1-r.Lambda)*value) + float32(float32(r.Lambda)*next)
+		}
+		next = float32(float32(r.Discount) * value)
+		returns[t] = next
+	}
+	return returns
+}

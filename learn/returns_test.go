@@ -1,9 +1,11 @@
 package learn
 
 import (
+	"math"
 	"testing"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/random"
 )
 
 func TestReturnsFollowTheGameAndChangeSignWithTheTurn(t *testing.T) {
@@ -35,5 +37,21 @@ func TestALambdaReturnIsTheWeightedMeanOfTheShorterOnes(t *testing.T) {
 	}
 	if got, want := of(3, 0.25), 0.75*of(1, 1)+0.75*0.25*of(2, 1)+0.25*0.25*of(3, 1); got != want {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAllReturnsInOnePassAreThoseOfEachPosition(t *testing.T) {
+	rng := random.New(1)
+	for range 200 {
+		plies := make([]Ply, 2+rng.IntN(12))
+		for i := range plies {
+			plies[i] = Ply{Turn: games.Side(rng.IntN(2)), Value: float32(rng.Uniform(1)), OffPolicy: rng.Happens(0.2)}
+		}
+		r := Return{Discount: 1 - rng.Float64()/4, Steps: math.MaxInt, Lambda: rng.Float64()}
+		for i, got := range r.All(plies) {
+			if want := r.At(plies, i); math.Abs(float64(got-want)) > 1e-5 {
+				t.Fatalf("%+v of ply %d in %+v: got %v, want %v", r, i, plies, got, want)
+			}
+		}
 	}
 }

@@ -14,7 +14,7 @@ type dense struct {
 	params []float32
 	spans  []span
 	output Activation
-	terms  [][]kernel.Term // under each of the game's symmetries, the input that each bit of the planes sets
+	terms  [][]kernel.Term // see inputTerms
 }
 
 // span is where a layer lies among the params, or among their gradients.
@@ -38,19 +38,7 @@ func newDense(m *MLP, l *layout) (*dense, error) {
 		d.spans, inputs = append(d.spans, s), s.width
 	}
 	d.eachRow(m, func(row, wide []float32) { copy(wide, row) })
-	for _, images := range l.game.Symmetries() {
-		terms := make([]kernel.Term, 64*l.game.Words())
-		for plane := range 2 * l.kinds {
-			for cell, image := range images {
-				term := kernel.Term{Row: uint32(plane*l.cells + cell), Value: 1}
-				if l.Board == Signed {
-					term = kernel.Term{Row: uint32(cell), Value: l.PieceValues[plane%l.kinds] * float32(1-plane/l.kinds*2)}
-				}
-				terms[l.game.Bit(plane, image)] = term
-			}
-		}
-		d.terms = append(d.terms, terms)
-	}
+	d.terms = l.inputTerms()
 	return d, nil
 }
 

@@ -43,11 +43,14 @@ type FitOptions struct {
 }
 
 // Fit makes one pass over the examples, in order. It returns the model that results, and the mean
-// squared error on the way. The loss is squared error for a linear output and cross-entropy for
-// tanh: both give the last sum a gradient of output less target, which does not vanish.
+// squared error on the way. The loss is squared error, but cross-entropy for a tanh output, which
+// gives the last sum a gradient of output less target that does not vanish.
 //
 // An example touches few of an n-tuple network's weights, so those take AdaGrad's step for each.
 func (a *Adam) Fit(ctx context.Context, game *games.Game, m *Model, examples []Example, o FitOptions) (*Model, float64, error) {
+	if m.Graph != nil {
+		return a.fitGraph(ctx, game, m, examples, o)
+	}
 	if m.Tuples != nil {
 		return a.fitTuples(game, m, examples, o.Rate)
 	}
@@ -67,9 +70,7 @@ func (a *Adam) Fit(ctx context.Context, game *games.Game, m *Model, examples []E
 			return nil, 0, err
 		}
 		gradients, errorSquares := g.of(batch)
-		a.Steps++
-		unbiased := func(beta float64) float64 { return 1 - portable.Exp(float64(float64(a.Steps)*portable.Log(beta))) }
-		kernel.Adam(d.params, gradients, a.First, a.Second, float32(o.Rate*math.Sqrt(unbiased(kernel.Beta2))/unbiased(kernel.Beta1)))
+		kernel.Adam(d.params, gradients, a.First, a.Second, a.nextRate(o.Rate))
 		squares += errorSquares
 	}
 	fitted := m.clone()
@@ -78,6 +79,56 @@ func (a *Adam) Fit(ctx context.Context, game *games.Game, m *Model, examples []E
 		return nil, 0, ErrDiverged
 	}
 	return fitted, squares / float64(max(len(examples), 1)), nil
+}
+
+// nextRate counts a step, and returns its rate with the correction for the bias of the moments.
+func (a *Adam) nextRate(rate float64) float32 {
+	a.Steps++
+	unbiased := func(beta float64) float64 { return 1 - portable.Exp(float64(float64(a.Steps)*portable.Log(beta))) }
+	return float32(rate * math.Sqrt(unbiased(kernel.Beta2)) / unbiased(kernel.Beta1))
+}
+
+// fitGraph keeps the moments in the order of [Model.Weights], so that they can follow a link into another graph.
+func (a *Adam) fitGraph(ctx context.Context, game *games.Game, m *Model, examples []Example, o FitOptions) (*Model, float64, error) {
+	l, err := m.layOutFor(game, examples)
+	if err != nil {
+		return nil, 0, err
+	}
+	u, err := newUnrolled(m.Graph, l)
+	if err != nil {
+		return nil, 0, err
+	}
+	if a.Steps == 0 {
+		a.First, a.Second = make([]float32, m.Size()), make([]float32, m.Size())
+	}
+	if a.Steps < 0 || len(a.First) != m.Size() || len(a.Second) != m.Size() {
+		return nil, 0, errOtherModel
+	}
+	padded := func() []float32 { return make([]float32, roundUp(m.Size(), kernel.Width)) }
+	gradients, first, second, moves := padded(), padded(), padded(), padded()
+	for i, place := range u.places {
+		first[i], second[i] = a.First[place], a.Second[place]
+	}
+	squares := 0.0
+	for batch := range slices.Chunk(examples, max(o.Batch, 1)) {
+		if err := ctx.Err(); err != nil {
+			return nil, 0, err
+		}
+		squares += u.gradient(gradients, batch)
+		clear(moves)
+		kernel.Adam(moves, gradients, first, second, a.nextRate(o.Rate))
+		for i, share := range u.shares {
+			u.params[i] += float32(share * moves[i])
+		}
+	}
+	if math.IsNaN(squares-squares) || checkWeights(u.params...) != nil || math.IsInf(float64(slices.Max(second)), 0) {
+		return nil, 0, ErrDiverged
+	}
+	weights := make([]float32, m.Size())
+	for i, place := range u.places {
+		weights[place], a.First[place], a.Second[place] = u.params[i], first[i], second[i]
+	}
+	return m.WithWeights(weights), squares / float64(max(len(examples), 1)), nil
 }
 
 func (a *Adam) fitTuples(game *games.Game, m *Model, examples []Example, rate float64) (*Model, float64, error) {

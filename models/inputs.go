@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/kernel"
 	"github.com/spar/spar/internal/base/suggest"
 )
 
@@ -138,4 +139,22 @@ func (l *layout) spread(bits []float32, input int, weight float32, images []int)
 		bits[l.game.Bit(kind, cell)] += float32(weight * value)
 		bits[l.game.Bit(l.kinds+kind, cell)] -= float32(weight * value)
 	}
+}
+
+// inputTerms returns, under each of the game's symmetries, the input that each bit of the planes sets.
+func (l *layout) inputTerms() (all [][]kernel.Term) {
+	for _, images := range l.game.Symmetries() {
+		terms := make([]kernel.Term, 64*l.game.Words())
+		for plane := range 2 * l.kinds {
+			for cell, image := range images {
+				term := kernel.Term{Row: uint32(plane*l.cells + cell), Value: 1}
+				if l.Board == Signed {
+					term = kernel.Term{Row: uint32(cell), Value: l.PieceValues[plane%l.kinds] * float32(1-plane/l.kinds*2)}
+				}
+				terms[l.game.Bit(plane, image)] = term
+			}
+		}
+		all = append(all, terms)
+	}
+	return all
 }

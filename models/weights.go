@@ -6,6 +6,7 @@ import (
 )
 
 // Weights returns a copy of all the model's weights and biases, in an order that its shape decides.
+// A graph has its nodes' biases, and then its links.
 func (m *Model) Weights() []float32 {
 	weights := make([]float32, 0, m.Size())
 	m.eachWeight(func(w *float32) { weights = append(weights, *w) })

@@ -26,6 +26,9 @@ var shortRuns = map[string][]string{
 		"crossover=0 add-node=0 weight-bits=4 opponents=wpc inputs=features",
 		"islands=2 migrate-every=2 opponents=fame,wpc fame-every=1 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1",
 		"selection=species population=16 species-threshold=2.5 species-target=8 add-link=1 delete-link=0.5 trials=3",
+		"population=3 trials=0 objectives=error,size averaging=0 initial-grafts=3 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1 " +
+			"extend=2 prune=0.01 prune-node=0.1 fit-steps=4 fit-rate=0.01 fit-anneal=1 fit-games=4 fit-buffer=99 fit-depth=1 " +
+			"fit-lambda=0.7 fit-discount=1 fit-margin=1",
 	},
 	"train": {
 		"rounds=9 round-games=8 depth=1 hidden=4 opponents=self,wpc",
@@ -42,6 +45,8 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=si
 	islands=3 migrate-every=3 migrants=1 graft-cells=4 graft-features=4 crossover=0.3 blend=0.1 add-link=0.6 delete-link=0.9
 	toggle-link=0.9 add-node=1 graft=1 graft-weight=2 perturb=0.1 perturb-size=1 initial-weight=2 weight-bits=2 activation=tanh
 	species-threshold=9 species-target=1 species-excess=0 species-disjoint=0 species-weight=5 species-survival=1
+	favour=0.9 graft-walk=OTHER graft-phase=OTHER initial-grafts=2 extend=9 prune=5 prune-node=0.9 fit-steps=2 fit-rate=0.1
+	fit-anneal=0.3 fit-games=6 fit-buffer=3 fit-depth=2 fit-explore=0.9 fit-lambda=0.1 fit-discount=0.5 fit-margin=0.5
 	species-stagnation=1 rounds=3 round-games=4 model=linear hidden=3 output=linear tuple-cells=2 tuples=9 phases=2
 	play-depth=2 explore=0.9 explore-end=0.9 explore-games=50 reward=0.5 discount=0.5 steps=2 lambda=0.5 target-depth=2
 	tolerance=0.01 step-size=0.5 assume=played positions=after double=OTHER target-every=3 buffer=2 replay=1 augment=OTHER
@@ -60,7 +65,7 @@ func layerOf(pairs string) settings.Layer {
 	return layer
 }
 
-// trace returns what a run shows: each step's games, and the value of a position to each leader.
+// trace returns what a run shows: each step's games, the value of a position to each leader, and the champion's weights.
 func trace(method learn.Learner) (text string, result learn.Result, err error) {
 	var out strings.Builder
 	position := othello.Game.NewCursor()
@@ -70,6 +75,9 @@ func trace(method learn.Learner) (text string, result learn.Result, err error) {
 		fmt.Fprintln(&out, p.Tally, p.Leader.Depth, leader.Static(position))
 		return nil
 	}})
+	if err == nil {
+		fmt.Fprintln(&out, result.Champion.Weights())
+	}
 	return fmt.Sprint(out.String(), result.Games), result, err
 }
 

@@ -45,9 +45,15 @@ func (b *Blind) moveValues(c games.Cursor) []float32 {
 }
 
 // Move returns the move whose position the evaluator likes best.
-func (b *Blind) Move(_ context.Context, c games.Cursor) (games.Move, error) {
+func (b *Blind) Move(ctx context.Context, c games.Cursor) (games.Move, error) {
+	best, err := b.Best(ctx, c)
+	return best.Move, err
+}
+
+// Best returns that move with its score.
+func (b *Blind) Best(_ context.Context, c games.Cursor) (Line, error) {
 	if len(c.Moves()) == 0 {
-		return 0, errOver
+		return Line{}, errOver
 	}
 	values := b.moveValues(c)
 	best, ties := 0, 0
@@ -62,7 +68,7 @@ func (b *Blind) Move(_ context.Context, c games.Cursor) (games.Move, error) {
 			}
 		}
 	}
-	return c.Moves()[best], nil
+	return Line{Move: c.Moves()[best], Score: evaluated(values[best])}, nil
 }
 
 // Analyze returns every legal move, the best first and equals in move order.

@@ -61,7 +61,7 @@ func (s *Searcher) deepen(ctx context.Context, search func(depth int) Score) err
 	return ctx.Err()
 }
 
-func (s *Searcher) deepMove(ctx context.Context, c games.Cursor, ranks []rank, second bool) (games.Move, error) {
+func (s *Searcher) deepMove(ctx context.Context, c games.Cursor, ranks []rank, second bool) (rank, error) {
 	var chosen rank
 	err := s.deepen(ctx, func(depth int) Score {
 		wanted := s.deepRoot(c, ranks, depth, second)
@@ -74,7 +74,7 @@ func (s *Searcher) deepMove(ctx context.Context, c games.Cursor, ranks []rank, s
 		}
 		return chosen.score()
 	})
-	return c.Moves()[chosen.index()], err
+	return chosen, err
 }
 
 // deepRoot returns the best or second-best rank, and sorts the ranks for the next depth. A move is

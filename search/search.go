@@ -45,6 +45,8 @@ type Player interface {
 type Analyzer interface {
 	// Analyze returns every legal move with its score, the best first.
 	Analyze(ctx context.Context, c games.Cursor) (Analysis, error)
+	// Best returns only the first of those, with no moves after it.
+	Best(ctx context.Context, c games.Cursor) (Line, error)
 	// Score returns the score of the position, which takes less work than that of every move.
 	Score(ctx context.Context, c games.Cursor) (Score, error)
 	// Static returns the score of the position without looking ahead.

@@ -94,6 +94,9 @@ func checkChoices(t *testing.T, c games.Cursor, scores []Score, best, second *Se
 			t.Fatalf("%s after %v, %+v: chose a score of %d, want %d (%v)", c.Game().Name(), c.History(), s.options, scoreOf(m), want, err)
 		}
 	}
+	if line := must.Get(best.Best(t.Context(), c)); line.Score != sorted[0] || scoreOf(line.Move) != sorted[0] {
+		t.Fatalf("%s after %v: the best line is %v, minimax %v", c.Game().Name(), c.History(), line, scores)
+	}
 	lines := must.Get(best.Analyze(t.Context(), c)).Lines
 	for i, line := range lines {
 		if line.Score != scoreOf(line.Move) || line.Score != sorted[i] {

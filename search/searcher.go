@@ -47,16 +47,36 @@ func New(evaluator Evaluator, options Options, seed uint64) *Searcher {
 func (s *Searcher) Move(ctx context.Context, c games.Cursor) (games.Move, error) {
 	moves := c.Moves()
 	switch {
+	case len(moves) == 1:
+		return moves[0], nil
+	case len(moves) > 1 && s.rng.Happens(s.options.Epsilon):
+		return moves[s.rng.IntN(len(moves))], nil
+	}
+	chosen, err := s.choose(ctx, c, s.rng.Happens(s.options.SecondBest))
+	if err != nil {
+		return 0, err
+	}
+	return moves[chosen.index()], nil
+}
+
+// Best returns the best move with its score.
+func (s *Searcher) Best(ctx context.Context, c games.Cursor) (Line, error) {
+	chosen, err := s.choose(ctx, c, false)
+	if err != nil {
+		return Line{}, err
+	}
+	return Line{Move: c.Moves()[chosen.index()], Score: chosen.score()}, nil
+}
+
+// choose returns the rank of the best move, or of the second-best.
+func (s *Searcher) choose(ctx context.Context, c games.Cursor, second bool) (rank, error) {
+	moves := c.Moves()
+	switch {
 	case len(moves) == 0:
 		return 0, errOver
 	case len(moves) > games.MaxMoves:
 		return 0, fmt.Errorf("a position has %d moves, and the limit is %d", len(moves), games.MaxMoves)
-	case len(moves) == 1:
-		return moves[0], nil
-	case s.rng.Happens(s.options.Epsilon):
-		return moves[s.rng.IntN(len(moves))], nil
 	}
-	second := s.rng.Happens(s.options.SecondBest)
 	ranks, lots := resize(&s.root, len(moves)), s.rng // a copy stays in a register
 	for i := range ranks {
 		ranks[i] = newRank(lots.Uint64(), i)
@@ -77,7 +97,7 @@ func (s *Searcher) Move(ctx context.Context, c games.Cursor) (games.Move, error)
 		ranks[chosen.index()] = chosen.with(-infinity)
 		chosen = s.highest(c, ranks, 0, -infinity, infinity)
 	}
-	return moves[chosen.index()], nil
+	return chosen, nil
 }
 
 // resize sets the length of a buffer, whose contents it may discard.

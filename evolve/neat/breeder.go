@@ -18,12 +18,16 @@ type Variation struct {
 	ToggleLink    float64 `toml:"toggle-link" range:"0 1" comment:"The chance that a link is disabled, or enabled again."`
 	AddNode       float64 `toml:"add-node" range:"0 1" comment:"The chance that a link is split by a new node."`
 	Graft         float64 `toml:"graft" needs:"graft-cells>0 or graft-features>0, graft-cells>0 or inputs!=board, graft-features>0 or inputs!=features" range:"0 1" comment:"The chance of a new node that reads several related inputs, and at first adds nothing to the output."`
-	GraftWeight   float64 `toml:"graft-weight" needs:"graft>0" range:"0 100" comment:"Its links have weights that are uniform between this and its negative."`
+	GraftWeight   float64 `toml:"graft-weight" needs:"graft>0 or initial-grafts>0" range:"0 100" comment:"Its links have weights that are uniform between this and its negative."`
+	InitialGrafts int     `toml:"initial-grafts" needs:"no init, graft-cells>0 or graft-features>0" range:"0 500" comment:"The grafts that a founder has."`
+	Extend        int     `toml:"extend" needs:"graft>0 or add-node>0 or initial-grafts>0 or init" range:"0 100" comment:"Up to this many hidden nodes gain links of weight 0, to a cell beside one that they read or to a feature."`
+	Prune         float64 `toml:"prune" needs:"graft>0 or add-node>0 or initial-grafts>0 or init" range:"0 100" comment:"Three hidden nodes each lose their weakest link, if its weight times their own is below this."`
+	PruneNode     float64 `toml:"prune-node" needs:"graft>0 or add-node>0 or initial-grafts>0 or init" range:"0 1" comment:"The chance that the weakest of five hidden nodes goes."`
 	Perturb       float64 `toml:"perturb" needs:"perturb-size>0 or weight-bits>0" range:"0 1" comment:"The chance, for each weight, that normal noise is added to it."`
 	PerturbSize   float64 `toml:"perturb-size" needs:"perturb>0, weight-bits=0" range:"0 100" comment:"The standard deviation of that noise."`
 	InitialWeight float64 `toml:"initial-weight" needs:"no init or add-link>0 or weight-bits>0" range:"0 100" comment:"New links have weights that are uniform between this and its negative."`
 	WeightBits    int     `toml:"weight-bits" range:"0 16" comment:"If not 0, a weight is that many bits for a level within the initial range, and perturb is the chance that each flips."`
-	Activation    string  `toml:"activation" needs:"add-node>0 or graft>0" oneof:"relu tanh linear" comment:"The function of new hidden nodes: relu, tanh or linear. The output's is tanh."`
+	Activation    string  `toml:"activation" needs:"add-node>0 or graft>0 or initial-grafts>0" oneof:"relu tanh linear" comment:"The function of new hidden nodes: relu, tanh or linear."`
 }
 
 // A genome stops growing at these sizes, and a weight at this one.
@@ -39,6 +43,8 @@ type Breeder struct {
 	Variation
 	// Related holds the sets of inputs that a graft may read. With none there are no grafts.
 	Related [][]int
+	// Beside draws the inputs that lie beside one, for a node to extend to.
+	Beside func(input int, rng *random.Stream) []int
 
 	rng *random.Stream
 
@@ -72,6 +78,9 @@ func (b *Breeder) Founder(inputs int, linked []int) *Genome {
 	for _, from := range append(slices.Clip(linked), g.bias()) {
 		b.link(g, from, g.output(), b.newWeight())
 	}
+	for n := 0; n < b.InitialGrafts && len(b.Related) > 0; n++ {
+		b.graft(g)
+	}
 	return g
 }
 
@@ -97,6 +106,9 @@ func (b *Breeder) Child(fitter, other *Genome) *Genome {
 	}
 	if b.rng.Happens(b.DeleteLink) && len(child.Genes) > 1 {
 		b.deleteLink(child)
+	}
+	if child.Hidden() > 0 {
+		b.reshape(child)
 	}
 	return child
 }
@@ -136,8 +148,7 @@ func (b *Breeder) addLink(g *Genome) {
 		if from >= g.output() {
 			from = g.Nodes[1+from-g.output()].ID
 		}
-		joined := slices.ContainsFunc(g.Genes, func(gene Gene) bool { return gene.From == from && gene.To == to })
-		if !joined && (from <= g.bias() || !g.reaches(to, from, map[int]bool{})) {
+		if !g.joins(from, to) && (from <= g.bias() || !g.reaches(to, from, map[int]bool{})) {
 			b.link(g, from, to, b.newWeight())
 			return
 		}
@@ -183,13 +194,7 @@ func (b *Breeder) graft(g *Genome) {
 func (b *Breeder) deleteLink(g *Genome) {
 	i := b.rng.IntN(len(g.Genes))
 	g.Genes = slices.Delete(g.Genes, i, i+1)
-	for n := 1; n < len(g.Nodes); n++ {
-		id := g.Nodes[n].ID
-		if !slices.ContainsFunc(g.Genes, func(gene Gene) bool { return gene.From == id }) {
-			g.Genes = slices.DeleteFunc(g.Genes, func(gene Gene) bool { return gene.To == id })
-			g.Nodes, n = slices.Delete(g.Nodes, n, n+1), 0
-		}
-	}
+	g.dropDeadEnds()
 }
 
 func (b *Breeder) newWeight() float32 {

@@ -33,6 +33,8 @@ type Gene struct {
 	From, To   int
 	Weight     float32
 	Disabled   bool
+	// First and Second are Adam's moments of a weight that is fitted.
+	First, Second float32
 }
 
 func (g *Genome) bias() int   { return g.Inputs }
@@ -69,40 +71,73 @@ func (g *Genome) reaches(from, to int, seen map[int]bool) bool {
 	return slices.ContainsFunc(g.Genes, func(gene Gene) bool { return gene.From == from && g.reaches(gene.To, to, seen) })
 }
 
+func (g *Genome) joins(from, to int) bool {
+	return slices.ContainsFunc(g.Genes, func(gene Gene) bool { return gene.From == from && gene.To == to })
+}
+
+// dropDeadEnds removes the hidden nodes that no longer lead anywhere.
+func (g *Genome) dropDeadEnds() {
+	for n := 1; n < len(g.Nodes); n++ {
+		id := g.Nodes[n].ID
+		if !slices.ContainsFunc(g.Genes, func(gene Gene) bool { return gene.From == id }) {
+			g.Genes = slices.DeleteFunc(g.Genes, func(gene Gene) bool { return gene.To == id })
+			g.Nodes = slices.Delete(g.Nodes, n, n+1)
+			n = 0 // one that fed it may now be a dead end
+		}
+	}
+}
+
 // Graph returns the network that a genome expresses: the enabled genes that lead to the output.
 func (g *Genome) Graph() *models.Graph {
-	graph := &models.Graph{Links: make([]models.Link, 0, len(g.Genes))}
+	graph, _ := g.express()
+	return graph
+}
+
+// noGene stands for the bias of a node that has none.
+const noGene = -1
+
+// express also returns the gene of each of the graph's biases, and then of each of its links.
+func (g *Genome) express() (graph *models.Graph, genes []int) {
+	into := make([][]int, len(g.Nodes))
+	for i, gene := range g.Genes {
+		if n, _ := g.node(gene.To); !gene.Disabled {
+			into[n] = append(into[n], i)
+		}
+	}
+	graph = &models.Graph{Links: make([]models.Link, 0, len(g.Genes))}
+	linkGenes := make([]int, 0, len(g.Genes))
 	numbers := make([]int, len(g.Nodes)) // in the graph; 0 until a node is expressed
-	var express func(id int) int
-	express = func(id int) int {
-		i, computes := g.node(id)
-		if !computes {
+	var number func(id int) int
+	number = func(id int) int {
+		if id < g.bias() {
 			return id
 		}
-		if numbers[i] > 0 {
-			return numbers[i]
+		n, _ := g.node(id)
+		if numbers[n] > 0 {
+			return numbers[n]
 		}
-		for _, gene := range g.Genes {
-			if gene.To == id && !gene.Disabled && gene.From > g.bias() {
-				express(gene.From)
+		for _, i := range into[n] {
+			if from := g.Genes[i].From; from > g.bias() {
+				number(from)
 			}
 		}
-		node := models.Node{Activation: g.Nodes[i].Activation}
-		numbers[i] = g.Inputs + len(graph.Nodes)
-		for _, gene := range g.Genes {
-			switch {
-			case gene.To != id || gene.Disabled:
-			case gene.From == g.bias():
-				node.Bias = gene.Weight
-			default:
-				graph.Links = append(graph.Links, models.Link{From: express(gene.From), To: numbers[i], Weight: gene.Weight})
+		numbers[n] = g.Inputs + len(graph.Nodes)
+		node, biasGene := models.Node{Activation: g.Nodes[n].Activation}, noGene
+		for _, i := range into[n] {
+			gene := g.Genes[i]
+			if gene.From == g.bias() {
+				node.Bias, biasGene = gene.Weight, i
+				continue
 			}
+			graph.Links = append(graph.Links, models.Link{From: number(gene.From), To: numbers[n], Weight: gene.Weight})
+			linkGenes = append(linkGenes, i)
 		}
 		graph.Nodes = append(graph.Nodes, node)
-		return numbers[i]
+		genes = append(genes, biasGene)
+		return numbers[n]
 	}
-	express(g.output())
-	return graph
+	number(g.output())
+	return graph, append(genes, linkGenes...)
 }
 
 // FromGraph returns a genome that expresses a sound graph with some inputs.

@@ -33,3 +33,13 @@ func rectifyAVX2(values []float32, gates []float32)
 //
 //go:noescape
 func adamAVX2(weights []float32, gradients []float32, first []float32, second []float32, rate float32)
+
+// combineAVX2 is combineGo.
+//
+//go:noescape
+func combineAVX2(sums []float32, matrix []float32, rows []uint32, weights []float32)
+
+// correlateAVX2 is correlateGo.
+//
+//go:noescape
+func correlateAVX2(gradients []float32, matrix []float32, rows []uint32, deltas []float32)

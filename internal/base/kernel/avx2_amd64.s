@@ -1062,3 +1062,110 @@ DATA constant17<>+8(SB)/8, $0x322bcc77322bcc77
 DATA constant17<>+16(SB)/8, $0x322bcc77322bcc77
 DATA constant17<>+24(SB)/8, $0x322bcc77322bcc77
 GLOBL constant17<>(SB), RODATA|NOPTR, $32
+
+// func combineAVX2(sums []float32, matrix []float32, rows []uint32, weights []float32)
+// Requires: AVX, AVX2
+TEXT ·combineAVX2(SB), NOSPLIT, $0-96
+	MOVQ sums_base+0(FP), AX
+	MOVQ matrix_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ weights_base+72(FP), BX
+	MOVQ weights_len+80(FP), SI
+	SHLQ $0x02, SI
+	MOVQ sums_len+8(FP), DI
+	SHLQ $0x02, DI
+	SHRQ $0x05, DI
+	XORQ R8, R8
+
+label67:
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	LEAQ  (DX)(R8*1), R9
+	XORQ  R10, R10
+
+label68:
+	MOVL         (R9), R11
+	SHLQ         $0x07, R11
+	ADDQ         CX, R11
+	VBROADCASTSS (BX)(R10*1), Y4
+	VMULPS       (R11), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R11), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R11), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R11), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         DI, R9
+	ADDQ         $0x00000004, R10
+	CMPQ         R10, SI
+	JL           label68
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JL           label67
+	VZEROUPPER
+	RET
+
+// func correlateAVX2(gradients []float32, matrix []float32, rows []uint32, deltas []float32)
+// Requires: AVX, AVX2
+TEXT ·correlateAVX2(SB), NOSPLIT, $0-96
+	MOVQ gradients_base+0(FP), AX
+	MOVQ matrix_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ deltas_base+72(FP), BX
+	MOVQ deltas_len+80(FP), SI
+	SHLQ $0x02, SI
+	MOVQ gradients_len+8(FP), DI
+	SHLQ $0x02, DI
+	XORQ R8, R8
+
+label69:
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	XORQ  R9, R9
+
+label70:
+	MOVL         (DX), R10
+	SHLQ         $0x07, R10
+	ADDQ         CX, R10
+	VMOVDQU      (R10), Y4
+	VMULPS       (BX)(R9*1), Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMOVDQU      32(R10), Y4
+	VMULPS       32(BX)(R9*1), Y4, Y4
+	VADDPS       Y4, Y1, Y1
+	VMOVDQU      64(R10), Y4
+	VMULPS       64(BX)(R9*1), Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	VMOVDQU      96(R10), Y4
+	VMULPS       96(BX)(R9*1), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x04, DX
+	ADDQ         $0x00000080, R9
+	CMPQ         R9, SI
+	JL           label70
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y0, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VMOVHLPS     X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	VADDSS       (AX)(R8*1), X0, X0
+	VMOVSS       X0, (AX)(R8*1)
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JL           label69
+	VZEROUPPER
+	RET

@@ -51,3 +51,21 @@ func Adam(weights, gradients, first, second []float32, rate float32) {
 		adamGo(weights, gradients, first, second, rate)
 	}
 }
+
+// Combine writes, for each copy of a node, the weighted sum of the rows that it reads.
+func Combine(sums, matrix []float32, rows []uint32, weights []float32) {
+	if simd.Enabled {
+		combineAVX2(sums, matrix, rows, weights)
+	} else {
+		combineGo(sums, matrix, rows, weights)
+	}
+}
+
+// Correlate adds to the gradients of a node's weights, given the deltas of its copies.
+func Correlate(gradients, matrix []float32, rows []uint32, deltas []float32) {
+	if simd.Enabled {
+		correlateAVX2(gradients, matrix, rows, deltas)
+	} else {
+		correlateGo(gradients, matrix, rows, deltas)
+	}
+}

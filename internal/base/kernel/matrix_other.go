@@ -19,3 +19,13 @@ func Rectify(values, gates []float32) { rectifyGo(values, gates) }
 func Adam(weights, gradients, first, second []float32, rate float32) {
 	adamGo(weights, gradients, first, second, rate)
 }
+
+// Combine writes, for each copy of a node, the weighted sum of the rows that it reads.
+func Combine(sums, matrix []float32, rows []uint32, weights []float32) {
+	combineGo(sums, matrix, rows, weights)
+}
+
+// Correlate adds to the gradients of a node's weights, given the deltas of its copies.
+func Correlate(gradients, matrix []float32, rows []uint32, deltas []float32) {
+	correlateGo(gradients, matrix, rows, deltas)
+}

@@ -55,6 +55,30 @@ func TestMatrixKernelsGiveTheSameBitsAsTheirTwins(t *testing.T) {
 	}
 }
 
+func TestSparseKernelsGiveTheSameBitsAsTheirTwins(t *testing.T) {
+	rng := random.New(1)
+	for range 200 {
+		height, copies, links := 1+rng.IntN(30), 1+rng.IntN(8), 1+rng.IntN(20)
+		matrix, weights, deltas := noise(rng, height*Lanes), noise(rng, links), noise(rng, copies*Lanes)
+		rows := make([]uint32, links*copies)
+		for i := range rows {
+			rows[i] = uint32(rng.IntN(height))
+		}
+		got, want := noise(rng, copies*Lanes), noise(rng, copies*Lanes)
+		Combine(got, matrix, rows, weights)
+		combineGo(want, matrix, rows, weights)
+		if !slices.Equal(got, want) {
+			t.Fatalf("Combine differs with %d copies of %d links", copies, links)
+		}
+		got, want = slices.Clone(weights), slices.Clone(weights)
+		Correlate(got, matrix, rows, deltas)
+		correlateGo(want, matrix, rows, deltas)
+		if !slices.Equal(got, want) {
+			t.Fatalf("Correlate differs with %d copies of %d links", copies, links)
+		}
+	}
+}
+
 // BenchmarkMatMul times the products of a shard's pass through the networks, in turn with gonum's.
 func BenchmarkMatMul(b *testing.B) {
 	for _, shape := range [][3]int{{128, 64, 16}, {128, 16, 64}, {64, 128, 16}, {128, 64, 32}, {128, 32, 16}} {

@@ -5,47 +5,7 @@ package kernel
 import (
 	"math/bits"
 	"slices"
-
-	"github.com/spar/spar/internal/base/portable"
 )
-
-// Activation is the function that a node applies to its sum.
-type Activation uint32
-
-// The assembly knows the first three activations, by these numbers.
-const (
-	Linear Activation = iota
-	ReLU
-	Tanh
-	Sigmoid
-	Clipped
-	Abs
-	Gaussian
-	Sine
-)
-
-// Apply returns the activation of x.
-func (a Activation) Apply(x float32) float32 {
-	switch a {
-	case ReLU:
-		if !(x > 0) {
-			return 0
-		}
-	case Tanh:
-		return portable.Tanh(x)
-	case Sigmoid:
-		return float32(1 / (1 + portable.Exp(-float64(x))))
-	case Clipped:
-		return min(max(x, -1), 1)
-	case Abs:
-		return max(x, -x)
-	case Gaussian:
-		return float32(float64(2*portable.Exp(-float64(x*x))) - 1)
-	case Sine:
-		return float32(portable.Sin(float64(x)))
-	}
-	return x
-}
 
 // Program is a feed-forward network as flat lists. It keeps one value in each of a row of slots:
 // the halves of each word of the planes, then the features, then the nodes. The last is the output.

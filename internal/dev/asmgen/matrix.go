@@ -12,6 +12,8 @@ func matrix() {
 	sparse("scatterAVX2", "scatterGo", func(vector, row, scale Op) { VMOVUPS(addF(mulF(scale, vector), row), row) }, false)
 	rectify()
 	adam()
+	combine()
+	correlate()
 }
 
 func base(slice string) Register { return Load(Param(slice).Base(), GP64()) }
@@ -71,7 +73,7 @@ func matMul() {
 }
 
 // sparse keeps 64, 32 or 16 columns of a vector in registers, while it runs through the terms.
-func sparse(name, twin string, combine func(vector, row, scale Op), changesVector bool) {
+func sparse(name, twin string, each func(vector, row, scale Op), changesVector bool) {
 	function(name, "func(vector, matrix []float32, terms *byte, count int)", "is "+twin+".")
 	vector, matrix, width, left := base("vector"), base("matrix"), size("vector"), size("vector")
 	for _, registers := range []int{8, 4, 2} {
@@ -88,7 +90,7 @@ func sparse(name, twin string, combine func(vector, row, scale Op), changesVecto
 			IMULQ(width, row)
 			ADDQ(matrix, row)
 			for r := range held {
-				combine(held[r], Mem{Base: row, Disp: 32 * r}, scale)
+				each(held[r], Mem{Base: row, Disp: 32 * r}, scale)
 			}
 			ADDQ(U8(8), term)
 		})

@@ -1,6 +1,7 @@
 package promises
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"flag"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/spar/spar/internal/dev/must"
@@ -43,23 +45,26 @@ func hashRun(dir string) string {
 	return fmt.Sprintf("%x %x", champion[:8], metrics[:4])
 }
 
-// shortened has the flags that make a recipe's run short, if the learner's usual ones do not.
+// shortened has the flags that make a run short, for a learner or for one of its recipes.
 var shortened = map[string]string{
-	"evolve":            "--budget 1000 --population 5 --trials 4 --depth 1",
-	"train":             "--budget 400 --set round-games=20 --depth 1",
-	"garcia-board":      "--set teacher-states=500 --set teacher-epochs=2",
-	"garcia-reinforced": "--set teacher-states=500 --set teacher-epochs=2 --budget 60 --set round-games=20",
-	"garcia-pure":       "--budget 60 --set round-games=20",
-	"garcia-pure-v2":    "--budget 60 --set round-games=10 --opponent random",
+	"evolve":                  "--budget 1000 --population 5 --trials 4 --depth 1",
+	"evolve lamarck":          "--budget 200 --set fit-games=20 --set fit-steps=10 --set initial-grafts=5",
+	"evolve strong":           "--budget 100 --set fit-games=20 --set fit-steps=10 --set initial-grafts=5",
+	"train":                   "--budget 400 --set round-games=20 --depth 1",
+	"train garcia-board":      "--set teacher-states=500 --set teacher-epochs=2",
+	"train garcia-reinforced": "--set teacher-states=500 --set teacher-epochs=2 --budget 60 --set round-games=20",
+	"train garcia-pure":       "--budget 60 --set round-games=20",
+	"train garcia-pure-v2":    "--budget 60 --set round-games=10 --opponent random",
 }
 
 func TestEveryRecipeLearnsWhatIsPinned(t *testing.T) {
 	hashes := map[string]string{}
 	for _, learner := range recipes.BuiltIn() {
 		for _, recipe := range learner.Recipes() {
-			flags, games := shortened[learner.Name], []string{"othello", "checkers"}
-			if own, found := shortened[recipe]; found {
-				flags, games = own, []string{"checkers"}
+			flags := cmp.Or(shortened[learner.Name+" "+recipe], shortened[learner.Name])
+			games := []string{"othello", "checkers"}
+			if strings.HasPrefix(recipe, "garcia") {
+				games = games[1:]
 			}
 			for _, game := range games {
 				dir, command := t.TempDir(), fmt.Sprint(learner.Name, " ", game, " --recipe ", recipe)

@@ -21,9 +21,9 @@ func Idle(learner learn.Learner, game *games.Game, key string) error {
 		}
 	}
 	return settings.Of(learner).Idle(key, settings.Facts{
-		"a game with a board":    len(game.Board().Cells) > 0,
-		"a game with features":   len(game.Features()) > 0,
-		"a game with symmetries": len(game.Symmetries()) > 1,
+		settings.HasBoard:      len(game.Board().Cells) > 0,
+		settings.HasFeatures:   len(game.Features()) > 0,
+		settings.HasSymmetries: len(game.Symmetries()) > 1,
 	})
 }
 

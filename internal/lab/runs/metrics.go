@@ -6,6 +6,7 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/learn"
 )
 
 // Row is what is known of one generation or round.
@@ -19,12 +20,8 @@ type Row struct {
 	Values      []float64 // of the learner's own metrics
 }
 
-var sharedColumns = []string{
-	"step", "games", "cpu_seconds", "wins", "draws", "losses", "held_out_score", "held_out_low", "held_out_high", "leader_size",
-}
-
 func (c *checkpoint) metrics() *report.Table {
-	t := report.NewTable(slices.Concat(sharedColumns, c.Columns)...)
+	t := report.NewTable(slices.Concat(learn.SharedColumns(), c.Columns)...)
 	for _, row := range c.Rows {
 		e := arena.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
 		if row.HeldOut != nil {

@@ -1,0 +1,161 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/models"
+	"github.com/spar/spar/search"
+)
+
+// TD says how games become targets, by TD(λ). The search that chooses a move also values its position.
+type TD struct {
+	Depth    int     // of that search
+	Explore  float64 // the chance of a random move, at which a return is cut
+	Discount float64
+	Lambda   float64
+	// A finished game is worth Win for the sign of its result, and Margin for each point of its margin.
+	Win, Margin float64
+}
+
+func (td TD) reward(sign, margin int) float32 {
+	if sign == 0 {
+		return 0
+	}
+	return float32(float64(td.Win*float64(sign)) + float64(td.Margin*float64(margin)))
+}
+
+// Experience is a game with a target for the position before each move that followed its opening.
+type Experience struct {
+	games.Transcript
+	Targets []float32
+}
+
+// Examples returns those positions, for a model with some inputs.
+func (e Experience) Examples(c games.Cursor, inputs models.Inputs) ([]models.Example, error) {
+	opening := len(e.Moves) - len(e.Targets)
+	if opening < 0 {
+		return nil, errors.New("a game has more targets than moves")
+	}
+	if err := c.Replay(e.Transcript); err != nil {
+		return nil, err
+	}
+	dataset := NewDataset(c.Game(), inputs, len(e.Targets))
+	for len(c.History()) > opening {
+		c.Pop()
+		dataset.Add(c.Here().At(0)).Target = e.Targets[len(c.History())-opening]
+	}
+	return dataset.Examples, nil
+}
+
+// Experience has a model play some games on this machine, as [Task.Episodes] does, and gives them targets.
+func (t *Task) Experience(ctx context.Context, model *models.Model, count int, td TD) ([]Experience, error) {
+	learner, err := agents.FromModel(t.Game, "the learner", model)
+	if err != nil {
+		return nil, err
+	}
+	learner.Options = search.Options{Depth: td.Depth}
+	pairings, err := t.scheduleStep(1, count)
+	if err != nil {
+		return nil, err
+	}
+	matches, err := t.matches([]*agents.Agent{learner}, pairings)
+	if err != nil {
+		return nil, err
+	}
+	singles := singleGames(matches)
+	played, outcomes := make([]Experience, len(singles)), make(arena.Outcomes, len(singles))
+	td.Explore = max(td.Explore, t.settings.Epsilon)
+	err = t.Arena.Each(ctx, len(singles), func(ctx context.Context, c games.Cursor, i int) (err error) {
+		played[i], outcomes[i], err = td.play(ctx, c, singles[i])
+		return err
+	})
+	t.count(outcomes)
+	return played, err
+}
+
+// singleGames cuts matches into matches of one game.
+func singleGames(matches []arena.Match) (singles []arena.Match) {
+	for _, m := range matches {
+		stride := 1
+		if m.A == m.B { // with the colours swapped it would be the same game, so each gets its own opening
+			stride = 3
+		}
+		for range m.Games {
+			single := m
+			single.Games = 1
+			singles = append(singles, single)
+			m.From += stride
+		}
+	}
+	return singles
+}
+
+func (td TD) play(ctx context.Context, c games.Cursor, m arena.Match) (Experience, arena.Outcome, error) {
+	analyzer, err := m.A.NewAnalyzer()
+	if err != nil {
+		return Experience{}, arena.Outcome{}, err
+	}
+	notes := &notebook{td: td, learner: m.A, analyzer: analyzer}
+	m.A, m.B = notes.watching(m.A), notes.watching(m.B)
+	outcome, err := m.Play(ctx, c, m.From)
+	if err != nil {
+		return Experience{}, outcome, err
+	}
+	plies := append(notes.plies, Ply{Turn: c.Turn(), Value: td.reward(c.Result().For(c.Turn()))})
+	returns := Return{Discount: td.Discount, Steps: math.MaxInt, Lambda: td.Lambda}
+	return Experience{Transcript: c.Transcript(), Targets: returns.All(plies)}, outcome, nil
+}
+
+// notebook holds what the learner makes of each position of one game.
+type notebook struct {
+	td       TD
+	learner  *agents.Agent
+	analyzer search.Analyzer
+	plies    []Ply
+}
+
+// watching returns an agent whose positions go into the notebook.
+func (n *notebook) watching(agent *agents.Agent) *agents.Agent {
+	return &agents.Agent{Name: agent.Name, Player: func(seed uint64) search.Player {
+		p := &watched{notebook: n, rng: random.New(seed)}
+		if agent != n.learner {
+			p.opponent = agent.NewPlayer(seed)
+		}
+		return p
+	}}
+}
+
+type watched struct {
+	*notebook
+	opponent search.Player // nil for the learner's own side
+	rng      *random.Stream
+}
+
+func (p *watched) Move(ctx context.Context, c games.Cursor) (move games.Move, err error) {
+	best, err := p.analyzer.Best(ctx, c)
+	if err != nil {
+		return 0, err
+	}
+	switch {
+	case p.opponent != nil:
+		move, err = p.opponent.Move(ctx, c)
+	case p.rng.Happens(p.td.Explore):
+		move = c.Moves()[p.rng.IntN(len(c.Moves()))]
+	default:
+		move = best.Move
+	}
+	ply := Ply{Turn: c.Turn(), Value: float32(p.learner.Value(best.Score)), OffPolicy: move != best.Move}
+	if sign, _, margin := best.Score.Outcome(); sign != 0 {
+		ply.Value = p.td.reward(sign, margin)
+	}
+	p.plies = append(p.plies, ply)
+	return move, err
+}
+
+func (p *watched) Close() error { return agents.Close(p.opponent) }

@@ -1,0 +1,56 @@
+package learn
+
+import (
+	"math"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/random"
+)
+
+// Survey is what a few random games show of a game. It is the same on every machine.
+type Survey struct {
+	Margin float64 // the mean size of the final margin
+	Phase  string  // the feature that tells best how far a game has come, or "" if none does
+}
+
+// NewSurvey plays those games.
+func NewSurvey(game *games.Game) (s Survey) {
+	const (
+		samples    = 64  // which give the margin within about a tenth
+		leastPhase = 0.7 // correlation with the ply, below which a feature says more of other things
+	)
+	c, rng := game.NewCursor(), random.New(0)
+	var plies []float64
+	features := make([][]float64, len(game.Features()))
+	for range samples {
+		for c.Reset(); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
+			plies = append(plies, float64(len(c.History())))
+			view := c.Here().At(0)
+			for f := range features {
+				features[f] = append(features[f], float64(view.Feature(f)))
+			}
+		}
+		s.Margin += math.Abs(float64(c.Result().Margin)) / samples
+	}
+	closest := leastPhase
+	for f, values := range features {
+		if r := math.Abs(correlation(plies, values)); r > closest {
+			closest, s.Phase = r, game.Features()[f].Name
+		}
+	}
+	return s
+}
+
+// correlation is Pearson's, or NaN for a constant. Gonum's differs between processors.
+func correlation(xs, ys []float64) float64 {
+	covariance := func(as, bs []float64) float64 {
+		var sumA, sumB, sumAB float64
+		for i := range as {
+			sumA += as[i]
+			sumB += bs[i]
+			sumAB += float64(as[i] * bs[i])
+		}
+		return sumAB - sumA*sumB/float64(len(as))
+	}
+	return covariance(xs, ys) / math.Sqrt(covariance(xs, xs)*covariance(ys, ys))
+}
