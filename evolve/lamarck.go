@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/spar/spar/evolve/neat"
@@ -23,11 +24,12 @@ const batchSize = 32
 func (s *Settings) isLamarckian() bool { return s.FitSteps > 0 }
 
 func (r *run) td() learn.TD {
-	td := learn.TD{Depth: r.FitDepth, Explore: r.FitExplore, Discount: r.FitDiscount, Lambda: r.FitLambda, Win: 1}
-	if r.survey.Margin > 0 {
-		td.Win, td.Margin = 1-r.FitMargin, r.FitMargin/r.survey.Margin
+	return learn.TD{
+		Depth:   r.FitDepth,
+		Explore: r.FitExplore,
+		Return:  learn.Return{Discount: r.FitDiscount, Steps: math.MaxInt, Lambda: r.FitLambda},
+		Rewards: r.survey.Rewards(1, r.FitMargin),
 	}
-	return td
 }
 
 // fittedOutput is tanh for rewards of ±1, and linear for margins, which have no bound.
@@ -45,7 +47,7 @@ func (e *state) gatherExperience(ctx context.Context, leader *neat.Genome) error
 	if err != nil {
 		return err
 	}
-	examples, err := e.examplesOf(ctx, fresh)
+	examples, err := e.task.Examples(ctx, fresh)
 	if err != nil {
 		return err
 	}
@@ -55,17 +57,6 @@ func (e *state) gatherExperience(ctx context.Context, leader *neat.Genome) error
 	forgotten := max(0, len(e.Memory)-kept)
 	e.Memory, e.examples = e.Memory[forgotten:], e.examples[forgotten:]
 	return nil
-}
-
-func (r *run) examplesOf(ctx context.Context, played []learn.Experience) ([][]models.Example, error) {
-	examples := make([][]models.Example, len(played))
-	return examples, r.task.Arena.Each(ctx, len(played), func(_ context.Context, c games.Cursor, i int) (err error) {
-		examples[i], err = played[i].Examples(c, r.task.Inputs)
-		if err == nil && len(examples[i]) == 0 {
-			err = errors.New("a game in the buffer has no positions")
-		}
-		return err
-	})
 }
 
 // sample draws positions for some steps from the buffer: a game, and then one of its positions.

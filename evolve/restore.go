@@ -31,7 +31,7 @@ func (e *state) Restored() error {
 		return errors.New("its buffer of games does not match fit-steps")
 	}
 	var err error
-	if e.examples, err = e.examplesOf(context.Background(), e.Memory); err != nil {
+	if e.examples, err = e.task.Examples(context.Background(), e.Memory); err != nil {
 		return err
 	}
 	if e.Fame != nil {

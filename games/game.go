@@ -18,6 +18,7 @@ type Game struct {
 	openingPlies int
 	endingPieces int
 	captures     bool
+	solver       bool
 	drawless     bool
 	newCursor    func(*Game) Cursor
 	err          error
@@ -39,6 +40,7 @@ func Define[P Position[P]](spec Spec[P]) *Game {
 		openingPlies: spec.OpeningPlies,
 		endingPieces: spec.Ending.Pieces,
 		captures:     spec.Captures != nil,
+		solver:       spec.Solver.Solve != nil,
 		newCursor:    func(g *Game) Cursor { return newCursor(g, spec) },
 	}
 	if spec.Draws.Clock != nil {
@@ -79,6 +81,9 @@ func (g *Game) EndingPieces() int { return g.endingPieces }
 
 // HasCaptures reports whether the game says which of its moves capture.
 func (g *Game) HasCaptures() bool { return g.captures }
+
+// HasSolver reports whether the game has a [Solver] of its own.
+func (g *Game) HasSolver() bool { return g.solver }
 
 // MaxPlies returns the length at which a game is drawn.
 func (g *Game) MaxPlies() int { return g.maxPlies }

@@ -1,9 +1,9 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"math"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
@@ -15,19 +15,22 @@ import (
 
 // TD says how games become targets, by TD(λ). The search that chooses a move also values its position.
 type TD struct {
-	Depth    int     // of that search
-	Explore  float64 // the chance of a random move, at which a return is cut
-	Discount float64
-	Lambda   float64
-	// A finished game is worth Win for the sign of its result, and Margin for each point of its margin.
-	Win, Margin float64
+	Depth   int     // of that search
+	Explore float64 // the chance of a random move, at which a return is cut
+	Solve   int     // the moves left at which the game's own solver, if it has one, takes over
+	Return
+	Rewards
 }
 
-func (td TD) reward(sign, margin int) float32 {
+// Rewards make a finished game worth Win for the sign of its result, and Margin for each point of its margin.
+type Rewards struct{ Win, Margin float64 }
+
+// Of returns what a result is worth.
+func (r Rewards) Of(sign, margin int) float64 {
 	if sign == 0 {
 		return 0
 	}
-	return float32(float64(td.Win*float64(sign)) + float64(td.Margin*float64(margin)))
+	return float64(r.Win*float64(sign)) + float64(r.Margin*float64(margin))
 }
 
 // Experience is a game with a target for the position before each move that followed its opening.
@@ -36,11 +39,10 @@ type Experience struct {
 	Targets []float32
 }
 
-// Examples returns those positions, for a model with some inputs.
-func (e Experience) Examples(c games.Cursor, inputs models.Inputs) ([]models.Example, error) {
+func (e Experience) examples(c games.Cursor, inputs models.Inputs) ([]models.Example, error) {
 	opening := len(e.Moves) - len(e.Targets)
-	if opening < 0 {
-		return nil, errors.New("a game has more targets than moves")
+	if opening < 0 || len(e.Targets) == 0 {
+		return nil, errors.New("a game has no targets, or more than moves")
 	}
 	if err := c.Replay(e.Transcript); err != nil {
 		return nil, err
@@ -76,7 +78,17 @@ func (t *Task) Experience(ctx context.Context, model *models.Model, count int, t
 		return err
 	})
 	t.count(outcomes)
-	return played, err
+	return played, stoppedInPlay(err)
+}
+
+// Examples returns the positions of each of some games.
+func (t *Task) Examples(ctx context.Context, played []Experience) ([][]models.Example, error) {
+	examples := make([][]models.Example, len(played))
+	err := t.Arena.Each(ctx, len(played), func(_ context.Context, c games.Cursor, i int) (err error) {
+		examples[i], err = played[i].examples(c, t.Inputs)
+		return err
+	})
+	return examples, err
 }
 
 // singleGames cuts matches into matches of one game.
@@ -107,9 +119,8 @@ func (td TD) play(ctx context.Context, c games.Cursor, m arena.Match) (Experienc
 	if err != nil {
 		return Experience{}, outcome, err
 	}
-	plies := append(notes.plies, Ply{Turn: c.Turn(), Value: td.reward(c.Result().For(c.Turn()))})
-	returns := Return{Discount: td.Discount, Steps: math.MaxInt, Lambda: td.Lambda}
-	return Experience{Transcript: c.Transcript(), Targets: returns.All(plies)}, outcome, nil
+	plies := append(notes.plies, Ply{Turn: c.Turn(), Value: float32(td.Of(c.Result().For(c.Turn())))})
+	return Experience{Transcript: c.Transcript(), Targets: td.All(plies)}, outcome, nil
 }
 
 // notebook holds what the learner makes of each position of one game.
@@ -138,7 +149,7 @@ type watched struct {
 }
 
 func (p *watched) Move(ctx context.Context, c games.Cursor) (move games.Move, err error) {
-	best, err := p.analyzer.Best(ctx, c)
+	best, ply, err := p.judge(ctx, c)
 	if err != nil {
 		return 0, err
 	}
@@ -148,14 +159,30 @@ func (p *watched) Move(ctx context.Context, c games.Cursor) (move games.Move, er
 	case p.rng.Happens(p.td.Explore):
 		move = c.Moves()[p.rng.IntN(len(c.Moves()))]
 	default:
-		move = best.Move
+		move = best
 	}
-	ply := Ply{Turn: c.Turn(), Value: float32(p.learner.Value(best.Score)), OffPolicy: move != best.Move}
-	if sign, _, margin := best.Score.Outcome(); sign != 0 {
-		ply.Value = p.td.reward(sign, margin)
-	}
+	ply.OffPolicy = ply.OffPolicy || move != best
 	p.plies = append(p.plies, ply)
 	return move, err
+}
+
+// judge returns the best move, and what the position is worth.
+func (n *notebook) judge(ctx context.Context, c games.Cursor) (games.Move, Ply, error) {
+	ply := Ply{Turn: c.Turn()}
+	if n.td.Solve > 0 && c.Left() <= n.td.Solve {
+		solution, err := c.Solve(ctx, func(int) {})
+		if !errors.Is(err, errors.ErrUnsupported) {
+			ply.Value = float32(n.td.Of(solution.Outcome, *cmp.Or(solution.Margin, new(int))))
+			ply.OffPolicy = true // nothing that follows can improve on it
+			return solution.Best, ply, err
+		}
+	}
+	best, err := n.analyzer.Best(ctx, c)
+	ply.Value = float32(n.learner.Value(best.Score))
+	if sign, _, margin := best.Score.Outcome(); sign != 0 {
+		ply.Value = float32(n.td.Of(sign, margin))
+	}
+	return best.Move, ply, err
 }
 
 func (p *watched) Close() error { return agents.Close(p.opponent) }

@@ -37,6 +37,19 @@ type Episode struct {
 	Opponent games.Side // Nobody in self-play
 }
 
+// StoppedInPlay is an error from the games of [Task.Episodes] or [Task.Experience]. It leaves the state
+// as it stood before the step, so the checkpoint of that may still be taken.
+type StoppedInPlay struct{ error }
+
+func (s StoppedInPlay) Unwrap() error { return s.error }
+
+func stoppedInPlay(err error) error {
+	if err == nil {
+		return nil
+	}
+	return StoppedInPlay{err}
+}
+
 // Episodes has an agent play some games, and returns their moves.
 //
 // They are played on this machine, whatever the venue. The weights change with every step, and a
@@ -58,7 +71,7 @@ func (t *Task) Episodes(ctx context.Context, learner *agents.Agent, count int) (
 	}
 	played, err := t.Arena.Play(ctx, matches...)
 	if err != nil {
-		return nil, err
+		return nil, stoppedInPlay(err)
 	}
 	t.count(played...)
 	episodes := make([]Episode, 0, count)

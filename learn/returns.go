@@ -41,11 +41,17 @@ func (r Return) At(plies []Ply, t int) float32 {
 	return shorter + float32(weight*plies[t].Value)
 }
 
-// All returns the return of every position but the last, as [Return.At] would with no limit on its
-// steps and no ply Sampled. It takes one pass, from the end.
+// All returns the return of every position but the last, of which none may be Sampled. Unless its Steps
+// cut them short, that takes one pass, from the end.
 func (r Return) All(plies []Ply) []float32 {
 	last := len(plies) - 1
 	returns := make([]float32, last)
+	if r.Steps < last {
+		for t := range returns {
+			returns[t] = r.At(plies, t)
+		}
+		return returns
+	}
 	next := plies[last].Value
 	for t := last - 1; t >= 0; t-- {
 		if plies[t+1].Turn != plies[t].Turn {

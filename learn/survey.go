@@ -41,6 +41,15 @@ func NewSurvey(game *games.Game) (s Survey) {
 	return s
 }
 
+// Rewards returns those under which a usual game is worth about size, with a share of that for its
+// margin. In a game with no margin it is all for the win.
+func (s Survey) Rewards(size, marginShare float64) Rewards {
+	if s.Margin == 0 {
+		return Rewards{Win: size}
+	}
+	return Rewards{Win: size * (1 - marginShare), Margin: size * marginShare / s.Margin}
+}
+
 // correlation is Pearson's, or NaN for a constant. Gonum's differs between processors.
 func correlation(xs, ys []float64) float64 {
 	covariance := func(as, bs []float64) float64 {

@@ -33,6 +33,8 @@ var errOtherModel = errors.New("the optimiser's moments are those of another mod
 type Adam struct {
 	Steps         int
 	First, Second []float32
+
+	canonical []uint32 // of a pattern network's entries
 }
 
 // FitOptions say how to fit. The result does not depend on Workers.
@@ -46,10 +48,13 @@ type FitOptions struct {
 // squared error on the way. The loss is squared error, but cross-entropy for a tanh output, which
 // gives the last sum a gradient of output less target that does not vanish.
 //
-// An example touches few of an n-tuple network's weights, so those take AdaGrad's step for each.
+// An example touches few of the entries in some [Tuples], so each of those has a rate of its own instead.
 func (a *Adam) Fit(ctx context.Context, game *games.Game, m *Model, examples []Example, o FitOptions) (*Model, float64, error) {
 	if m.Graph != nil {
 		return a.fitGraph(ctx, game, m, examples, o)
+	}
+	if m.vectors() != nil {
+		return a.fitPatterns(game, m, examples, o)
 	}
 	if m.Tuples != nil {
 		return a.fitTuples(game, m, examples, o.Rate)

@@ -30,17 +30,11 @@ type shard struct {
 func (g *gradient) of(batch []Example) (gradients []float32, squares float64) {
 	g.transpose(sized(&g.transposed, len(g.params)))
 	count := min((len(batch)+shardSize-1)/shardSize, maxShards)
-	work := func(worker int) {
+	inParallel(min(g.workers, count), func(worker int) {
 		for s := worker; s < count; s += g.workers {
 			g.fill(&g.shards[s], batch[s*len(batch)/count:(s+1)*len(batch)/count], len(batch))
 		}
-	}
-	var others sync.WaitGroup
-	for worker := 1; worker < min(g.workers, count); worker++ {
-		others.Go(func() { work(worker) })
-	}
-	work(0)
-	others.Wait()
+	})
 	gradients, squares = g.shards[0].gradients, g.shards[0].squares
 	for s := 1; s < count; s++ {
 		kernel.Scatter(gradients, g.shards[s].gradients, once)
@@ -61,4 +55,14 @@ func (g *gradient) fill(s *shard, examples []Example, batch int) {
 	}
 	clear(sized(&s.gradients, len(g.params)))
 	g.backward(&s.pass, g.transposed, s.gradients)
+}
+
+// inParallel does the work of some workers at once, the first's on this goroutine.
+func inParallel(workers int, work func(worker int)) {
+	var others sync.WaitGroup
+	for worker := 1; worker < workers; worker++ {
+		others.Go(func() { work(worker) })
+	}
+	work(0)
+	others.Wait()
 }

@@ -158,3 +158,11 @@ func (l *layout) inputTerms() (all [][]kernel.Term) {
 	}
 	return all
 }
+
+// featuresOf returns a batch's features if the model reads any, since they are costly to compute.
+func (l *layout) featuresOf(b *games.Batch) []float32 {
+	if len(l.rows) == 0 {
+		return nil
+	}
+	return b.Features()
+}

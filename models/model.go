@@ -75,3 +75,11 @@ func (m *Model) Size() (size int) {
 	}
 	return size
 }
+
+// Phases returns the parts of a game that have weights of their own.
+func (m *Model) Phases() int {
+	if m.Tuples != nil {
+		return m.Tuples.Phases
+	}
+	return 1
+}

@@ -3,59 +3,106 @@ package models
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/spar/spar/games"
 )
 
-// TupleShape says how large a new n-tuple network is.
+// TupleShape says how large some new [Tuples] are.
 type TupleShape struct {
-	Cells      int // the most in a tuple; 0 is as many as give 20,000 weights
+	Cells      int // the most in a tuple; 0 is as many as give 20,000 entries
 	Placements int // shapes are added until there are this many
 	Phases     int
 }
 
-// NewTuples returns a network of zero weights, on the board's straight lines and then on its
+// NewTuples returns an n-tuple network of zero weights, on the board's straight lines and then on its
 // rectangles, from the corners inwards. Tuples that the game's symmetries map to each other share a table.
 func NewTuples(game *games.Game, in Inputs, shape TupleShape, output Activation) (*Tuples, error) {
+	t, l, err := shape.layOut(game, in, false)
+	if err != nil {
+		return nil, err
+	}
+	t.Output, t.Linear = output, make([]float32, t.Phases*(1+len(in.Features)))
+	weights := len(t.Linear)
+	for i, table := range t.Tables {
+		size := t.Phases * l.tableSize(table)
+		if weights += size; weights > maxTupleWeights {
+			return nil, errLargeTuples
+		}
+		t.Tables[i].Weights = make([]float32, size)
+	}
+	return t, nil
+}
+
+// NewPatterns returns a pattern network on such tuples, which values every position at 0. Its vectors
+// have a width, and its values are to be about as large as scale.
+func NewPatterns(game *games.Game, in Inputs, shape TupleShape, width int, scale float32) (*Tuples, error) {
+	t, l, err := shape.layOut(game, in, true)
+	if err = cmp.Or(err, checkWidth(width)); err != nil {
+		return nil, err
+	}
+	if t.vectorCount(l)*width > maxVectorWeights {
+		return nil, errLargeTuples
+	}
+	t.Output = Linear
+	t.Vectors = &Vectors{
+		Width:   width,
+		Scale:   scale,
+		Biases:  make([]float32, t.Phases*width),
+		Weights: slices.Repeat([]float32{1, -1}, t.Phases*width/2),
+		Entries: make([]int16, t.vectorCount(l)*width),
+	}
+	return t, t.check(l)
+}
+
+// layOut returns tuples that have their placements, and no entries yet.
+func (shape TupleShape) layOut(game *games.Game, in Inputs, hasVectors bool) (*Tuples, *layout, error) {
 	board, states := game.Board(), 2*len(game.Pieces())+1
 	if in.Board != Planes {
-		return nil, errors.New("n-tuples need the board among the inputs, with encoding=planes")
+		return nil, nil, errors.New("its tuples need the board among the inputs, with encoding=planes")
+	}
+	l, err := in.layOut(game)
+	if err != nil {
+		return nil, nil, err
 	}
 	most := shape.Cells
 	for shape.Cells == 0 && tableSize(states, most+1) <= 20_000 {
 		most++
 	}
-	t := &Tuples{Phases: min(max(shape.Phases, 1), len(board.Cells)+1), Output: output}
-	t.Linear = make([]float32, t.Phases*(1+len(in.Features)))
-	placements, weights, seen := 0, 0, map[string]bool{}
-	set := func(cells []int) string { return fmt.Sprint(slices.Sorted(slices.Values(cells))) }
+	t := &Tuples{Phases: min(max(shape.Phases, 1), len(board.Cells)+1)}
+	var placed [][]int
+	// Vectors are too dear to spend on cells that a larger tuple reads already.
+	isPlaced := func(cells []int) bool {
+		return slices.ContainsFunc(placed, func(other []int) bool { return holds(other, cells) && (hasVectors || len(other) == len(cells)) })
+	}
 	for _, cells := range slices.Concat(lines(board, most), rectangles(board, most)) {
-		if seen[set(cells)] || placements >= shape.Placements {
+		if len(placed) >= shape.Placements || isPlaced(cells) {
 			continue
 		}
-		var table TupleTable
+		first := len(placed)
 		for _, images := range game.Symmetries() {
 			image := make([]int, len(cells))
 			for i, cell := range cells {
 				image[i] = images[cell]
 			}
-			// Exact symmetry takes the same cells in each of their orders.
-			if !seen[set(image)] || in.Symmetric {
-				seen[set(image)], table.Placements = true, append(table.Placements, image)
+			// For exact symmetry, an n-tuple network reads the same cells in each of their orders. A pattern
+			// network keeps the entries of mirror images equal instead.
+			if !isPlaced(image) || in.Symmetric && !hasVectors {
+				placed = append(placed, image)
 			}
 		}
-		size := tableSize(states, len(cells))
-		placements, weights = placements+len(table.Placements), weights+t.Phases*size
-		if size > maxTableSize || weights > maxTupleWeights || placements > maxPlacements {
-			return nil, errLargeTuples
+		if tableSize(states, len(cells)) > maxTableSize || len(placed) > maxPlacements {
+			return nil, nil, errLargeTuples
 		}
-		table.Weights = make([]float32, t.Phases*size)
-		t.Tables = append(t.Tables, table)
+		t.Tables = append(t.Tables, TupleTable{Placements: slices.Clone(placed[first:])})
 	}
-	return t, nil
+	return t, l, nil
+}
+
+// holds reports whether all of some cells are among others.
+func holds(others, cells []int) bool {
+	return !slices.ContainsFunc(cells, func(cell int) bool { return !slices.Contains(others, cell) })
 }
 
 // lines returns the runs of cells along the rows, columns and diagonals, long ones in overlapping parts.

@@ -14,6 +14,7 @@ func (m *Model) Weights() []float32 {
 }
 
 // WithWeights returns a model of the same shape with other weights, of which there must be [Model.Size].
+// A pattern network rounds its entries.
 func (m *Model) WithWeights(weights []float32) *Model {
 	if len(weights) != m.Size() {
 		panic(fmt.Sprintf("WithWeights was given %d weights, and the model has %d", len(weights), m.Size()))
@@ -29,6 +30,9 @@ func (m *Model) eachWeight(visit func(*float32)) {
 			visit(&row[i])
 		}
 	}
+	if v := m.vectors(); v != nil {
+		v.eachEntry(visit)
+	}
 	if m.Graph == nil {
 		return
 	}
@@ -41,7 +45,7 @@ func (m *Model) eachWeight(visit func(*float32)) {
 }
 
 // Towards returns a model whose weights lie a share of the way from m's to those of a successor.
-// Neither may be a graph.
+// Neither may be a graph or a pattern network.
 func (m *Model) Towards(successor *Model, share float32) *Model {
 	moved := m.clone()
 	goals := successor.rows()
@@ -56,7 +60,7 @@ func (m *Model) Towards(successor *Model, share float32) *Model {
 // SameShape reports whether two models that are not graphs have their weights in the same places.
 func (m *Model) SameShape(other *Model) bool {
 	sameKind := (m.MLP != nil) == (other.MLP != nil) && (m.Tuples != nil) == (other.Tuples != nil) && m.Graph == nil
-	return sameKind && slices.EqualFunc(m.rows(), other.rows(), func(a, b []float32) bool { return len(a) == len(b) })
+	return sameKind && m.Size() == other.Size() && slices.EqualFunc(m.rows(), other.rows(), func(a, b []float32) bool { return len(a) == len(b) })
 }
 
 // rows returns the weights that lie in slices, which a graph's do not.

@@ -35,6 +35,7 @@ var shortRuns = map[string][]string{
 		"round-games=34",
 		"model=ntuple tuple-cells=4 tuples=30 steps=1 target-every=1 replay=0 opponents=self explore-games=0 symmetric=true",
 		"opponents=fame fame-every=1 pretrain=GAMES teacher-features=mobility teacher-weights=1 teacher-states=50 teacher-epochs=1",
+		"model=pattern tuple-cells=3 tuples=30 width=16 rounds=4 symmetric=true",
 	},
 }
 
@@ -51,7 +52,7 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=si
 	play-depth=2 explore=0.9 explore-end=0.9 explore-games=50 reward=0.5 discount=0.5 steps=2 lambda=0.5 target-depth=2
 	tolerance=0.01 step-size=0.5 assume=played positions=after double=OTHER target-every=3 buffer=2 replay=1 augment=OTHER
 	learning-rate=0.1 batch=7 epochs=2 pretrain=GAMES,GAMES pretrain-epochs=1 teacher-features=corners teacher-weights=-1
-	teacher-states=20 teacher-hidden=3 teacher-epochs=2 teacher-batch=3`
+	width=48 margin=0.5 solve=2 deep-after=8 teacher-states=20 teacher-hidden=3 teacher-epochs=2 teacher-batch=3`
 
 // others are the values that OTHER stands for.
 var others = map[string]string{"true": "false", "false": "true", "nsga2": "species", "species": "nsga2"}

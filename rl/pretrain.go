@@ -70,36 +70,47 @@ func (r *run) readFile(ctx context.Context, path string) error {
 
 func (r *run) stepsPerEpoch() int { return (len(r.records) + recordsPerStep - 1) / recordsPerStep }
 
-// learnFromRecords fits the model to how some of the recorded games ended.
 func (q *state) learnFromRecords(ctx context.Context) (done outcome, err error) {
-	step := q.task.Step - q.lessons()
-	epoch := step / q.stepsPerEpoch()
-	first := step % q.stepsPerEpoch() * recordsPerStep
-	order := rand.New(random.New(q.Seed, random.Teaching, 0, uint64(epoch))).Perm(len(q.records))
-
-	var examples []models.Example
-	c := q.task.Game.WithoutDraws().NewCursor()
-	for _, i := range order[first:min(first+recordsPerStep, len(order))] {
-		if err := c.Replay(q.records[i].Transcript); err != nil {
-			return done, err
-		}
-		examples = append(examples, q.discounted(c, q.records[i])...)
-	}
-	rng := random.New(q.Seed, random.Teaching, uint64(q.task.Step))
-	q.Online, done.loss, err = q.fit(ctx, q.Online, examples, q.Batch, rng)
+	q.Online, done.loss, err = q.fitRecords(ctx, &q.Adam, q.Online)
 	q.Target, q.Average, done.leader = q.Online, q.Online, q.Online
 	return done, err
+}
+
+// fitRecords fits a model to how some of the recorded games ended.
+func (r *run) fitRecords(ctx context.Context, adam *models.Adam, model *models.Model) (*models.Model, float64, error) {
+	step := r.task.Step - r.lessons()
+	epoch := step / r.stepsPerEpoch()
+	first := step % r.stepsPerEpoch() * recordsPerStep
+	order := rand.New(random.New(r.Seed, random.Teaching, 0, uint64(epoch))).Perm(len(r.records))
+
+	var examples []models.Example
+	c := r.task.Game.WithoutDraws().NewCursor()
+	for _, i := range order[first:min(first+recordsPerStep, len(order))] {
+		if err := c.Replay(r.records[i].Transcript); err != nil {
+			return nil, 0, err
+		}
+		examples = append(examples, r.discounted(c, r.records[i])...)
+	}
+	rng := random.New(r.Seed, random.Teaching, uint64(r.task.Step))
+	return r.fit(ctx, adam, model, examples, r.fitOptions(r.LearningRate, r.Batch), rng)
 }
 
 // discounted takes a cursor back from the end of a game, and gives each position its discounted result.
 func (r *run) discounted(c games.Cursor, game gameRecord) []models.Example {
 	dataset := learn.NewDataset(c.Game(), r.task.Inputs, len(game.Moves))
-	value := r.Reward
+	sign, margin := game.result.For(games.First)
+	if margin == 0 { // the record names only the winner
+		margin = sign * int(r.survey.Margin)
+	}
+	value := r.rewards.Of(sign, margin)
 	for range game.Moves {
 		c.Pop()
-		sign, _ := game.result.For(c.Turn())
 		value *= r.Discount
-		dataset.Add(c.Here().At(0)).Target = float32(float64(sign) * value)
+		example := dataset.Add(c.Here().At(0))
+		example.Target = float32(value)
+		if c.Turn() == games.Second && sign != 0 {
+			example.Target = -example.Target
+		}
 	}
 	return dataset.Examples
 }

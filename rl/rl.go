@@ -1,4 +1,4 @@
-// Package rl learns an evaluator by deep Q-learning.
+// Package rl learns an evaluator by deep Q-learning, or a pattern network by TD(λ).
 //
 // The network values positions, for the side to move, and Q of a move is the value of the position
 // that it leads to. So a game needs no fixed set of actions, and the result is an ordinary evaluator.
@@ -43,10 +43,15 @@ func (q *state) Step(ctx context.Context) (learn.Report, error) {
 		step = q.learnFromRecords
 	}
 	done, err := step(ctx)
+	return q.report(done), q.explain(err)
+}
+
+// explain adds the way out to an error of a step that has one.
+func (r *run) explain(err error) error {
 	if errors.Is(err, models.ErrDiverged) {
-		err = fmt.Errorf("%w in step %d: start a run with a learning-rate below %v", err, q.task.Step+1, q.LearningRate)
+		return fmt.Errorf("%w in step %d: start a run with a learning-rate below %v", err, r.task.Step+1, r.LearningRate)
 	}
-	return q.report(done), err
+	return err
 }
 
 // round is deep Q-learning (Mnih and others, 2015), on weights that are frozen while the games are played.
@@ -67,7 +72,8 @@ func (q *state) round(ctx context.Context) (outcome, error) {
 	// Gradient descent towards the returns.
 	var loss float64
 	for range q.Epochs {
-		if q.Online, loss, err = q.fit(ctx, q.Online, examples, q.Batch, q.task.Random); err != nil {
+		q.Online, loss, err = q.fit(ctx, &q.Adam, q.Online, examples, q.fitOptions(q.LearningRate, q.Batch), q.task.Random)
+		if err != nil {
 			return outcome{}, err
 		}
 	}
@@ -80,16 +86,21 @@ func (q *state) round(ctx context.Context) (outcome, error) {
 	return outcome{leader: q.Average, loss: loss}, nil
 }
 
+func (r *run) fitOptions(rate float64, batch int) models.FitOptions {
+	return models.FitOptions{Rate: rate, Batch: batch, Workers: r.task.Env.Workers}
+}
+
 // fit makes one pass over some examples, which it shuffles.
-func (q *state) fit(ctx context.Context, model *models.Model, examples []models.Example, batch int, rng learn.Random) (*models.Model, float64, error) {
+func (r *run) fit(ctx context.Context, adam *models.Adam, model *models.Model, examples []models.Example,
+	options models.FitOptions, rng learn.Random,
+) (*models.Model, float64, error) {
 	shuffle(examples, rng)
-	if q.Augment || q.Symmetric {
+	if r.Augment || r.Symmetric {
 		for i := range examples {
-			examples[i].Symmetry = rng.IntN(len(q.task.Game.Symmetries()))
+			examples[i].Symmetry = rng.IntN(len(r.task.Game.Symmetries()))
 		}
 	}
-	options := models.FitOptions{Rate: q.LearningRate, Batch: batch, Workers: q.task.Env.Workers}
-	return q.Adam.Fit(ctx, q.task.Game, model, examples, options)
+	return adam.Fit(ctx, r.task.Game, model, examples, options)
 }
 
 func shuffle(examples []models.Example, rng learn.Random) {
@@ -124,10 +135,10 @@ type outcome struct {
 	accuracy, majority float64 // of a lesson
 }
 
-func (q *state) report(done outcome) learn.Report {
-	metrics := []learn.Metric{{Name: "loss", Value: done.loss}, {Name: "explore", Value: q.exploration()}}
-	if q.lessons() > 0 {
-		if q.task.Step >= q.lessons() {
+func (r *run) report(done outcome) learn.Report {
+	metrics := []learn.Metric{{Name: "loss", Value: done.loss}, {Name: "explore", Value: r.exploration()}}
+	if r.lessons() > 0 {
+		if r.task.Step >= r.lessons() {
 			done.accuracy, done.majority = math.NaN(), math.NaN()
 		}
 		metrics = append(metrics, learn.Metric{Name: "accuracy", Value: done.accuracy})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
@@ -71,20 +72,24 @@ func TestTheChampionIsTheSameOnAnyWorkersAndFromAnyCheckpoint(t *testing.T) {
 	tuples.Model, tuples.TupleCells, tuples.Lambda = "ntuple", 3, 0.5
 	for _, s := range []*rl.Settings{small(recipes.Default, 5), small("garcia-reinforced", 2), tuples} {
 		s.Buffer = min(s.Buffer, 50)
-		champion := func(env learn.Env) []byte {
-			var file bytes.Buffer
-			must.Do(must.Get(s.Run(t.Context(), env)).Champion.Write(&file))
-			return file.Bytes()
-		}
-		var checkpoints [][]byte
-		want := champion(learn.Env{Game: checkers.Game, Workers: 1, Report: func(p learn.Progress) error {
-			checkpoints = append(checkpoints, must.Get(p.Checkpoint()))
-			return nil
-		}})
-		for i, checkpoint := range checkpoints {
-			if !bytes.Equal(champion(learn.Env{Game: checkers.Game, Workers: 3, Resume: checkpoint}), want) {
-				t.Errorf("checkpoint %d of %d led to another champion", i+1, len(checkpoints))
-			}
+		checkSameChampion(t, checkers.Game, s)
+	}
+}
+
+func checkSameChampion(t *testing.T, game *games.Game, s *rl.Settings) {
+	champion := func(env learn.Env) []byte {
+		var file bytes.Buffer
+		must.Do(must.Get(s.Run(t.Context(), env)).Champion.Write(&file))
+		return file.Bytes()
+	}
+	var checkpoints [][]byte
+	want := champion(learn.Env{Game: game, Workers: 1, Report: func(p learn.Progress) error {
+		checkpoints = append(checkpoints, must.Get(p.Checkpoint()))
+		return nil
+	}})
+	for i, checkpoint := range checkpoints {
+		if !bytes.Equal(champion(learn.Env{Game: game, Workers: 3, Resume: checkpoint}), want) {
+			t.Errorf("checkpoint %d of %d led to another champion", i+1, len(checkpoints))
 		}
 	}
 }
@@ -95,6 +100,7 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 		"round-games must be":    func(s *rl.Settings) { s.RoundGames = 0 },
 		"set output=linear":      func(s *rl.Settings) { s.Reward = 10 },
 		"model mlp: its network": func(s *rl.Settings) { s.Hidden = []int{4096, 4096} },
+		"multiple of 16":         func(s *rl.Settings) { s.Model, s.Width = "pattern", 20 },
 		"but 0 teacher-weights":  func(s *rl.Settings) { s.TeacherFeatures = []string{"men"} },
 		`did you mean "kings"`:   func(s *rl.Settings) { s.TeacherFeatures, s.TeacherWeights = []string{"king"}, []float64{1} },
 	} {

@@ -18,6 +18,8 @@ type run struct {
 	initial    *models.Model
 	course     course
 	records    []gameRecord
+	survey     learn.Survey
+	rewards    learn.Rewards
 }
 
 // pretraining returns the steps before the first round.
@@ -25,10 +27,13 @@ func (r *run) pretraining() int { return r.lessons() + r.PretrainEpochs*r.stepsP
 
 // Start returns the state before the first step.
 func (s *Settings) Start(ctx context.Context, task *learn.Task) (_ learn.State, plan learn.Plan, err error) {
-	if s.Output == string(models.Tanh) && s.Reward > 1 {
+	if s.Model != pattern && s.Output == string(models.Tanh) && s.Reward > 1 {
 		return nil, plan, fmt.Errorf("tanh cannot reach a reward of %v: set output=linear", s.Reward)
 	}
-	r := &run{Settings: s, task: task, roundGames: s.RoundGames}
+	r := &run{Settings: s, task: task, roundGames: s.RoundGames, rewards: learn.Rewards{Win: s.Reward}}
+	if s.Model == pattern {
+		r.survey = learn.NewSurvey(task.Game)
+	}
 	if s.Budget > 0 {
 		r.roundGames = min(s.RoundGames, s.LearningGames())
 	}
@@ -41,23 +46,30 @@ func (s *Settings) Start(ctx context.Context, task *learn.Task) (_ learn.State, 
 	if r.initial, err = r.initialModel(); err != nil {
 		return nil, plan, err
 	}
-	q := &state{run: r, Online: r.initial, Target: r.initial, Average: r.initial}
 	plan = learn.Plan{Games: r.roundGames, Steps: s.Rounds, Pretraining: r.pretraining(), Unit: "round"}
+	if s.Model == pattern {
+		r.rewards = r.survey.Rewards(float64(r.initial.Tuples.Vectors.Scale), s.Margin)
+		return &tdState{run: r, Online: r.initial}, plan, nil
+	}
+	q := &state{run: r, Online: r.initial, Target: r.initial, Average: r.initial}
 	return q, plan, q.prepareTeacher()
 }
 
 // initialModel returns the model that Init names, or a new one.
 func (r *run) initialModel() (model *models.Model, err error) {
 	output := models.Activation(r.Output)
+	shape := models.TupleShape{Cells: r.TupleCells, Placements: r.Tuples, Phases: r.Phases}
 	switch {
-	case r.Model == nTuple && r.lessons() > 0:
-		return nil, errors.New("the teacher cannot teach n-tuples: choose another model")
+	case (r.Model == nTuple || r.Model == pattern) && r.lessons() > 0:
+		return nil, errors.New("the teacher cannot teach n-tuples or patterns: choose another model")
 	case r.task.Init != nil:
 		return r.inherit(r.task.Init)
 	case r.Model == nTuple:
 		model = r.task.NewModel()
-		shape := models.TupleShape{Cells: r.TupleCells, Placements: r.Tuples, Phases: r.Phases}
 		model.Tuples, err = models.NewTuples(r.task.Game, model.Inputs, shape, output)
+	case r.Model == pattern:
+		model = r.task.NewModel()
+		model.Tuples, err = models.NewPatterns(r.task.Game, model.Inputs, shape, r.Width, r.patternScale())
 	case r.Model == linear:
 		model, err = r.task.NewMLP(nil, output)
 	default:
@@ -69,6 +81,14 @@ func (r *run) initialModel() (model *models.Model, err error) {
 	return model, nil
 }
 
+// patternScale is the usual size of a reward. One that comes from the margin is in the game's own unit.
+func (r *run) patternScale() float32 {
+	if r.Margin > 0 && r.survey.Margin > 0 {
+		return float32(r.survey.Margin)
+	}
+	return 1
+}
+
 // inherit returns a model of this run with the weights of an earlier one, whose shape the settings must keep.
 func (r *run) inherit(earlier *models.Model) (*models.Model, error) {
 	name := r.task.Env.Locate(r.Init)
@@ -77,9 +97,10 @@ func (r *run) inherit(earlier *models.Model) (*models.Model, error) {
 	}
 	its := *r.Settings
 	its.Adopt(earlier)
-	if its.Model != r.Model || its.Output != r.Output || its.Phases != r.Phases || !slices.Equal(its.Hidden, r.Hidden) {
-		return nil, fmt.Errorf("init %q was made with model=%s, hidden=%v, phases=%d and output=%s, which cannot change",
-			name, its.Model, its.Hidden, its.Phases, its.Output)
+	keepsShape := its.Model == r.Model && its.Phases == r.Phases && its.Width == r.Width && slices.Equal(its.Hidden, r.Hidden)
+	if !keepsShape || its.Output != r.Output {
+		return nil, fmt.Errorf("init %q was made with model=%s, hidden=%v, phases=%d, width=%d and output=%s, which cannot change",
+			name, its.Model, its.Hidden, its.Phases, its.Width, its.Output)
 	}
 	model := *earlier
 	model.Depth = r.Depth

@@ -68,7 +68,9 @@ func (q *state) lesson(ctx context.Context) (done outcome, err error) {
 		pupil, examples = &q.Online, q.course.judged
 	}
 	taught, heldOut := slices.Clone(examples[:len(examples)*4/5]), examples[len(examples)*4/5:]
-	if *pupil, done.loss, err = q.fit(ctx, *pupil, taught, q.TeacherBatch, random.New(q.Seed, random.Teaching, uint64(q.task.Step))); err != nil {
+	rng := random.New(q.Seed, random.Teaching, uint64(q.task.Step))
+	*pupil, done.loss, err = q.fit(ctx, &q.Adam, *pupil, taught, q.fitOptions(q.LearningRate, q.TeacherBatch), rng)
+	if err != nil {
 		return done, err
 	}
 	if (q.task.Step+1)%q.TeacherEpochs == 0 {

@@ -43,3 +43,28 @@ func combineAVX2(sums []float32, matrix []float32, rows []uint32, weights []floa
 //
 //go:noescape
 func correlateAVX2(gradients []float32, matrix []float32, rows []uint32, deltas []float32)
+
+// sumRowsAVX2 is sumRowsGo.
+//
+//go:noescape
+func sumRowsAVX2(sum []int16, table []int16, rows []uint32)
+
+// exchangeRowsAVX2 is exchangeRowsGo.
+//
+//go:noescape
+func exchangeRowsAVX2(sum []int16, table []int16, before []uint32, after []uint32)
+
+// offsetAVX2 is offsetGo.
+//
+//go:noescape
+func offsetAVX2(rows []uint32, indices []int16, starts []uint32, lasts []uint32)
+
+// headAVX2 is headGo.
+//
+//go:noescape
+func headAVX2(hidden []float32, sum []int16, biases []float32, weights []float32) float32
+
+// nudgeAVX2 is nudgeGo.
+//
+//go:noescape
+func nudgeAVX2(exact []float32, table []int16, slopes []float32, width int, steps *byte, count int)

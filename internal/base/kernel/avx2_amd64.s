@@ -1155,7 +1155,7 @@ label70:
 	JL           label70
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
-	VADDPS       Y0, Y1, Y0
+	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VMOVHLPS     X0, X0, X1
@@ -1169,3 +1169,531 @@ label70:
 	JL           label69
 	VZEROUPPER
 	RET
+
+// func sumRowsAVX2(sum []int16, table []int16, rows []uint32)
+// Requires: AVX, AVX2
+TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-72
+	MOVQ sum_base+0(FP), AX
+	MOVQ table_base+24(FP), CX
+	MOVQ sum_len+8(FP), DX
+	ADDQ DX, DX
+	MOVQ sum_len+8(FP), BX
+	ADDQ BX, BX
+
+label72:
+	CMPQ  BX, $0x00000080
+	JL    label71
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	MOVQ  rows_base+48(FP), SI
+	MOVQ  rows_len+56(FP), DI
+
+label74:
+	CMPQ   DI, $0x04
+	JL     label73
+	MOVL   (SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	VPADDW 64(CX)(R8*1), Y2, Y2
+	VPADDW 96(CX)(R8*1), Y3, Y3
+	MOVL   4(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	VPADDW 64(CX)(R8*1), Y2, Y2
+	VPADDW 96(CX)(R8*1), Y3, Y3
+	MOVL   8(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	VPADDW 64(CX)(R8*1), Y2, Y2
+	VPADDW 96(CX)(R8*1), Y3, Y3
+	MOVL   12(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	VPADDW 64(CX)(R8*1), Y2, Y2
+	VPADDW 96(CX)(R8*1), Y3, Y3
+	ADDQ   $0x10, SI
+	SUBQ   $0x04, DI
+	JMP    label74
+
+label73:
+label76:
+	CMPQ   DI, $0x01
+	JL     label75
+	MOVL   (SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	VPADDW 64(CX)(R8*1), Y2, Y2
+	VPADDW 96(CX)(R8*1), Y3, Y3
+	ADDQ   $0x04, SI
+	SUBQ   $0x01, DI
+	JMP    label76
+
+label75:
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 32(AX)
+	VMOVDQU Y2, 64(AX)
+	VMOVDQU Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x00000080, BX
+	JMP     label72
+
+label71:
+label78:
+	CMPQ  BX, $0x00000040
+	JL    label77
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  rows_base+48(FP), SI
+	MOVQ  rows_len+56(FP), DI
+
+label80:
+	CMPQ   DI, $0x04
+	JL     label79
+	MOVL   (SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	MOVL   4(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	MOVL   8(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	MOVL   12(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	ADDQ   $0x10, SI
+	SUBQ   $0x04, DI
+	JMP    label80
+
+label79:
+label82:
+	CMPQ   DI, $0x01
+	JL     label81
+	MOVL   (SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	ADDQ   $0x04, SI
+	SUBQ   $0x01, DI
+	JMP    label82
+
+label81:
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000040, BX
+	JMP     label78
+
+label77:
+label84:
+	CMPQ  BX, $0x00000020
+	JL    label83
+	VPXOR Y0, Y0, Y0
+	MOVQ  rows_base+48(FP), SI
+	MOVQ  rows_len+56(FP), DI
+
+label86:
+	CMPQ   DI, $0x04
+	JL     label85
+	MOVL   (SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	MOVL   4(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	MOVL   8(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	MOVL   12(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	ADDQ   $0x10, SI
+	SUBQ   $0x04, DI
+	JMP    label86
+
+label85:
+label88:
+	CMPQ   DI, $0x01
+	JL     label87
+	MOVL   (SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	ADDQ   $0x04, SI
+	SUBQ   $0x01, DI
+	JMP    label88
+
+label87:
+	VMOVDQU Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000020, BX
+	JMP     label84
+
+label83:
+	VZEROUPPER
+	RET
+
+// func exchangeRowsAVX2(sum []int16, table []int16, before []uint32, after []uint32)
+// Requires: AVX, AVX2, BMI
+TEXT ·exchangeRowsAVX2(SB), NOSPLIT, $0-96
+	MOVQ sum_base+0(FP), AX
+	MOVQ table_base+24(FP), CX
+	MOVQ sum_len+8(FP), DX
+	ADDQ DX, DX
+	MOVQ sum_len+8(FP), BX
+	ADDQ BX, BX
+
+label90:
+	CMPQ    BX, $0x00000080
+	JL      label89
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+	VMOVDQU 64(AX), Y2
+	VMOVDQU 96(AX), Y3
+	MOVQ    before_base+48(FP), SI
+	MOVQ    after_base+72(FP), DI
+	MOVQ    after_len+80(FP), R8
+	SHLQ    $0x02, R8
+	XORQ    R9, R9
+
+label91:
+	XORQ      R10, R10
+	VMOVDQU   (SI)(R9*1), Y4
+	VPCMPEQD  (DI)(R9*1), Y4, Y4
+	VMOVMSKPS Y4, R11
+	SHLL      $0x00, R11
+	ORL       R11, R10
+	VMOVDQU   32(SI)(R9*1), Y4
+	VPCMPEQD  32(DI)(R9*1), Y4, Y4
+	VMOVMSKPS Y4, R11
+	SHLL      $0x08, R11
+	ORL       R11, R10
+	VMOVDQU   64(SI)(R9*1), Y4
+	VPCMPEQD  64(DI)(R9*1), Y4, Y4
+	VMOVMSKPS Y4, R11
+	SHLL      $0x10, R11
+	ORL       R11, R10
+	VMOVDQU   96(SI)(R9*1), Y4
+	VPCMPEQD  96(DI)(R9*1), Y4, Y4
+	VMOVMSKPS Y4, R11
+	SHLL      $0x18, R11
+	ORL       R11, R10
+	XORL      $-1, R10
+	JZ        label92
+
+label93:
+	TZCNTQ  R10, R11
+	LEAQ    (R9)(R11*4), R11
+	MOVL    (SI)(R11*1), R12
+	IMULQ   DX, R12
+	MOVL    (DI)(R11*1), R11
+	IMULQ   DX, R11
+	VMOVDQU (CX)(R11*1), Y4
+	VPSUBW  (CX)(R12*1), Y4, Y4
+	VPADDW  Y4, Y0, Y0
+	VMOVDQU 32(CX)(R11*1), Y4
+	VPSUBW  32(CX)(R12*1), Y4, Y4
+	VPADDW  Y4, Y1, Y1
+	VMOVDQU 64(CX)(R11*1), Y4
+	VPSUBW  64(CX)(R12*1), Y4, Y4
+	VPADDW  Y4, Y2, Y2
+	VMOVDQU 96(CX)(R11*1), Y4
+	VPSUBW  96(CX)(R12*1), Y4, Y4
+	VPADDW  Y4, Y3, Y3
+	BLSRQ   R10, R10
+	JNZ     label93
+
+label92:
+	ADDQ    $0x00000080, R9
+	CMPQ    R9, R8
+	JL      label91
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 32(AX)
+	VMOVDQU Y2, 64(AX)
+	VMOVDQU Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x00000080, BX
+	JMP     label90
+
+label89:
+label95:
+	CMPQ    BX, $0x00000040
+	JL      label94
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+	MOVQ    before_base+48(FP), SI
+	MOVQ    after_base+72(FP), DI
+	MOVQ    after_len+80(FP), R8
+	SHLQ    $0x02, R8
+	XORQ    R9, R9
+
+label96:
+	XORQ      R10, R10
+	VMOVDQU   (SI)(R9*1), Y2
+	VPCMPEQD  (DI)(R9*1), Y2, Y2
+	VMOVMSKPS Y2, R11
+	SHLL      $0x00, R11
+	ORL       R11, R10
+	VMOVDQU   32(SI)(R9*1), Y2
+	VPCMPEQD  32(DI)(R9*1), Y2, Y2
+	VMOVMSKPS Y2, R11
+	SHLL      $0x08, R11
+	ORL       R11, R10
+	VMOVDQU   64(SI)(R9*1), Y2
+	VPCMPEQD  64(DI)(R9*1), Y2, Y2
+	VMOVMSKPS Y2, R11
+	SHLL      $0x10, R11
+	ORL       R11, R10
+	VMOVDQU   96(SI)(R9*1), Y2
+	VPCMPEQD  96(DI)(R9*1), Y2, Y2
+	VMOVMSKPS Y2, R11
+	SHLL      $0x18, R11
+	ORL       R11, R10
+	XORL      $-1, R10
+	JZ        label97
+
+label98:
+	TZCNTQ  R10, R11
+	LEAQ    (R9)(R11*4), R11
+	MOVL    (SI)(R11*1), R12
+	IMULQ   DX, R12
+	MOVL    (DI)(R11*1), R11
+	IMULQ   DX, R11
+	VMOVDQU (CX)(R11*1), Y2
+	VPSUBW  (CX)(R12*1), Y2, Y2
+	VPADDW  Y2, Y0, Y0
+	VMOVDQU 32(CX)(R11*1), Y2
+	VPSUBW  32(CX)(R12*1), Y2, Y2
+	VPADDW  Y2, Y1, Y1
+	BLSRQ   R10, R10
+	JNZ     label98
+
+label97:
+	ADDQ    $0x00000080, R9
+	CMPQ    R9, R8
+	JL      label96
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000040, BX
+	JMP     label95
+
+label94:
+label100:
+	CMPQ    BX, $0x00000020
+	JL      label99
+	VMOVDQU (AX), Y0
+	MOVQ    before_base+48(FP), SI
+	MOVQ    after_base+72(FP), DI
+	MOVQ    after_len+80(FP), R8
+	SHLQ    $0x02, R8
+	XORQ    R9, R9
+
+label101:
+	XORQ      R10, R10
+	VMOVDQU   (SI)(R9*1), Y1
+	VPCMPEQD  (DI)(R9*1), Y1, Y1
+	VMOVMSKPS Y1, R11
+	SHLL      $0x00, R11
+	ORL       R11, R10
+	VMOVDQU   32(SI)(R9*1), Y1
+	VPCMPEQD  32(DI)(R9*1), Y1, Y1
+	VMOVMSKPS Y1, R11
+	SHLL      $0x08, R11
+	ORL       R11, R10
+	VMOVDQU   64(SI)(R9*1), Y1
+	VPCMPEQD  64(DI)(R9*1), Y1, Y1
+	VMOVMSKPS Y1, R11
+	SHLL      $0x10, R11
+	ORL       R11, R10
+	VMOVDQU   96(SI)(R9*1), Y1
+	VPCMPEQD  96(DI)(R9*1), Y1, Y1
+	VMOVMSKPS Y1, R11
+	SHLL      $0x18, R11
+	ORL       R11, R10
+	XORL      $-1, R10
+	JZ        label102
+
+label103:
+	TZCNTQ  R10, R11
+	LEAQ    (R9)(R11*4), R11
+	MOVL    (SI)(R11*1), R12
+	IMULQ   DX, R12
+	MOVL    (DI)(R11*1), R11
+	IMULQ   DX, R11
+	VMOVDQU (CX)(R11*1), Y1
+	VPSUBW  (CX)(R12*1), Y1, Y1
+	VPADDW  Y1, Y0, Y0
+	BLSRQ   R10, R10
+	JNZ     label103
+
+label102:
+	ADDQ    $0x00000080, R9
+	CMPQ    R9, R8
+	JL      label101
+	VMOVDQU Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000020, BX
+	JMP     label100
+
+label99:
+	VZEROUPPER
+	RET
+
+// func offsetAVX2(rows []uint32, indices []int16, starts []uint32, lasts []uint32)
+// Requires: AVX, AVX2
+TEXT ·offsetAVX2(SB), NOSPLIT, $0-96
+	MOVQ rows_base+0(FP), AX
+	MOVQ indices_base+24(FP), CX
+	MOVQ starts_base+48(FP), DX
+	MOVQ lasts_base+72(FP), BX
+	MOVQ indices_len+32(FP), SI
+	ADDQ SI, SI
+	XORQ DI, DI
+
+label104:
+	VPMOVZXWD (CX)(DI*1), Y0
+	VPMINUD   (BX)(DI*2), Y0, Y0
+	VPADDD    (DX)(DI*2), Y0, Y0
+	VMOVDQU   Y0, (AX)(DI*2)
+	ADDQ      $0x00000010, DI
+	CMPQ      DI, SI
+	JL        label104
+	VZEROUPPER
+	RET
+
+// func headAVX2(hidden []float32, sum []int16, biases []float32, weights []float32) float32
+// Requires: AVX, AVX2, SSE
+TEXT ·headAVX2(SB), NOSPLIT, $0-100
+	MOVQ    hidden_base+0(FP), AX
+	MOVQ    sum_base+24(FP), CX
+	MOVQ    biases_base+48(FP), DX
+	MOVQ    weights_base+72(FP), BX
+	VMOVDQU constant18<>+0(SB), Y0
+	VPXOR   Y1, Y1, Y1
+	MOVQ    sum_len+32(FP), SI
+	ADDQ    SI, SI
+	XORQ    DI, DI
+
+label105:
+	VPMOVSXWD    (CX)(DI*1), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       constant19<>+0(SB), Y2, Y2
+	VADDPS       (DX)(DI*2), Y2, Y2
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (AX)(DI*2)
+	VMULPS       (BX)(DI*2), Y0, Y0
+	VADDPS       Y0, Y1, Y1
+	VPXOR        Y0, Y0, Y0
+	ADDQ         $0x00000010, DI
+	CMPQ         DI, SI
+	JL           label105
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPS       X0, X1, X1
+	VMOVHLPS     X1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSHDUP    X1, X0
+	VADDSS       X0, X1, X1
+	MOVSS        X1, ret+96(FP)
+	VZEROUPPER
+	RET
+
+DATA constant18<>+0(SB)/8, $0x00000000ff800000
+DATA constant18<>+8(SB)/8, $0x0000000000000000
+DATA constant18<>+16(SB)/8, $0x0000000000000000
+DATA constant18<>+24(SB)/8, $0x0000000000000000
+GLOBL constant18<>(SB), RODATA|NOPTR, $32
+
+DATA constant19<>+0(SB)/8, $0x3980000039800000
+DATA constant19<>+8(SB)/8, $0x3980000039800000
+DATA constant19<>+16(SB)/8, $0x3980000039800000
+DATA constant19<>+24(SB)/8, $0x3980000039800000
+GLOBL constant19<>(SB), RODATA|NOPTR, $32
+
+// func nudgeAVX2(exact []float32, table []int16, slopes []float32, width int, steps *byte, count int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·nudgeAVX2(SB), NOSPLIT, $0-96
+	MOVQ    exact_base+0(FP), AX
+	MOVQ    table_base+24(FP), CX
+	MOVQ    slopes_base+48(FP), DX
+	MOVQ    width+72(FP), BX
+	MOVQ    steps+80(FP), SI
+	MOVQ    count+88(FP), DI
+	ADDQ    BX, BX
+	MOVQ    $0x0000000c, R8
+	IMULQ   R8, DI
+	LEAQ    -12(SI)(DI*1), DI
+	VMOVDQU constant20<>+0(SB), Y0
+	VMOVDQU constant21<>+0(SB), Y1
+
+label106:
+	LEAQ         144(SI), R8
+	CMPQ         R8, DI
+	CMOVQHI      DI, R8
+	MOVL         (R8), R8
+	IMULQ        BX, R8
+	PREFETCHT0   (AX)(R8*2)
+	PREFETCHT0   64(AX)(R8*2)
+	PREFETCHT0   (CX)(R8*1)
+	MOVL         (SI), R8
+	IMULQ        BX, R8
+	VBROADCASTSS 8(SI), Y2
+	LEAQ         (AX)(R8*2), R9
+	LEAQ         (CX)(R8*1), R8
+	MOVL         4(SI), R10
+	IMULQ        BX, R10
+	LEAQ         (DX)(R10*2), R10
+	XORQ         R11, R11
+
+label107:
+	VMULPS    (R10)(R11*2), Y2, Y3
+	VADDPS    (R9)(R11*2), Y3, Y3
+	VMOVUPS   Y3, (R9)(R11*2)
+	VMAXPS    Y0, Y3, Y3
+	VMINPS    Y1, Y3, Y3
+	VCVTPS2DQ Y3, Y3
+	VMULPS    32(R10)(R11*2), Y2, Y4
+	VADDPS    32(R9)(R11*2), Y4, Y4
+	VMOVUPS   Y4, 32(R9)(R11*2)
+	VMAXPS    Y0, Y4, Y4
+	VMINPS    Y1, Y4, Y4
+	VCVTPS2DQ Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   Y3, (R8)(R11*1)
+	ADDQ      $0x00000020, R11
+	CMPQ      R11, BX
+	JL        label107
+	ADDQ      $0x0c, SI
+	CMPQ      SI, DI
+	JLS       label106
+	VZEROUPPER
+	RET
+
+DATA constant20<>+0(SB)/8, $0xc7000000c7000000
+DATA constant20<>+8(SB)/8, $0xc7000000c7000000
+DATA constant20<>+16(SB)/8, $0xc7000000c7000000
+DATA constant20<>+24(SB)/8, $0xc7000000c7000000
+GLOBL constant20<>(SB), RODATA|NOPTR, $32
+
+DATA constant21<>+0(SB)/8, $0x46fffe0046fffe00
+DATA constant21<>+8(SB)/8, $0x46fffe0046fffe00
+DATA constant21<>+16(SB)/8, $0x46fffe0046fffe00
+DATA constant21<>+24(SB)/8, $0x46fffe0046fffe00
+GLOBL constant21<>(SB), RODATA|NOPTR, $32

@@ -30,6 +30,7 @@ const (
 	HasBoard      = "a game with a board"
 	HasFeatures   = "a game with features"
 	HasSymmetries = "a game with symmetries"
+	HasSolver     = "a game with a solver"
 )
 
 // Idle returns an error that says what would give a setting an effect, or nil if it has one.
@@ -81,7 +82,7 @@ func (t Table) namesPartThatIsOff(term string) bool {
 }
 
 func (t Table) holds(term string, facts Facts) (bool, error) {
-	if term == HasBoard || term == HasFeatures || term == HasSymmetries {
+	if term == HasBoard || term == HasFeatures || term == HasSymmetries || term == HasSolver {
 		return facts[term], nil
 	}
 	if key, found := strings.CutPrefix(term, "no "); found {

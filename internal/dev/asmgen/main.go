@@ -28,6 +28,7 @@ func main() {
 	case "kernel":
 		network()
 		matrix()
+		tableRows()
 	default:
 		log.Fatalf("unknown part %q", *part)
 	}

@@ -63,17 +63,21 @@ func correlate() {
 			}
 			ADDQ(U8(4), rows)
 		})
-		eight := YMM()
-		VADDPS(addF(sum[0], sum[2]), addF(sum[1], sum[3]), eight)
-		total, upper := XMM(), XMM()
-		VEXTRACTF128(U8(1), eight, upper)
-		VADDPS(upper, eight.AsX(), total)
-		VMOVHLPS(total, total, upper)
-		VADDPS(upper, total, total)
-		VMOVSHDUP(total, upper)
-		VADDSS(upper, total, total)
+		total := sumLanes(addF(addF(sum[0], sum[2]), addF(sum[1], sum[3])))
 		VADDSS(at(gradients, link), total, total)
 		VMOVSS(total, at(gradients, link))
 	})
 	finish()
+}
+
+// sumLanes adds the upper half of a register's numbers to the lower, until one is left.
+func sumLanes(eight Op) Register {
+	total, upper := XMM(), XMM()
+	VEXTRACTF128(U8(1), eight, upper)
+	VADDPS(upper, eight.(VecVirtual).AsX(), total)
+	VMOVHLPS(total, total, upper)
+	VADDPS(upper, total, total)
+	VMOVSHDUP(total, upper)
+	VADDSS(upper, total, total)
+	return total
 }

@@ -56,6 +56,12 @@ func mix(hash uint64, v reflect.Value) uint64 {
 		return random.Mix(hash, uint64(v.Int()))
 	case v.CanUint():
 		return random.Mix(hash, v.Uint())
+	case v.Type() == reflect.TypeFor[[]int16](): // millions, for which reflection is too slow
+		entries, _ := reflect.TypeAssert[[]int16](v)
+		for _, entry := range entries {
+			hash = random.Mix(hash, uint64(entry))
+		}
+		return random.Mix(hash, uint64(len(entries)))
 	case kind == reflect.Slice || kind == reflect.String:
 		for i := range v.Len() {
 			hash = mix(hash, v.Index(i))

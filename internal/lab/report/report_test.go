@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/opponents"
+	"github.com/spar/spar/search"
 )
 
 const hostile = `=1</text><script>"$x^2$\N&amp;`
@@ -67,7 +69,7 @@ func TestNamesStayTextInDOT(t *testing.T) {
 }
 
 func TestTheWorthOfACounterIsItsOwnWeights(t *testing.T) {
-	worth := NewWorth(othello.Game, opponents.WPC(othello.Game))
+	worth := NewWorth(othello.Game, opponents.WPC(othello.Game), false)
 	for cell, want := range othello.Game.Pieces()[0].Worth {
 		if got := worth.Cells[0][cell]; math.Abs(got-float64(want)) > 0.1 {
 			t.Errorf("cell %d is worth %v, not %d", cell, got, want)
@@ -81,5 +83,19 @@ func TestANumberThatRoundsToZeroHasNoMinusSign(t *testing.T) {
 	}
 	if got := Number("%.2f", -0.004).String(); got != "0.00" {
 		t.Errorf("it shows %s", got)
+	}
+}
+
+func TestTheHeatMapsFollowAWorthThatChangesWithThePhase(t *testing.T) {
+	const d4 = 27
+	late := search.EvaluatorFunc(func(v games.View) float32 {
+		if bits.OnesCount64(v.Word(0)|v.Word(1)) < 42 {
+			return 0
+		}
+		return float32(v.Word(0)>>d4&1) - float32(v.Word(1)>>d4&1)
+	})
+	worth := NewWorth(othello.Game, late, true)
+	if len(worth.Cells) != 4 || math.Abs(worth.Cells[1][d4]) > 0.01 || math.Abs(worth.Cells[3][d4]-1) > 0.01 {
+		t.Errorf("the stages %q have %v", worth.Stages, worth.Cells)
 	}
 }

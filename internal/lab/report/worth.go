@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -21,62 +22,107 @@ import (
 var _ Drawing = (*Worth)(nil)
 
 // Worth is the weighted piece counter that comes nearest to an evaluator. As a [Drawing] it is a
-// heat map for each kind of piece.
+// heat map for each kind of piece, in each stage of the game.
 type Worth struct {
 	game      *games.Game
-	Cells     [][]float64 // for each kind of piece; NaN where none was seen to come or go
+	Stages    []string    // their names, or one empty name for the whole game
+	Cells     [][]float64 // for each stage and kind of piece; NaN where none was seen to come or go
 	Explained float64     // the share of the evaluator's variance that it accounts for
 }
 
-// NewWorth fits a counter to an evaluator's values of the positions of random games, by least
-// squares. It returns nil for a game with no board or a very large one.
-func NewWorth(game *games.Game, evaluator search.Evaluator) *Worth {
-	const positions, mostUnknowns, ridge = 10_000, 2_000, 0.1
-	cells := len(game.Board().Cells)
-	n := cells * len(game.Pieces()) // and one more unknown, for having the move
-	if n == 0 || n > mostUnknowns {
+// sample is a position of a random game, with its value.
+type sample struct {
+	terms []term
+	value float64
+}
+
+// NewWorth fits a counter to an evaluator's values of the positions of random games, by least squares. It
+// fits one to each stage of the game if the evaluator has phases. It returns nil for a game with no board
+// or a very large one.
+func NewWorth(game *games.Game, evaluator search.Evaluator, hasPhases bool) *Worth {
+	const (
+		positions    = 10_000 // in each stage
+		mostUnknowns = 2_000
+		panels       = 4 // which fit on a screen
+	)
+	cells, kinds, stages := len(game.Board().Cells), len(game.Pieces()), 1
+	if cells == 0 || cells*kinds > mostUnknowns {
 		return nil
 	}
-	normal, moments := make([]float64, (n+1)*(n+1)), make([]float64, n+1)
-	var squares float64
-	var terms []term
+	if hasPhases {
+		stages = max(panels/kinds, 1)
+	}
+	samples := sampleValues(game, evaluator, stages*positions)
+	slices.SortStableFunc(samples, func(a, b sample) int { return len(a.terms) - len(b.terms) })
+	w := &Worth{game: game}
+	for stage := range slices.Chunk(samples, positions) {
+		weights, explained := fitCounter(stage, cells*kinds)
+		if weights == nil {
+			return nil
+		}
+		name := ""
+		if stages > 1 {
+			name = fmt.Sprintf("%d to %d pieces", len(stage[0].terms), len(stage[positions-1].terms))
+		}
+		w.Stages = append(w.Stages, name)
+		w.Cells = slices.AppendSeq(w.Cells, slices.Chunk(weights, cells))
+		w.Explained += explained / float64(stages)
+	}
+	return w
+}
+
+func sampleValues(game *games.Game, evaluator search.Evaluator, count int) (samples []sample) {
 	c, rng := game.NewCursor(), random.New(0)
-	for range positions {
+	for range count {
 		if len(c.Moves()) == 0 {
 			c.Reset()
 		}
 		here := c.Here()
 		values := make([]float32, here.Stride())
 		evaluator.Evaluate(here, values)
-		value := float64(values[0])
-		terms = append(pieces(terms[:0], game, here.At(0)), term{n, 1})
+		samples = append(samples, sample{terms: pieces(nil, game, here.At(0)), value: float64(values[0])})
+		c.Push(c.Moves()[rng.IntN(len(c.Moves()))])
+	}
+	return samples
+}
+
+// fitCounter returns n weights, or nil, and the share of the variance that they explain.
+func fitCounter(samples []sample, n int) (weights []float64, explained float64) {
+	const ridge, fewest = 0.1, 10 // a piece that was seen fewer times gets no weight
+	normal, moments := make([]float64, (n+1)*(n+1)), make([]float64, n+1)
+	var squares float64
+	for _, s := range samples {
+		terms := append(slices.Clip(s.terms), term{n, 1}) // one more unknown, for having the move
 		for _, a := range terms {
-			moments[a.unknown] += a.sign * value
+			moments[a.unknown] += a.sign * s.value
 			for _, b := range terms {
 				normal[a.unknown*(n+1)+b.unknown] += a.sign * b.sign
 			}
 		}
-		squares += value * value
-		c.Push(c.Moves()[rng.IntN(len(c.Moves()))])
+		squares += s.value * s.value
 	}
 	for i := range n {
 		normal[i*(n+2)] += ridge
 	}
 	var fit mat.VecDense
 	if fit.SolveVec(mat.NewDense(n+1, n+1, normal), mat.NewVecDense(n+1, moments)) != nil || math.IsNaN(squares-squares) {
-		return nil
+		return nil, 0
 	}
-	weights, constant := fit.RawVector().Data, moments[n]*moments[n]/positions
-	w := &Worth{game: game, Explained: (floats.Dot(weights, moments) - constant) / max(squares-constant, 1e-9)}
+	weights = fit.RawVector().Data
+	constant := moments[n] * moments[n] / float64(len(samples))
+	explained = (floats.Dot(weights, moments) - constant) / max(squares-constant, 1e-9)
 	for i := range n {
-		if normal[i*(n+2)] < 10 {
+		if normal[i*(n+2)] < fewest {
 			weights[i] = math.NaN()
 		}
-		if i%cells == 0 {
-			w.Cells = append(w.Cells, weights[i:i+cells])
-		}
 	}
-	return w
+	return weights[:n], explained
+}
+
+// title names a row of the Cells.
+func (w *Worth) title(row int) string {
+	kinds := w.game.Pieces()
+	return strings.TrimSuffix(kinds[row%len(kinds)].Name+", "+w.Stages[row/len(kinds)], ", ")
 }
 
 type term struct {
@@ -110,9 +156,9 @@ func (w *Worth) Caption() string {
 // Table returns the numbers in the drawing.
 func (w *Worth) Table() *Table {
 	t := &Table{Head: []string{"piece", "square", "worth"}, Details: true}
-	for kind, row := range w.Cells {
+	for i, row := range w.Cells {
 		for cell, worth := range row {
-			t.Add(Text(w.game.Pieces()[kind].Name), Text(w.game.Board().Cells[cell].Name), Number("%.3f", worth))
+			t.Add(Text(w.title(i)), Text(w.game.Board().Cells[cell].Name), Number("%.3f", worth))
 		}
 	}
 	return t
@@ -137,9 +183,9 @@ func (w *Worth) draw(c draw.Canvas) error {
 	}
 	decimals := min(max(2-int(math.Floor(math.Log10(largest))), 0), 2)
 	verb := fmt.Sprintf("%%.%df", decimals)
-	for kind, row := range w.Cells {
-		corner := vg.Point{X: c.Min.X + panel*vg.Length(kind%2), Y: c.Max.Y - (panel+panelTitle)*vg.Length(kind/2) - panelTitle}
-		c.FillText(lettering(10, text.XLeft), corner.Add(vg.Point{Y: panelTitle / 2}), label(w.game.Pieces()[kind].Name))
+	for i, row := range w.Cells {
+		corner := vg.Point{X: c.Min.X + panel*vg.Length(i%2), Y: c.Max.Y - (panel+panelTitle)*vg.Length(i/2) - panelTitle}
+		c.FillText(lettering(10, text.XLeft), corner.Add(vg.Point{Y: panelTitle / 2}), label(w.title(i)))
 		planBoard(w.game, panelBoard).drawNumbers(c, corner, row, largest, verb)
 	}
 	return nil

@@ -26,8 +26,11 @@ type Status struct {
 }
 
 // saveEvery is the most work that a kill loses, beyond the games in hand. A large model is saved
-// less often, so that saving takes a tenth of the time at most.
-const saveEvery = 2 * time.Second
+// less often: after workPerSave times as long as saving takes, during which all cores but one wait.
+const (
+	saveEvery   = 2 * time.Second
+	workPerSave = 50
+)
 
 type runner struct {
 	*Folder
@@ -92,6 +95,9 @@ func (r *runner) run(ctx context.Context) (*Summary, error) {
 		return nil, err
 	}
 	result, err := run.Finish(ctx, &r.journal, func(p learn.Progress) error { return r.record(ctx, p) })
+	if _, isIntact := errors.AsType[learn.StoppedInPlay](err); isIntact {
+		err = errors.Join(err, r.rest(true))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -174,7 +180,7 @@ func (r *runner) rest(stopping bool) error {
 		status.Games += len(r.Journal)
 	}
 	r.watch(status)
-	if stopping || time.Since(r.saved) > max(saveEvery, 10*r.saving) {
+	if stopping || time.Since(r.saved) > max(saveEvery, workPerSave*r.saving) {
 		return r.save()
 	}
 	return nil

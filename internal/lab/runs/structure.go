@@ -98,7 +98,7 @@ func (s *Snapshot) addChampion(p *report.Page, game *games.Game) error {
 		return fmt.Errorf("the champion of %s: %w", s.Dir, err)
 	}
 	p.Heading("Inside the champion")
-	if worth := report.NewWorth(game, champion.Evaluator); worth != nil {
+	if worth := report.NewWorth(game, champion.Evaluator, champion.Model.Phases() > 1); worth != nil {
 		p.Figure("squares", worth, worth.Caption())
 		p.Table("squares", worth.Table())
 	}

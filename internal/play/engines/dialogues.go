@@ -87,20 +87,24 @@ func (g *gtp) ask(p *process, c games.Cursor, _ Limits) (move string, err error)
 	return move, err
 }
 
-type nboard struct{}
+type nboard struct{ depth int } // the last that it was told, since NTest takes long over each
 
-func (nboard) greet(p *process, _ games.Cursor) error {
+func (*nboard) greet(p *process, _ games.Cursor) error {
 	p.send("nboard 2", "ping 1")
 	_, err := p.await("pong 1")
 	return err
 }
 
-func (nboard) ask(p *process, c games.Cursor, limits Limits) (string, error) {
+func (n *nboard) ask(p *process, c games.Cursor, limits Limits) (string, error) {
 	game, err := ggf(c, c.Transcript())
 	if err != nil {
 		return "", err
 	}
-	p.send(fmt.Sprint("set depth ", limits.Depth), "set game "+game, "go")
+	if n.depth != limits.Depth {
+		n.depth = limits.Depth
+		p.send(fmt.Sprint("set depth ", n.depth))
+	}
+	p.send("set game "+game, "go")
 	reply, err := p.await("===")
 	return firstWord(strings.ReplaceAll(strings.TrimPrefix(reply, "==="), "/", " ")), err
 }

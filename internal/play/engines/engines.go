@@ -32,7 +32,7 @@ var protocols = map[string]struct {
 	begin  func() dialogue
 }{
 	"gtp":    {begin: func() dialogue { return new(gtp) }},
-	"nboard": {family: "othello", begin: func() dialogue { return nboard{} }},
+	"nboard": {family: "othello", begin: func() dialogue { return new(nboard) }},
 	"uci":    {family: "chess", begin: func() dialogue { return uci{} }},
 }
 

@@ -1,0 +1,50 @@
+//go:build !purego
+
+package kernel
+
+import "github.com/spar/spar/internal/base/simd"
+
+// SumRows writes the sum of some rows of a table, of which there is at least one.
+func SumRows(sum, table []int16, rows []uint32) {
+	if simd.Enabled {
+		sumRowsAVX2(sum, table, rows)
+	} else {
+		sumRowsGo(sum, table, rows)
+	}
+}
+
+// ExchangeRows turns the sum of one list of rows into that of another. It reads only the rows that differ.
+func ExchangeRows(sum, table []int16, before, after []uint32) {
+	if simd.Enabled {
+		exchangeRowsAVX2(sum, table, before, after)
+	} else {
+		exchangeRowsGo(sum, table, before, after)
+	}
+}
+
+// Offset turns unsigned indices into rows: each is held to its last, and added to its start.
+func Offset(rows []uint32, indices []int16, starts, lasts []uint32) {
+	if simd.Enabled {
+		offsetAVX2(rows, indices, starts, lasts)
+	} else {
+		offsetGo(rows, indices, starts, lasts)
+	}
+}
+
+// Head adds biases to a sum of rows, and applies ReLU to all lanes but the first. It writes that to
+// hidden, and returns its weighted sum.
+func Head(hidden []float32, sum []int16, biases, weights []float32) float32 {
+	if simd.Enabled {
+		return headAVX2(hidden, sum, biases, weights)
+	}
+	return headGo(hidden, sum, biases, weights)
+}
+
+// Nudge takes at least one step in the exact form of a table, and rounds the rows that moved into the table.
+func Nudge(exact []float32, table []int16, slopes []float32, width int, steps []Step) {
+	if simd.Enabled {
+		nudgeAVX2(exact, table, slopes, width, bytesOf(steps), len(steps))
+	} else {
+		nudgeGo(exact, table, slopes, width, steps)
+	}
+}

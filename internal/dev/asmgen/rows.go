@@ -1,0 +1,185 @@
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+func tableRows() {
+	sumRows()
+	exchangeRows()
+	offset()
+	head()
+	nudge()
+}
+
+// size16 returns the bytes of a slice of 16-bit numbers.
+func size16(slice string) Register {
+	bytes := Load(Param(slice).Len(), GP64())
+	ADDQ(bytes, bytes)
+	return bytes
+}
+
+// byColumns keeps 64, 32 or 16 columns of a sum in registers, while body adds rows to them. Its
+// function row returns those columns of the row whose number lies at m.
+func byColumns(fromZero bool, body func(held []Op, row func(m Mem) Mem)) {
+	sum, table, width, left := base("sum"), base("table"), size16("sum"), size16("sum")
+	row := func(m Mem) Mem {
+		place := word32(m)
+		IMULQ(width, place)
+		return at(table, place)
+	}
+	for _, registers := range []int{4, 2, 1} {
+		narrower, again := newLabel(), mark()
+		CMPQ(left, U32(32*registers))
+		JL(narrower)
+		held := make([]Op, registers)
+		for r := range held {
+			if fromZero {
+				held[r] = zero()
+			} else {
+				held[r] = load(Mem{Base: sum, Disp: 32 * r})
+			}
+		}
+		body(held, row)
+		for r := range held {
+			store(held[r], Mem{Base: sum, Disp: 32 * r})
+		}
+		ADDQ(U32(32*registers), sum)
+		ADDQ(U32(32*registers), table)
+		SUBQ(U32(32*registers), left)
+		JMP(again)
+		Label(string(narrower))
+	}
+	finish()
+}
+
+func sumRows() {
+	function("sumRowsAVX2", "func(sum, table []int16, rows []uint32)", "is sumRowsGo.")
+	byColumns(true, func(held []Op, row func(Mem) Mem) {
+		next, left := base("rows"), Load(Param("rows").Len(), GP64())
+		for _, unrolled := range []int{4, 1} {
+			fewer, again := newLabel(), mark()
+			CMPQ(left, U8(unrolled))
+			JL(fewer)
+			for i := range unrolled {
+				m := row(Mem{Base: next, Disp: 4 * i})
+				for r := range held {
+					VPADDW(m.Offset(32*r), held[r], held[r])
+				}
+			}
+			ADDQ(U8(4*unrolled), next)
+			SUBQ(U8(unrolled), left)
+			JMP(again)
+			Label(string(fewer))
+		}
+	})
+}
+
+func exchangeRows() {
+	const span = 32 // rows, whose differences make one mask
+	function("exchangeRowsAVX2", "func(sum, table []int16, before, after []uint32)", "is exchangeRowsGo.")
+	byColumns(false, func(held []Op, row func(Mem) Mem) {
+		before, after := base("before"), base("after")
+		countTo(size("after"), 4*span, func(first GPVirtual) {
+			differing := cleared()
+			for eighth := range span / 8 {
+				same := GP32()
+				VMOVMSKPS(variadic(VPCMPEQD).fold(load(at(before, first).Offset(32*eighth)), at(after, first).Offset(32*eighth)), same)
+				SHLL(U8(8*eighth), same)
+				ORL(same, differing.As32())
+			}
+			done := newLabel()
+			XORL(I32(-1), differing.As32())
+			JZ(done)
+			again, place := mark(), GP64()
+			TZCNTQ(differing, place)
+			LEAQ(Mem{Base: first, Index: place, Scale: 4}, place)
+			gone, come := row(at(before, place)), row(at(after, place))
+			for r := range held {
+				VPADDW(variadic(VPSUBW).fold(load(come.Offset(32*r)), gone.Offset(32*r)), held[r], held[r])
+			}
+			BLSRQ(differing, differing)
+			JNZ(again)
+			Label(string(done))
+		})
+	})
+}
+
+func offset() {
+	function("offsetAVX2", "func(rows []uint32, indices []int16, starts, lasts []uint32)", "is offsetGo.")
+	rows, indices, starts, lasts := base("rows"), base("indices"), base("starts"), base("lasts")
+	countTo(size16("indices"), 16, func(i GPVirtual) {
+		twice := func(base Register) Mem { return Mem{Base: base, Index: i, Scale: 2} }
+		held := variadic(VPMINUD).fold(unary(VPMOVZXWD, at(indices, i)), twice(lasts))
+		store(variadic(VPADDD).fold(held, twice(starts)), twice(rows))
+	})
+	finish()
+}
+
+func head() {
+	const quantum = 1.0 / 4096
+	function("headAVX2", "func(hidden []float32, sum []int16, biases, weights []float32) float32", "is headGo.")
+	hidden, sum, biases, weights := base("hidden"), base("sum"), base("biases"), base("weights")
+	floor := load(table(uint64(math.Float32bits(float32(math.Inf(-1)))), 0, 0, 0)) // the first lane has none
+	total := zero()
+	countTo(size16("sum"), 16, func(i GPVirtual) {
+		twice := func(base Register) Mem { return Mem{Base: base, Index: i, Scale: 2} }
+		numbers := unary(VCVTDQ2PS, unary(VPMOVSXWD, at(sum, i)))
+		values := maxF(addF(mulF(numbers, splatF(quantum)), twice(biases)), floor)
+		VMOVUPS(values, twice(hidden))
+		VADDPS(mulF(values, twice(weights)), total, total)
+		VPXOR(floor, floor, floor)
+	})
+	Store(sumLanes(total), ReturnIndex(0))
+	finish()
+}
+
+func nudge() {
+	const (
+		stepSize = 12
+		ahead    = 12 // steps, which take about as long as a row does to come from the last cache
+	)
+	function("nudgeAVX2", "func(exact []float32, table []int16, slopes []float32, width int, steps *byte, count int)", "is nudgeGo.")
+	exact, table, slopes := base("exact"), base("table"), base("slopes")
+	width, step, last := argument("width"), argument("steps"), argument("count")
+	ADDQ(width, width) // the bytes of a row of the table; those of the other two are twice as many
+	IMULQ(copied(U32(stepSize)), last)
+	LEAQ(at(step, last).Offset(-stepSize), last)
+	lowest, highest := load(splatF(math.MinInt16)), load(splatF(math.MaxInt16))
+	placeOf := func(m Mem) Register {
+		place := word32(m)
+		IMULQ(width, place)
+		return place
+	}
+	twice := func(base, place Register) Mem { return Mem{Base: base, Index: place, Scale: 2} }
+	again := mark()
+	soon := address(Mem{Base: step, Disp: ahead * stepSize})
+	CMPQ(soon, last)
+	CMOVQHI(last, soon)
+	coming := placeOf(Mem{Base: soon})
+	PREFETCHT0(twice(exact, coming))
+	PREFETCHT0(twice(exact, coming).Offset(64))
+	PREFETCHT0(at(table, coming))
+
+	place, size := placeOf(Mem{Base: step}), unary(VBROADCASTSS, Mem{Base: step, Disp: 8})
+	row, rounded := address(twice(exact, place)), address(at(table, place))
+	slope := address(twice(slopes, placeOf(Mem{Base: step, Disp: 4})))
+	countTo(width, 32, func(i GPVirtual) {
+		var halves [2]Op
+		for h := range halves {
+			moved := addF(mulF(size, twice(slope, i).Offset(32*h)), twice(row, i).Offset(32*h))
+			VMOVUPS(moved, twice(row, i).Offset(32*h))
+			halves[h] = unary(VCVTPS2DQ, minF(maxF(moved, lowest), highest))
+		}
+		const inOrder = 0xd8 // packing interleaves the quarters
+		store(unary(VPERMQ, U8(inOrder), variadic(VPACKSSDW).fold(halves[0], halves[1])), at(rounded, i))
+	})
+	ADDQ(U8(stepSize), step)
+	CMPQ(step, last)
+	JLS(again)
+	finish()
+}

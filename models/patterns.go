@@ -1,0 +1,176 @@
+package models
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/kernel"
+)
+
+// Vectors make some [Tuples] a pattern network. Each entry is a vector that all phases share, and each
+// phase has a small head that turns their sum into a value:
+//
+//	value = Scale × Weights[phase] · relu(Biases[phase] + Σ entries)
+//
+// The first lane skips the ReLU, so it is an n-tuple network's weight. Each feature among the inputs
+// also has a table, whose entry it chooses by its value.
+type Vectors struct {
+	Width   int       `json:"width"`
+	Scale   float32   `json:"scale"` // the usual size of a value
+	Biases  []float32 `json:"biases" strict:"nonempty"`
+	Weights []float32 `json:"weights" strict:"nonempty"`
+	// Entries are those of each table and then of each feature, in 4,096ths. At 16 bits, a vector of
+	// 32 is one cache line. The agent file has them apart.
+	Entries []int16 `json:"-"`
+}
+
+const (
+	maxWidth         = 256
+	maxVectorWeights = 28_000_000 // which leave room in an agent file
+
+	// A feature's table reaches from -8 to 8 times its scale, in eighths.
+	featureEntries  = 129
+	entriesPerScale = 8
+)
+
+func (v *Vectors) clone() *Vectors {
+	c := *v
+	c.Biases, c.Weights, c.Entries = slices.Clone(v.Biases), slices.Clone(v.Weights), slices.Clone(v.Entries)
+	return &c
+}
+
+// eachEntry visits each number of the entries, and rounds it back if visit has changed it.
+func (v *Vectors) eachEntry(visit func(*float32)) {
+	var weight float32
+	for i, entry := range v.Entries {
+		weight = float32(entry) * kernel.Quantum
+		visit(&weight)
+		if rounded := int16(math.Round(float64(min(max(weight/kernel.Quantum, math.MinInt16), math.MaxInt16)))); rounded != entry {
+			v.Entries[i] = rounded
+		}
+	}
+}
+
+// ofPhase returns a phase's part of the Biases or the Weights.
+func (v *Vectors) ofPhase(all []float32, phase int) []float32 { return all[phase*v.Width:][:v.Width] }
+
+// vectorCount returns the entries of a pattern network's tables and features together.
+func (t *Tuples) vectorCount(l *layout) int {
+	count := len(l.rows) * featureEntries
+	for _, table := range t.Tables {
+		count += l.tableSize(table)
+	}
+	return count
+}
+
+func checkWidth(width int) error {
+	if width < kernel.Width || width > maxWidth || width%kernel.Width != 0 {
+		return fmt.Errorf("its width is %d, and must be a multiple of %d up to %d", width, kernel.Width, maxWidth)
+	}
+	return nil
+}
+
+func (t *Tuples) checkVectors(l *layout) error {
+	v := t.Vectors
+	if err := checkWidth(v.Width); err != nil {
+		return err
+	}
+	hasWeights := func(table TupleTable) bool { return len(table.Weights) > 0 }
+	switch want := t.vectorCount(l) * v.Width; {
+	case want > maxVectorWeights || t.placements()+len(l.rows) > maxPlacements:
+		return errLargeTuples
+	case len(t.Tables) == 0 || len(t.Linear) > 0 || slices.ContainsFunc(t.Tables, hasWeights):
+		return errors.New("with vectors it needs a table, and can have no linear weights and none in its tables")
+	case len(v.Entries) != want:
+		return fmt.Errorf("its entries have %d numbers, and its tables and features need %d", len(v.Entries), want)
+	case len(v.Biases) != t.Phases*v.Width || len(v.Weights) != t.Phases*v.Width:
+		return fmt.Errorf("its vectors need %d biases and as many weights", t.Phases*v.Width)
+	case !(v.Scale > 0 && v.Scale <= maxWeight):
+		return fmt.Errorf("its scale is %v, and must be above 0 and at most %v", v.Scale, maxWeight)
+	}
+	return nil
+}
+
+// patternNet is a compiled pattern network. It shares the model's Vectors.
+type patternNet struct {
+	*locator
+	*Vectors
+	output Activation
+	reads  int // the entries that a position reads
+	scales []featureScale
+	// incremental says that siblings differ in so few entries that it pays to find those.
+	incremental bool
+}
+
+// featureScale leads from a feature's value to its entry.
+type featureScale struct {
+	row     int // among the game's features
+	perUnit float32
+	first   uint32
+}
+
+// patternPass is the working space for one position on its way through a patternNet.
+type patternPass struct {
+	lookup
+	sum    [maxWidth]int16
+	hidden [maxWidth]float32
+}
+
+func newPatternNet(t *Tuples, l *layout) (*patternNet, error) {
+	if err := t.check(l); err != nil {
+		return nil, err
+	}
+	n := &patternNet{locator: newLocator(t, l), Vectors: t.Vectors, output: t.Output, reads: t.placements() + len(l.rows)}
+	for f, row := range l.rows {
+		first := uint32(n.entries + f*featureEntries)
+		n.scales = append(n.scales, featureScale{row: row, perUnit: entriesPerScale / l.Features[f].Scale, first: first})
+	}
+	// A cell is in a share of the placements. Othello's long lines make that an eighth, at which finding the
+	// differences takes as long as it saves.
+	const smallShare = 0.1
+	n.incremental = float64(len(t.Tables[0].Placements[0]))/float64(l.cells) < smallShare
+	return n, nil
+}
+
+// readFeatures writes the entry of each feature after those of the placements.
+func (n *patternNet) readFeatures(rows []uint32, features []float32, stride, i int) {
+	const middle = featureEntries/2 + 0.5 // the half rounds to the nearest
+	rows = rows[n.placements:n.reads]
+	for f, scale := range n.scales {
+		entry := int(float32(features[scale.row*stride+i]*scale.perUnit) + middle)
+		rows[f] = scale.first + uint32(min(max(entry, 0), featureEntries-1))
+	}
+}
+
+func (n *patternNet) head(p *patternPass, phase int) float32 {
+	return kernel.Head(p.hidden[:], p.sum[:n.Width], n.ofPhase(n.Biases, phase), n.ofPhase(n.Weights, phase))
+}
+
+func (n *patternNet) Display(value float32) float64 { return float64(n.output.Apply(value) * n.Scale) }
+
+func (n *patternNet) Evaluate(b *games.Batch, values []float32) {
+	planes, features, stride, p := b.Planes(), n.featuresOf(b), b.Stride(), kernel.Borrow[patternPass](b.Scratch)
+	sum, padded := p.sum[:n.Width], roundUp(n.reads, kernel.Span)
+	if n.incremental { // the padding of both lists must be the same
+		for list := range 2 {
+			clear(p.picks[list][n.bytes:roundUp(n.bytes, kernel.Span)])
+			clear(p.rows[list][n.reads:padded])
+		}
+	}
+	for i := range b.Len() {
+		var phase int
+		if i == 0 || !n.incremental {
+			phase = n.locate(&p.lookup, planes, stride, i)
+			n.readFeatures(p.rows[0][:], features, stride, i)
+			kernel.SumRows(sum, n.Entries, p.rows[0][:n.reads])
+		} else {
+			phase = n.relocate(&p.lookup, planes, stride, i)
+			n.readFeatures(p.rows[i%2][:], features, stride, i)
+			kernel.ExchangeRows(sum, n.Entries, p.rows[(i-1)%2][:padded], p.rows[i%2][:padded])
+		}
+		values[i] = n.head(p, phase)
+	}
+}
