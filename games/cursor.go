@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 )
 
 // Cursor is a game in progress: a stack of positions from its first to the current one. It applies
@@ -77,6 +78,10 @@ type Cursor interface {
 	FreezeRepetitions() (thaw func())
 	// Solve calls the game's [Solver] on an unfinished position, or returns [errors.ErrUnsupported].
 	Solve(ctx context.Context, progress func(nodes int)) (Solution, error)
+	// SolveWinner likewise calls its Winner.
+	SolveWinner(ctx context.Context, progress func(nodes int)) (Solution, error)
+	// WithinReach reports whether that usually ends within some time, from here.
+	WithinReach(time.Duration) bool
 	// Endings begins a game at each position of the game's [Ending], until visit returns false.
 	Endings(visit func() bool)
 

@@ -3,6 +3,7 @@ package games
 import (
 	"context"
 	"errors"
+	"time"
 )
 
 // Solution is the result of perfect play, for the side to move.
@@ -20,6 +21,12 @@ type Solver[P any] struct {
 	Solve func(ctx context.Context, p P, progress func(nodes int)) (Solution, error)
 	// Left returns the most moves, other than passes, that a game can go on for.
 	Left func(p P) int
+
+	// With these two, an agent that plays against a clock goes over to solving by itself. Winner is a quicker
+	// Solve that need not find the margin, nor the Best move of a lost game. Reach returns the moves Left from
+	// which that usually ends within some time.
+	Winner func(ctx context.Context, p P, progress func(nodes int)) (Solution, error)
+	Reach  func(time.Duration) int
 }
 
 func (c *cursor[P]) Left() int {
@@ -31,9 +38,23 @@ func (c *cursor[P]) Left() int {
 }
 
 func (c *cursor[P]) Solve(ctx context.Context, progress func(nodes int)) (Solution, error) {
-	p, solver := c.top().position, c.spec.Solver
-	if solver.Solve == nil || !c.PathIndependent(2*solver.Left(p)) {
+	if !c.isSolvable() {
 		return Solution{}, errors.ErrUnsupported
 	}
-	return solver.Solve(ctx, p, progress)
+	return c.spec.Solver.Solve(ctx, c.top().position, progress)
+}
+
+func (c *cursor[P]) SolveWinner(ctx context.Context, progress func(nodes int)) (Solution, error) {
+	if !c.isSolvable() || c.spec.Solver.Winner == nil {
+		return Solution{}, errors.ErrUnsupported
+	}
+	return c.spec.Solver.Winner(ctx, c.top().position, progress)
+}
+
+func (c *cursor[P]) WithinReach(limit time.Duration) bool {
+	return limit > 0 && c.spec.Solver.Reach != nil && c.isSolvable() && c.Left() <= c.spec.Solver.Reach(limit)
+}
+
+func (c *cursor[P]) isSolvable() bool {
+	return c.spec.Solver.Solve != nil && c.PathIndependent(2*c.spec.Solver.Left(c.top().position))
 }

@@ -165,6 +165,8 @@ func (s Spec[P]) check() error {
 		return errors.New("it needs both Draws.Clock and Draws.ClockLimit, or neither")
 	case (s.Solver.Solve != nil) && s.Solver.Left == nil:
 		return errors.New("its Solver.Solve needs Solver.Left")
+	case (s.Solver.Winner != nil) != (s.Solver.Reach != nil) || s.Solver.Winner != nil && s.Solver.Solve == nil:
+		return errors.New("it needs both Solver.Winner and Solver.Reach, beside Solver.Solve, or neither")
 	case (s.Ending.Positions != nil) != (s.Ending.Pieces > 0) || s.Ending.Pieces > 8:
 		return errors.New("it needs both Ending.Positions and from 1 to 8 Ending.Pieces, or neither")
 	case s.Draws.MaxPlies < 1 || s.Draws.MaxPlies > PlyLimit:

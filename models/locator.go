@@ -13,10 +13,10 @@ import (
 type locator struct {
 	*layout
 	placements int
-	entries    int   // of all tables together, in one phase
-	wordBytes  []int // for each word of the planes, its bytes that hold cells
-	bytes      int   // of all words together
-	phaseOf    []int // each number of pieces
+	entries    int      // of all tables together, in one phase
+	wordBytes  []uint32 // for each word of the planes, its bytes that hold cells
+	bytes      int      // of all words together
+	phaseOf    []int    // each number of pieces
 
 	// These have a lane for each placement, and idle ones up to a multiple of kernel.Width.
 	starts, lasts []uint32 // the first entry of its table, and its highest index
@@ -25,8 +25,8 @@ type locator struct {
 
 // lookup is the working space for finding entries.
 type lookup struct {
-	picks   [2][maxPlaneBytes]uint32 // the rows of parts that this position reads, and the one before
-	rows    [2][maxPlacements]uint32 // likewise their entries
+	picks   [2][maxPlaneBytes + kernel.Span]uint32 // the rows of parts that this position reads, and the one before
+	rows    [2][maxPlacements]uint32               // likewise their entries
 	indices [maxPlacements]int16
 }
 
@@ -35,7 +35,7 @@ func newLocator(t *Tuples, l *layout) *locator {
 	perPlane := l.game.Bit(1, 0) / 64
 	for w := range l.game.Words() {
 		cells := min(l.cells-w%perPlane*64, 64)
-		o.wordBytes = append(o.wordBytes, (cells+7)/8)
+		o.wordBytes = append(o.wordBytes, uint32(cells+7)/8)
 		o.bytes += (cells + 7) / 8
 	}
 	for pieces := range 64*l.game.Words() + 1 {
@@ -73,25 +73,10 @@ func (o *locator) place(cells []int) {
 	}
 }
 
-// pick lists the rows of parts for position i of planes with a stride, and returns its phase.
-func (o *locator) pick(picks []uint32, planes []uint64, stride, i int) (phase int) {
-	first, pieces := 0, 0
-	for w, bytes := range o.wordBytes {
-		word := planes[w*stride+i]
-		pieces += bits.OnesCount64(word)
-		for b := range picks[first : first+bytes] {
-			picks[first+b] = uint32(first+b)<<8 | uint32(uint8(word))
-			word >>= 8
-		}
-		first += bytes
-	}
-	return o.phaseOf[pieces]
-}
-
 // locate writes the entry of each placement to the first of the lookup's rows, and returns the phase.
 func (o *locator) locate(at *lookup, planes []uint64, stride, i int) (phase int) {
 	picks, indices := at.picks[0][:o.bytes], at.indices[:len(o.starts)]
-	phase = o.pick(picks, planes, stride, i)
+	phase = o.phaseOf[kernel.Pick(picks, planes[i:], stride, o.wordBytes)]
 	kernel.SumRows(indices, o.parts, picks)
 	kernel.Offset(at.rows[0][:], indices, o.starts, o.lasts)
 	return phase
@@ -102,7 +87,7 @@ func (o *locator) locate(at *lookup, planes []uint64, stride, i int) (phase int)
 func (o *locator) relocate(at *lookup, planes []uint64, stride, i int) (phase int) {
 	padded := roundUp(o.bytes, kernel.Span)
 	before, picks, indices := at.picks[(i-1)%2][:padded], at.picks[i%2][:padded], at.indices[:len(o.starts)]
-	phase = o.pick(picks, planes, stride, i)
+	phase = o.phaseOf[kernel.Pick(picks, planes[i:], stride, o.wordBytes)]
 	kernel.ExchangeRows(indices, o.parts, before, picks)
 	kernel.Offset(at.rows[i%2][:], indices, o.starts, o.lasts)
 	return phase

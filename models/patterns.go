@@ -32,7 +32,7 @@ const (
 	maxVectorWeights = 28_000_000 // which leave room in an agent file
 
 	// A feature's table reaches from -8 to 8 times its scale, in eighths.
-	featureEntries  = 129
+	featureEntries  = kernel.Bins
 	entriesPerScale = 8
 )
 
@@ -98,18 +98,11 @@ func (t *Tuples) checkVectors(l *layout) error {
 type patternNet struct {
 	*locator
 	*Vectors
-	output Activation
-	reads  int // the entries that a position reads
-	scales []featureScale
+	output   Activation
+	reads    int // the entries that a position reads
+	binnings []kernel.Binning
 	// incremental says that siblings differ in so few entries that it pays to find those.
 	incremental bool
-}
-
-// featureScale leads from a feature's value to its entry.
-type featureScale struct {
-	row     int // among the game's features
-	perUnit float32
-	first   uint32
 }
 
 // patternPass is the working space for one position on its way through a patternNet.
@@ -126,7 +119,7 @@ func newPatternNet(t *Tuples, l *layout) (*patternNet, error) {
 	n := &patternNet{locator: newLocator(t, l), Vectors: t.Vectors, output: t.Output, reads: t.placements() + len(l.rows)}
 	for f, row := range l.rows {
 		first := uint32(n.entries + f*featureEntries)
-		n.scales = append(n.scales, featureScale{row: row, perUnit: entriesPerScale / l.Features[f].Scale, first: first})
+		n.binnings = append(n.binnings, kernel.Binning{Feature: uint32(row), PerUnit: entriesPerScale / l.Features[f].Scale, First: first})
 	}
 	// A cell is in a share of the placements. Othello's long lines make that an eighth, at which finding the
 	// differences takes as long as it saves.
@@ -137,11 +130,8 @@ func newPatternNet(t *Tuples, l *layout) (*patternNet, error) {
 
 // readFeatures writes the entry of each feature after those of the placements.
 func (n *patternNet) readFeatures(rows []uint32, features []float32, stride, i int) {
-	const middle = featureEntries/2 + 0.5 // the half rounds to the nearest
-	rows = rows[n.placements:n.reads]
-	for f, scale := range n.scales {
-		entry := int(float32(features[scale.row*stride+i]*scale.perUnit) + middle)
-		rows[f] = scale.first + uint32(min(max(entry, 0), featureEntries-1))
+	if len(n.binnings) > 0 {
+		kernel.Bin(rows[n.placements:], features[i:], stride, n.binnings)
 	}
 }
 

@@ -23,6 +23,16 @@ func replyAVX2(src *uint64, srcStride int, count int, preferred *[6]uint64, dst 
 //go:noescape
 func measureAVX2(planes *uint64, stride int, n int, rows *float32)
 
+// mobilityAVX2 is legalGo for each of count positions.
+//
+//go:noescape
+func mobilityAVX2(mine *uint64, theirs *uint64, count int, squares *uint64)
+
+// finishAVX2 is finishGo for a position with at least two empty squares.
+//
+//go:noescape
+func finishAVX2(mine uint64, theirs uint64, odd uint64, target int, tables *uint64) (reaches bool, nodes int)
+
 // expandAVX512 is expandAVX2, eight at a time.
 //
 //go:noescape

@@ -1998,6 +1998,1055 @@ DATA constant18<>+16(SB)/8, $0x0000000000000001
 DATA constant18<>+24(SB)/8, $0x0000000000000001
 GLOBL constant18<>(SB), RODATA|NOPTR, $32
 
+// func mobilityAVX2(mine *uint64, theirs *uint64, count int, squares *uint64)
+// Requires: AVX, AVX2
+TEXT ·mobilityAVX2(SB), NOSPLIT, $0-32
+	MOVQ mine+0(FP), AX
+	MOVQ theirs+8(FP), CX
+	MOVQ squares+24(FP), DX
+	MOVQ count+16(FP), BX
+	XORQ SI, SI
+
+label4:
+	VMOVDQU (AX)(SI*8), Y0
+	VMOVDQU (CX)(SI*8), Y1
+	VPXOR   Y2, Y2, Y2
+	VPAND   constant7<>+0(SB), Y1, Y3
+	VPSLLQ  $0x01, Y3, Y4
+	VPAND   Y4, Y3, Y4
+	VPSLLQ  $0x01, Y0, Y5
+	VPAND   Y5, Y3, Y5
+	VPSLLQ  $0x01, Y5, Y6
+	VPAND   Y6, Y3, Y6
+	VPOR    Y6, Y5, Y5
+	VPSLLQ  $0x02, Y5, Y6
+	VPAND   Y6, Y4, Y6
+	VPOR    Y6, Y5, Y5
+	VPSLLQ  $0x02, Y5, Y6
+	VPAND   Y6, Y4, Y6
+	VPOR    Y6, Y5, Y5
+	VPSLLQ  $0x01, Y5, Y5
+	VPSRLQ  $0x01, Y4, Y4
+	VPSRLQ  $0x01, Y0, Y6
+	VPAND   Y6, Y3, Y6
+	VPSRLQ  $0x01, Y6, Y7
+	VPAND   Y7, Y3, Y3
+	VPOR    Y3, Y6, Y3
+	VPSRLQ  $0x02, Y3, Y6
+	VPAND   Y6, Y4, Y6
+	VPOR    Y6, Y3, Y3
+	VPSRLQ  $0x02, Y3, Y6
+	VPAND   Y6, Y4, Y4
+	VPOR    Y4, Y3, Y3
+	VPSRLQ  $0x01, Y3, Y3
+	VPOR    Y5, Y2, Y2
+	VPOR    Y3, Y2, Y2
+	VPAND   constant7<>+0(SB), Y1, Y3
+	VPSLLQ  $0x07, Y3, Y4
+	VPAND   Y4, Y3, Y4
+	VPSLLQ  $0x07, Y0, Y5
+	VPAND   Y5, Y3, Y5
+	VPSLLQ  $0x07, Y5, Y6
+	VPAND   Y6, Y3, Y6
+	VPOR    Y6, Y5, Y5
+	VPSLLQ  $0x0e, Y5, Y6
+	VPAND   Y6, Y4, Y6
+	VPOR    Y6, Y5, Y5
+	VPSLLQ  $0x0e, Y5, Y6
+	VPAND   Y6, Y4, Y6
+	VPOR    Y6, Y5, Y5
+	VPSLLQ  $0x07, Y5, Y5
+	VPSRLQ  $0x07, Y4, Y4
+	VPSRLQ  $0x07, Y0, Y6
+	VPAND   Y6, Y3, Y6
+	VPSRLQ  $0x07, Y6, Y7
+	VPAND   Y7, Y3, Y3
+	VPOR    Y3, Y6, Y3
+	VPSRLQ  $0x0e, Y3, Y6
+	VPAND   Y6, Y4, Y6
+	VPOR    Y6, Y3, Y3
+	VPSRLQ  $0x0e, Y3, Y6
+	VPAND   Y6, Y4, Y4
+	VPOR    Y4, Y3, Y3
+	VPSRLQ  $0x07, Y3, Y3
+	VPOR    Y5, Y2, Y2
+	VPOR    Y3, Y2, Y2
+	VPSLLQ  $0x08, Y1, Y3
+	VPAND   Y3, Y1, Y3
+	VPSLLQ  $0x08, Y0, Y4
+	VPAND   Y4, Y1, Y4
+	VPSLLQ  $0x08, Y4, Y5
+	VPAND   Y5, Y1, Y5
+	VPOR    Y5, Y4, Y4
+	VPSLLQ  $0x10, Y4, Y5
+	VPAND   Y5, Y3, Y5
+	VPOR    Y5, Y4, Y4
+	VPSLLQ  $0x10, Y4, Y5
+	VPAND   Y5, Y3, Y5
+	VPOR    Y5, Y4, Y4
+	VPSLLQ  $0x08, Y4, Y4
+	VPSRLQ  $0x08, Y3, Y3
+	VPSRLQ  $0x08, Y0, Y5
+	VPAND   Y5, Y1, Y5
+	VPSRLQ  $0x08, Y5, Y6
+	VPAND   Y6, Y1, Y6
+	VPOR    Y6, Y5, Y5
+	VPSRLQ  $0x10, Y5, Y6
+	VPAND   Y6, Y3, Y6
+	VPOR    Y6, Y5, Y5
+	VPSRLQ  $0x10, Y5, Y6
+	VPAND   Y6, Y3, Y3
+	VPOR    Y3, Y5, Y3
+	VPSRLQ  $0x08, Y3, Y3
+	VPOR    Y4, Y2, Y2
+	VPOR    Y3, Y2, Y2
+	VPAND   constant7<>+0(SB), Y1, Y3
+	VPSLLQ  $0x09, Y3, Y4
+	VPAND   Y4, Y3, Y4
+	VPSLLQ  $0x09, Y0, Y5
+	VPAND   Y5, Y3, Y5
+	VPSLLQ  $0x09, Y5, Y6
+	VPAND   Y6, Y3, Y6
+	VPOR    Y6, Y5, Y5
+	VPSLLQ  $0x12, Y5, Y6
+	VPAND   Y6, Y4, Y6
+	VPOR    Y6, Y5, Y5
+	VPSLLQ  $0x12, Y5, Y6
+	VPAND   Y6, Y4, Y6
+	VPOR    Y6, Y5, Y5
+	VPSLLQ  $0x09, Y5, Y5
+	VPSRLQ  $0x09, Y4, Y4
+	VPSRLQ  $0x09, Y0, Y6
+	VPAND   Y6, Y3, Y6
+	VPSRLQ  $0x09, Y6, Y7
+	VPAND   Y7, Y3, Y3
+	VPOR    Y3, Y6, Y3
+	VPSRLQ  $0x12, Y3, Y6
+	VPAND   Y6, Y4, Y6
+	VPOR    Y6, Y3, Y3
+	VPSRLQ  $0x12, Y3, Y6
+	VPAND   Y6, Y4, Y4
+	VPOR    Y4, Y3, Y3
+	VPSRLQ  $0x09, Y3, Y3
+	VPOR    Y5, Y2, Y2
+	VPOR    Y3, Y2, Y2
+	VPOR    Y1, Y0, Y0
+	VPANDN  Y2, Y0, Y0
+	VMOVDQU Y0, (DX)(SI*8)
+	ADDQ    $0x00000004, SI
+	CMPQ    SI, BX
+	JL      label4
+	VZEROUPPER
+	RET
+
+// func finishAVX2(mine uint64, theirs uint64, odd uint64, target int, tables *uint64) (reaches bool, nodes int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
+TEXT ·finishAVX2(SB), NOSPLIT, $248-56
+	LEAQ    constant3<>+0(SB), AX
+	MOVQ    tables+32(FP), CX
+	XORQ    DX, DX
+	MOVQ    mine+0(FP), BX
+	MOVQ    theirs+8(FP), SI
+	MOVQ    odd+16(FP), DI
+	MOVQ    target+24(FP), R8
+	MOVQ    BX, R9
+	ORQ     SI, R9
+	NOTQ    R9
+	POPCNTQ R9, R9
+	MOVQ    R9, (SP)
+	CMPQ    R9, $0x02
+	JNE     label12
+	MOVQ    BX, 8(SP)
+	MOVQ    SI, 16(SP)
+	MOVQ    DI, 32(SP)
+	MOVQ    R8, 24(SP)
+	JMP     label7
+
+label12:
+	CMPQ R9, $0x03
+	JNE  label13
+	MOVQ BX, 56(SP)
+	MOVQ SI, 64(SP)
+	MOVQ DI, 80(SP)
+	MOVQ R8, 72(SP)
+	JMP  label8
+
+label13:
+	CMPQ R9, $0x04
+	JNE  label14
+	MOVQ BX, 104(SP)
+	MOVQ SI, 112(SP)
+	MOVQ DI, 128(SP)
+	MOVQ R8, 120(SP)
+	JMP  label9
+
+label14:
+	CMPQ R9, $0x05
+	JNE  label15
+	MOVQ BX, 152(SP)
+	MOVQ SI, 160(SP)
+	MOVQ DI, 176(SP)
+	MOVQ R8, 168(SP)
+	JMP  label10
+
+label15:
+	CMPQ R9, $0x06
+	JNE  label16
+	MOVQ BX, 200(SP)
+	MOVQ SI, 208(SP)
+	MOVQ DI, 224(SP)
+	MOVQ R8, 216(SP)
+	JMP  label11
+
+label16:
+label11:
+	MOVQ $0x00000000, 240(SP)
+	INCQ DX
+
+label21:
+	VPBROADCASTQ 200(SP), Y0
+	VPBROADCASTQ 208(SP), Y1
+	VPAND        constant0<>+0(SB), Y1, Y2
+	VPSLLVQ      constant1<>+0(SB), Y2, Y3
+	VPAND        Y3, Y2, Y3
+	VPSLLVQ      constant1<>+0(SB), Y0, Y4
+	VPAND        Y4, Y2, Y4
+	VPSLLVQ      constant1<>+0(SB), Y4, Y5
+	VPAND        Y5, Y2, Y5
+	VPOR         Y5, Y4, Y4
+	VPSLLVQ      constant2<>+0(SB), Y4, Y5
+	VPAND        Y5, Y3, Y5
+	VPOR         Y5, Y4, Y4
+	VPSLLVQ      constant2<>+0(SB), Y4, Y5
+	VPAND        Y5, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VPSLLVQ      constant1<>+0(SB), Y3, Y3
+	VPSRLVQ      constant1<>+0(SB), Y2, Y4
+	VPAND        Y4, Y2, Y4
+	VPSRLVQ      constant1<>+0(SB), Y0, Y5
+	VPAND        Y5, Y2, Y5
+	VPSRLVQ      constant1<>+0(SB), Y5, Y6
+	VPAND        Y6, Y2, Y2
+	VPOR         Y2, Y5, Y2
+	VPSRLVQ      constant2<>+0(SB), Y2, Y5
+	VPAND        Y5, Y4, Y5
+	VPOR         Y5, Y2, Y2
+	VPSRLVQ      constant2<>+0(SB), Y2, Y5
+	VPAND        Y5, Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VPSRLVQ      constant1<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPOR         Y1, Y0, Y0
+	VPANDN       Y2, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, BX
+	MOVQ         BX, 232(SP)
+	TESTQ        BX, BX
+	JZ           label19
+
+label22:
+	MOVQ         232(SP), BX
+	MOVQ         BX, SI
+	ANDQ         224(SP), SI
+	CMOVQNE      SI, BX
+	MOVQ         BX, SI
+	ANDQ         constant19<>+0(SB), SI
+	CMOVQNE      SI, BX
+	MOVQ         BX, SI
+	ANDQ         constant20<>+0(SB), SI
+	CMOVQNE      SI, BX
+	TZCNTQ       BX, SI
+	BLSIQ        BX, BX
+	XORQ         BX, 232(SP)
+	MOVQ         (CX)(SI*8), DI
+	XORQ         224(SP), DI
+	VPBROADCASTQ 200(SP), Y0
+	VPBROADCASTQ 208(SP), Y1
+	SHLQ         $0x06, SI
+	VMOVDQU      (AX)(SI*1), Y2
+	VMOVDQU      32(AX)(SI*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, SI
+	ORQ          200(SP), BX
+	ORQ          SI, BX
+	XORQ         208(SP), SI
+	MOVQ         $0x00000001, R8
+	SUBQ         216(SP), R8
+	MOVQ         SI, 152(SP)
+	MOVQ         BX, 160(SP)
+	MOVQ         DI, 176(SP)
+	MOVQ         R8, 168(SP)
+
+label10:
+	MOVQ $0x00000000, 192(SP)
+	INCQ DX
+
+label28:
+	VPBROADCASTQ 152(SP), Y0
+	VPBROADCASTQ 160(SP), Y1
+	VPAND        constant0<>+0(SB), Y1, Y2
+	VPSLLVQ      constant1<>+0(SB), Y2, Y3
+	VPAND        Y3, Y2, Y3
+	VPSLLVQ      constant1<>+0(SB), Y0, Y4
+	VPAND        Y4, Y2, Y4
+	VPSLLVQ      constant1<>+0(SB), Y4, Y5
+	VPAND        Y5, Y2, Y5
+	VPOR         Y5, Y4, Y4
+	VPSLLVQ      constant2<>+0(SB), Y4, Y5
+	VPAND        Y5, Y3, Y5
+	VPOR         Y5, Y4, Y4
+	VPSLLVQ      constant2<>+0(SB), Y4, Y5
+	VPAND        Y5, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VPSLLVQ      constant1<>+0(SB), Y3, Y3
+	VPSRLVQ      constant1<>+0(SB), Y2, Y4
+	VPAND        Y4, Y2, Y4
+	VPSRLVQ      constant1<>+0(SB), Y0, Y5
+	VPAND        Y5, Y2, Y5
+	VPSRLVQ      constant1<>+0(SB), Y5, Y6
+	VPAND        Y6, Y2, Y2
+	VPOR         Y2, Y5, Y2
+	VPSRLVQ      constant2<>+0(SB), Y2, Y5
+	VPAND        Y5, Y4, Y5
+	VPOR         Y5, Y2, Y2
+	VPSRLVQ      constant2<>+0(SB), Y2, Y5
+	VPAND        Y5, Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VPSRLVQ      constant1<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPOR         Y1, Y0, Y0
+	VPANDN       Y2, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, BX
+	MOVQ         BX, 184(SP)
+	TESTQ        BX, BX
+	JZ           label26
+
+label29:
+	MOVQ         184(SP), BX
+	MOVQ         BX, SI
+	ANDQ         176(SP), SI
+	CMOVQNE      SI, BX
+	MOVQ         BX, SI
+	ANDQ         constant19<>+0(SB), SI
+	CMOVQNE      SI, BX
+	MOVQ         BX, SI
+	ANDQ         constant20<>+0(SB), SI
+	CMOVQNE      SI, BX
+	TZCNTQ       BX, SI
+	BLSIQ        BX, BX
+	XORQ         BX, 184(SP)
+	MOVQ         (CX)(SI*8), DI
+	XORQ         176(SP), DI
+	VPBROADCASTQ 152(SP), Y0
+	VPBROADCASTQ 160(SP), Y1
+	SHLQ         $0x06, SI
+	VMOVDQU      (AX)(SI*1), Y2
+	VMOVDQU      32(AX)(SI*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, SI
+	ORQ          152(SP), BX
+	ORQ          SI, BX
+	XORQ         160(SP), SI
+	MOVQ         $0x00000001, R8
+	SUBQ         168(SP), R8
+	MOVQ         SI, 104(SP)
+	MOVQ         BX, 112(SP)
+	MOVQ         DI, 128(SP)
+	MOVQ         R8, 120(SP)
+
+label9:
+	MOVQ $0x00000000, 144(SP)
+	INCQ DX
+
+label35:
+	VPBROADCASTQ 104(SP), Y0
+	VPBROADCASTQ 112(SP), Y1
+	VPAND        constant0<>+0(SB), Y1, Y2
+	VPSLLVQ      constant1<>+0(SB), Y2, Y3
+	VPAND        Y3, Y2, Y3
+	VPSLLVQ      constant1<>+0(SB), Y0, Y4
+	VPAND        Y4, Y2, Y4
+	VPSLLVQ      constant1<>+0(SB), Y4, Y5
+	VPAND        Y5, Y2, Y5
+	VPOR         Y5, Y4, Y4
+	VPSLLVQ      constant2<>+0(SB), Y4, Y5
+	VPAND        Y5, Y3, Y5
+	VPOR         Y5, Y4, Y4
+	VPSLLVQ      constant2<>+0(SB), Y4, Y5
+	VPAND        Y5, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VPSLLVQ      constant1<>+0(SB), Y3, Y3
+	VPSRLVQ      constant1<>+0(SB), Y2, Y4
+	VPAND        Y4, Y2, Y4
+	VPSRLVQ      constant1<>+0(SB), Y0, Y5
+	VPAND        Y5, Y2, Y5
+	VPSRLVQ      constant1<>+0(SB), Y5, Y6
+	VPAND        Y6, Y2, Y2
+	VPOR         Y2, Y5, Y2
+	VPSRLVQ      constant2<>+0(SB), Y2, Y5
+	VPAND        Y5, Y4, Y5
+	VPOR         Y5, Y2, Y2
+	VPSRLVQ      constant2<>+0(SB), Y2, Y5
+	VPAND        Y5, Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VPSRLVQ      constant1<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPOR         Y1, Y0, Y0
+	VPANDN       Y2, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, BX
+	MOVQ         BX, 136(SP)
+	TESTQ        BX, BX
+	JZ           label33
+
+label36:
+	MOVQ         136(SP), BX
+	MOVQ         BX, SI
+	ANDQ         128(SP), SI
+	CMOVQNE      SI, BX
+	MOVQ         BX, SI
+	ANDQ         constant19<>+0(SB), SI
+	CMOVQNE      SI, BX
+	MOVQ         BX, SI
+	ANDQ         constant20<>+0(SB), SI
+	CMOVQNE      SI, BX
+	TZCNTQ       BX, SI
+	BLSIQ        BX, BX
+	XORQ         BX, 136(SP)
+	MOVQ         (CX)(SI*8), DI
+	XORQ         128(SP), DI
+	VPBROADCASTQ 104(SP), Y0
+	VPBROADCASTQ 112(SP), Y1
+	SHLQ         $0x06, SI
+	VMOVDQU      (AX)(SI*1), Y2
+	VMOVDQU      32(AX)(SI*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, SI
+	ORQ          104(SP), BX
+	ORQ          SI, BX
+	XORQ         112(SP), SI
+	MOVQ         $0x00000001, R8
+	SUBQ         120(SP), R8
+	MOVQ         SI, 56(SP)
+	MOVQ         BX, 64(SP)
+	MOVQ         DI, 80(SP)
+	MOVQ         R8, 72(SP)
+
+label8:
+	MOVQ $0x00000000, 96(SP)
+	INCQ DX
+
+label42:
+	VPBROADCASTQ 56(SP), Y0
+	VPBROADCASTQ 64(SP), Y1
+	VPAND        constant0<>+0(SB), Y1, Y2
+	VPSLLVQ      constant1<>+0(SB), Y2, Y3
+	VPAND        Y3, Y2, Y3
+	VPSLLVQ      constant1<>+0(SB), Y0, Y4
+	VPAND        Y4, Y2, Y4
+	VPSLLVQ      constant1<>+0(SB), Y4, Y5
+	VPAND        Y5, Y2, Y5
+	VPOR         Y5, Y4, Y4
+	VPSLLVQ      constant2<>+0(SB), Y4, Y5
+	VPAND        Y5, Y3, Y5
+	VPOR         Y5, Y4, Y4
+	VPSLLVQ      constant2<>+0(SB), Y4, Y5
+	VPAND        Y5, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VPSLLVQ      constant1<>+0(SB), Y3, Y3
+	VPSRLVQ      constant1<>+0(SB), Y2, Y4
+	VPAND        Y4, Y2, Y4
+	VPSRLVQ      constant1<>+0(SB), Y0, Y5
+	VPAND        Y5, Y2, Y5
+	VPSRLVQ      constant1<>+0(SB), Y5, Y6
+	VPAND        Y6, Y2, Y2
+	VPOR         Y2, Y5, Y2
+	VPSRLVQ      constant2<>+0(SB), Y2, Y5
+	VPAND        Y5, Y4, Y5
+	VPOR         Y5, Y2, Y2
+	VPSRLVQ      constant2<>+0(SB), Y2, Y5
+	VPAND        Y5, Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VPSRLVQ      constant1<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPOR         Y1, Y0, Y0
+	VPANDN       Y2, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, BX
+	MOVQ         BX, 88(SP)
+	TESTQ        BX, BX
+	JZ           label40
+
+label43:
+	MOVQ         88(SP), BX
+	MOVQ         BX, SI
+	ANDQ         80(SP), SI
+	CMOVQNE      SI, BX
+	MOVQ         BX, SI
+	ANDQ         constant19<>+0(SB), SI
+	CMOVQNE      SI, BX
+	MOVQ         BX, SI
+	ANDQ         constant20<>+0(SB), SI
+	CMOVQNE      SI, BX
+	TZCNTQ       BX, SI
+	BLSIQ        BX, BX
+	XORQ         BX, 88(SP)
+	MOVQ         (CX)(SI*8), DI
+	XORQ         80(SP), DI
+	VPBROADCASTQ 56(SP), Y0
+	VPBROADCASTQ 64(SP), Y1
+	SHLQ         $0x06, SI
+	VMOVDQU      (AX)(SI*1), Y2
+	VMOVDQU      32(AX)(SI*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, SI
+	ORQ          56(SP), BX
+	ORQ          SI, BX
+	XORQ         64(SP), SI
+	MOVQ         $0x00000001, R8
+	SUBQ         72(SP), R8
+	MOVQ         SI, 8(SP)
+	MOVQ         BX, 16(SP)
+	MOVQ         DI, 32(SP)
+	MOVQ         R8, 24(SP)
+
+label7:
+	MOVQ $0x00000000, 48(SP)
+	INCQ DX
+
+label49:
+	MOVQ         $-100, BX
+	MOVQ         8(SP), SI
+	ORQ          16(SP), SI
+	NOTQ         SI
+	TZCNTQ       SI, DI
+	BLSRQ        SI, SI
+	TZCNTQ       SI, SI
+	VPBROADCASTQ 8(SP), Y0
+	VPBROADCASTQ 16(SP), Y1
+	MOVQ         DI, R8
+	SHLQ         $0x06, R8
+	VMOVDQU      (AX)(R8*1), Y2
+	VMOVDQU      32(AX)(R8*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, R8
+	MOVQ         8(SP), R9
+	BTSQ         DI, R9
+	ORQ          R8, R9
+	SHLQ         $0x06, SI
+	XORQ         DI, DI
+	PEXTQ        512(CX)(SI*1), R9, R10
+	ADDQ         520(CX)(SI*1), R10
+	MOVWQZX      4608(CX)(R10*2), R10
+	ADDQ         R10, DI
+	PEXTQ        528(CX)(SI*1), R9, R10
+	ADDQ         536(CX)(SI*1), R10
+	MOVWQZX      4608(CX)(R10*2), R10
+	ADDQ         R10, DI
+	PEXTQ        544(CX)(SI*1), R9, R10
+	ADDQ         552(CX)(SI*1), R10
+	MOVWQZX      4608(CX)(R10*2), R10
+	ADDQ         R10, DI
+	PEXTQ        560(CX)(SI*1), R9, R10
+	ADDQ         568(CX)(SI*1), R10
+	MOVWQZX      4608(CX)(R10*2), R10
+	ADDQ         R10, DI
+	POPCNTQ      R9, SI
+	MOVBQZX      DI, R9
+	LEAQ         32(SI), R10
+	SHRQ         $0x06, R10
+	ADDQ         SI, R10
+	LEAQ         1(SI)(R9*1), R11
+	TESTQ        R9, R9
+	CMOVQNE      R11, R10
+	SHRQ         $0x08, DI
+	SUBQ         DI, SI
+	TESTQ        DI, DI
+	CMOVQNE      SI, R10
+	TESTQ        R8, R8
+	CMOVQEQ      BX, R10
+	CMPQ         R10, BX
+	CMOVQGT      R10, BX
+	MOVQ         8(SP), SI
+	ORQ          16(SP), SI
+	NOTQ         SI
+	TZCNTQ       SI, DI
+	BLSRQ        SI, SI
+	TZCNTQ       SI, SI
+	VPBROADCASTQ 8(SP), Y0
+	VPBROADCASTQ 16(SP), Y1
+	MOVQ         SI, R8
+	SHLQ         $0x06, R8
+	VMOVDQU      (AX)(R8*1), Y2
+	VMOVDQU      32(AX)(R8*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, R8
+	MOVQ         8(SP), R9
+	BTSQ         SI, R9
+	ORQ          R8, R9
+	SHLQ         $0x06, DI
+	XORQ         SI, SI
+	PEXTQ        512(CX)(DI*1), R9, R10
+	ADDQ         520(CX)(DI*1), R10
+	MOVWQZX      4608(CX)(R10*2), R10
+	ADDQ         R10, SI
+	PEXTQ        528(CX)(DI*1), R9, R10
+	ADDQ         536(CX)(DI*1), R10
+	MOVWQZX      4608(CX)(R10*2), R10
+	ADDQ         R10, SI
+	PEXTQ        544(CX)(DI*1), R9, R10
+	ADDQ         552(CX)(DI*1), R10
+	MOVWQZX      4608(CX)(R10*2), R10
+	ADDQ         R10, SI
+	PEXTQ        560(CX)(DI*1), R9, R10
+	ADDQ         568(CX)(DI*1), R10
+	MOVWQZX      4608(CX)(R10*2), R10
+	ADDQ         R10, SI
+	POPCNTQ      R9, DI
+	MOVBQZX      SI, R9
+	LEAQ         32(DI), R10
+	SHRQ         $0x06, R10
+	ADDQ         DI, R10
+	LEAQ         1(DI)(R9*1), R11
+	TESTQ        R9, R9
+	CMOVQNE      R11, R10
+	SHRQ         $0x08, SI
+	SUBQ         SI, DI
+	TESTQ        SI, SI
+	CMOVQNE      DI, R10
+	TESTQ        R8, R8
+	CMOVQEQ      BX, R10
+	CMPQ         R10, BX
+	CMOVQGT      R10, BX
+	TESTQ        BX, BX
+	JS           label47
+	LEAQ         -64(BX)(BX*1), BX
+	CMPQ         BX, 24(SP)
+	JGE          label45
+	JMP          label46
+
+label47:
+	XORQ $0x01, 48(SP)
+	JZ   label48
+	MOVQ 16(SP), BX
+	MOVQ 8(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ $0x00000001, R8
+	SUBQ 24(SP), R8
+	MOVQ BX, 8(SP)
+	MOVQ SI, 16(SP)
+	MOVQ DI, 32(SP)
+	MOVQ R8, 24(SP)
+	JMP  label49
+
+label48:
+	MOVQ    $0x00000001, 48(SP)
+	POPCNTQ 8(SP), BX
+	LEAQ    -62(BX)(BX*1), BX
+	LEAQ    2(BX), SI
+	LEAQ    -2(BX), DI
+	TESTQ   BX, BX
+	CMOVQGT SI, BX
+	CMOVQLT DI, BX
+	CMPQ    BX, 24(SP)
+	JL      label46
+
+label45:
+	CMPQ 48(SP), $0x00
+	JNE  label51
+
+label50:
+	CMPQ (SP), $0x02
+	JE   label5
+	JMP  label44
+
+label46:
+	CMPQ 48(SP), $0x00
+	JNE  label50
+
+label51:
+	CMPQ (SP), $0x02
+	JE   label6
+	JMP  label38
+
+label44:
+	CMPQ 88(SP), $0x00
+	JNE  label43
+	JMP  label39
+
+label40:
+	XORQ $0x01, 96(SP)
+	JZ   label41
+	MOVQ 64(SP), BX
+	MOVQ 56(SP), SI
+	MOVQ 80(SP), DI
+	MOVQ $0x00000001, R8
+	SUBQ 72(SP), R8
+	MOVQ BX, 56(SP)
+	MOVQ SI, 64(SP)
+	MOVQ DI, 80(SP)
+	MOVQ R8, 72(SP)
+	JMP  label42
+
+label41:
+	MOVQ    $0x00000001, 96(SP)
+	POPCNTQ 56(SP), BX
+	LEAQ    -61(BX)(BX*1), BX
+	LEAQ    3(BX), SI
+	LEAQ    -3(BX), DI
+	TESTQ   BX, BX
+	CMOVQGT SI, BX
+	CMOVQLT DI, BX
+	CMPQ    BX, 72(SP)
+	JL      label39
+
+label38:
+	CMPQ 96(SP), $0x00
+	JNE  label53
+
+label52:
+	CMPQ (SP), $0x03
+	JE   label5
+	JMP  label37
+
+label39:
+	CMPQ 96(SP), $0x00
+	JNE  label52
+
+label53:
+	CMPQ (SP), $0x03
+	JE   label6
+	JMP  label31
+
+label37:
+	CMPQ 136(SP), $0x00
+	JNE  label36
+	JMP  label32
+
+label33:
+	XORQ $0x01, 144(SP)
+	JZ   label34
+	MOVQ 112(SP), BX
+	MOVQ 104(SP), SI
+	MOVQ 128(SP), DI
+	MOVQ $0x00000001, R8
+	SUBQ 120(SP), R8
+	MOVQ BX, 104(SP)
+	MOVQ SI, 112(SP)
+	MOVQ DI, 128(SP)
+	MOVQ R8, 120(SP)
+	JMP  label35
+
+label34:
+	MOVQ    $0x00000001, 144(SP)
+	POPCNTQ 104(SP), BX
+	LEAQ    -60(BX)(BX*1), BX
+	LEAQ    4(BX), SI
+	LEAQ    -4(BX), DI
+	TESTQ   BX, BX
+	CMOVQGT SI, BX
+	CMOVQLT DI, BX
+	CMPQ    BX, 120(SP)
+	JL      label32
+
+label31:
+	CMPQ 144(SP), $0x00
+	JNE  label55
+
+label54:
+	CMPQ (SP), $0x04
+	JE   label5
+	JMP  label30
+
+label32:
+	CMPQ 144(SP), $0x00
+	JNE  label54
+
+label55:
+	CMPQ (SP), $0x04
+	JE   label6
+	JMP  label24
+
+label30:
+	CMPQ 184(SP), $0x00
+	JNE  label29
+	JMP  label25
+
+label26:
+	XORQ $0x01, 192(SP)
+	JZ   label27
+	MOVQ 160(SP), BX
+	MOVQ 152(SP), SI
+	MOVQ 176(SP), DI
+	MOVQ $0x00000001, R8
+	SUBQ 168(SP), R8
+	MOVQ BX, 152(SP)
+	MOVQ SI, 160(SP)
+	MOVQ DI, 176(SP)
+	MOVQ R8, 168(SP)
+	JMP  label28
+
+label27:
+	MOVQ    $0x00000001, 192(SP)
+	POPCNTQ 152(SP), BX
+	LEAQ    -59(BX)(BX*1), BX
+	LEAQ    5(BX), SI
+	LEAQ    -5(BX), DI
+	TESTQ   BX, BX
+	CMOVQGT SI, BX
+	CMOVQLT DI, BX
+	CMPQ    BX, 168(SP)
+	JL      label25
+
+label24:
+	CMPQ 192(SP), $0x00
+	JNE  label57
+
+label56:
+	CMPQ (SP), $0x05
+	JE   label5
+	JMP  label23
+
+label25:
+	CMPQ 192(SP), $0x00
+	JNE  label56
+
+label57:
+	CMPQ (SP), $0x05
+	JE   label6
+	JMP  label17
+
+label23:
+	CMPQ 232(SP), $0x00
+	JNE  label22
+	JMP  label18
+
+label19:
+	XORQ $0x01, 240(SP)
+	JZ   label20
+	MOVQ 208(SP), BX
+	MOVQ 200(SP), SI
+	MOVQ 224(SP), DI
+	MOVQ $0x00000001, R8
+	SUBQ 216(SP), R8
+	MOVQ BX, 200(SP)
+	MOVQ SI, 208(SP)
+	MOVQ DI, 224(SP)
+	MOVQ R8, 216(SP)
+	JMP  label21
+
+label20:
+	MOVQ    $0x00000001, 240(SP)
+	POPCNTQ 200(SP), AX
+	LEAQ    -58(AX)(AX*1), AX
+	LEAQ    6(AX), CX
+	LEAQ    -6(AX), BX
+	TESTQ   AX, AX
+	CMOVQGT CX, AX
+	CMOVQLT BX, AX
+	CMPQ    AX, 216(SP)
+	JL      label18
+
+label17:
+	CMPQ 240(SP), $0x00
+	JNE  label59
+
+label58:
+	CMPQ (SP), $0x06
+	JE   label5
+	JMP  label5
+
+label18:
+	CMPQ 240(SP), $0x00
+	JNE  label58
+
+label59:
+	CMPQ (SP), $0x06
+	JE   label6
+
+label6:
+	MOVB $0x00, AL
+	MOVB AL, reaches+40(FP)
+	MOVQ DX, nodes+48(FP)
+	VZEROUPPER
+	RET
+
+label5:
+	MOVB $0x01, AL
+	MOVB AL, reaches+40(FP)
+	MOVQ DX, nodes+48(FP)
+	VZEROUPPER
+	RET
+
+DATA constant19<>+0(SB)/8, $0x8100000000000081
+GLOBL constant19<>(SB), RODATA|NOPTR, $8
+
+DATA constant20<>+0(SB)/8, $0xffbdffffffffbdff
+GLOBL constant20<>(SB), RODATA|NOPTR, $8
+
 // func expandAVX512(mine uint64, theirs uint64, planes *uint64, stride int, moves *uint64) (n int, doubtful uint64)
 // Requires: AVX, AVX2, AVX512CD, AVX512DQ, AVX512F, BMI, BMI2, POPCNT
 TEXT ·expandAVX512(SB), NOSPLIT, $128-56
@@ -2064,14 +3113,8 @@ TEXT ·expandAVX512(SB), NOSPLIT, $128-56
 	LEAQ         (DX)(BX*8), BX
 	XORQ         R8, R8
 
-label4:
+label60:
 	VPBROADCASTQ AX, Z3
-	BLSRQ        AX, AX
-	KMOVB        constant19<>+0(SB), K1
-	VPBROADCASTQ AX, K1, Z3
-	BLSRQ        AX, AX
-	KMOVB        constant20<>+0(SB), K1
-	VPBROADCASTQ AX, K1, Z3
 	BLSRQ        AX, AX
 	KMOVB        constant21<>+0(SB), K1
 	VPBROADCASTQ AX, K1, Z3
@@ -2088,11 +3131,17 @@ label4:
 	KMOVB        constant25<>+0(SB), K1
 	VPBROADCASTQ AX, K1, Z3
 	BLSRQ        AX, AX
+	KMOVB        constant26<>+0(SB), K1
+	VPBROADCASTQ AX, K1, Z3
+	BLSRQ        AX, AX
+	KMOVB        constant27<>+0(SB), K1
+	VPBROADCASTQ AX, K1, Z3
+	BLSRQ        AX, AX
 	VPXORQ       Z1, Z1, Z1
 	VPSUBQ       Z3, Z1, Z4
 	VPANDQ       Z4, Z3, Z3
 	VPLZCNTQ     Z3, Z4
-	VPXORQ       constant26<>+0(SB), Z4, Z4
+	VPXORQ       constant28<>+0(SB), Z4, Z4
 	VMOVDQU64    Z4, (SI)(R8*8)
 	VPBROADCASTQ (SP), Z4
 	VPBROADCASTQ 64(SP), Z5
@@ -2192,8 +3241,8 @@ label4:
 	VPSLLQ       $0x01, Z4, Z7
 	VPTERNLOGQ   $0xf8, Z7, Z3, Z6
 	VPSRLQ       $0x01, Z6, Z7
-	VPANDQ       constant27<>+0(SB), Z6, Z6
-	VPANDQ       constant27<>+0(SB), Z7, Z7
+	VPANDQ       constant29<>+0(SB), Z6, Z6
+	VPANDQ       constant29<>+0(SB), Z7, Z7
 	VPSLLQ       $0x01, Z6, Z6
 	VPSRLQ       $0x01, Z7, Z7
 	VPSLLQ       $0x08, Z3, Z8
@@ -2213,53 +3262,53 @@ label4:
 	ORQ          R9, DI
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, CX
-	JL           label4
+	JL           label60
 	BZHIQ        CX, DI, DI
 	MOVQ         CX, n+40(FP)
 	MOVQ         DI, doubtful+48(FP)
 	VZEROUPPER
 	RET
 
-DATA constant19<>+0(SB)/8, $0x0000000000000002
-GLOBL constant19<>(SB), RODATA|NOPTR, $8
-
-DATA constant20<>+0(SB)/8, $0x0000000000000004
-GLOBL constant20<>(SB), RODATA|NOPTR, $8
-
-DATA constant21<>+0(SB)/8, $0x0000000000000008
+DATA constant21<>+0(SB)/8, $0x0000000000000002
 GLOBL constant21<>(SB), RODATA|NOPTR, $8
 
-DATA constant22<>+0(SB)/8, $0x0000000000000010
+DATA constant22<>+0(SB)/8, $0x0000000000000004
 GLOBL constant22<>(SB), RODATA|NOPTR, $8
 
-DATA constant23<>+0(SB)/8, $0x0000000000000020
+DATA constant23<>+0(SB)/8, $0x0000000000000008
 GLOBL constant23<>(SB), RODATA|NOPTR, $8
 
-DATA constant24<>+0(SB)/8, $0x0000000000000040
+DATA constant24<>+0(SB)/8, $0x0000000000000010
 GLOBL constant24<>(SB), RODATA|NOPTR, $8
 
-DATA constant25<>+0(SB)/8, $0x0000000000000080
+DATA constant25<>+0(SB)/8, $0x0000000000000020
 GLOBL constant25<>(SB), RODATA|NOPTR, $8
 
-DATA constant26<>+0(SB)/8, $0x000000000000003f
-DATA constant26<>+8(SB)/8, $0x000000000000003f
-DATA constant26<>+16(SB)/8, $0x000000000000003f
-DATA constant26<>+24(SB)/8, $0x000000000000003f
-DATA constant26<>+32(SB)/8, $0x000000000000003f
-DATA constant26<>+40(SB)/8, $0x000000000000003f
-DATA constant26<>+48(SB)/8, $0x000000000000003f
-DATA constant26<>+56(SB)/8, $0x000000000000003f
-GLOBL constant26<>(SB), RODATA|NOPTR, $64
+DATA constant26<>+0(SB)/8, $0x0000000000000040
+GLOBL constant26<>(SB), RODATA|NOPTR, $8
 
-DATA constant27<>+0(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant27<>+8(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant27<>+16(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant27<>+24(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant27<>+32(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant27<>+40(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant27<>+48(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant27<>+56(SB)/8, $0x7e7e7e7e7e7e7e7e
-GLOBL constant27<>(SB), RODATA|NOPTR, $64
+DATA constant27<>+0(SB)/8, $0x0000000000000080
+GLOBL constant27<>(SB), RODATA|NOPTR, $8
+
+DATA constant28<>+0(SB)/8, $0x000000000000003f
+DATA constant28<>+8(SB)/8, $0x000000000000003f
+DATA constant28<>+16(SB)/8, $0x000000000000003f
+DATA constant28<>+24(SB)/8, $0x000000000000003f
+DATA constant28<>+32(SB)/8, $0x000000000000003f
+DATA constant28<>+40(SB)/8, $0x000000000000003f
+DATA constant28<>+48(SB)/8, $0x000000000000003f
+DATA constant28<>+56(SB)/8, $0x000000000000003f
+GLOBL constant28<>(SB), RODATA|NOPTR, $64
+
+DATA constant29<>+0(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant29<>+8(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant29<>+16(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant29<>+24(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant29<>+32(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant29<>+40(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant29<>+48(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant29<>+56(SB)/8, $0x7e7e7e7e7e7e7e7e
+GLOBL constant29<>(SB), RODATA|NOPTR, $64
 
 // func replyAVX512(src *uint64, srcStride int, count int, preferred *[6]uint64, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
@@ -2268,7 +3317,7 @@ TEXT ·replyAVX512(SB), NOSPLIT, $512-64
 	MOVQ count+16(FP), CX
 	XORQ DX, DX
 
-label5:
+label61:
 	MOVQ         src+0(FP), BX
 	LEAQ         (BX)(DX*8), BX
 	MOVQ         srcStride+8(FP), SI
@@ -2278,7 +3327,7 @@ label5:
 	VMOVDQU64    (BX), Z0
 	VMOVDQU64    (BX)(SI*8), Z1
 	VPXORQ       Z2, Z2, Z2
-	VPANDQ       constant27<>+0(SB), Z1, Z3
+	VPANDQ       constant29<>+0(SB), Z1, Z3
 	VPSLLQ       $0x01, Z3, Z4
 	VPANDQ       Z4, Z3, Z4
 	VPSLLQ       $0x01, Z0, Z8
@@ -2292,7 +3341,7 @@ label5:
 	VMOVDQU64    Z8, (SP)
 	VPSLLQ       $0x01, Z8, Z3
 	VPORQ        Z3, Z2, Z3
-	VPANDQ       constant27<>+0(SB), Z1, Z4
+	VPANDQ       constant29<>+0(SB), Z1, Z4
 	VPSRLQ       $0x01, Z4, Z8
 	VPANDQ       Z8, Z4, Z8
 	VPSRLQ       $0x01, Z0, Z9
@@ -2306,7 +3355,7 @@ label5:
 	VMOVDQU64    Z9, 64(SP)
 	VPSRLQ       $0x01, Z9, Z4
 	VPORQ        Z4, Z3, Z3
-	VPANDQ       constant27<>+0(SB), Z1, Z4
+	VPANDQ       constant29<>+0(SB), Z1, Z4
 	VPSLLQ       $0x07, Z4, Z8
 	VPANDQ       Z8, Z4, Z8
 	VPSLLQ       $0x07, Z0, Z9
@@ -2320,7 +3369,7 @@ label5:
 	VMOVDQU64    Z9, 128(SP)
 	VPSLLQ       $0x07, Z9, Z4
 	VPORQ        Z4, Z3, Z3
-	VPANDQ       constant27<>+0(SB), Z1, Z4
+	VPANDQ       constant29<>+0(SB), Z1, Z4
 	VPSRLQ       $0x07, Z4, Z8
 	VPANDQ       Z8, Z4, Z8
 	VPSRLQ       $0x07, Z0, Z9
@@ -2360,7 +3409,7 @@ label5:
 	VMOVDQU64    Z8, 320(SP)
 	VPSRLQ       $0x08, Z8, Z4
 	VPORQ        Z4, Z3, Z3
-	VPANDQ       constant27<>+0(SB), Z1, Z4
+	VPANDQ       constant29<>+0(SB), Z1, Z4
 	VPSLLQ       $0x09, Z4, Z8
 	VPANDQ       Z8, Z4, Z8
 	VPSLLQ       $0x09, Z0, Z9
@@ -2374,7 +3423,7 @@ label5:
 	VMOVDQU64    Z9, 384(SP)
 	VPSLLQ       $0x09, Z9, Z4
 	VPORQ        Z4, Z3, Z3
-	VPANDQ       constant27<>+0(SB), Z1, Z4
+	VPANDQ       constant29<>+0(SB), Z1, Z4
 	VPSRLQ       $0x09, Z4, Z8
 	VPANDQ       Z8, Z4, Z8
 	VPSRLQ       $0x09, Z0, Z9
@@ -2412,13 +3461,13 @@ label5:
 	VPXORQ       Z5, Z5, Z5
 	VPSUBQ       Z3, Z5, Z4
 	VPANDQ       Z4, Z3, Z3
-	VPADDQ       constant28<>+0(SB), Z3, Z4
+	VPADDQ       constant30<>+0(SB), Z3, Z4
 	VPXORQ       Z6, Z6, Z6
-	VMOVDQU64    constant29<>+0(SB), Z8
-	VPANDQ       constant30<>+0(SB), Z4, Z9
+	VMOVDQU64    constant31<>+0(SB), Z8
+	VPANDQ       constant32<>+0(SB), Z4, Z9
 	VPSHUFB      Z9, Z8, Z9
 	VPSRLQ       $0x04, Z4, Z4
-	VPANDQ       constant30<>+0(SB), Z4, Z4
+	VPANDQ       constant32<>+0(SB), Z4, Z4
 	VPSHUFB      Z4, Z8, Z4
 	VPADDB       Z9, Z4, Z4
 	VPSADBW      Z6, Z4, Z4
@@ -2535,8 +3584,8 @@ label5:
 	VPSLLQ       $0x01, Z1, Z8
 	VPTERNLOGQ   $0xf8, Z8, Z0, Z4
 	VPSRLQ       $0x01, Z4, Z8
-	VPANDQ       constant27<>+0(SB), Z4, Z4
-	VPANDQ       constant27<>+0(SB), Z8, Z8
+	VPANDQ       constant29<>+0(SB), Z4, Z4
+	VPANDQ       constant29<>+0(SB), Z8, Z8
 	VPSLLQ       $0x01, Z4, Z4
 	VPSRLQ       $0x01, Z8, Z8
 	VPSLLQ       $0x08, Z0, Z9
@@ -2556,41 +3605,41 @@ label5:
 	ORQ          BX, AX
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, CX
-	JL           label5
+	JL           label61
 	BZHIQ        CX, AX, AX
 	MOVQ         AX, doubtful+56(FP)
 	VZEROUPPER
 	RET
 
-DATA constant28<>+0(SB)/8, $0xffffffffffffffff
-DATA constant28<>+8(SB)/8, $0xffffffffffffffff
-DATA constant28<>+16(SB)/8, $0xffffffffffffffff
-DATA constant28<>+24(SB)/8, $0xffffffffffffffff
-DATA constant28<>+32(SB)/8, $0xffffffffffffffff
-DATA constant28<>+40(SB)/8, $0xffffffffffffffff
-DATA constant28<>+48(SB)/8, $0xffffffffffffffff
-DATA constant28<>+56(SB)/8, $0xffffffffffffffff
-GLOBL constant28<>(SB), RODATA|NOPTR, $64
-
-DATA constant29<>+0(SB)/8, $0x0302020102010100
-DATA constant29<>+8(SB)/8, $0x0403030203020201
-DATA constant29<>+16(SB)/8, $0x0302020102010100
-DATA constant29<>+24(SB)/8, $0x0403030203020201
-DATA constant29<>+32(SB)/8, $0x0302020102010100
-DATA constant29<>+40(SB)/8, $0x0403030203020201
-DATA constant29<>+48(SB)/8, $0x0302020102010100
-DATA constant29<>+56(SB)/8, $0x0403030203020201
-GLOBL constant29<>(SB), RODATA|NOPTR, $64
-
-DATA constant30<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant30<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant30<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant30<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant30<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant30<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant30<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant30<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant30<>+0(SB)/8, $0xffffffffffffffff
+DATA constant30<>+8(SB)/8, $0xffffffffffffffff
+DATA constant30<>+16(SB)/8, $0xffffffffffffffff
+DATA constant30<>+24(SB)/8, $0xffffffffffffffff
+DATA constant30<>+32(SB)/8, $0xffffffffffffffff
+DATA constant30<>+40(SB)/8, $0xffffffffffffffff
+DATA constant30<>+48(SB)/8, $0xffffffffffffffff
+DATA constant30<>+56(SB)/8, $0xffffffffffffffff
 GLOBL constant30<>(SB), RODATA|NOPTR, $64
+
+DATA constant31<>+0(SB)/8, $0x0302020102010100
+DATA constant31<>+8(SB)/8, $0x0403030203020201
+DATA constant31<>+16(SB)/8, $0x0302020102010100
+DATA constant31<>+24(SB)/8, $0x0403030203020201
+DATA constant31<>+32(SB)/8, $0x0302020102010100
+DATA constant31<>+40(SB)/8, $0x0403030203020201
+DATA constant31<>+48(SB)/8, $0x0302020102010100
+DATA constant31<>+56(SB)/8, $0x0403030203020201
+GLOBL constant31<>(SB), RODATA|NOPTR, $64
+
+DATA constant32<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant32<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant32<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant32<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant32<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant32<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant32<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant32<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL constant32<>(SB), RODATA|NOPTR, $64
 
 // func measureAVX512(planes *uint64, stride int, n int, rows *float32)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
@@ -2601,7 +3650,7 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-32
 	MOVQ n+16(FP), BX
 	XORQ SI, SI
 
-label6:
+label62:
 	LEAQ       (DX)(SI*4), DI
 	IMUL3Q     $0x00000000, CX, R8
 	ADDQ       SI, R8
@@ -2610,7 +3659,7 @@ label6:
 	ADDQ       SI, R8
 	VMOVDQU64  (AX)(R8*8), Z1
 	VPXORQ     Z2, Z2, Z2
-	VPANDQ     constant27<>+0(SB), Z1, Z3
+	VPANDQ     constant29<>+0(SB), Z1, Z3
 	VPSLLQ     $0x01, Z3, Z4
 	VPANDQ     Z4, Z3, Z4
 	VPSLLQ     $0x01, Z0, Z23
@@ -2634,7 +3683,7 @@ label6:
 	VPSRLQ     $0x01, Z24, Z3
 	VPORQ      Z23, Z2, Z4
 	VPORQ      Z3, Z4, Z3
-	VPANDQ     constant27<>+0(SB), Z1, Z4
+	VPANDQ     constant29<>+0(SB), Z1, Z4
 	VPSLLQ     $0x07, Z4, Z23
 	VPANDQ     Z23, Z4, Z23
 	VPSLLQ     $0x07, Z0, Z24
@@ -2681,7 +3730,7 @@ label6:
 	VPSRLQ     $0x08, Z24, Z4
 	VPORQ      Z23, Z3, Z3
 	VPORQ      Z4, Z3, Z3
-	VPANDQ     constant27<>+0(SB), Z1, Z4
+	VPANDQ     constant29<>+0(SB), Z1, Z4
 	VPSLLQ     $0x09, Z4, Z23
 	VPANDQ     Z23, Z4, Z23
 	VPSLLQ     $0x09, Z0, Z24
@@ -2708,7 +3757,7 @@ label6:
 	VPORQ      Z1, Z0, Z4
 	VPANDNQ    Z3, Z4, Z3
 	VPXORQ     Z5, Z5, Z5
-	VPANDQ     constant27<>+0(SB), Z0, Z4
+	VPANDQ     constant29<>+0(SB), Z0, Z4
 	VPSLLQ     $0x01, Z4, Z23
 	VPANDQ     Z23, Z4, Z23
 	VPSLLQ     $0x01, Z1, Z24
@@ -2732,7 +3781,7 @@ label6:
 	VPSRLQ     $0x01, Z25, Z4
 	VPORQ      Z24, Z5, Z23
 	VPORQ      Z4, Z23, Z4
-	VPANDQ     constant27<>+0(SB), Z0, Z23
+	VPANDQ     constant29<>+0(SB), Z0, Z23
 	VPSLLQ     $0x07, Z23, Z24
 	VPANDQ     Z24, Z23, Z24
 	VPSLLQ     $0x07, Z1, Z25
@@ -2779,7 +3828,7 @@ label6:
 	VPSRLQ     $0x08, Z25, Z23
 	VPORQ      Z24, Z4, Z4
 	VPORQ      Z23, Z4, Z4
-	VPANDQ     constant27<>+0(SB), Z0, Z23
+	VPANDQ     constant29<>+0(SB), Z0, Z23
 	VPSLLQ     $0x09, Z23, Z24
 	VPANDQ     Z24, Z23, Z24
 	VPSLLQ     $0x09, Z1, Z25
@@ -2806,11 +3855,11 @@ label6:
 	VPORQ      Z0, Z1, Z23
 	VPANDNQ    Z4, Z23, Z4
 	VPXORQ     Z6, Z6, Z6
-	VMOVDQU64  constant29<>+0(SB), Z23
-	VPANDQ     constant30<>+0(SB), Z3, Z24
+	VMOVDQU64  constant31<>+0(SB), Z23
+	VPANDQ     constant32<>+0(SB), Z3, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z3, Z25
-	VPANDQ     constant30<>+0(SB), Z25, Z25
+	VPANDQ     constant32<>+0(SB), Z25, Z25
 	VPSHUFB    Z25, Z23, Z23
 	VPADDB     Z24, Z23, Z23
 	VPSADBW    Z6, Z23, Z23
@@ -2818,37 +3867,37 @@ label6:
 	VMOVUPS    Y23, (DI)
 	LEAQ       (DI)(CX*4), DI
 	VPXORQ     Z7, Z7, Z7
-	VMOVDQU64  constant29<>+0(SB), Z23
-	VPANDQ     constant30<>+0(SB), Z4, Z24
+	VMOVDQU64  constant31<>+0(SB), Z23
+	VPANDQ     constant32<>+0(SB), Z4, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z4, Z25
-	VPANDQ     constant30<>+0(SB), Z25, Z25
+	VPANDQ     constant32<>+0(SB), Z25, Z25
 	VPSHUFB    Z25, Z23, Z23
 	VPADDB     Z24, Z23, Z23
 	VPSADBW    Z7, Z23, Z23
 	VCVTQQ2PS  Z23, Y23
 	VMOVUPS    Y23, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant31<>+0(SB), Z3, Z3
+	VPANDQ     constant33<>+0(SB), Z3, Z3
 	VPXORQ     Z8, Z8, Z8
-	VMOVDQU64  constant29<>+0(SB), Z23
-	VPANDQ     constant30<>+0(SB), Z3, Z24
+	VMOVDQU64  constant31<>+0(SB), Z23
+	VPANDQ     constant32<>+0(SB), Z3, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z3, Z3
-	VPANDQ     constant30<>+0(SB), Z3, Z3
+	VPANDQ     constant32<>+0(SB), Z3, Z3
 	VPSHUFB    Z3, Z23, Z3
 	VPADDB     Z24, Z3, Z3
 	VPSADBW    Z8, Z3, Z3
 	VCVTQQ2PS  Z3, Y3
 	VMOVUPS    Y3, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant31<>+0(SB), Z4, Z3
+	VPANDQ     constant33<>+0(SB), Z4, Z3
 	VPXORQ     Z9, Z9, Z9
-	VMOVDQU64  constant29<>+0(SB), Z4
-	VPANDQ     constant30<>+0(SB), Z3, Z23
+	VMOVDQU64  constant31<>+0(SB), Z4
+	VPANDQ     constant32<>+0(SB), Z3, Z23
 	VPSHUFB    Z23, Z4, Z23
 	VPSRLQ     $0x04, Z3, Z3
-	VPANDQ     constant30<>+0(SB), Z3, Z3
+	VPANDQ     constant32<>+0(SB), Z3, Z3
 	VPSHUFB    Z3, Z4, Z3
 	VPADDB     Z23, Z3, Z3
 	VPSADBW    Z9, Z3, Z3
@@ -2856,22 +3905,22 @@ label6:
 	VMOVUPS    Y3, (DI)
 	LEAQ       (DI)(CX*4), DI
 	VPORQ      Z1, Z0, Z3
-	VPXORQ     constant28<>+0(SB), Z3, Z3
+	VPXORQ     constant30<>+0(SB), Z3, Z3
 	VPXORQ     Z10, Z10, Z10
-	VMOVDQU64  constant29<>+0(SB), Z4
-	VPANDQ     constant30<>+0(SB), Z0, Z23
+	VMOVDQU64  constant31<>+0(SB), Z4
+	VPANDQ     constant32<>+0(SB), Z0, Z23
 	VPSHUFB    Z23, Z4, Z23
 	VPSRLQ     $0x04, Z0, Z24
-	VPANDQ     constant30<>+0(SB), Z24, Z24
+	VPANDQ     constant32<>+0(SB), Z24, Z24
 	VPSHUFB    Z24, Z4, Z4
 	VPADDB     Z23, Z4, Z4
 	VPSADBW    Z10, Z4, Z4
 	VPXORQ     Z11, Z11, Z11
-	VMOVDQU64  constant29<>+0(SB), Z23
-	VPANDQ     constant30<>+0(SB), Z1, Z24
+	VMOVDQU64  constant31<>+0(SB), Z23
+	VPANDQ     constant32<>+0(SB), Z1, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z1, Z25
-	VPANDQ     constant30<>+0(SB), Z25, Z25
+	VPANDQ     constant32<>+0(SB), Z25, Z25
 	VPSHUFB    Z25, Z23, Z23
 	VPADDB     Z24, Z23, Z23
 	VPSADBW    Z11, Z23, Z23
@@ -2879,8 +3928,8 @@ label6:
 	VCVTQQ2PS  Z4, Y4
 	VMOVUPS    Y4, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant32<>+0(SB), Z3, Z4
-	VPANDQ     constant33<>+0(SB), Z3, Z23
+	VPANDQ     constant34<>+0(SB), Z3, Z4
+	VPANDQ     constant35<>+0(SB), Z3, Z23
 	VPSLLQ     $0x01, Z4, Z4
 	VPSRLQ     $0x01, Z23, Z23
 	VPORQ      Z4, Z3, Z4
@@ -2891,21 +3940,21 @@ label6:
 	VPORQ      Z24, Z4, Z4
 	VPANDQ     Z4, Z0, Z23
 	VPXORQ     Z12, Z12, Z12
-	VMOVDQU64  constant29<>+0(SB), Z24
-	VPANDQ     constant30<>+0(SB), Z23, Z25
+	VMOVDQU64  constant31<>+0(SB), Z24
+	VPANDQ     constant32<>+0(SB), Z23, Z25
 	VPSHUFB    Z25, Z24, Z25
 	VPSRLQ     $0x04, Z23, Z23
-	VPANDQ     constant30<>+0(SB), Z23, Z23
+	VPANDQ     constant32<>+0(SB), Z23, Z23
 	VPSHUFB    Z23, Z24, Z23
 	VPADDB     Z25, Z23, Z23
 	VPSADBW    Z12, Z23, Z23
 	VPANDQ     Z4, Z1, Z4
 	VPXORQ     Z13, Z13, Z13
-	VMOVDQU64  constant29<>+0(SB), Z24
-	VPANDQ     constant30<>+0(SB), Z4, Z25
+	VMOVDQU64  constant31<>+0(SB), Z24
+	VPANDQ     constant32<>+0(SB), Z4, Z25
 	VPSHUFB    Z25, Z24, Z25
 	VPSRLQ     $0x04, Z4, Z4
-	VPANDQ     constant30<>+0(SB), Z4, Z4
+	VPANDQ     constant32<>+0(SB), Z4, Z4
 	VPSHUFB    Z4, Z24, Z4
 	VPADDB     Z25, Z4, Z4
 	VPSADBW    Z13, Z4, Z4
@@ -2913,23 +3962,23 @@ label6:
 	VCVTQQ2PS  Z4, Y4
 	VMOVUPS    Y4, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant31<>+0(SB), Z0, Z4
+	VPANDQ     constant33<>+0(SB), Z0, Z4
 	VPXORQ     Z14, Z14, Z14
-	VMOVDQU64  constant29<>+0(SB), Z23
-	VPANDQ     constant30<>+0(SB), Z4, Z24
+	VMOVDQU64  constant31<>+0(SB), Z23
+	VPANDQ     constant32<>+0(SB), Z4, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z4, Z4
-	VPANDQ     constant30<>+0(SB), Z4, Z4
+	VPANDQ     constant32<>+0(SB), Z4, Z4
 	VPSHUFB    Z4, Z23, Z4
 	VPADDB     Z24, Z4, Z4
 	VPSADBW    Z14, Z4, Z4
-	VPANDQ     constant31<>+0(SB), Z1, Z23
+	VPANDQ     constant33<>+0(SB), Z1, Z23
 	VPXORQ     Z15, Z15, Z15
-	VMOVDQU64  constant29<>+0(SB), Z24
-	VPANDQ     constant30<>+0(SB), Z23, Z25
+	VMOVDQU64  constant31<>+0(SB), Z24
+	VPANDQ     constant32<>+0(SB), Z23, Z25
 	VPSHUFB    Z25, Z24, Z25
 	VPSRLQ     $0x04, Z23, Z23
-	VPANDQ     constant30<>+0(SB), Z23, Z23
+	VPANDQ     constant32<>+0(SB), Z23, Z23
 	VPSHUFB    Z23, Z24, Z23
 	VPADDB     Z25, Z23, Z23
 	VPSADBW    Z15, Z23, Z23
@@ -2937,9 +3986,9 @@ label6:
 	VCVTQQ2PS  Z4, Y4
 	VMOVUPS    Y4, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant31<>+0(SB), Z3, Z4
-	VPANDQ     constant32<>+0(SB), Z4, Z23
-	VPANDQ     constant33<>+0(SB), Z4, Z24
+	VPANDQ     constant33<>+0(SB), Z3, Z4
+	VPANDQ     constant34<>+0(SB), Z4, Z23
+	VPANDQ     constant35<>+0(SB), Z4, Z24
 	VPSLLQ     $0x01, Z23, Z23
 	VPSRLQ     $0x01, Z24, Z24
 	VPORQ      Z23, Z4, Z4
@@ -2948,24 +3997,24 @@ label6:
 	VPSRLQ     $0x08, Z4, Z24
 	VPORQ      Z23, Z4, Z4
 	VPORQ      Z24, Z4, Z4
-	VPANDQ     constant34<>+0(SB), Z4, Z23
+	VPANDQ     constant36<>+0(SB), Z4, Z23
 	VPANDQ     Z23, Z0, Z24
 	VPXORQ     Z16, Z16, Z16
-	VMOVDQU64  constant29<>+0(SB), Z25
-	VPANDQ     constant30<>+0(SB), Z24, Z26
+	VMOVDQU64  constant31<>+0(SB), Z25
+	VPANDQ     constant32<>+0(SB), Z24, Z26
 	VPSHUFB    Z26, Z25, Z26
 	VPSRLQ     $0x04, Z24, Z24
-	VPANDQ     constant30<>+0(SB), Z24, Z24
+	VPANDQ     constant32<>+0(SB), Z24, Z24
 	VPSHUFB    Z24, Z25, Z24
 	VPADDB     Z26, Z24, Z24
 	VPSADBW    Z16, Z24, Z24
 	VPANDQ     Z23, Z1, Z23
 	VPXORQ     Z17, Z17, Z17
-	VMOVDQU64  constant29<>+0(SB), Z25
-	VPANDQ     constant30<>+0(SB), Z23, Z26
+	VMOVDQU64  constant31<>+0(SB), Z25
+	VPANDQ     constant32<>+0(SB), Z23, Z26
 	VPSHUFB    Z26, Z25, Z26
 	VPSRLQ     $0x04, Z23, Z23
-	VPANDQ     constant30<>+0(SB), Z23, Z23
+	VPANDQ     constant32<>+0(SB), Z23, Z23
 	VPSHUFB    Z23, Z25, Z23
 	VPADDB     Z26, Z23, Z23
 	VPSADBW    Z17, Z23, Z23
@@ -2973,24 +4022,24 @@ label6:
 	VCVTQQ2PS  Z23, Y23
 	VMOVUPS    Y23, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant35<>+0(SB), Z4, Z4
+	VPANDQ     constant37<>+0(SB), Z4, Z4
 	VPANDQ     Z4, Z0, Z23
 	VPXORQ     Z18, Z18, Z18
-	VMOVDQU64  constant29<>+0(SB), Z24
-	VPANDQ     constant30<>+0(SB), Z23, Z25
+	VMOVDQU64  constant31<>+0(SB), Z24
+	VPANDQ     constant32<>+0(SB), Z23, Z25
 	VPSHUFB    Z25, Z24, Z25
 	VPSRLQ     $0x04, Z23, Z23
-	VPANDQ     constant30<>+0(SB), Z23, Z23
+	VPANDQ     constant32<>+0(SB), Z23, Z23
 	VPSHUFB    Z23, Z24, Z23
 	VPADDB     Z25, Z23, Z23
 	VPSADBW    Z18, Z23, Z23
 	VPANDQ     Z4, Z1, Z4
 	VPXORQ     Z19, Z19, Z19
-	VMOVDQU64  constant29<>+0(SB), Z24
-	VPANDQ     constant30<>+0(SB), Z4, Z25
+	VMOVDQU64  constant31<>+0(SB), Z24
+	VPANDQ     constant32<>+0(SB), Z4, Z25
 	VPSHUFB    Z25, Z24, Z25
 	VPSRLQ     $0x04, Z4, Z4
-	VPANDQ     constant30<>+0(SB), Z4, Z4
+	VPANDQ     constant32<>+0(SB), Z4, Z4
 	VPSHUFB    Z4, Z24, Z4
 	VPADDB     Z25, Z4, Z4
 	VPSADBW    Z19, Z4, Z4
@@ -2998,9 +4047,9 @@ label6:
 	VCVTQQ2PS  Z4, Y4
 	VMOVUPS    Y4, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant31<>+0(SB), Z0, Z4
-	VPANDQ     constant36<>+0(SB), Z0, Z23
-	VPANDQ     constant37<>+0(SB), Z0, Z24
+	VPANDQ     constant33<>+0(SB), Z0, Z4
+	VPANDQ     constant38<>+0(SB), Z0, Z23
+	VPANDQ     constant39<>+0(SB), Z0, Z24
 	VPSLLQ     $0x01, Z23, Z25
 	VPANDQ     Z25, Z23, Z25
 	VPSLLQ     $0x01, Z4, Z26
@@ -3044,9 +4093,9 @@ label6:
 	VPORQ      Z27, Z26, Z23
 	VPORQ      Z25, Z23, Z23
 	VPORQ      Z4, Z23, Z4
-	VPANDQ     constant31<>+0(SB), Z1, Z23
-	VPANDQ     constant36<>+0(SB), Z1, Z24
-	VPANDQ     constant37<>+0(SB), Z1, Z25
+	VPANDQ     constant33<>+0(SB), Z1, Z23
+	VPANDQ     constant38<>+0(SB), Z1, Z24
+	VPANDQ     constant39<>+0(SB), Z1, Z25
 	VPSLLQ     $0x01, Z24, Z26
 	VPANDQ     Z26, Z24, Z26
 	VPSLLQ     $0x01, Z23, Z27
@@ -3093,21 +4142,21 @@ label6:
 	VPORQ      Z23, Z4, Z4
 	VPANDQ     Z4, Z0, Z0
 	VPXORQ     Z20, Z20, Z20
-	VMOVDQU64  constant29<>+0(SB), Z23
-	VPANDQ     constant30<>+0(SB), Z0, Z24
+	VMOVDQU64  constant31<>+0(SB), Z23
+	VPANDQ     constant32<>+0(SB), Z0, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z0, Z0
-	VPANDQ     constant30<>+0(SB), Z0, Z0
+	VPANDQ     constant32<>+0(SB), Z0, Z0
 	VPSHUFB    Z0, Z23, Z0
 	VPADDB     Z24, Z0, Z0
 	VPSADBW    Z20, Z0, Z0
 	VPANDQ     Z4, Z1, Z1
 	VPXORQ     Z21, Z21, Z21
-	VMOVDQU64  constant29<>+0(SB), Z4
-	VPANDQ     constant30<>+0(SB), Z1, Z23
+	VMOVDQU64  constant31<>+0(SB), Z4
+	VPANDQ     constant32<>+0(SB), Z1, Z23
 	VPSHUFB    Z23, Z4, Z23
 	VPSRLQ     $0x04, Z1, Z1
-	VPANDQ     constant30<>+0(SB), Z1, Z1
+	VPANDQ     constant32<>+0(SB), Z1, Z1
 	VPSHUFB    Z1, Z4, Z1
 	VPADDB     Z23, Z1, Z1
 	VPSADBW    Z21, Z1, Z1
@@ -3116,103 +4165,103 @@ label6:
 	VMOVUPS    Y0, (DI)
 	LEAQ       (DI)(CX*4), DI
 	VPXORQ     Z22, Z22, Z22
-	VMOVDQU64  constant29<>+0(SB), Z0
-	VPANDQ     constant30<>+0(SB), Z3, Z1
+	VMOVDQU64  constant31<>+0(SB), Z0
+	VPANDQ     constant32<>+0(SB), Z3, Z1
 	VPSHUFB    Z1, Z0, Z1
 	VPSRLQ     $0x04, Z3, Z3
-	VPANDQ     constant30<>+0(SB), Z3, Z3
+	VPANDQ     constant32<>+0(SB), Z3, Z3
 	VPSHUFB    Z3, Z0, Z0
 	VPADDB     Z1, Z0, Z0
 	VPSADBW    Z22, Z0, Z0
 	VCVTQQ2PS  Z0, Y1
 	VMOVUPS    Y1, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant38<>+0(SB), Z0, Z0
+	VPANDQ     constant40<>+0(SB), Z0, Z0
 	VCVTQQ2PS  Z0, Y0
 	VMOVUPS    Y0, (DI)
 	LEAQ       (DI)(CX*4), DI
 	ADDQ       $0x00000008, SI
 	CMPQ       SI, BX
-	JL         label6
+	JL         label62
 	VZEROUPPER
 	RET
 
-DATA constant31<>+0(SB)/8, $0x8100000000000081
-DATA constant31<>+8(SB)/8, $0x8100000000000081
-DATA constant31<>+16(SB)/8, $0x8100000000000081
-DATA constant31<>+24(SB)/8, $0x8100000000000081
-DATA constant31<>+32(SB)/8, $0x8100000000000081
-DATA constant31<>+40(SB)/8, $0x8100000000000081
-DATA constant31<>+48(SB)/8, $0x8100000000000081
-DATA constant31<>+56(SB)/8, $0x8100000000000081
-GLOBL constant31<>(SB), RODATA|NOPTR, $64
-
-DATA constant32<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant32<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant32<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant32<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant32<>+32(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant32<>+40(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant32<>+48(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant32<>+56(SB)/8, $0x7f7f7f7f7f7f7f7f
-GLOBL constant32<>(SB), RODATA|NOPTR, $64
-
-DATA constant33<>+0(SB)/8, $0xfefefefefefefefe
-DATA constant33<>+8(SB)/8, $0xfefefefefefefefe
-DATA constant33<>+16(SB)/8, $0xfefefefefefefefe
-DATA constant33<>+24(SB)/8, $0xfefefefefefefefe
-DATA constant33<>+32(SB)/8, $0xfefefefefefefefe
-DATA constant33<>+40(SB)/8, $0xfefefefefefefefe
-DATA constant33<>+48(SB)/8, $0xfefefefefefefefe
-DATA constant33<>+56(SB)/8, $0xfefefefefefefefe
+DATA constant33<>+0(SB)/8, $0x8100000000000081
+DATA constant33<>+8(SB)/8, $0x8100000000000081
+DATA constant33<>+16(SB)/8, $0x8100000000000081
+DATA constant33<>+24(SB)/8, $0x8100000000000081
+DATA constant33<>+32(SB)/8, $0x8100000000000081
+DATA constant33<>+40(SB)/8, $0x8100000000000081
+DATA constant33<>+48(SB)/8, $0x8100000000000081
+DATA constant33<>+56(SB)/8, $0x8100000000000081
 GLOBL constant33<>(SB), RODATA|NOPTR, $64
 
-DATA constant34<>+0(SB)/8, $0x0042000000004200
-DATA constant34<>+8(SB)/8, $0x0042000000004200
-DATA constant34<>+16(SB)/8, $0x0042000000004200
-DATA constant34<>+24(SB)/8, $0x0042000000004200
-DATA constant34<>+32(SB)/8, $0x0042000000004200
-DATA constant34<>+40(SB)/8, $0x0042000000004200
-DATA constant34<>+48(SB)/8, $0x0042000000004200
-DATA constant34<>+56(SB)/8, $0x0042000000004200
+DATA constant34<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant34<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant34<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant34<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant34<>+32(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant34<>+40(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant34<>+48(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant34<>+56(SB)/8, $0x7f7f7f7f7f7f7f7f
 GLOBL constant34<>(SB), RODATA|NOPTR, $64
 
-DATA constant35<>+0(SB)/8, $0x4281000000008142
-DATA constant35<>+8(SB)/8, $0x4281000000008142
-DATA constant35<>+16(SB)/8, $0x4281000000008142
-DATA constant35<>+24(SB)/8, $0x4281000000008142
-DATA constant35<>+32(SB)/8, $0x4281000000008142
-DATA constant35<>+40(SB)/8, $0x4281000000008142
-DATA constant35<>+48(SB)/8, $0x4281000000008142
-DATA constant35<>+56(SB)/8, $0x4281000000008142
+DATA constant35<>+0(SB)/8, $0xfefefefefefefefe
+DATA constant35<>+8(SB)/8, $0xfefefefefefefefe
+DATA constant35<>+16(SB)/8, $0xfefefefefefefefe
+DATA constant35<>+24(SB)/8, $0xfefefefefefefefe
+DATA constant35<>+32(SB)/8, $0xfefefefefefefefe
+DATA constant35<>+40(SB)/8, $0xfefefefefefefefe
+DATA constant35<>+48(SB)/8, $0xfefefefefefefefe
+DATA constant35<>+56(SB)/8, $0xfefefefefefefefe
 GLOBL constant35<>(SB), RODATA|NOPTR, $64
 
-DATA constant36<>+0(SB)/8, $0x7e0000000000007e
-DATA constant36<>+8(SB)/8, $0x7e0000000000007e
-DATA constant36<>+16(SB)/8, $0x7e0000000000007e
-DATA constant36<>+24(SB)/8, $0x7e0000000000007e
-DATA constant36<>+32(SB)/8, $0x7e0000000000007e
-DATA constant36<>+40(SB)/8, $0x7e0000000000007e
-DATA constant36<>+48(SB)/8, $0x7e0000000000007e
-DATA constant36<>+56(SB)/8, $0x7e0000000000007e
+DATA constant36<>+0(SB)/8, $0x0042000000004200
+DATA constant36<>+8(SB)/8, $0x0042000000004200
+DATA constant36<>+16(SB)/8, $0x0042000000004200
+DATA constant36<>+24(SB)/8, $0x0042000000004200
+DATA constant36<>+32(SB)/8, $0x0042000000004200
+DATA constant36<>+40(SB)/8, $0x0042000000004200
+DATA constant36<>+48(SB)/8, $0x0042000000004200
+DATA constant36<>+56(SB)/8, $0x0042000000004200
 GLOBL constant36<>(SB), RODATA|NOPTR, $64
 
-DATA constant37<>+0(SB)/8, $0x0081818181818100
-DATA constant37<>+8(SB)/8, $0x0081818181818100
-DATA constant37<>+16(SB)/8, $0x0081818181818100
-DATA constant37<>+24(SB)/8, $0x0081818181818100
-DATA constant37<>+32(SB)/8, $0x0081818181818100
-DATA constant37<>+40(SB)/8, $0x0081818181818100
-DATA constant37<>+48(SB)/8, $0x0081818181818100
-DATA constant37<>+56(SB)/8, $0x0081818181818100
+DATA constant37<>+0(SB)/8, $0x4281000000008142
+DATA constant37<>+8(SB)/8, $0x4281000000008142
+DATA constant37<>+16(SB)/8, $0x4281000000008142
+DATA constant37<>+24(SB)/8, $0x4281000000008142
+DATA constant37<>+32(SB)/8, $0x4281000000008142
+DATA constant37<>+40(SB)/8, $0x4281000000008142
+DATA constant37<>+48(SB)/8, $0x4281000000008142
+DATA constant37<>+56(SB)/8, $0x4281000000008142
 GLOBL constant37<>(SB), RODATA|NOPTR, $64
 
-DATA constant38<>+0(SB)/8, $0x0000000000000001
-DATA constant38<>+8(SB)/8, $0x0000000000000001
-DATA constant38<>+16(SB)/8, $0x0000000000000001
-DATA constant38<>+24(SB)/8, $0x0000000000000001
-DATA constant38<>+32(SB)/8, $0x0000000000000001
-DATA constant38<>+40(SB)/8, $0x0000000000000001
-DATA constant38<>+48(SB)/8, $0x0000000000000001
-DATA constant38<>+56(SB)/8, $0x0000000000000001
+DATA constant38<>+0(SB)/8, $0x7e0000000000007e
+DATA constant38<>+8(SB)/8, $0x7e0000000000007e
+DATA constant38<>+16(SB)/8, $0x7e0000000000007e
+DATA constant38<>+24(SB)/8, $0x7e0000000000007e
+DATA constant38<>+32(SB)/8, $0x7e0000000000007e
+DATA constant38<>+40(SB)/8, $0x7e0000000000007e
+DATA constant38<>+48(SB)/8, $0x7e0000000000007e
+DATA constant38<>+56(SB)/8, $0x7e0000000000007e
 GLOBL constant38<>(SB), RODATA|NOPTR, $64
+
+DATA constant39<>+0(SB)/8, $0x0081818181818100
+DATA constant39<>+8(SB)/8, $0x0081818181818100
+DATA constant39<>+16(SB)/8, $0x0081818181818100
+DATA constant39<>+24(SB)/8, $0x0081818181818100
+DATA constant39<>+32(SB)/8, $0x0081818181818100
+DATA constant39<>+40(SB)/8, $0x0081818181818100
+DATA constant39<>+48(SB)/8, $0x0081818181818100
+DATA constant39<>+56(SB)/8, $0x0081818181818100
+GLOBL constant39<>(SB), RODATA|NOPTR, $64
+
+DATA constant40<>+0(SB)/8, $0x0000000000000001
+DATA constant40<>+8(SB)/8, $0x0000000000000001
+DATA constant40<>+16(SB)/8, $0x0000000000000001
+DATA constant40<>+24(SB)/8, $0x0000000000000001
+DATA constant40<>+32(SB)/8, $0x0000000000000001
+DATA constant40<>+40(SB)/8, $0x0000000000000001
+DATA constant40<>+48(SB)/8, $0x0000000000000001
+DATA constant40<>+56(SB)/8, $0x0000000000000001
+GLOBL constant40<>(SB), RODATA|NOPTR, $64

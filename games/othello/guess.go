@@ -1,15 +1,64 @@
 package othello
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
-// merit says how soon the solver should try a move. One that leaves few replies is soon searched.
-func (s *solver) merit(o option, left int) int32 {
-	replies, empty := legal(o.mine, o.theirs), ^(o.mine | o.theirs)
-	merit := -16*weighed(replies) - 2*weighed(around(o.theirs)&empty) + 4*bits.OnesCount64(anchored(o.theirs))
-	if left >= 14 {
-		merit -= s.guess(o.mine, o.theirs, min((left-14)/2, 5), -1<<16, 1<<16)
+// options are the moves of a position, as rows for vector code.
+type options struct {
+	count   int
+	planes  [2][mostMoves]uint64 // of the position after each
+	squares [mostMoves]uint64
+	replies [mostMoves]uint64
+	merits  [mostMoves]int32 // with the option's place in the lowest bits
+}
+
+// mostMoves is more than a position has, even one that no game leads to.
+const mostMoves = 64
+
+func (o *options) listGo(mine, theirs uint64) {
+	o.count = 0
+	for squares := legal(mine, theirs); squares != 0; squares &= squares - 1 {
+		i, disc := o.count, squares&-squares
+		gained := disc | flips(mine, theirs, disc)
+		o.planes[0][i], o.planes[1][i] = theirs&^gained, mine|gained
+		o.squares[i], o.replies[i] = uint64(bits.TrailingZeros64(disc)), legal(theirs&^gained, mine|gained)
+		o.count++
 	}
-	return int32(merit)
+}
+
+// takeBest returns the place of the option with most merit, and passes it over from then on.
+func (o *options) takeBest() int {
+	best := int32(math.MinInt32)
+	for _, merit := range o.merits[:o.count] {
+		best = max(best, merit)
+	}
+	i := int(best & (mostMoves - 1))
+	o.merits[i] = math.MinInt32
+	return i
+}
+
+// weigh says how soon the solver should try each move. Fastest first: one that leaves few replies is soon
+// searched. Further from the end it pays to ask which moves are also good.
+func (s *solver) weigh(o *options, empty uint64) {
+	const (
+		edgesFrom   = 10 // empty squares
+		guessedFrom = 14
+		deepest     = 5 // guess, past which it takes more nodes than it saves
+	)
+	odd, left := oddQuarters(empty), bits.OnesCount64(empty)
+	for i := range o.count {
+		mine, theirs, disc := o.planes[0][i], o.planes[1][i], uint64(1)<<o.squares[i]
+		merit := -16*weighed(o.replies[i]) + 4*bits.OnesCount64(disc&odd) + 4*bits.OnesCount64(disc&corners)
+		if left >= edgesFrom {
+			merit += 4*bits.OnesCount64(anchored(theirs)) - 2*weighed(around(theirs)&empty&^disc)
+		}
+		if left >= guessedFrom && o.count > 1 {
+			merit -= s.guess(mine, theirs, min((left-guessedFrom)/2, deepest), -1<<16, 1<<16)
+		}
+		o.merits[i] = int32(merit*mostMoves + i)
+	}
 }
 
 // weighed counts squares, and corners twice.

@@ -42,7 +42,7 @@ func spec() games.Spec[Position] {
 		Formats:         []games.Format{games.GGF, games.WTHOR, games.League},
 		Protocols:       []games.Protocol{games.NBoard},
 		Draws:           games.Draws[Position]{MaxPlies: 200}, // out of reach: 62 discs, a pass before each
-		Solver:          games.Solver[Position]{Solve: solve, Left: empties},
+		Solver:          games.Solver[Position]{Solve: solve, Left: empties, Winner: solveWinner, Reach: reach},
 		OpeningPlies:    8,
 		PerftCountsEnds: true,
 		Over:            func(p Position) bool { return stuck(p.mine, p.theirs) },

@@ -2,17 +2,20 @@ package othello
 
 import (
 	"context"
+	"math"
 	"math/bits"
+	"time"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
 )
 
-// solver finds the final margin by principal variation search. Far from the end it orders moves by
-// a shallow search, then by the replies that they leave, and in the last few squares by parity.
+// solver asks only whether the mover can reach a margin, which is a search with a null window. It finds the final
+// margin by several such questions, as MTD does (Plaat and others, 1996), and its table carries work between them.
 type solver struct {
-	table []bounds
-	nodes int
+	table   []bounds
+	options []options // for each number of empty squares past the last few
+	nodes   int
 
 	ctx      context.Context
 	progress func(nodes int)
@@ -29,79 +32,134 @@ type bounds struct {
 const (
 	widest = 64
 
-	lastFew    = 6 // empty squares
-	tabledFrom = 8
+	tabledFrom = 9  // empty squares, below which a search takes less than a miss in the cache
+	probedFrom = 12 // likewise, for looking up every child first
 )
 
 func empties(p Position) int { return bits.OnesCount64(^(p.mine | p.theirs)) }
 
+// reach returns the empty squares from which the winner can usually be found in some time.
+func reach(limit time.Duration) int {
+	const (
+		inAMillisecond = 14
+		growth         = 2.2 // of the time, for each square more
+	)
+	return inAMillisecond + int(math.Floor(math.Log(float64(limit)/float64(time.Millisecond))/math.Log(growth)))
+}
+
+func newSolver(ctx context.Context, p Position, progress func(nodes int)) *solver {
+	const largest = 20 // bits of the table, past which misses in the cache cost more than the entries save
+	s := &solver{ctx: ctx, progress: progress, options: make([]options, max(empties(p)-lastFew, 1))}
+	if empties(p) >= tabledFrom {
+		s.table = make([]bounds, 1<<min(empties(p)-4, largest))
+	}
+	return s
+}
+
 func solve(ctx context.Context, p Position, progress func(nodes int)) (games.Solution, error) {
-	s := &solver{ctx: ctx, progress: progress, table: make([]bounds, 1<<min(max(empties(p), 8), 22))}
-	best, margin := games.Pass, 0
+	solution, margin, err := newSolver(ctx, p, progress).narrow(p, -widest, widest)
+	if err == nil {
+		solution.Margin = &margin
+	}
+	return solution, err
+}
+
+func solveWinner(ctx context.Context, p Position, progress func(nodes int)) (games.Solution, error) {
+	solution, _, err := newSolver(ctx, p, progress).narrow(p, -2, 2)
+	return solution, err
+}
+
+// narrow finds the margin, held between two even numbers, as margins are. It gallops from a draw until the margin
+// is between two answers, and then halves what is left.
+func (s *solver) narrow(p Position, low, high int) (_ games.Solution, margin int, err error) {
+	best := p.Moves(nil)[0]
+	for target := 0; low < high; {
+		reaches, move := s.root(p, target)
+		if s.stopped {
+			return games.Solution{Nodes: s.nodes}, 0, s.ctx.Err()
+		}
+		stride := max(2, max(target, -target)/4*2)
+		if reaches {
+			low, best = target, move
+		} else {
+			high = target - 2
+		}
+		middle := low + (high-low)/4*2 + 2
+		target = min(max(middle, target-stride), target+stride)
+	}
+	return games.Solution{Outcome: min(max(low, -1), 1), Best: best, Nodes: s.nodes}, low, nil
+}
+
+func (s *solver) root(p Position, target int) (reaches bool, move games.Move) {
 	if legal(p.mine, p.theirs) == 0 {
-		margin = -s.search(p.theirs, p.mine, -widest, widest)
-	} else {
-		var square int
-		margin, square = s.searchMoves(p.mine, p.theirs, legal(p.mine, p.theirs), -1, -widest, widest)
-		best = games.Move(square)
+		return !s.reaches(p.theirs, p.mine, legal(p.theirs, p.mine), 1-target), games.Pass
 	}
-	if s.stopped {
-		return games.Solution{Nodes: s.nodes}, ctx.Err()
+	square := s.findMove(p.mine, p.theirs, s.likeliest(p), target)
+	if square >= 0 && s.table != nil {
+		slot, known := s.find(p.mine, p.theirs)
+		known.square = int8(square)
+		*slot = known
 	}
-	return games.Solution{Outcome: min(max(margin, -1), 1), Margin: &margin, Best: best, Nodes: s.nodes}, nil
+	return square >= 0, games.Move(square)
 }
 
-// finalMargin gives the empty squares to the winner.
-func finalMargin(mine, theirs uint64) int {
-	lead := bits.OnesCount64(mine) - bits.OnesCount64(theirs)
-	return lead + min(max(lead, -1), 1)*bits.OnesCount64(^(mine|theirs))
+func (s *solver) likeliest(p Position) int {
+	if s.table == nil {
+		return -1
+	}
+	_, known := s.find(p.mine, p.theirs)
+	return int(known.square)
 }
 
-// search returns the mover's margin, or a bound on it if that is outside the window.
-func (s *solver) search(mine, theirs uint64, alpha, beta int) int {
-	left := bits.OnesCount64(^(mine | theirs))
+// reaches reports whether the mover, which has some legal squares, can end with a margin of at least target.
+func (s *solver) reaches(mine, theirs, squares uint64, target int) bool {
+	empty := ^(mine | theirs)
+	left := bits.OnesCount64(empty)
+
+	// Stability cut-off: the opponent keeps the discs that can never be flipped.
+	const spare = 8 // discs, without which too few are stable to be worth counting
+	hopeless := (widest-target)/2 + 1
+	if bits.OnesCount64(theirs) >= hopeless+spare && bits.OnesCount64(stable(theirs, mine)) >= hopeless {
+		return false
+	}
 	if left <= lastFew {
-		return s.finish(mine, theirs, oddQuarters(^(mine | theirs)), alpha, beta)
+		reaches, nodes := finish(mine, theirs, oddQuarters(empty), target)
+		s.nodes += nodes
+		return reaches
 	}
 	if s.nodes++; s.nodes >= s.next {
-		s.progress(s.nodes)
-		s.next = s.nodes + min(s.nodes/16, 1<<12) // often at first, so that a small limit is kept too
-		s.stopped = s.ctx.Err() != nil
+		s.poll()
 	}
-	if s.stopped {
-		return 0
-	}
-	if widest-2*bits.OnesCount64(theirs) <= alpha {
-		if most := widest - 2*bits.OnesCount64(stable(theirs, mine)); most <= alpha {
-			return most
-		}
-	}
-	squares := legal(mine, theirs)
-	if squares == 0 && legal(theirs, mine) == 0 {
-		return finalMargin(mine, theirs)
-	} else if squares == 0 {
-		return -s.search(theirs, mine, -beta, -alpha)
-	}
-	if left < tabledFrom {
-		margin, _ := s.searchMoves(mine, theirs, squares, -1, alpha, beta)
-		return margin
+	switch {
+	case s.stopped:
+		return false
+	case squares == 0 && legal(theirs, mine) == 0:
+		return finalMargin(mine, theirs) >= target
+	case squares == 0:
+		return !s.reaches(theirs, mine, legal(theirs, mine), 1-target)
+	case left < tabledFrom:
+		return s.findMove(mine, theirs, -1, target) >= 0
 	}
 
 	slot, known := s.find(mine, theirs)
-	if low, high := int(known.low), int(known.high); low >= beta || low == high {
-		return low
-	} else if high <= alpha {
-		return high
+	if int(known.low) >= target || int(known.high) < target {
+		return int(known.low) >= target
 	}
-	margin, square := s.searchMoves(mine, theirs, squares, int(known.square), alpha, beta)
-	if margin > alpha {
-		known.low, known.square = int8(margin), int8(square)
-	}
-	if margin < beta {
-		known.high = int8(margin)
+	square := s.findMove(mine, theirs, int(known.square), target)
+	if square >= 0 {
+		known.low, known.square = int8((target+1)&^1), int8(square)
+	} else {
+		known.high = int8((target - 1) &^ 1)
 	}
 	*slot = known
-	return margin
+	return square >= 0
+}
+
+func (s *solver) poll() {
+	const most = 1 << 10 // nodes between two looks, which take some hundredths of a millisecond
+	s.progress(s.nodes)
+	s.next = s.nodes + min(s.nodes/16, most) // often at first, so that a small limit is kept too
+	s.stopped = s.ctx.Err() != nil
 }
 
 // find returns a position's bounds, and where to keep them: of two places, that with less work behind it.
@@ -116,104 +174,33 @@ func (s *solver) find(mine, theirs uint64) (*bounds, bounds) {
 	case (bits.OnesCount64(a.mine|a.theirs)-1)&63 < (bits.OnesCount64(b.mine|b.theirs)-1)&63: // an unused one counts as full
 		a = b
 	}
-	return a, bounds{mine, theirs, -widest, widest, -1}
+	return a, bounds{mine: mine, theirs: theirs, low: -widest, high: widest, square: -1}
 }
 
-// option is a move, with the position after it.
-type option struct {
-	mine, theirs  uint64
-	square, merit int32
-}
-
-func (s *solver) searchMoves(mine, theirs, squares uint64, likeliest, alpha, beta int) (best, square int) {
-	var room [34]option // the most moves that a position has
-	options, left := room[:0], bits.OnesCount64(^(mine | theirs))
-	for ; squares != 0; squares &= squares - 1 {
-		disc := squares & -squares
-		gained := disc | flips(mine, theirs, disc)
-		o := option{theirs &^ gained, mine | gained, int32(bits.TrailingZeros64(disc)), 0}
-		if left >= tabledFrom+4 {
-			if _, known := s.find(o.mine, o.theirs); -int(known.high) >= beta {
-				return -int(known.high), int(o.square)
-			}
-		}
-		if int(o.square) == likeliest {
-			o.merit = 1 << 20
-		} else {
-			o.merit = s.merit(o, left)
-		}
-		options = append(options, o)
-	}
-	best = -widest - 1
-	for i := range options {
-		for j := i + 1; j < len(options); j++ {
-			if options[j].merit > options[i].merit {
-				options[i], options[j] = options[j], options[i]
-			}
-		}
-		o, margin := &options[i], alpha+1
-		if i > 0 {
-			margin = -s.search(o.mine, o.theirs, -alpha-1, -alpha)
-		}
-		if i == 0 || margin > alpha && margin < beta {
-			margin = -s.search(o.mine, o.theirs, -beta, -margin+1)
-		}
-		if margin > best {
-			best, square, alpha = margin, int(o.square), max(alpha, margin)
-		}
-		if best >= beta {
-			break
-		}
-	}
-	return best, square
-}
-
-// finish tries the empty squares in the odd quarters first, where the mover may also have the last word.
-func (s *solver) finish(mine, theirs, odd uint64, alpha, beta int) int {
-	s.nodes++
+// findMove returns the square of a move that reaches the target, or -1. The mover has a move.
+func (s *solver) findMove(mine, theirs uint64, likeliest, target int) int {
 	empty := ^(mine | theirs)
-	if empty&(empty-1) == 0 {
-		return lastSquare(mine, theirs, empty)
-	}
-	squares, best := legal(mine, theirs), -widest
-	if squares == 0 && legal(theirs, mine) == 0 {
-		return finalMargin(mine, theirs)
-	} else if squares == 0 {
-		return -s.finish(theirs, mine, odd, -beta, -alpha)
-	}
-	for _, some := range [2]uint64{squares & odd, squares &^ odd} {
-		for ; some != 0; some &= some - 1 {
-			disc := some & -some
-			gained := disc | flips(mine, theirs, disc)
-			if best = max(best, -s.finish(theirs&^gained, mine|gained, odd^quarterOf(disc), -beta, -max(alpha, best))); best >= beta {
-				return best
-			}
+	left := bits.OnesCount64(empty)
+	o := &s.options[max(left-lastFew-1, 0)]
+	o.list(mine, theirs)
+	succeeds := func(i int) bool { return !s.reaches(o.planes[0][i], o.planes[1][i], o.replies[i], 1-target) }
+
+	// Enhanced transposition cut-off: a child may be known to fail already.
+	for i := 0; left >= probedFrom && i < o.count; i++ {
+		if _, known := s.find(o.planes[0][i], o.planes[1][i]); -int(known.high) >= target {
+			return int(o.squares[i])
 		}
 	}
-	return best
-}
-
-func lastSquare(mine, theirs, disc uint64) int {
-	if flipped := flips(mine, theirs, disc); flipped != 0 {
-		return 2*bits.OnesCount64(mine|flipped|disc) - 64
+	for i := 0; likeliest >= 0 && i < o.count; i++ {
+		if int(o.squares[i]) == likeliest && succeeds(i) {
+			return likeliest
+		}
 	}
-	if flipped := flips(theirs, mine, disc); flipped != 0 {
-		return 2*bits.OnesCount64(mine&^flipped) - 64
+	s.weigh(o, empty)
+	for range o.count {
+		if i := o.takeBest(); int(o.squares[i]) != likeliest && succeeds(i) {
+			return int(o.squares[i])
+		}
 	}
-	return finalMargin(mine, theirs)
-}
-
-var quarters = [4]uint64{0x0f0f0f0f, 0xf0f0f0f0, 0x0f0f0f0f << 32, 0xf0f0f0f0 << 32}
-
-func quarterOf(disc uint64) uint64 {
-	square := bits.TrailingZeros64(disc)
-	return quarters[square>>2&1|square>>4&2]
-}
-
-// oddQuarters returns the quarters of the board that have an odd number of some squares.
-func oddQuarters(squares uint64) (odd uint64) {
-	for _, quarter := range quarters {
-		odd |= quarter * uint64(bits.OnesCount64(squares&quarter)&1)
-	}
-	return odd
+	return -1
 }

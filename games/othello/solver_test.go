@@ -1,6 +1,7 @@
 package othello
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -36,6 +37,42 @@ func TestTheSolverFindsTheMarginOfMinimax(t *testing.T) {
 			want, s := slowMargin(c), must.Get(c.Solve(t.Context(), func(int) {}))
 			if c.Push(s.Best); *s.Margin != want || -slowMargin(c) != want {
 				t.Fatalf("%v: got %d, want %d", c.History(), *s.Margin, want)
+			}
+			c.Pop()
+			winner := must.Get(c.SolveWinner(t.Context(), func(int) {}))
+			if c.Push(winner.Best); winner.Outcome != s.Outcome || cmp.Compare(0, slowMargin(c)) != s.Outcome {
+				t.Fatalf("%v: got %+v, with a margin of %d", c.History(), winner, want)
+			}
+		}
+	}
+}
+
+func TestTheLastSquaresAndTheOptionsEqualTheirTwins(t *testing.T) {
+	rng := random.New(1)
+	for range 20_000 {
+		var empty uint64
+		for range rng.IntN(lastFew + 1) {
+			empty |= 1 << rng.IntN(64)
+		}
+		mine := rng.Uint64()
+		for range rng.IntN(5) { // lopsided boards have passes, and games that end early
+			mine &= rng.Uint64()
+		}
+		mine, theirs, target := mine&^empty, ^mine&^empty, rng.IntN(2*widest)-widest
+		got, gotNodes := finish(mine, theirs, oddQuarters(empty), target)
+		if want, nodes := finishGo(mine, theirs, oddQuarters(empty), target); got != want || gotNodes != nodes {
+			t.Fatalf("%x and %x, for %d: got %t in %d nodes, want %t in %d", mine, theirs, target, got, gotNodes, want, nodes)
+		}
+		if legal(mine, theirs) == 0 {
+			continue
+		}
+		var fast, slow options
+		fast.list(mine, theirs)
+		slow.listGo(mine, theirs)
+		for i := range max(fast.count, slow.count) {
+			if fast.planes[0][i] != slow.planes[0][i] || fast.planes[1][i] != slow.planes[1][i] ||
+				fast.squares[i] != slow.squares[i] || fast.replies[i] != slow.replies[i] {
+				t.Fatalf("%x and %x: option %d differs", mine, theirs, i)
 			}
 		}
 	}

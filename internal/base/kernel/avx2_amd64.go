@@ -44,6 +44,16 @@ func combineAVX2(sums []float32, matrix []float32, rows []uint32, weights []floa
 //go:noescape
 func correlateAVX2(gradients []float32, matrix []float32, rows []uint32, deltas []float32)
 
+// pickAVX2 is pickGo.
+//
+//go:noescape
+func pickAVX2(picks []uint32, planes []uint64, stride int, wordBytes []uint32) (pieces int)
+
+// binAVX2 is binGo.
+//
+//go:noescape
+func binAVX2(rows []uint32, features []float32, stride int, binnings *byte, count int)
+
 // sumRowsAVX2 is sumRowsGo.
 //
 //go:noescape

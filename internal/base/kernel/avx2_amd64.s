@@ -1170,6 +1170,93 @@ label70:
 	VZEROUPPER
 	RET
 
+// func pickAVX2(picks []uint32, planes []uint64, stride int, wordBytes []uint32) (pieces int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·pickAVX2(SB), NOSPLIT, $0-88
+	MOVQ    picks_base+0(FP), AX
+	MOVQ    planes_base+24(FP), CX
+	MOVQ    stride+48(FP), DX
+	MOVQ    wordBytes_base+56(FP), BX
+	XORQ    SI, SI
+	VMOVDQU constant18<>+0(SB), Y0
+	MOVQ    wordBytes_len+64(FP), DI
+	SHLQ    $0x02, DI
+	XORQ    R8, R8
+
+label71:
+	POPCNTQ      (CX), R9
+	ADDQ         R9, SI
+	VPSLLD       $0x08, Y0, Y1
+	VPMOVZXBD    (CX), Y2
+	VPOR         Y2, Y1, Y1
+	VMOVDQU      Y1, (AX)
+	VPBROADCASTD (BX)(R8*1), Y1
+	VPADDD       Y1, Y0, Y0
+	MOVL         (BX)(R8*1), R9
+	LEAQ         (AX)(R9*4), AX
+	LEAQ         (CX)(DX*8), CX
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JL           label71
+	MOVQ         SI, pieces+80(FP)
+	VZEROUPPER
+	RET
+
+DATA constant18<>+0(SB)/8, $0x0000000100000000
+DATA constant18<>+8(SB)/8, $0x0000000300000002
+DATA constant18<>+16(SB)/8, $0x0000000500000004
+DATA constant18<>+24(SB)/8, $0x0000000700000006
+GLOBL constant18<>(SB), RODATA|NOPTR, $32
+
+// func binAVX2(rows []uint32, features []float32, stride int, binnings *byte, count int)
+// Requires: AVX
+TEXT ·binAVX2(SB), NOSPLIT, $0-72
+	MOVQ   rows_base+0(FP), AX
+	MOVQ   features_base+24(FP), CX
+	MOVQ   stride+48(FP), DX
+	MOVQ   binnings+56(FP), BX
+	VMOVSS constant19<>+0(SB), X0
+	VMOVSS constant20<>+0(SB), X1
+	VMOVSS constant21<>+0(SB), X2
+	MOVQ   count+64(FP), SI
+	XORQ   DI, DI
+
+label72:
+	MOVL       (BX), R8
+	IMULQ      DX, R8
+	VMOVSS     (CX)(R8*4), X3
+	VMULSS     4(BX), X3, X3
+	VADDSS     X0, X3, X3
+	VMAXSS     X1, X3, X3
+	VMINSS     X2, X3, X3
+	VCVTTSS2SI X3, R8
+	ADDL       8(BX), R8
+	MOVL       R8, (AX)(DI*4)
+	ADDQ       $0x0c, BX
+	ADDQ       $0x00000001, DI
+	CMPQ       DI, SI
+	JL         label72
+	VZEROUPPER
+	RET
+
+DATA constant19<>+0(SB)/8, $0x4281000042810000
+DATA constant19<>+8(SB)/8, $0x4281000042810000
+DATA constant19<>+16(SB)/8, $0x4281000042810000
+DATA constant19<>+24(SB)/8, $0x4281000042810000
+GLOBL constant19<>(SB), RODATA|NOPTR, $32
+
+DATA constant20<>+0(SB)/8, $0x0000000000000000
+DATA constant20<>+8(SB)/8, $0x0000000000000000
+DATA constant20<>+16(SB)/8, $0x0000000000000000
+DATA constant20<>+24(SB)/8, $0x0000000000000000
+GLOBL constant20<>(SB), RODATA|NOPTR, $32
+
+DATA constant21<>+0(SB)/8, $0x4300000043000000
+DATA constant21<>+8(SB)/8, $0x4300000043000000
+DATA constant21<>+16(SB)/8, $0x4300000043000000
+DATA constant21<>+24(SB)/8, $0x4300000043000000
+GLOBL constant21<>(SB), RODATA|NOPTR, $32
+
 // func sumRowsAVX2(sum []int16, table []int16, rows []uint32)
 // Requires: AVX, AVX2
 TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-72
@@ -1180,9 +1267,9 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-72
 	MOVQ sum_len+8(FP), BX
 	ADDQ BX, BX
 
-label72:
+label74:
 	CMPQ  BX, $0x00000080
-	JL    label71
+	JL    label73
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
@@ -1190,40 +1277,8 @@ label72:
 	MOVQ  rows_base+48(FP), SI
 	MOVQ  rows_len+56(FP), DI
 
-label74:
-	CMPQ   DI, $0x04
-	JL     label73
-	MOVL   (SI), R8
-	IMULQ  DX, R8
-	VPADDW (CX)(R8*1), Y0, Y0
-	VPADDW 32(CX)(R8*1), Y1, Y1
-	VPADDW 64(CX)(R8*1), Y2, Y2
-	VPADDW 96(CX)(R8*1), Y3, Y3
-	MOVL   4(SI), R8
-	IMULQ  DX, R8
-	VPADDW (CX)(R8*1), Y0, Y0
-	VPADDW 32(CX)(R8*1), Y1, Y1
-	VPADDW 64(CX)(R8*1), Y2, Y2
-	VPADDW 96(CX)(R8*1), Y3, Y3
-	MOVL   8(SI), R8
-	IMULQ  DX, R8
-	VPADDW (CX)(R8*1), Y0, Y0
-	VPADDW 32(CX)(R8*1), Y1, Y1
-	VPADDW 64(CX)(R8*1), Y2, Y2
-	VPADDW 96(CX)(R8*1), Y3, Y3
-	MOVL   12(SI), R8
-	IMULQ  DX, R8
-	VPADDW (CX)(R8*1), Y0, Y0
-	VPADDW 32(CX)(R8*1), Y1, Y1
-	VPADDW 64(CX)(R8*1), Y2, Y2
-	VPADDW 96(CX)(R8*1), Y3, Y3
-	ADDQ   $0x10, SI
-	SUBQ   $0x04, DI
-	JMP    label74
-
-label73:
 label76:
-	CMPQ   DI, $0x01
+	CMPQ   DI, $0x04
 	JL     label75
 	MOVL   (SI), R8
 	IMULQ  DX, R8
@@ -1231,11 +1286,43 @@ label76:
 	VPADDW 32(CX)(R8*1), Y1, Y1
 	VPADDW 64(CX)(R8*1), Y2, Y2
 	VPADDW 96(CX)(R8*1), Y3, Y3
-	ADDQ   $0x04, SI
-	SUBQ   $0x01, DI
+	MOVL   4(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	VPADDW 64(CX)(R8*1), Y2, Y2
+	VPADDW 96(CX)(R8*1), Y3, Y3
+	MOVL   8(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	VPADDW 64(CX)(R8*1), Y2, Y2
+	VPADDW 96(CX)(R8*1), Y3, Y3
+	MOVL   12(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	VPADDW 64(CX)(R8*1), Y2, Y2
+	VPADDW 96(CX)(R8*1), Y3, Y3
+	ADDQ   $0x10, SI
+	SUBQ   $0x04, DI
 	JMP    label76
 
 label75:
+label78:
+	CMPQ   DI, $0x01
+	JL     label77
+	MOVL   (SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	VPADDW 64(CX)(R8*1), Y2, Y2
+	VPADDW 96(CX)(R8*1), Y3, Y3
+	ADDQ   $0x04, SI
+	SUBQ   $0x01, DI
+	JMP    label78
+
+label77:
 	VMOVDQU Y0, (AX)
 	VMOVDQU Y1, 32(AX)
 	VMOVDQU Y2, 64(AX)
@@ -1243,71 +1330,71 @@ label75:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, CX
 	SUBQ    $0x00000080, BX
-	JMP     label72
+	JMP     label74
 
-label71:
-label78:
+label73:
+label80:
 	CMPQ  BX, $0x00000040
-	JL    label77
+	JL    label79
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	MOVQ  rows_base+48(FP), SI
 	MOVQ  rows_len+56(FP), DI
 
-label80:
-	CMPQ   DI, $0x04
-	JL     label79
-	MOVL   (SI), R8
-	IMULQ  DX, R8
-	VPADDW (CX)(R8*1), Y0, Y0
-	VPADDW 32(CX)(R8*1), Y1, Y1
-	MOVL   4(SI), R8
-	IMULQ  DX, R8
-	VPADDW (CX)(R8*1), Y0, Y0
-	VPADDW 32(CX)(R8*1), Y1, Y1
-	MOVL   8(SI), R8
-	IMULQ  DX, R8
-	VPADDW (CX)(R8*1), Y0, Y0
-	VPADDW 32(CX)(R8*1), Y1, Y1
-	MOVL   12(SI), R8
-	IMULQ  DX, R8
-	VPADDW (CX)(R8*1), Y0, Y0
-	VPADDW 32(CX)(R8*1), Y1, Y1
-	ADDQ   $0x10, SI
-	SUBQ   $0x04, DI
-	JMP    label80
-
-label79:
 label82:
-	CMPQ   DI, $0x01
+	CMPQ   DI, $0x04
 	JL     label81
 	MOVL   (SI), R8
 	IMULQ  DX, R8
 	VPADDW (CX)(R8*1), Y0, Y0
 	VPADDW 32(CX)(R8*1), Y1, Y1
-	ADDQ   $0x04, SI
-	SUBQ   $0x01, DI
+	MOVL   4(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	MOVL   8(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	MOVL   12(SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	ADDQ   $0x10, SI
+	SUBQ   $0x04, DI
 	JMP    label82
 
 label81:
+label84:
+	CMPQ   DI, $0x01
+	JL     label83
+	MOVL   (SI), R8
+	IMULQ  DX, R8
+	VPADDW (CX)(R8*1), Y0, Y0
+	VPADDW 32(CX)(R8*1), Y1, Y1
+	ADDQ   $0x04, SI
+	SUBQ   $0x01, DI
+	JMP    label84
+
+label83:
 	VMOVDQU Y0, (AX)
 	VMOVDQU Y1, 32(AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
 	SUBQ    $0x00000040, BX
-	JMP     label78
+	JMP     label80
 
-label77:
-label84:
+label79:
+label86:
 	CMPQ  BX, $0x00000020
-	JL    label83
+	JL    label85
 	VPXOR Y0, Y0, Y0
 	MOVQ  rows_base+48(FP), SI
 	MOVQ  rows_len+56(FP), DI
 
-label86:
+label88:
 	CMPQ   DI, $0x04
-	JL     label85
+	JL     label87
 	MOVL   (SI), R8
 	IMULQ  DX, R8
 	VPADDW (CX)(R8*1), Y0, Y0
@@ -1322,27 +1409,27 @@ label86:
 	VPADDW (CX)(R8*1), Y0, Y0
 	ADDQ   $0x10, SI
 	SUBQ   $0x04, DI
-	JMP    label86
+	JMP    label88
 
-label85:
-label88:
+label87:
+label90:
 	CMPQ   DI, $0x01
-	JL     label87
+	JL     label89
 	MOVL   (SI), R8
 	IMULQ  DX, R8
 	VPADDW (CX)(R8*1), Y0, Y0
 	ADDQ   $0x04, SI
 	SUBQ   $0x01, DI
-	JMP    label88
+	JMP    label90
 
-label87:
+label89:
 	VMOVDQU Y0, (AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x00000020, BX
-	JMP     label84
+	JMP     label86
 
-label83:
+label85:
 	VZEROUPPER
 	RET
 
@@ -1356,9 +1443,9 @@ TEXT ·exchangeRowsAVX2(SB), NOSPLIT, $0-96
 	MOVQ sum_len+8(FP), BX
 	ADDQ BX, BX
 
-label90:
+label92:
 	CMPQ    BX, $0x00000080
-	JL      label89
+	JL      label91
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -1369,7 +1456,7 @@ label90:
 	SHLQ    $0x02, R8
 	XORQ    R9, R9
 
-label91:
+label93:
 	XORQ      R10, R10
 	VMOVDQU   (SI)(R9*1), Y4
 	VPCMPEQD  (DI)(R9*1), Y4, Y4
@@ -1392,9 +1479,9 @@ label91:
 	SHLL      $0x18, R11
 	ORL       R11, R10
 	XORL      $-1, R10
-	JZ        label92
+	JZ        label94
 
-label93:
+label95:
 	TZCNTQ  R10, R11
 	LEAQ    (R9)(R11*4), R11
 	MOVL    (SI)(R11*1), R12
@@ -1414,12 +1501,12 @@ label93:
 	VPSUBW  96(CX)(R12*1), Y4, Y4
 	VPADDW  Y4, Y3, Y3
 	BLSRQ   R10, R10
-	JNZ     label93
+	JNZ     label95
 
-label92:
+label94:
 	ADDQ    $0x00000080, R9
 	CMPQ    R9, R8
-	JL      label91
+	JL      label93
 	VMOVDQU Y0, (AX)
 	VMOVDQU Y1, 32(AX)
 	VMOVDQU Y2, 64(AX)
@@ -1427,12 +1514,12 @@ label92:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, CX
 	SUBQ    $0x00000080, BX
-	JMP     label90
+	JMP     label92
 
-label89:
-label95:
+label91:
+label97:
 	CMPQ    BX, $0x00000040
-	JL      label94
+	JL      label96
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	MOVQ    before_base+48(FP), SI
@@ -1441,7 +1528,7 @@ label95:
 	SHLQ    $0x02, R8
 	XORQ    R9, R9
 
-label96:
+label98:
 	XORQ      R10, R10
 	VMOVDQU   (SI)(R9*1), Y2
 	VPCMPEQD  (DI)(R9*1), Y2, Y2
@@ -1464,9 +1551,9 @@ label96:
 	SHLL      $0x18, R11
 	ORL       R11, R10
 	XORL      $-1, R10
-	JZ        label97
+	JZ        label99
 
-label98:
+label100:
 	TZCNTQ  R10, R11
 	LEAQ    (R9)(R11*4), R11
 	MOVL    (SI)(R11*1), R12
@@ -1480,23 +1567,23 @@ label98:
 	VPSUBW  32(CX)(R12*1), Y2, Y2
 	VPADDW  Y2, Y1, Y1
 	BLSRQ   R10, R10
-	JNZ     label98
+	JNZ     label100
 
-label97:
+label99:
 	ADDQ    $0x00000080, R9
 	CMPQ    R9, R8
-	JL      label96
+	JL      label98
 	VMOVDQU Y0, (AX)
 	VMOVDQU Y1, 32(AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
 	SUBQ    $0x00000040, BX
-	JMP     label95
+	JMP     label97
 
-label94:
-label100:
+label96:
+label102:
 	CMPQ    BX, $0x00000020
-	JL      label99
+	JL      label101
 	VMOVDQU (AX), Y0
 	MOVQ    before_base+48(FP), SI
 	MOVQ    after_base+72(FP), DI
@@ -1504,7 +1591,7 @@ label100:
 	SHLQ    $0x02, R8
 	XORQ    R9, R9
 
-label101:
+label103:
 	XORQ      R10, R10
 	VMOVDQU   (SI)(R9*1), Y1
 	VPCMPEQD  (DI)(R9*1), Y1, Y1
@@ -1527,9 +1614,9 @@ label101:
 	SHLL      $0x18, R11
 	ORL       R11, R10
 	XORL      $-1, R10
-	JZ        label102
+	JZ        label104
 
-label103:
+label105:
 	TZCNTQ  R10, R11
 	LEAQ    (R9)(R11*4), R11
 	MOVL    (SI)(R11*1), R12
@@ -1540,19 +1627,19 @@ label103:
 	VPSUBW  (CX)(R12*1), Y1, Y1
 	VPADDW  Y1, Y0, Y0
 	BLSRQ   R10, R10
-	JNZ     label103
+	JNZ     label105
 
-label102:
+label104:
 	ADDQ    $0x00000080, R9
 	CMPQ    R9, R8
-	JL      label101
+	JL      label103
 	VMOVDQU Y0, (AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x00000020, BX
-	JMP     label100
+	JMP     label102
 
-label99:
+label101:
 	VZEROUPPER
 	RET
 
@@ -1567,14 +1654,14 @@ TEXT ·offsetAVX2(SB), NOSPLIT, $0-96
 	ADDQ SI, SI
 	XORQ DI, DI
 
-label104:
+label106:
 	VPMOVZXWD (CX)(DI*1), Y0
 	VPMINUD   (BX)(DI*2), Y0, Y0
 	VPADDD    (DX)(DI*2), Y0, Y0
 	VMOVDQU   Y0, (AX)(DI*2)
 	ADDQ      $0x00000010, DI
 	CMPQ      DI, SI
-	JL        label104
+	JL        label106
 	VZEROUPPER
 	RET
 
@@ -1585,16 +1672,16 @@ TEXT ·headAVX2(SB), NOSPLIT, $0-100
 	MOVQ    sum_base+24(FP), CX
 	MOVQ    biases_base+48(FP), DX
 	MOVQ    weights_base+72(FP), BX
-	VMOVDQU constant18<>+0(SB), Y0
+	VMOVDQU constant22<>+0(SB), Y0
 	VPXOR   Y1, Y1, Y1
 	MOVQ    sum_len+32(FP), SI
 	ADDQ    SI, SI
 	XORQ    DI, DI
 
-label105:
+label107:
 	VPMOVSXWD    (CX)(DI*1), Y2
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       constant19<>+0(SB), Y2, Y2
+	VMULPS       constant23<>+0(SB), Y2, Y2
 	VADDPS       (DX)(DI*2), Y2, Y2
 	VMAXPS       Y0, Y2, Y0
 	VMOVUPS      Y0, (AX)(DI*2)
@@ -1603,7 +1690,7 @@ label105:
 	VPXOR        Y0, Y0, Y0
 	ADDQ         $0x00000010, DI
 	CMPQ         DI, SI
-	JL           label105
+	JL           label107
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPS       X0, X1, X1
 	VMOVHLPS     X1, X1, X0
@@ -1614,17 +1701,17 @@ label105:
 	VZEROUPPER
 	RET
 
-DATA constant18<>+0(SB)/8, $0x00000000ff800000
-DATA constant18<>+8(SB)/8, $0x0000000000000000
-DATA constant18<>+16(SB)/8, $0x0000000000000000
-DATA constant18<>+24(SB)/8, $0x0000000000000000
-GLOBL constant18<>(SB), RODATA|NOPTR, $32
+DATA constant22<>+0(SB)/8, $0x00000000ff800000
+DATA constant22<>+8(SB)/8, $0x0000000000000000
+DATA constant22<>+16(SB)/8, $0x0000000000000000
+DATA constant22<>+24(SB)/8, $0x0000000000000000
+GLOBL constant22<>(SB), RODATA|NOPTR, $32
 
-DATA constant19<>+0(SB)/8, $0x3980000039800000
-DATA constant19<>+8(SB)/8, $0x3980000039800000
-DATA constant19<>+16(SB)/8, $0x3980000039800000
-DATA constant19<>+24(SB)/8, $0x3980000039800000
-GLOBL constant19<>(SB), RODATA|NOPTR, $32
+DATA constant23<>+0(SB)/8, $0x3980000039800000
+DATA constant23<>+8(SB)/8, $0x3980000039800000
+DATA constant23<>+16(SB)/8, $0x3980000039800000
+DATA constant23<>+24(SB)/8, $0x3980000039800000
+GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
 // func nudgeAVX2(exact []float32, table []int16, slopes []float32, width int, steps *byte, count int)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -1639,10 +1726,10 @@ TEXT ·nudgeAVX2(SB), NOSPLIT, $0-96
 	MOVQ    $0x0000000c, R8
 	IMULQ   R8, DI
 	LEAQ    -12(SI)(DI*1), DI
-	VMOVDQU constant20<>+0(SB), Y0
-	VMOVDQU constant21<>+0(SB), Y1
+	VMOVDQU constant24<>+0(SB), Y0
+	VMOVDQU constant25<>+0(SB), Y1
 
-label106:
+label108:
 	LEAQ         144(SI), R8
 	CMPQ         R8, DI
 	CMOVQHI      DI, R8
@@ -1661,7 +1748,7 @@ label106:
 	LEAQ         (DX)(R10*2), R10
 	XORQ         R11, R11
 
-label107:
+label109:
 	VMULPS    (R10)(R11*2), Y2, Y3
 	VADDPS    (R9)(R11*2), Y3, Y3
 	VMOVUPS   Y3, (R9)(R11*2)
@@ -1679,21 +1766,21 @@ label107:
 	VMOVDQU   Y3, (R8)(R11*1)
 	ADDQ      $0x00000020, R11
 	CMPQ      R11, BX
-	JL        label107
+	JL        label109
 	ADDQ      $0x0c, SI
 	CMPQ      SI, DI
-	JLS       label106
+	JLS       label108
 	VZEROUPPER
 	RET
 
-DATA constant20<>+0(SB)/8, $0xc7000000c7000000
-DATA constant20<>+8(SB)/8, $0xc7000000c7000000
-DATA constant20<>+16(SB)/8, $0xc7000000c7000000
-DATA constant20<>+24(SB)/8, $0xc7000000c7000000
-GLOBL constant20<>(SB), RODATA|NOPTR, $32
+DATA constant24<>+0(SB)/8, $0xc7000000c7000000
+DATA constant24<>+8(SB)/8, $0xc7000000c7000000
+DATA constant24<>+16(SB)/8, $0xc7000000c7000000
+DATA constant24<>+24(SB)/8, $0xc7000000c7000000
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
-DATA constant21<>+0(SB)/8, $0x46fffe0046fffe00
-DATA constant21<>+8(SB)/8, $0x46fffe0046fffe00
-DATA constant21<>+16(SB)/8, $0x46fffe0046fffe00
-DATA constant21<>+24(SB)/8, $0x46fffe0046fffe00
-GLOBL constant21<>(SB), RODATA|NOPTR, $32
+DATA constant25<>+0(SB)/8, $0x46fffe0046fffe00
+DATA constant25<>+8(SB)/8, $0x46fffe0046fffe00
+DATA constant25<>+16(SB)/8, $0x46fffe0046fffe00
+DATA constant25<>+24(SB)/8, $0x46fffe0046fffe00
+GLOBL constant25<>(SB), RODATA|NOPTR, $32

@@ -9,7 +9,7 @@ import (
 )
 
 // bytesOf points at a slice that may be empty.
-func bytesOf[T node | block | lookup | link | Term | Step](s []T) *byte {
+func bytesOf[T node | block | lookup | link | Term | Step | Binning](s []T) *byte {
 	return (*byte)(unsafe.Pointer(unsafe.SliceData(s)))
 }
 

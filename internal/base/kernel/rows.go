@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"math/bits"
 	"unsafe"
 )
 
@@ -20,10 +21,43 @@ type Step struct {
 	Size       float32
 }
 
+// Binning leads from a feature's value to one of Bins rows of a table. The assembly knows its layout.
+type Binning struct {
+	Feature uint32
+	PerUnit float32 // the rows for each 1 of the value
+	First   uint32
+}
+
+// Bins is how many rows a [Binning] has. The middle one is for 0.
+const Bins = 129
+
 // Borrow returns some scratch numbers as a T, which must hold no pointers. It is not zeroed.
 func Borrow[T any](scratch func(n int) []float32) *T {
 	var none *T
 	return (*T)(unsafe.Pointer(&scratch(int(unsafe.Sizeof(*none)+3) / 4)[0]))
+}
+
+func pickGo(picks []uint32, planes []uint64, stride int, wordBytes []uint32) (pieces int) {
+	next := uint32(0)
+	for w, bytes := range wordBytes {
+		word := planes[w*stride]
+		pieces += bits.OnesCount64(word)
+		for b := range bytes {
+			picks[next] = next<<8 | uint32(uint8(word>>(8*b)))
+			next++
+		}
+	}
+	return pieces
+}
+
+func binGo(rows []uint32, features []float32, stride int, binnings []Binning) {
+	const middle = Bins/2 + 0.5 // the half rounds to the nearest
+	for i, b := range binnings {
+		rows[i] = b.First
+		if bin := float32(features[int(b.Feature)*stride]*b.PerUnit) + middle; bin > 0 {
+			rows[i] += uint32(min(bin, Bins-1))
+		}
+	}
 }
 
 func sumRowsGo(sum, table []int16, rows []uint32) {

@@ -48,3 +48,21 @@ func Nudge(exact []float32, table []int16, slopes []float32, width int, steps []
 		nudgeGo(exact, table, slopes, width, steps)
 	}
 }
+
+// Pick turns the first few bytes of each word of a position into rows, of which each byte has 256. It may write
+// 7 more. It returns the bits that are set.
+func Pick(picks []uint32, planes []uint64, stride int, wordBytes []uint32) (pieces int) {
+	if simd.Enabled {
+		return pickAVX2(picks, planes, stride, wordBytes)
+	}
+	return pickGo(picks, planes, stride, wordBytes)
+}
+
+// Bin writes the row that each of some features chooses, of which there is at least one.
+func Bin(rows []uint32, features []float32, stride int, binnings []Binning) {
+	if simd.Enabled {
+		binAVX2(rows, features, stride, bytesOf(binnings), len(binnings))
+	} else {
+		binGo(rows, features, stride, binnings)
+	}
+}

@@ -41,6 +41,20 @@ func TestRowKernelsGiveTheSameBitsAsTheirTwins(t *testing.T) {
 		sumRowsGo(want, table, after)
 		check("ExchangeRows", slices.Equal(got, want) && slices.Equal(twin, want))
 
+		planes, wordBytes, binnings, bytes := make([]uint64, 3*height), make([]uint32, height), make([]Binning, height), 0
+		for w := range height {
+			planes[3*w], wordBytes[w] = rng.Uint64(), 1+uint32(rng.IntN(8))
+			binnings[w] = Binning{Feature: uint32(rng.IntN(height)), PerUnit: float32(100 * rng.Float64()), First: uint32(w)}
+			bytes += int(wordBytes[w])
+		}
+		gotPicks, wantPicks, features := make([]uint32, bytes+7), make([]uint32, bytes), noise(rng, 3*height)
+		samePieces := Pick(gotPicks, planes, 3, wordBytes) == pickGo(wantPicks, planes, 3, wordBytes)
+		check("Pick", samePieces && slices.Equal(gotPicks[:bytes], wantPicks))
+		features[0] = float32(math.NaN())
+		Bin(gotPicks, features, 3, binnings)
+		binGo(wantPicks, features, 3, binnings)
+		check("Bin", slices.Equal(gotPicks[:bytes], wantPicks))
+
 		starts, lasts := draw[uint32](rng, width, 1<<20), draw[uint32](rng, width, 1<<16)
 		gotRows, wantRows := make([]uint32, width), make([]uint32, width)
 		Offset(gotRows, want, starts, lasts)

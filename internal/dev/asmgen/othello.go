@@ -19,6 +19,8 @@ func othello() {
 	expand()
 	reply("replyAVX2")
 	measure("measureAVX2")
+	replies()
+	finishGame()
 }
 
 // A shifter moves squares some number of steps in one direction.
@@ -114,12 +116,15 @@ func squares() Register {
 	return address(table(words...))
 }
 
-func legal() {
-	TEXT("legalAVX2", NOSPLIT, "func(mine, theirs uint64) uint64")
-	mine, theirs := broadcast64(argument("mine")), broadcast64(argument("theirs"))
+func legalSquares(mine, theirs Op) GPVirtual {
 	through := crossable(theirs)
 	beyond := or(rising(run(mine, through, rising), 1), falling(run(mine, through, falling), 1))
-	Store(union(notAnd(or(mine, theirs), beyond)), ReturnIndex(0))
+	return union(notAnd(or(mine, theirs), beyond))
+}
+
+func legal() {
+	TEXT("legalAVX2", NOSPLIT, "func(mine, theirs uint64) uint64")
+	Store(legalSquares(broadcast64(argument("mine")), broadcast64(argument("theirs"))), ReturnIndex(0))
 	finish()
 }
 

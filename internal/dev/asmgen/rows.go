@@ -9,11 +9,56 @@ import (
 )
 
 func tableRows() {
+	pick()
+	bin()
 	sumRows()
 	exchangeRows()
 	offset()
 	head()
 	nudge()
+}
+
+func pick() {
+	function("pickAVX2", "func(picks []uint32, planes []uint64, stride int, wordBytes []uint32) (pieces int)", "is pickGo.")
+	picks, word, stride, wordBytes, pieces := base("picks"), base("planes"), argument("stride"), base("wordBytes"), cleared()
+	numbers := load(table(1<<32, 3<<32|2, 5<<32|4, 7<<32|6)) // of the word's bytes, among all
+	countTo(size("wordBytes"), 4, func(w GPVirtual) {
+		count := GP64()
+		POPCNTQ(Mem{Base: word}, count)
+		ADDQ(count, pieces)
+		store(or(unary(VPSLLD, U8(8), numbers), unary(VPMOVZXBD, Mem{Base: word})), Mem{Base: picks})
+		VPADDD(unary(VPBROADCASTD, at(wordBytes, w)), numbers, numbers)
+		LEAQ(Mem{Base: picks, Index: word32(at(wordBytes, w)), Scale: 4}, picks)
+		LEAQ(Mem{Base: word, Index: stride, Scale: 8}, word)
+	})
+	Store(pieces, Return("pieces"))
+	finish()
+}
+
+func bin() {
+	const bins, binningSize = 129, 12
+	function("binAVX2", "func(rows []uint32, features []float32, stride int, binnings *byte, count int)", "is binGo.")
+	rows, features, stride, binning := base("rows"), base("features"), argument("stride"), argument("binnings")
+	scalar := func(x float32) Register {
+		r := XMM()
+		VMOVSS(splatF(x), r)
+		return r
+	}
+	middle, lowest, highest := scalar(bins/2+0.5), scalar(0), scalar(bins-1)
+	countTo(argument("count"), 1, func(i GPVirtual) {
+		place, x, row := word32(Mem{Base: binning}), XMM(), GP32()
+		IMULQ(stride, place)
+		VMOVSS(Mem{Base: features, Index: place, Scale: 4}, x)
+		VMULSS(Mem{Base: binning, Disp: 4}, x, x)
+		VADDSS(middle, x, x)
+		VMAXSS(lowest, x, x)
+		VMINSS(highest, x, x)
+		VCVTTSS2SI(x, row)
+		ADDL(Mem{Base: binning, Disp: 8}, row)
+		MOVL(row, Mem{Base: rows, Index: i, Scale: 4})
+		ADDQ(U8(binningSize), binning)
+	})
+	finish()
 }
 
 // size16 returns the bytes of a slice of 16-bit numbers.
