@@ -2,6 +2,7 @@
 package agents
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -34,6 +35,9 @@ type Agent struct {
 	league []byte          // its file, if it is a League player
 	engine *engines.Engine // in place of an Evaluator or a Player
 	extra  extraOptions
+
+	margins *search.Margins // of its Evaluator, for all its selective searches
+	table   *search.Table   // that each of those hands to the next, if it is Remembering
 }
 
 // extraOptions are the options that a search does not take. They are plain data, and are packed as they are.
@@ -57,7 +61,23 @@ func FromModel(game *games.Game, name string, model *models.Model) (*Agent, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Agent{Name: name, Options: search.Options{Depth: model.Depth}, Evaluator: evaluator, Model: model}, nil
+	return &Agent{Name: name, Options: search.Options{Depth: model.Depth}, Evaluator: evaluator, Model: model, margins: new(search.Margins)}, nil
+}
+
+// Remembering returns the agent for one game whose moves are asked for one at a time, against a clock. Its
+// players share a table, so only one may think at once. It measures now what they would on that clock.
+func (a *Agent) Remembering(game *games.Game) *Agent {
+	remembering := *a
+	remembering.table = new(search.Table)
+	if a.Searches() {
+		remembering.measureMargins(game)
+	}
+	return &remembering
+}
+
+func (a *Agent) measureMargins(game *games.Game) {
+	a.margins = cmp.Or(a.margins, new(search.Margins))
+	a.margins.Measure(game, a.Evaluator)
 }
 
 // Analyzes reports whether the agent puts a value on moves, and so has an analyzer.

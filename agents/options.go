@@ -53,6 +53,11 @@ var options = map[string]option{
 		applies: (*Agent).Searches,
 		set:     func(a loading, text string) error { return parseCount(&a.Table, text, 1, search.MaxTable) },
 	},
+	"search": {applies: (*Agent).Searches, set: loading.setSearch},
+	"threads": {
+		applies: (*Agent).Searches,
+		set:     func(a loading, text string) error { return parseCount(&a.Threads, text, 1, search.MaxThreads) },
+	},
 	"quiescence": {applies: (*Agent).Searches, set: loading.setQuiescence},
 	"tables": {
 		applies: (*Agent).hasEvaluator,
@@ -78,11 +83,10 @@ var options = map[string]option{
 		playOnly: true,
 	},
 	"solve": {
-		applies:  always,
-		set:      func(a loading, text string) error { return parseCount(&a.extra.SolveFrom, text, 0, search.MaxDepth) },
-		playOnly: true,
+		applies: always,
+		set:     func(a loading, text string) error { return parseCount(&a.extra.SolveFrom, text, 0, search.MaxDepth) },
 	},
-	"book": {applies: always, set: loading.setBook, playOnly: true},
+	"book": {applies: always, set: loading.setBook},
 }
 
 // Has reports whether an option would have an effect on the agent.
@@ -93,6 +97,28 @@ func (a *Agent) Has(option string) bool {
 
 // PlayOnly reports whether an option changes an agent's player, but not its analyzer.
 func PlayOnly(option string) bool { return options[option].playOnly }
+
+func (a loading) setSearch(value string) error {
+	a.Search = search.Kind(value)
+	if a.Search != search.Exact && a.Search != search.Selective {
+		return mustBe("exact or selective")
+	}
+	return nil
+}
+
+// settleSearch finds the options that rule out a kind of search, or each other.
+func (a loading) settleSearch(declinesCaptures bool) error {
+	if declinesCaptures && a.Search == "" {
+		a.Search = search.Exact
+	}
+	switch {
+	case declinesCaptures && a.Search == search.Selective:
+		return errors.New("search=selective always follows captures: drop it, or quiescence=false")
+	case a.Threads > 1 && a.Kind() != search.Selective:
+		return errors.New("threads has no effect on an exact search: it needs search=selective")
+	}
+	return nil
+}
 
 func (a loading) setQuiescence(value string) error {
 	if err := parseSwitch(&a.Quiescence, value); err != nil {
@@ -115,6 +141,18 @@ func (a loading) setWhite(value string) error {
 func (a loading) setBook(path string) (err error) {
 	a.extra.Book, err = book.Load(a.game, path)
 	return err
+}
+
+// ready does what would otherwise fall on the clock of the agent's first move.
+func (a loading) ready() error {
+	if err := a.adaptEvaluator(); err != nil {
+		return err
+	}
+	a.margins = new(search.Margins)
+	if a.Searches() && a.Kind() == search.Selective {
+		a.measureMargins(a.game)
+	}
+	return nil
 }
 
 // adaptEvaluator carries out the options that change the evaluator, once they are all set.
@@ -171,6 +209,7 @@ func parseChance(p *float64, value string) (err error) {
 // apply sets the options that Split found. A limit of time or nodes lifts a depth that nobody asked for.
 func (a loading) apply(text string, hasDepth bool) error {
 	kind := *a.Agent // as it is before any option
+	declinesCaptures := false
 	for key, value := range names.Options(text) {
 		option, ok := options[key]
 		if !ok {
@@ -186,6 +225,9 @@ func (a loading) apply(text string, hasDepth bool) error {
 			return fmt.Errorf("%s=%s: %w", key, value, err)
 		}
 		hasDepth = hasDepth || key == "depth"
+		if key == "quiescence" {
+			declinesCaptures = !a.Quiescence
+		}
 	}
 	for key := range names.Options(text) {
 		if !a.Has(key) {
@@ -196,5 +238,8 @@ func (a loading) apply(text string, hasDepth bool) error {
 	if !hasDepth && (a.Time > 0 || a.Nodes > 0) {
 		a.Depth = search.MaxDepth
 	}
-	return a.adaptEvaluator()
+	if err := a.settleSearch(declinesCaptures); err != nil {
+		return err
+	}
+	return a.ready()
 }

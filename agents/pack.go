@@ -59,8 +59,9 @@ func (c Catalog) Unpack(game *games.Game, data []byte) (a *Agent, err error) {
 		return nil, err
 	}
 	p.Table = min(max(p.Table, 0), search.MaxTable)
+	p.Threads = min(p.Threads, search.MaxThreads)
 	a.Name, a.Options, a.extra = p.Name, p.Options, p.Extra
-	if err := (loading{a, game}).adaptEvaluator(); err != nil {
+	if err := (loading{a, game}).ready(); err != nil {
 		return nil, err
 	}
 	return a, nil

@@ -29,16 +29,52 @@ func (a *Agent) newSearcher(seed uint64) searcher {
 	options.Depth = cmp.Or(options.Depth, defaultDepth)
 	s := search.New(a.Evaluator, options, seed)
 	s.Watch = a.Watch
+	if options.Kind() == search.Selective {
+		s.Margins, s.Table = cmp.Or(a.margins, s.Margins), cmp.Or(a.table, s.Table)
+	}
 	return s
 }
 
-// NewAnalyzer returns the search that the agent plays by, without its noise, book or solver. It
+// NewAnalyzer returns the search that the agent plays by, with its book and solver but not its noise. It
 // fails unless the agent [Agent.Analyzes].
 func (a *Agent) NewAnalyzer() (search.Analyzer, error) {
 	if !a.Analyzes() {
 		return nil, fmt.Errorf("%s puts no value on positions: name wpc or a learned agent", a.Name)
 	}
-	return a.newSearcher(0), nil
+	if a.extra.Book == nil && a.extra.SolveFrom == 0 {
+		return a.newSearcher(0), nil
+	}
+	return advisedAnalyzer{Analyzer: a.newSearcher(0), agent: a}, nil
+}
+
+// advisedAnalyzer is an analyzer that puts the book's move first, and solves what the agent would.
+type advisedAnalyzer struct {
+	search.Analyzer
+	agent *Agent
+}
+
+func (z advisedAnalyzer) Analyze(ctx context.Context, c games.Cursor) (a search.Analysis, err error) {
+	if len(c.Moves()) == 0 || c.Left() > z.agent.extra.SolveFrom {
+		a, err = z.Analyzer.Analyze(ctx, c)
+	} else {
+		a, err = search.SolveOrAnalyze(ctx, c, z.Analyzer, z.agent.Options)
+	}
+	if book := z.agent.extra.Book; book != nil && err == nil {
+		var m games.Move
+		if m, a.ByBook = book.Choose(c, random.New(0)); a.ByBook {
+			i := slices.IndexFunc(a.Lines, func(line search.Line) bool { return line.Move == m })
+			a.Lines = slices.Concat(a.Lines[i:i+1], a.Lines[:i], a.Lines[i+1:])
+		}
+	}
+	return a, err
+}
+
+func (z advisedAnalyzer) Best(ctx context.Context, c games.Cursor) (search.Line, error) {
+	a, err := z.Analyze(ctx, c)
+	if err != nil || len(a.Lines) == 0 {
+		return z.Analyzer.Best(ctx, c) // which names the fault
+	}
+	return a.Lines[0], nil
 }
 
 // NewPlayer returns a player for one game.

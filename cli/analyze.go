@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"math"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
@@ -50,12 +49,15 @@ func (p *program) analyze(c *urfave.Context) error {
 	}
 	r := analysis{
 		Turn: game.SideName(cursor.Turn()), Depth: found.Depth, Nodes: found.Nodes, Seconds: found.Elapsed.Seconds(),
-		Static: agent.Value(analyzer.Static(cursor)), Moves: []moveValue{}, cursor: cursor,
+		Static: agent.Value(analyzer.Static(cursor)), ByBook: found.ByBook, Moves: []moveValue{}, cursor: cursor,
 	}
 	for _, line := range found.Lines {
 		texts := display.Line(cursor, line, games.Cursor.MoveText)
 		value := agent.Value(line.Score)
-		r.Moves = append(r.Moves, moveValue{Move: texts[0], Value: value, Line: texts, shown: worth(line.Score, value)})
+		r.Moves = append(r.Moves, moveValue{
+			Move: texts[0], Value: value, Certainty: line.Certainty.String(), Margin: line.Margin, Line: texts,
+			shown: display.Worth(line, value, 4),
+		})
 	}
 	if len(r.Moves) > 0 {
 		r.Best = &r.Moves[0].Move
@@ -70,15 +72,18 @@ type analysis struct {
 	Seconds float64     `json:"seconds"`
 	Static  float64     `json:"static"`
 	Best    *string     `json:"best"`
+	ByBook  bool        `json:"by_book"`
 	Moves   []moveValue `json:"moves"`
 	cursor  games.Cursor
 }
 
 type moveValue struct {
-	Move  string   `json:"move"`
-	Value float64  `json:"value"`
-	Line  []string `json:"line"`
-	shown string
+	Move      string   `json:"move"`
+	Value     float64  `json:"value"`
+	Certainty string   `json:"certainty"`
+	Margin    *int     `json:"margin"`
+	Line      []string `json:"line"`
+	shown     string
 }
 
 func (r analysis) describe(w io.Writer) {
@@ -91,24 +96,8 @@ func (r analysis) describe(w io.Writer) {
 	for _, m := range r.Moves {
 		fmt.Fprintln(w, strings.TrimSpace(m.Move+"\t"+m.shown+"\t"+strings.Join(m.Line[1:], " ")))
 	}
+	if r.ByBook {
+		fmt.Fprintf(w, "\nIt plays from its book here, such as %s.\n", *r.Best)
+	}
 	fmt.Fprintf(w, "\n%s\n", effort(r.Nodes, r.Seconds))
-}
-
-// worth writes a score and its value for people.
-func worth(score search.Score, value float64) string {
-	const (
-		won     = 1e9 // the value of a win, less its plies
-		decided = 1e8 // no evaluation is as large, so a value beyond it comes from an endgame table
-	)
-	verb := "wins"
-	if value < 0 {
-		verb = "loses"
-	}
-	if outcome, plies, _ := score.Outcome(); outcome != 0 {
-		return fmt.Sprintf("%s at ply %d", verb, plies)
-	}
-	if math.Abs(value) > decided {
-		return fmt.Sprintf("%s %.0f plies past the search, by the table", verb, won-math.Abs(value))
-	}
-	return fmt.Sprintf("%+.4f", value)
 }

@@ -17,7 +17,7 @@ import (
 
 // Errors and entries are in units of the model's Scale.
 const (
-	largestMiss  = 1.3    // so that one blunder does not move the entries far
+	largestMiss  = 5.0    // any lower, and a rare rout would count for less than it costs
 	initialEntry = 0.0013 // the noise that makes the lanes differ
 	patience     = 200    // the visits that halve the square of an entry's rate
 	// Every example moves the head, so it takes a share of the rate.

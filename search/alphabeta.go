@@ -25,7 +25,7 @@ func (s *Searcher) after(c games.Cursor, m games.Move, depth, ply int, alpha, be
 	return score
 }
 
-// scout is after, but unless the move is the first it begins by asking only whether it beats alpha.
+// scout is principal variation search: it is after, but unless the move is the first it begins by asking only whether it beats alpha.
 func (s *Searcher) scout(c games.Cursor, m games.Move, depth, ply int, alpha, beta Score, first bool) Score {
 	if !first && !s.unsorted && depth > 3 && alpha+1 < beta {
 		score := s.after(c, m, depth, ply, alpha, alpha+1)
@@ -52,28 +52,26 @@ func (s *Searcher) alphaBeta(c games.Cursor, depth, ply int, alpha, beta Score) 
 		return s.nearLeaves(c, depth, ply, alpha, beta)
 	}
 
-	// An entry settles the score only if it is of this very depth, and no draw rule could tell its
-	// way here from ours. So the table never changes a result.
-	known := s.table.find(c)
-	pathIndependent := s.table.entries != nil && c.PathIndependent(depth+s.options.extraPlies())
-	if low, high := known.bounds(depth, ply); pathIndependent && (low >= beta || low == high) {
-		return low
-	} else if pathIndependent && high <= alpha {
-		return high
+	// Transposition table. An entry settles the score only if it is of this very depth, and no draw rule
+	// could tell its way here from ours. So the table never changes a result.
+	known := s.Table.find(c)
+	pathIndependent := s.Table.slots != nil && c.PathIndependent(depth+s.options.extraPlies())
+	if score, isSettled := known.settles(ply, alpha, beta); isSettled && pathIndependent && int(known.depth) == depth {
+		return score
 	}
 	best := s.searchMoves(c, int(known.move)-1, depth, ply, alpha, beta)
 	if !s.stopped {
-		s.table.store(known, best, depth, ply, alpha, beta, pathIndependent)
+		s.Table.store(known, best, depth, ply, alpha, beta, pathIndependent)
 	}
 	return best.score()
 }
 
-// searchMoves begins with the move that was best here before, or else with the last to refute one at
-// this ply. Either often settles the matter, and then the rest need no ordering.
+// searchMoves begins with the move that was best here before, or else with the killer: the last to refute
+// one at this ply. Either often settles the matter, and then the rest need no ordering.
 func (s *Searcher) searchMoves(c games.Cursor, first, depth, ply int, alpha, beta Score) rank {
 	moves, best := c.Moves(), rank(0).with(-infinity)
 	if s.killers == nil {
-		s.killers = make([]games.Move, MaxDepth)
+		s.killers = make([]games.Move, maxPly)
 	}
 	if first < 0 && !s.unsorted {
 		first = slices.Index(moves, s.killers[ply])
@@ -98,24 +96,7 @@ func (s *Searcher) searchMoves(c games.Cursor, first, depth, ply int, alpha, bet
 	return best
 }
 
-// order ranks the moves by the positions that they lead to.
-func (s *Searcher) order(c games.Cursor, ply int) []rank {
-	for len(s.orders) <= ply {
-		s.orders = append(s.orders, nil)
-	}
-	ranks := resize(&s.orders[ply], len(c.Moves()))
-	for i := range ranks {
-		ranks[i] = newRank(0, i)
-	}
-	if s.unsorted || len(ranks) == 1 {
-		return ranks
-	}
-	s.onePly(c, ranks, ply)
-	sortRanks(ranks)
-	return ranks
-}
-
-// quiesce searches captures alone. The mover may decline them, unless it has no other move.
+// quiesce searches captures alone. The mover may stand pat, unless it has no other move.
 func (s *Searcher) quiesce(c games.Cursor, depth, ply int, alpha, beta Score) Score {
 	moves, best := c.Moves(), -infinity
 	if depth == -maxCaptures || slices.ContainsFunc(moves, func(m games.Move) bool { return !c.Captures(m) }) {

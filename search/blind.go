@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -81,7 +80,7 @@ func (b *Blind) Analyze(_ context.Context, c games.Cursor) (Analysis, error) {
 	for i, value := range b.moveValues(c) {
 		lines[i] = Line{Move: c.Moves()[i], Score: evaluated(value)}
 	}
-	slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Compare(b.Score, a.Score) })
+	sortLines(lines)
 	return Analysis{Depth: 1, Nodes: len(lines), Elapsed: time.Since(began), Lines: lines}, nil
 }
 

@@ -144,7 +144,7 @@ func TestALimitGivesTheLastWholeDepth(t *testing.T) {
 	stopped, stop := context.WithCancelCause(t.Context())
 	stop(ErrStop)
 	for ctx, o := range map[context.Context]Options{t.Context(): {Nodes: 20_000}, context.Background(): {Time: 5 * time.Millisecond}, stopped: {Nodes: 1e9}} {
-		o.Depth = MaxDepth
+		o.Depth, o.Search = MaxDepth, Exact
 		got := must.Get(New(e, o, 1).Analyze(ctx, c))
 		want := must.Get(New(e, Options{Depth: got.Depth}, 1).Analyze(t.Context(), c))
 		if got.Lines[0].Score != want.Lines[0].Score || o.Nodes > 0 && got.Nodes > o.Nodes+1000 {

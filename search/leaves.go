@@ -12,10 +12,7 @@ import (
 
 // nearLeaves is alphaBeta for a depth of 1 or 2.
 func (s *Searcher) nearLeaves(c games.Cursor, depth, ply int, alpha, beta Score) Score {
-	ranks := resize(&s.horizon, len(c.Moves()))
-	for i := range ranks {
-		ranks[i] = newRank(0, i)
-	}
+	ranks := unranked(resize(&s.horizon, len(c.Moves())))
 	if depth == 1 {
 		s.onePly(c, ranks, ply)
 	} else {

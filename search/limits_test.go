@@ -29,7 +29,7 @@ type runner func(context.Context, Options) (games.Move, int, error)
 // eachSearch calls check with every kind of search of some positions.
 func eachSearch(t *testing.T, check func(t *testing.T, o Options, run runner)) {
 	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game} {
-		c := game.NewCursor()
+		c, margins := game.NewCursor(), new(Margins)
 		wander(c, random.New(1), 8)
 		for len(c.Moves()) == 1 {
 			c.Push(c.Moves()[0])
@@ -38,12 +38,14 @@ func eachSearch(t *testing.T, check func(t *testing.T, o Options, run runner)) {
 			t.Run(game.Name()+" "+name, func(t *testing.T) {
 				run := func(ctx context.Context, o Options) (games.Move, int, error) {
 					s := New(arbitrary(game, 1000), o, 1)
+					s.Margins = margins
 					m, err := search(ctx, s, c)
 					return m, s.nodes, err
 				}
 				for _, depth := range []int{2, 3, 4, MaxDepth} {
-					check(t, Options{Depth: depth, Table: 1}, run)
-					check(t, Options{Depth: depth, Table: 1, Quiescence: true}, run)
+					check(t, Options{Search: Exact, Depth: depth, Table: 1}, run)
+					check(t, Options{Search: Exact, Depth: depth, Table: 1, Quiescence: true}, run)
+					check(t, Options{Search: Selective, Depth: depth, Table: 1}, run)
 				}
 			})
 		}

@@ -16,6 +16,7 @@ const (
 	win               Score = 0x7f000000 // less plyCost for each ply, plus the margin
 	plyCost                 = 1 << 16
 	infinity          Score = math.MaxInt32
+	unknown           Score = math.MinInt32 // in place of a static score that has not been asked for
 )
 
 func evaluated(value float32) Score {
@@ -65,14 +66,25 @@ func (s Score) Value(e Evaluator) float64 {
 	if outcome, plies, _ := s.Outcome(); outcome != 0 {
 		return float64(outcome * (1e9 - plies))
 	}
-	value := math.Float32frombits(uint32(max(s, -s)))
-	if s < 0 {
-		value = -value
-	}
 	if displayer, ok := e.(Displayer); ok {
-		return displayer.Display(value)
+		return displayer.Display(s.evaluation())
 	}
-	return float64(value)
+	return float64(s.evaluation())
+}
+
+func (s Score) isEvaluation() bool { return -highestEvaluation <= s && s <= highestEvaluation }
+
+// evaluation undoes evaluated.
+func (s Score) evaluation() float32 {
+	return math.Float32frombits(uint32(max(s, -s)) | uint32(s)&(1<<31))
+}
+
+// plus adds to an evaluation, and leaves any other score as it is.
+func (s Score) plus(value float32) Score {
+	if !s.isEvaluation() {
+		return s
+	}
+	return evaluated(s.evaluation() + value)
 }
 
 // A rank orders the moves of a position: by score, then by a lot that settles ties.

@@ -1,5 +1,5 @@
-// Package search chooses moves. It says what an [Evaluator] and a [Player] are, and has the one
-// alpha-beta [Searcher] through which every evaluator plays.
+// Package search chooses moves. It says what an [Evaluator] and a [Player] are, and has the
+// alpha-beta [Searcher] through which every evaluator plays, exactly or selectively.
 package search
 
 import (
@@ -56,21 +56,48 @@ type Analyzer interface {
 // MaxDepth is the deepest search.
 const MaxDepth = 64
 
+// Kind is a way to search.
+type Kind string
+
+// The kinds of search.
+const (
+	Exact     Kind = "exact"     // chooses as plain minimax would
+	Selective Kind = "selective" // prunes what is probably irrelevant, and so sees further
+)
+
 // Options say how a [Searcher] plays.
 type Options struct {
+	Search Kind // see [Options.Kind]
+
 	Depth      int     // plies, counting the mover's own; at least 1 is searched
 	SecondBest float64 // the chance of playing the second-best move
 	Epsilon    float64 // the chance of playing a random move
 
-	// Nodes and Time, unless 0, end a search at the last depth that it has completed within them.
+	// Nodes and Time, unless 0, end a search with the best that it has found within them.
 	// Depth 1 is always completed, without quiescence if need be.
 	Nodes int
 	Time  time.Duration
 	// Table is the most megabytes that the transposition table takes; 0 is the [DefaultTable].
 	Table int
-	// Quiescence goes on past the depth for as long as there are captures.
+	// Quiescence makes an exact search go on past the depth for as long as there are captures.
 	Quiescence bool
+	// Threads, if more than 1, share a selective search.
+	Threads int
 }
+
+// Kind returns the Search. By default it is Selective with several Threads, or with a Time and no limit on the Depth.
+func (o *Options) Kind() Kind {
+	switch {
+	case o.Search != "":
+		return o.Search
+	case o.Threads > 1 || o.Time > 0 && o.Depth >= MaxDepth:
+		return Selective
+	}
+	return Exact
+}
+
+// MaxThreads is the most Threads.
+const MaxThreads = 256
 
 // The usual and the largest Table.
 const (

@@ -9,11 +9,15 @@ import (
 	"github.com/spar/spar/internal/base/random"
 )
 
-// Searcher is a [Player] that looks ahead. At any depth its choice is that of plain minimax, with
-// exact ties drawn by lot, so no tuning of the search changes a game.
+// Searcher is a [Player] that looks ahead. Unless it is [Selective], its choice at any depth is that of plain
+// minimax, with exact ties drawn by lot, so no tuning of the search changes a game.
 type Searcher struct {
 	// Watch, if set, hears of the best line at each depth that a deep search completes.
 	Watch func(Analysis)
+	// Margins may be shared by all searchers with one evaluator, so that they are measured once.
+	Margins *Margins
+	// Table may be handed on from one selective searcher to the next, in one game with one evaluator.
+	Table *Table
 
 	evaluator Evaluator
 	options   Options
@@ -23,8 +27,10 @@ type Searcher struct {
 	orders        [][]rank // of the moves at each ply between them
 	values        []float32
 	refutations   [2]refutations // of each side's moves
-	table         table
+	ownTable      Table
 	killers       []games.Move // at each ply, the last move that was too good for the opponent to allow
+
+	selective *selective // nil in an exact search
 
 	limits
 	unsorted bool // it is the textbook search, with no table, order or batches: for tests
@@ -39,8 +45,13 @@ var ErrStop = errors.New("the search was told to stop")
 // New returns a searcher whose noise and ties come from a seed.
 func New(evaluator Evaluator, options Options, seed uint64) *Searcher {
 	options.Depth = min(max(options.Depth, 1), MaxDepth)
-	_, clocked := evaluator.(Clocked)
-	return &Searcher{evaluator: evaluator, options: options, rng: random.Stream(seed), table: table{clocked: clocked}}
+	s := &Searcher{evaluator: evaluator, options: options, rng: random.Stream(seed)}
+	s.Table = &s.ownTable
+	if options.Kind() == Selective {
+		s.selective, s.Margins = new(selective), new(Margins)
+		s.killers = make([]games.Move, maxPly)
+	}
+	return s
 }
 
 // Move returns the best move, or with the chances in its [Options] a random or the second-best one.
@@ -52,7 +63,12 @@ func (s *Searcher) Move(ctx context.Context, c games.Cursor) (games.Move, error)
 	case len(moves) > 1 && s.rng.Happens(s.options.Epsilon):
 		return moves[s.rng.IntN(len(moves))], nil
 	}
-	chosen, err := s.choose(ctx, c, s.rng.Happens(s.options.SecondBest))
+	second := s.rng.Happens(s.options.SecondBest)
+	if s.selective != nil {
+		line, err := s.chooseSelectively(ctx, c, second)
+		return line.Move, err
+	}
+	chosen, err := s.choose(ctx, c, second)
 	if err != nil {
 		return 0, err
 	}
@@ -61,6 +77,9 @@ func (s *Searcher) Move(ctx context.Context, c games.Cursor) (games.Move, error)
 
 // Best returns the best move with its score.
 func (s *Searcher) Best(ctx context.Context, c games.Cursor) (Line, error) {
+	if s.selective != nil {
+		return s.chooseSelectively(ctx, c, false)
+	}
 	chosen, err := s.choose(ctx, c, false)
 	if err != nil {
 		return Line{}, err
@@ -68,21 +87,28 @@ func (s *Searcher) Best(ctx context.Context, c games.Cursor) (Line, error) {
 	return Line{Move: c.Moves()[chosen.index()], Score: chosen.score()}, nil
 }
 
-// choose returns the rank of the best move, or of the second-best.
-func (s *Searcher) choose(ctx context.Context, c games.Cursor, second bool) (rank, error) {
-	moves := c.Moves()
+// drawLots returns a rank for each move at the root, with the lot that settles its ties.
+func (s *Searcher) drawLots(moves []games.Move) ([]rank, error) {
 	switch {
 	case len(moves) == 0:
-		return 0, errOver
+		return nil, errOver
 	case len(moves) > games.MaxMoves:
-		return 0, fmt.Errorf("a position has %d moves, and the limit is %d", len(moves), games.MaxMoves)
+		return nil, fmt.Errorf("a position has %d moves, and the limit is %d", len(moves), games.MaxMoves)
 	}
 	ranks, lots := resize(&s.root, len(moves)), s.rng // a copy stays in a register
 	for i := range ranks {
 		ranks[i] = newRank(lots.Uint64(), i)
 	}
 	s.rng = lots
+	return ranks, nil
+}
 
+// choose returns the rank of the best move, or of the second-best.
+func (s *Searcher) choose(ctx context.Context, c games.Cursor, second bool) (rank, error) {
+	ranks, err := s.drawLots(c.Moves())
+	if err != nil {
+		return 0, err
+	}
 	mayStop := s.options.Depth == 2 && (s.options.limited() || ctx.Err() != nil)
 	if s.options.Depth > 2 || mayStop || s.options.Quiescence || s.Watch != nil {
 		return s.deepMove(ctx, c, ranks, second)
@@ -101,7 +127,7 @@ func (s *Searcher) choose(ctx context.Context, c games.Cursor, second bool) (ran
 }
 
 // resize sets the length of a buffer, whose contents it may discard.
-func resize[T rank | float32](buffer *[]T, n int) []T {
+func resize[T rank | Score | float32](buffer *[]T, n int) []T {
 	if n > cap(*buffer) {
 		*buffer = make([]T, n+16)
 	}

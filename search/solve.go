@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/spar/spar/games"
 )
@@ -27,30 +28,64 @@ func Solve(ctx context.Context, c games.Cursor, progress func(nodes int)) (games
 // SolveOrMove returns the move of perfect play if half of the Time and Nodes in some options are enough to find it.
 // Otherwise a player chooses, with what the solver has left of them.
 func SolveOrMove(ctx context.Context, c games.Cursor, player Player, o Options) (games.Move, error) {
-	solving := ctx
-	if o.Time > 0 {
-		var cancel, cancelSolving context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, o.Time, ErrStop)
-		defer cancel()
-		solving, cancelSolving = context.WithTimeout(ctx, o.Time/2)
-		defer cancelSolving()
-	}
+	ctx, solving, cancel := shareTime(ctx, o.Time)
+	defer cancel()
 	solution, err := solve(solving, c, (o.Nodes+1)/2, func(int) {})
 	if err == nil {
 		return solution.Best, nil
 	}
-	if s, searches := player.(*Searcher); searches && o.Nodes > 0 {
-		defer func(nodes int) { s.options.Nodes = nodes }(s.options.Nodes)
-		s.options.Nodes = max(o.Nodes-solution.Nodes, 1)
+	if s, searches := player.(*Searcher); searches {
+		defer s.leaveNodes(solution.Nodes)()
 	}
 	return player.Move(ctx, c)
+}
+
+// SolveOrAnalyze is SolveOrMove for every move.
+func SolveOrAnalyze(ctx context.Context, c games.Cursor, analyzer Analyzer, o Options) (Analysis, error) {
+	began := time.Now()
+	ctx, solving, cancel := shareTime(ctx, o.Time)
+	defer cancel()
+	nodesEach := ceilDivide(o.Nodes, 2*len(c.Moves()))
+	a, err := solveEach(c, func(c games.Cursor) (games.Solution, error) { return solve(solving, c, nodesEach, func(int) {}) })
+	if err == nil {
+		a.Elapsed = time.Since(began)
+		return a, nil
+	}
+	if s, searches := analyzer.(*Searcher); searches {
+		defer s.leaveNodes(a.Nodes)()
+	}
+	return analyzer.Analyze(ctx, c)
+}
+
+// shareTime returns a context that stops a search after some time, unless that is 0, and one that ends after half.
+func shareTime(ctx context.Context, limit time.Duration) (whole, half context.Context, cancel func()) {
+	if limit == 0 {
+		return ctx, ctx, func() {}
+	}
+	whole, cancelWhole := context.WithTimeoutCause(ctx, limit, ErrStop)
+	half, cancelHalf := context.WithTimeout(whole, limit/2)
+	return whole, half, func() { cancelHalf(); cancelWhole() }
+}
+
+// leaveNodes lowers a searcher's limit by the nodes that a solver has spent, until restore is called.
+func (s *Searcher) leaveNodes(spent int) (restore func()) {
+	nodes := s.options.Nodes
+	if nodes > 0 {
+		s.options.Nodes = max(nodes-spent, 1)
+	}
+	return func() { s.options.Nodes = nodes }
+}
+
+// endOf returns the solution of a finished game.
+func endOf(c games.Cursor) games.Solution {
+	outcome, margin := c.Result().For(c.Turn())
+	return games.Solution{Outcome: outcome, Margin: new(margin * outcome * outcome)} // a draw has none
 }
 
 // solve gives up after maxNodes, unless that is 0.
 func solve(ctx context.Context, c games.Cursor, maxNodes int, progress func(nodes int)) (games.Solution, error) {
 	if len(c.Moves()) == 0 {
-		outcome, margin := c.Result().For(c.Turn())
-		return games.Solution{Outcome: outcome, Margin: new(margin * outcome * outcome)}, nil // a draw has none
+		return endOf(c), nil
 	}
 	ctx, giveUp := context.WithCancel(ctx)
 	defer giveUp()
@@ -70,7 +105,7 @@ func solve(ctx context.Context, c games.Cursor, maxNodes int, progress func(node
 	for i, fearful := range []games.Side{c.Turn(), c.Turn().Other()} {
 		searchers[i] = New(pessimist(fearful), Options{Depth: MaxDepth, Table: 4 * DefaultTable, Nodes: maxNodes}, 0)
 		searchers[i].impose(ctx, (maxNodes+1)/2, 0)
-		searchers[i].table.open(searchers[i].options)
+		searchers[i].Table.open(searchers[i].options, searchers[i].evaluator)
 	}
 	for depth := 1; depth <= MaxDepth; depth++ {
 		var best [2]rank

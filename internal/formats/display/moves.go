@@ -1,6 +1,9 @@
 package display
 
 import (
+	"cmp"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/spar/spar/games"
@@ -33,4 +36,27 @@ func Line(c games.Cursor, l search.Line, write func(games.Cursor, games.Move) st
 		defer c.Pop()
 	}
 	return texts
+}
+
+// Worth writes for people what a line is worth, given its value as the agent shows it.
+func Worth(line search.Line, value float64, decimals int) string {
+	const (
+		won     = 1e9 // the value of a win, less its plies
+		decided = 1e8 // no evaluation is as large, so a value beyond it comes from an endgame table
+	)
+	verb := [...]string{"loses", "draws", "wins"}[cmp.Compare(value, 0)+1]
+	outcome, plies, _ := line.Score.Outcome()
+	switch {
+	case line.Certainty == search.Solved && line.Margin != nil && *line.Margin != 0:
+		return fmt.Sprintf("%s by %d, solved", verb, max(*line.Margin, -*line.Margin))
+	case line.Certainty == search.Solved:
+		return verb + ", solved"
+	case outcome != 0:
+		return fmt.Sprintf("%s at ply %d", verb, plies)
+	case math.Abs(value) > decided:
+		return fmt.Sprintf("%s %.0f plies past the search, by the table", verb, won-math.Abs(value))
+	case line.Certainty != search.Searched:
+		return fmt.Sprintf("%s %+.*f", line.Certainty, decimals, value)
+	}
+	return fmt.Sprintf("%+.*f", decimals, value)
 }

@@ -182,7 +182,7 @@ func (g *gtp) genmove(ctx context.Context, colour string) (text string, err erro
 			clock.left, clock.moves = g.period, g.stones
 		}
 		if g.main > 0 || clock.left > 0 {
-			agent = g.timed(share(clock.left, 0, clock.moves))
+			agent = g.timed(g.share(clock.left, 0, clock.moves))
 		}
 		m, err := g.choose(ctx, agent, g.position())
 		if clock.left -= time.Since(began); clock.moves == 1 {

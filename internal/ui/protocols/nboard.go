@@ -1,6 +1,7 @@
 package protocols
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/formats/display"
 	"github.com/spar/spar/internal/formats/records"
+	"github.com/spar/spar/search"
 )
 
 // nboard thinks in the background, so that the next command can stop a search that is no longer wanted.
@@ -107,9 +109,8 @@ func (n *nboard) move(text string) error {
 func (n *nboard) limited() *agents.Agent {
 	agent := *n.Agent
 	if n.clock > 0 {
-		timeLeft := n.clock - n.used[n.board.Turn()]
-		ownMoves := n.board.Left()/2 + 1
-		agent.Time = n.timed(share(timeLeft, 0, ownMoves)).Time
+		timed := n.timed(n.share(n.clock-n.used[n.board.Turn()], 0, 0))
+		agent.Time, agent.Search = timed.Time, timed.Kind()
 	}
 	if n.depth > 0 {
 		agent.Depth = n.depth
@@ -143,6 +144,15 @@ func (n *nboard) hint(ctx context.Context, count int) {
 		if outcome, _, margin := line.Score.Outcome(); outcome != 0 {
 			value = float64(margin)
 		}
-		n.say("search", strings.Join(display.Line(c, line, records.MoveGGF), ""), fmt.Sprintf("%.2f 0 %d", value, analysis.Depth))
+		depth := fmt.Sprint(analysis.Depth)
+		switch {
+		case line.Certainty == search.AtMost: // the protocol has no way to say so
+			continue
+		case line.Certainty == search.Solved && line.Margin != nil:
+			depth = "100%"
+		case line.Certainty == search.Solved:
+			depth, value = "100%W", float64(cmp.Compare(line.Score, 0))
+		}
+		n.say("search", strings.Join(display.Line(c, line, records.MoveGGF), ""), fmt.Sprintf("%.2f 0 %s", value, depth))
 	}
 }

@@ -44,6 +44,7 @@ type speaker interface {
 
 // Serve answers commands until the input ends, or one says to quit.
 func (e Engine) Serve(ctx context.Context, protocol string, in io.Reader, out io.Writer) error {
+	e.Agent = e.Agent.Remembering(e.Game)
 	s := &session{Engine: e, board: e.Game.WithoutDraws().NewCursor(), out: out}
 	speaker := map[string]speaker{"gtp": &gtp{session: s}, "nboard": &nboard{session: s}, "uci": &uci{session: s}}[protocol]
 	defer speaker.finish()
@@ -94,10 +95,15 @@ func (s *session) timed(limit time.Duration) *agents.Agent {
 }
 
 // share returns the time for one of some moves on a clock, or of the rest of the game if they are 0.
-func share(left, increment time.Duration, moves int) time.Duration {
-	const usualMoves, reserve = 30, 50 * time.Millisecond
+func (s *session) share(left, increment time.Duration, moves int) time.Duration {
+	const (
+		usualMoves = 30
+		quickMoves = 4 // the last of a game, which take next to no time
+		reserve    = 50 * time.Millisecond
+	)
 	if moves <= 0 {
-		moves = usualMoves
+		ownMoves := (s.board.Left() + 1) / 2
+		moves = min(max(ownMoves-quickMoves, 2), usualMoves)
 	}
 	return min(left/time.Duration(moves)+increment*3/4, (left-reserve)*9/10)
 }

@@ -28,6 +28,7 @@ func (u *uci) hear(ctx context.Context, line string) bool {
 		u.say("id name Spar", u.Version)
 		u.say("id author the Spar project")
 		u.say("option name Hash type spin default", fmt.Sprint(search.DefaultTable), "min 1 max", fmt.Sprint(search.MaxTable))
+		u.say("option name Threads type spin default 1 min 1 max", fmt.Sprint(search.MaxThreads))
 		u.say("uciok")
 	case "isready":
 		u.say("readyok")
@@ -36,11 +37,7 @@ func (u *uci) hear(ctx context.Context, line string) bool {
 	case "quit":
 		u.clear()
 	case "setoption":
-		var megabytes int
-		if _, err := fmt.Sscanf(strings.ToLower(rest), "name hash value %d", &megabytes); err == nil {
-			u.clear()
-			u.Agent.Table = min(max(megabytes, 1), search.MaxTable)
-		}
+		u.setOption(rest)
 	case "ucinewgame":
 		u.setUp("startpos")
 	case "position":
@@ -51,6 +48,21 @@ func (u *uci) hear(ctx context.Context, line string) bool {
 		u.think(ctx, func(ctx context.Context) { u.answer(ctx, agent) })
 	}
 	return name != "quit"
+}
+
+func (u *uci) setOption(text string) {
+	var name string
+	var value int
+	if _, err := fmt.Sscanf(strings.ToLower(text), "name %s value %d", &name, &value); err != nil {
+		return
+	}
+	u.clear()
+	switch name {
+	case "hash":
+		u.Agent.Table = min(max(value, 1), search.MaxTable)
+	case "threads":
+		u.Agent.Threads = min(max(value, 1), search.MaxThreads)
+	}
 }
 
 // clear makes way for the next command.
@@ -97,13 +109,14 @@ func (u *uci) limited(words []string) *agents.Agent {
 	if left, ok := number(side + "time"); ok {
 		increment, _ := number(side + "inc")
 		moves, _ := number("movestogo")
-		agent = u.timed(share(time.Duration(left)*time.Millisecond, time.Duration(increment)*time.Millisecond, moves))
+		agent = u.timed(u.share(time.Duration(left)*time.Millisecond, time.Duration(increment)*time.Millisecond, moves))
 	}
 	if limit, ok := number("movetime"); ok {
 		agent = u.timed(time.Duration(limit) * time.Millisecond)
 	}
 	if u.endless = slices.Contains(words, "infinite") || slices.Contains(words, "ponder"); u.endless {
-		agent.Depth, agent.Time = u.Deepest, 0
+		agent = u.timed(time.Hour)
+		agent.Search, agent.Time = agent.Kind(), 0 // it searches as against a clock, until it is stopped
 	}
 	if nodes, ok := number("nodes"); ok {
 		agent.Depth, agent.Nodes = u.Deepest, max(nodes, 1)
@@ -123,6 +136,9 @@ func (u *uci) answer(ctx context.Context, agent *agents.Agent) {
 		score := fmt.Sprintf("cp %.0f", min(max(100*agent.Value(a.Lines[0].Score), -2e4), 2e4))
 		if outcome, plies, _ := a.Lines[0].Score.Outcome(); outcome != 0 {
 			score = fmt.Sprint("mate ", outcome*((plies+1)/2))
+		}
+		if a.Lines[0].Certainty == search.AtLeast {
+			score += " lowerbound"
 		}
 		u.say(fmt.Sprintf("info depth %d score %s nodes %d time %d pv", a.Depth, score, a.Nodes, a.Elapsed.Milliseconds()),
 			strings.Join(display.Line(c, a.Lines[0], games.Cursor.MoveText), " "))

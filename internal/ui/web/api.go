@@ -111,6 +111,7 @@ func (*server) position(_ *http.Request, _ request, c games.Cursor) (positionVie
 type analysisView struct {
 	Move   string      `json:"move"`
 	Depth  int         `json:"depth"`
+	ByBook bool        `json:"by_book"`
 	Values []valueView `json:"values"` // the best first
 }
 
@@ -119,6 +120,10 @@ type valueView struct {
 	Value   float64 `json:"value"`
 	Outcome int     `json:"outcome"`
 	Plies   int     `json:"plies"`
+
+	Certainty string   `json:"certainty"`
+	Margin    *int     `json:"margin"`
+	Line      []string `json:"line"`
 }
 
 func (s *server) think(r *http.Request, asked request, c games.Cursor) (t analysisView, err error) {
@@ -145,6 +150,7 @@ func (s *server) think(r *http.Request, asked request, c games.Cursor) (t analys
 		agent.Depth = asked.Depth
 	}
 	if agent.Searches() { // it searches twice: for the values, and for its move
+		agent.Search = agent.Kind() // this limit is a guard, and no clock
 		agent.Time = min(cmp.Or(agent.Time, s.Patience), s.Patience/2)
 	}
 	ctx, cancel := context.WithTimeoutCause(r.Context(), s.Patience, search.ErrStop)
@@ -175,9 +181,12 @@ func analyze(ctx context.Context, agent *agents.Agent, c games.Cursor) (analysis
 	if err != nil {
 		return view, err
 	}
-	view.Depth = analysis.Depth
+	view.Depth, view.ByBook = analysis.Depth, analysis.ByBook
 	for _, line := range analysis.Lines {
-		value := valueView{Move: c.MoveText(line.Move), Value: agent.Value(line.Score)}
+		value := valueView{
+			Move: c.MoveText(line.Move), Value: agent.Value(line.Score), Certainty: line.Certainty.String(), Margin: line.Margin,
+			Line: display.Line(c, line, games.Cursor.MoveText),
+		}
 		value.Outcome, value.Plies, _ = line.Score.Outcome()
 		view.Values = append(view.Values, value)
 	}

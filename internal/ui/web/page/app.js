@@ -120,8 +120,23 @@ function status() {
   return paused || state.at < state.moves.length ? `${passed}${side} to move.` : `${passed}${mover.name} is thinking, as ${side}.`;
 }
 
-const worth = ({ value, outcome, plies }) =>
-  outcome ? `${outcome > 0 ? "wins" : "loses"} in ${plies}` : Math.abs(value) > 1e8 ? (value > 0 ? "wins" : "loses") : (value < 0 ? "−" : "+") + Math.abs(value).toFixed(2);
+function worth({ value, outcome, plies, certainty, margin }) {
+  const verb = ["loses", "draws", "wins"][Math.sign(value) + 1];
+  if (certainty === "solved") return margin ? `${verb} by ${Math.abs(margin)}` : verb;
+  if (outcome) return `${verb} in ${plies}`;
+  if (Math.abs(value) > 1e8) return verb; // by an endgame table
+  const bound = { "at most": "≤", "at least": "≥" }[certainty] ?? "";
+  return bound + (value < 0 ? "−" : "+") + Math.abs(value).toFixed(2);
+}
+
+// judgement says where the values of the moves come from.
+function judgement() {
+  const [best] = thought.values;
+  const how = best.certainty === "solved" ? "solves them" : `values them at depth ${thought.depth}`;
+  const book = thought.by_book ? ", with its book's move first" : "";
+  const line = best.line.length > 1 ? `. It expects ${best.line.join(" ")}` : "";
+  return `as ${judge().name} ${how}${book}${line}`;
+}
 
 function draw() {
   const { game, moves, at } = state, left = onward(picked);
@@ -133,7 +148,7 @@ function draw() {
   const button = (move, attributes, ...children) => html("button", { ...attributes, disabled: !mayMove() && "", click: () => play(move) }, ...children);
   $("choices").replaceChildren(...left.filter((move) => move.cells.length === picked.length)
     .map((move) => button(move.text, {}, picked.length && left.every((other) => other === move || other.becomes !== move.becomes) ? move.becomes : move.text)));
-  $("judge").textContent = thought ? `as ${judge().name} values them at depth ${thought.depth}` : "";
+  $("judge").textContent = thought ? judgement() : "";
   $("moves").replaceChildren(...(thought?.values ?? position.moves.map(({ text }) => ({ move: text }))).map((line, i) =>
     button(line.move, { class: thought && i === 0 ? "best" : false }, html("span", {}, line.move), thought && html("span", {}, worth(line)))));
   $("history").replaceChildren(...moves.map((move, ply) =>
