@@ -23,14 +23,17 @@ func ExampleCatalog_Load() {
 
 func TestABadAgentIsRefusedWithItsFault(t *testing.T) {
 	for spec, want := range map[string]string{
-		"wcp":             `did you mean "wpc"`,
-		"wpc,dept=3":      `did you mean "depth"`,
-		"wpc,depth=0":     "from 1 to 64",
-		"wpc,epsilon=NaN": "from 0 to 1",
-		"random,depth=2":  "has no depth",
-		"missing.json":    "no agent file",
-		t.TempDir():       "no champion.json",
-		"agents_test.go":  "not an agent file",
+		"wcp":                                   `did you mean "wpc"`,
+		"wpc,dept=3":                            `did you mean "depth"`,
+		"wpc,depth=0":                           "from 1 to 64",
+		"wpc,epsilon=NaN":                       "from 0 to 1",
+		"wpc,search=deep":                       "exact or selective",
+		"wpc,search=exact,threads=2":            "needs search=selective",
+		"wpc,search=selective,quiescence=false": "always follows captures",
+		"random,depth=2":                        "has no depth",
+		"missing.json":                          "no agent file",
+		t.TempDir():                             "no champion.json",
+		"agents_test.go":                        "not an agent file",
 	} {
 		_, err := agents.Catalog{}.Load(othello.Game, spec, search.Options{})
 		must.Fail(t, err, want)
@@ -51,5 +54,21 @@ func TestANilCatalogTakesAnEngine(t *testing.T) {
 	var catalog agents.Catalog
 	if catalog.AllowEngine("gtp:rhino,timeout=1s"); catalog["gtp:rhino"] == nil {
 		t.Errorf("the catalog is %v", catalog)
+	}
+}
+
+func TestTheSearchIsSelectiveOnlyAgainstAClock(t *testing.T) {
+	for spec, want := range map[string]search.Kind{
+		"wpc":                          search.Exact,
+		"wpc,nodes=100":                search.Exact,
+		"wpc,depth=3,time=1s":          search.Exact,
+		"wpc,time=1s,quiescence=false": search.Exact,
+		"wpc,time=1s,search=exact":     search.Exact,
+		"wpc,time=1s":                  search.Selective,
+		"wpc,depth=9,threads=2":        search.Selective,
+	} {
+		if got := must.Get(agents.Catalog{}.Load(othello.Game, spec, search.Options{})).Kind(); got != want {
+			t.Errorf("%s searches as %s", spec, got)
+		}
 	}
 }

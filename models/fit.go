@@ -148,7 +148,8 @@ func (a *Adam) fitTuples(game *games.Game, m *Model, examples []Example, rate fl
 	if a.Steps == 0 {
 		a.Second = make([]float32, len(net.params))
 	}
-	if a.Steps++; len(a.Second) != len(net.params) {
+	a.Steps++
+	if len(a.Second) < len(net.params) { // a checkpoint of format 1 has more, which are unused
 		return nil, 0, errOtherModel
 	}
 	squares := net.descend(examples, float32(rate), a.Second)

@@ -21,7 +21,7 @@ import (
 // every part on and off.
 var shortRuns = map[string][]string{
 	"evolve": {
-		"generations=8 population=6 trials=4 depth=1 opponents=wpc,random add-node=0.5",
+		"generations=8 population=6 trials=4 depth=1 opponents=wpc,random add-node=0.5 add-link=0.1 graft=0 prune-node=0",
 		"",
 		"crossover=0 add-node=0 weight-bits=4 opponents=wpc inputs=features",
 		"islands=2 migrate-every=2 opponents=fame,wpc fame-every=1 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1",
@@ -35,7 +35,7 @@ var shortRuns = map[string][]string{
 		"round-games=34",
 		"model=ntuple tuple-cells=4 tuples=30 steps=1 target-every=1 replay=0 opponents=self explore-games=0 symmetric=true",
 		"opponents=fame fame-every=1 pretrain=GAMES teacher-features=mobility teacher-weights=1 teacher-states=50 teacher-epochs=1",
-		"model=pattern tuple-cells=3 tuples=30 width=16 rounds=4 symmetric=true",
+		"model=pattern tuple-cells=4 tuples=90 width=16 rounds=4 symmetric=true",
 	},
 }
 
@@ -66,14 +66,14 @@ func layerOf(pairs string) settings.Layer {
 	return layer
 }
 
-// trace returns what a run shows: each step's games, the value of a position to each leader, and the champion's weights.
+// trace returns what a run shows: each step's games and metrics, the value of a position to each leader, and the champion's weights.
 func trace(method learn.Learner) (text string, result learn.Result, err error) {
 	var out strings.Builder
 	position := othello.Game.NewCursor()
 	must.Do(position.PushLine("f5d6c3d3c4f4f6"))
 	result, err = learn.Learn(context.Background(), method, learn.Env{Game: othello.Game, Report: func(p learn.Progress) error {
 		leader := search.New(must.Get(p.Leader.Compile(othello.Game)), search.Options{Depth: 1}, 0)
-		fmt.Fprintln(&out, p.Tally, p.Leader.Depth, leader.Static(position))
+		fmt.Fprintln(&out, p.Tally, p.Metrics, p.Leader.Depth, leader.Static(position))
 		return nil
 	}})
 	if err == nil {

@@ -2,8 +2,8 @@ package search
 
 // Parts names what makes a search selective, for measuring what each is worth.
 var Parts = map[string]part{
-	"probcut": probCuts, "reductions": reductions, "free-moves": freeMoves, "history": historyOrder,
-	"aspiration": aspiration, "kept-table": keptTable, "solving": solving,
+	"probcut": probCuts, "free-moves": freeMoves, "history": historyOrder,
+	"kept-table": keptTable, "solving": solving,
 }
 
 // Without switches some of them off.

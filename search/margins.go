@@ -26,10 +26,10 @@ type margin struct{ rise, fall float32 }
 
 const (
 	measuredDepth = 4
-	// The margins are about one deviation wide, at which a sixth of the closest cuts are wrong. A cut on the
-	// static score alone has no search behind it, and gets more.
-	searchedDeviations = 1.0
-	staticDeviations   = 1.3
+	// The width of the margins. Wider ones scored less in Othello, and no more in checkers. A cut on the static
+	// score alone has no search behind it, and gets more.
+	searchedDeviations = 0.75
+	staticDeviations   = 1.0
 	growth             = 0.05 // of the deviation, for each ply past those that are measured
 )
 
@@ -100,12 +100,12 @@ func (m *Margins) sample(game *games.Game, e Evaluator) (samples [][]Score) {
 	const (
 		positions = 200 // which give a deviation within a tenth
 		mostGames = 200
-		nodes     = 4000 // for each, so that measuring takes about as long as a search of a second's tenth
+		nodes     = 4000 // for each, which keeps measuring to a fraction of a second
 		explore   = 0.15 // the chance of a random move, which keeps the games apart
 		taken     = 0.25 // the share of the positions, so that they come from many games
 	)
 	s := New(e, Options{Search: Selective, Depth: measuredDepth}, 0)
-	s.Margins.capturesAreCompulsory, s.selective.without = m.capturesAreCompulsory, probCuts|reductions
+	s.Margins.capturesAreCompulsory, s.selective.without = m.capturesAreCompulsory, probCuts
 	c, rng := game.NewCursor(), random.New(0)
 	for n := 0; n < mostGames && len(samples) < positions; n++ {
 		for c.Reset(); len(c.Moves()) > 0 && len(samples) < positions; {

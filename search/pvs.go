@@ -114,11 +114,12 @@ func (s *Searcher) probCut(c games.Cursor, depth, ply int, alpha, static Score) 
 
 // searchRest searches the moves in order, but for the one that is best so far, and returns the best of all.
 func (s *Searcher) searchRest(c games.Cursor, best rank, position uint64, depth, ply int, alpha, beta Score) rank {
-	moves, first, searched := c.Moves(), -1, 0
+	moves, first := c.Moves(), -1
 	if best.score() > -infinity {
-		first, searched = best.index(), 1
+		first = best.index()
 	}
-	if depth == 1 && !(c.Game().HasCaptures() && s.uses(freeMoves)) {
+	followsCaptures := c.Game().HasCaptures() && s.uses(freeMoves)
+	if depth == 1 && !followsCaptures {
 		return max(best, s.bestChild(c, ply))
 	}
 	ranks, statics := s.orderByHistory(c, ply)
@@ -130,17 +131,16 @@ func (s *Searcher) searchRest(c games.Cursor, best rank, position uint64, depth,
 		case r.index() == first:
 			continue
 		case depth == 1 && static <= alpha && !s.Margins.capturesAreCompulsory: // the opponent can stand pat
-		case searched == 0:
+		case best.score() == -infinity:
 			score = s.child(c, m, depth, ply, alpha, beta, static)
 		case turn < len(moves) && s.selective.team.isSearching(position, m, depth): // come back to it
 			ranks = append(ranks, r)
 			continue
 		default:
 			s.selective.team.claim(position, m, depth)
-			score = s.lateMove(c, m, searched, depth, ply, alpha, beta, static)
+			score = s.laterMove(c, m, depth, ply, alpha, beta, static)
 			s.selective.team.release(position, m, depth)
 		}
-		searched++
 		if score > best.score() {
 			best = r.with(score)
 		}
@@ -148,18 +148,8 @@ func (s *Searcher) searchRest(c games.Cursor, best rank, position uint64, depth,
 	return best
 }
 
-// lateMove asks whether a move beats alpha before it asks by how much. By late move reduction, one that looks
-// unlikely to is first searched less deeply.
-func (s *Searcher) lateMove(c games.Cursor, m games.Move, searched, depth, ply int, alpha, beta, static Score) Score {
-	const (
-		early     = 3 // moves, among which the best nearly always is
-		reduction = 2 // plies, so that the same side has the last word
-	)
-	if searched >= early && depth > reduction && static <= alpha && !c.Captures(m) && s.uses(reductions) {
-		if score := s.child(c, m, depth-reduction, ply, alpha, alpha+1, static); score <= alpha {
-			return score
-		}
-	}
+// laterMove asks, with a null window, whether a move beats alpha before it asks by how much.
+func (s *Searcher) laterMove(c games.Cursor, m games.Move, depth, ply int, alpha, beta, static Score) Score {
 	score := s.child(c, m, depth, ply, alpha, alpha+1, static)
 	if alpha < score && score < beta {
 		return s.child(c, m, depth, ply, alpha, beta, static)

@@ -21,10 +21,8 @@ type part uint8
 
 const (
 	probCuts part = 1 << iota
-	reductions
 	freeMoves
 	historyOrder
-	aspiration
 	keptTable
 	solving
 )
@@ -140,7 +138,7 @@ func ceilDivide(n, parts int) int { return (n + parts - 1) / parts }
 // findBest moves the best line to the front. It begins with the last depth's, so a move that has beaten that
 // when the search is stopped is the better one, though the depth is unfinished.
 func (s *Searcher) findBest(c games.Cursor, lines []Line, depth int) {
-	score := s.aspire(c, lines[0], depth)
+	score := s.child(c, lines[0].Move, depth, 0, -infinity, infinity, unknown)
 	if s.stopped {
 		return
 	}
@@ -163,18 +161,6 @@ func (s *Searcher) findBest(c games.Cursor, lines []Line, depth int) {
 		copy(lines[1:i+1], lines)
 		lines[0] = line
 	}
-}
-
-// aspire searches a line in an aspiration window round its last score, and again if it is not in there.
-func (s *Searcher) aspire(c games.Cursor, line Line, depth int) Score {
-	const shallowest = 4 // below which the first search is as quick as a second would be
-	if width := s.Margins.deviation(); depth >= shallowest && width > 0 && line.Score.isEvaluation() && s.uses(aspiration) {
-		alpha, beta := line.Score.plus(-width), line.Score.plus(width)
-		if score := s.child(c, line.Move, depth, 0, alpha, beta, unknown); alpha < score && score < beta {
-			return score
-		}
-	}
-	return s.child(c, line.Move, depth, 0, -infinity, infinity, unknown)
 }
 
 // compareMoves scores each line that is near the best, and bounds the others. If it is stopped it leaves them all.

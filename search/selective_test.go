@@ -52,7 +52,7 @@ func TestWithNothingPrunedTheSelectiveSearchIsMinimax(t *testing.T) {
 		for c := game.NewCursor(); len(c.Moves()) > 0; wander(c, rng, 3) {
 			depth := 1 + rng.IntN(int(math.Log(30_000)/math.Log(float64(len(c.Moves())+8))))
 			s := New(e, Options{Search: Selective, Depth: depth}, 1)
-			s.Margins, s.selective.without = margins, probCuts|reductions|freeMoves
+			s.Margins, s.selective.without = margins, probCuts|freeMoves
 			got, want := must.Get(s.Best(t.Context(), c)), must.Get(New(e, Options{Depth: depth}, 1).Best(t.Context(), c))
 			if got.Score != want.Score {
 				t.Fatalf("%s after %v, at depth %d: got %+v, want %+v", game.Name(), c.History(), depth, got, want)

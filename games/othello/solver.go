@@ -41,10 +41,10 @@ func empties(p Position) int { return bits.OnesCount64(^(p.mine | p.theirs)) }
 // reach returns the empty squares from which the winner can usually be found in some time.
 func reach(limit time.Duration) int {
 	const (
-		inAMillisecond = 14
-		growth         = 2.2 // of the time, for each square more
+		inAMillisecond = 15.7 // in two positions out of three
+		growth         = 2.2  // of the time, for each square more
 	)
-	return inAMillisecond + int(math.Floor(math.Log(float64(limit)/float64(time.Millisecond))/math.Log(growth)))
+	return int(inAMillisecond + math.Log(float64(limit)/float64(time.Millisecond))/math.Log(growth))
 }
 
 func newSolver(ctx context.Context, p Position, progress func(nodes int)) *solver {

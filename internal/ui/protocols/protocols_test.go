@@ -19,6 +19,9 @@ import (
 // whitePasses is a position in which White has no move, and Black can end the game on c1.
 var whitePasses = "XO" + strings.Repeat("-", 62) + " O"
 
+// sixEmpties is FForum's endgame 20, which H5 wins by 6.
+const sixEmpties = "***O****O*******OO******OOO*****OOO**OO-OOOOO---OOOOOOO-OOOOOOO-"
+
 var conversations = []struct {
 	protocol    string
 	game        *games.Game
@@ -30,8 +33,10 @@ var conversations = []struct {
 		`= c1\n\n= B\+64\n\n= \n\n= pass\n\n= \n\n= pass\n\n$`},
 	{"gtp", checkers.Game, "time_settings 1 0 0\ntime_left black 0 0\ngenmove black\nshowboard", `= \d+-\d+\n\n= \n(.+\n)+\n$`},
 	{"nboard", othello.Game, "nboard 2\nset depth 3\nset game (;GM[Othello]TI[5:00]B[F5//2.5];)\nmove D6/0/1\nhint 2\ngo\nping 7\nlearn\nwhat",
-		`^set myname Spar\n(search ([A-H]\d){3} \S+ 0 3\n){2}=== [A-H]\d\npong 7\nlearned\n$`},
+		`^set myname Spar\n(search ([A-H]\d){2,3} \S+ 0 3\n){2}=== [A-H]\d\npong 7\nlearned\n$`},
 	{"uci", chess.Game, "uci\nisready\nposition startpos moves f2f3 e7e5 g2g4\ngo wtime 9000 btime 9000\nquit", `uciok\nreadyok\n.*score mate 1 .*pv d8h4\nbestmove d8h4\n$`},
+	{"nboard", othello.Game, "set game (;GM[Othello]TI[5:00]BO[8 " + sixEmpties + " *];)\nhint 1", `^search H5 6.00 0 100%\n$`},
+	{"uci", chess.Game, "uci\nsetoption name Threads value 2\nsetoption name Hash value 1\ngo movetime 20", `(?s)name Threads.*depth 2 .*bestmove [a-h]`},
 	{"nboard", othello.Game, "set depth 40\nhint 1\nmove f5\nping 1", `pong 1\n$`},
 	{"uci", chess.Game, "go infinite\nisready\nstop\nposition startpos moves e2e5\ngo", `(?s)readyok.*bestmove [a-h].*e2e5.*bestmove 0000\n$`},
 	{"uci", chess.Game, "position startpos moves g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8\ngo depth 1", `bestmove [a-h]`},
@@ -54,7 +59,7 @@ func TestConversations(t *testing.T) {
 
 func TestAMoveNeverTakesTheWholeClock(t *testing.T) {
 	for _, left := range []time.Duration{time.Second, time.Hour} {
-		if took := share(left, time.Hour, 1); took <= 0 || took >= left {
+		if took := new(session).share(left, time.Hour, 1); took <= 0 || took >= left {
 			t.Errorf("of %v it takes %v", left, took)
 		}
 	}
@@ -72,4 +77,17 @@ func FuzzServe(f *testing.F) {
 			t.Fatalf("%q is not GTP", reply)
 		}
 	})
+}
+
+func TestAWholeGamesClockIsSpentAndKept(t *testing.T) {
+	const clock = time.Minute
+	s, left := &session{board: othello.Game.NewCursor()}, clock
+	for ; len(s.board.Moves()) > 0; s.board.Push(s.board.Moves()[0]) {
+		if s.board.Turn() == games.First {
+			left -= s.share(left, 0, 0)
+		}
+	}
+	if left <= 0 || left > clock/20 {
+		t.Errorf("of %v it leaves %v", clock, left)
+	}
 }
