@@ -15,7 +15,7 @@ func TestEachMemberOfAFrontPlaysInMatchAndServe(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	const evolve = "evolve othello --generations 3 --population 10 --trials 4 --depth 1 " +
-		"--set objectives=differential,size --json --out"
+		"--set objectives=differential,size --set delete-link=0.5 --json --out"
 	var summary runs.Summary
 	must.Do(json.Unmarshal(must.Get(command(t, "spar", evolve, dir).Output()), &summary))
 	var members []string

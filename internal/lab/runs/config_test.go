@@ -30,14 +30,14 @@ func resolve(learner, text string) (*Config, error) {
 func TestASettingThatARunLacksIsOffWhateverTheRecipeSays(t *testing.T) {
 	dir := t.TempDir()
 	folder := must.Get(Create(dir, must.Get(resolve("evolve", "")), env))
-	older := regexp.MustCompile(`(?m)^add-node = .*`).ReplaceAll(read(folder, ConfigFile), nil)
+	older := regexp.MustCompile(`(?m)^perturb = .*`).ReplaceAll(read(folder, ConfigFile), nil)
 	must.Do(folder.write(ConfigFile, older))
 	must.Do(folder.Close())
 
 	folder = must.Get(Open(dir, recipes.BuiltIn(), nil))
 	defer folder.Close()
-	if s, _ := folder.Config.Settings.(*evolve.Settings); s.AddNode != 0 || s.AddLink == 0 {
-		t.Errorf("add-node is %v, and add-link %v", s.AddNode, s.AddLink)
+	if s, _ := folder.Config.Settings.(*evolve.Settings); s.Perturb != 0 || s.Crossover == 0 {
+		t.Errorf("perturb is %v, and crossover %v", s.Perturb, s.Crossover)
 	}
 }
 
