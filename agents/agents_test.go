@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/models"
@@ -23,17 +24,16 @@ func ExampleCatalog_Load() {
 
 func TestABadAgentIsRefusedWithItsFault(t *testing.T) {
 	for spec, want := range map[string]string{
-		"wcp":                                   `did you mean "wpc"`,
-		"wpc,dept=3":                            `did you mean "depth"`,
-		"wpc,depth=0":                           "from 1 to 64",
-		"wpc,epsilon=NaN":                       "from 0 to 1",
-		"wpc,search=deep":                       "exact or selective",
-		"wpc,search=exact,threads=2":            "needs search=selective",
-		"wpc,search=selective,quiescence=false": "always follows captures",
-		"random,depth=2":                        "has no depth",
-		"missing.json":                          "no agent file",
-		t.TempDir():                             "no champion.json",
-		"agents_test.go":                        "not an agent file",
+		"wcp":                        `did you mean "wpc"`,
+		"wpc,dept=3":                 `did you mean "depth"`,
+		"wpc,depth=0":                "from 1 to 64",
+		"wpc,epsilon=NaN":            "from 0 to 1",
+		"wpc,search=deep":            "exact or selective",
+		"wpc,search=exact,threads=2": "needs search=selective",
+		"random,depth=2":             "has no depth",
+		"missing.json":               "no agent file",
+		t.TempDir():                  "no champion.json",
+		"agents_test.go":             "not an agent file",
 	} {
 		_, err := agents.Catalog{}.Load(othello.Game, spec, search.Options{})
 		must.Fail(t, err, want)
@@ -67,8 +67,10 @@ func TestTheSearchIsSelectiveOnlyAgainstAClock(t *testing.T) {
 		"wpc,time=1s":                  search.Selective,
 		"wpc,depth=9,threads=2":        search.Selective,
 	} {
-		if got := must.Get(agents.Catalog{}.Load(othello.Game, spec, search.Options{})).Kind(); got != want {
+		if got := must.Get(agents.Catalog{}.Load(checkers.Game, spec, search.Options{})).Kind(); got != want {
 			t.Errorf("%s searches as %s", spec, got)
 		}
 	}
+	_, err := agents.Catalog{}.Load(checkers.Game, "wpc,threads=2,quiescence=false", search.Options{})
+	must.Fail(t, err, "drop quiescence=false")
 }

@@ -108,12 +108,11 @@ func (a loading) setSearch(value string) error {
 
 // settleSearch finds the options that rule out a kind of search, or each other.
 func (a loading) settleSearch(declinesCaptures bool) error {
-	if declinesCaptures && a.Search == "" {
-		a.Search = search.Exact
-	}
 	switch {
-	case declinesCaptures && a.Search == search.Selective:
-		return errors.New("search=selective always follows captures: drop it, or quiescence=false")
+	case declinesCaptures && (a.Search == search.Selective || a.Threads > 1):
+		return errors.New("a selective search, which threads also needs, always follows captures: drop quiescence=false")
+	case declinesCaptures:
+		a.Search = search.Exact
 	case a.Threads > 1 && a.Kind() != search.Selective:
 		return errors.New("threads has no effect on an exact search: it needs search=selective")
 	}
@@ -226,7 +225,7 @@ func (a loading) apply(text string, hasDepth bool) error {
 		}
 		hasDepth = hasDepth || key == "depth"
 		if key == "quiescence" {
-			declinesCaptures = !a.Quiescence
+			declinesCaptures = !a.Quiescence && a.game.HasCaptures()
 		}
 	}
 	for key := range names.Options(text) {

@@ -56,7 +56,7 @@ func drawn(write func(*report.Network) ([]byte, error)) exporter {
 		if network := report.NewNetwork(game, model); network != nil {
 			return write(network)
 		}
-		return nil, errors.New("it is an n-tuple network, which has tables and no nodes or links")
+		return nil, errors.New("it is an n-tuple or pattern network, which has tables and no nodes or links")
 	}
 }
 

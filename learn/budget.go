@@ -21,7 +21,10 @@ func (p Plan) unit() string { return cmp.Or(p.Unit, "step") }
 
 // divideBudget decides how many steps the run takes, and how many games its play-off has.
 func (r *Run) divideBudget(learner Learner) error {
-	s, plan := r.Task.settings, r.Task.plan
+	s, plan := *r.Task.settings, r.Task.plan
+	if plan.OneFinalist && r.Task.Init == nil {
+		s.PlayOff = 0
+	}
 	switch {
 	case plan.Games < 1 && plan.Pretraining < 1:
 		return fmt.Errorf("a %s must play at least one game", plan.unit())

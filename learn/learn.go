@@ -71,6 +71,8 @@ type Plan struct {
 	Steps       int    // 0 goes on until the budget is spent
 	Pretraining int    // the steps that come before those, and play no games
 	Unit        string // what messages call a step, if it has a name of its own
+	// OneFinalist says that there will be nothing to choose among, so only a run with an Init needs a play-off.
+	OneFinalist bool
 }
 
 // Report is what a step has to show.

@@ -3,6 +3,7 @@ package models
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -42,6 +43,9 @@ func NewPatterns(game *games.Game, in Inputs, shape TupleShape, width int, scale
 	if err = cmp.Or(err, checkWidth(width)); err != nil {
 		return nil, err
 	}
+	if shape.Phases > t.Phases {
+		return nil, fmt.Errorf("the board has room for %d phases, not %d", t.Phases, shape.Phases)
+	}
 	if t.vectorCount(l)*width > maxVectorWeights {
 		return nil, errLargeTuples
 	}
@@ -60,7 +64,7 @@ func NewPatterns(game *games.Game, in Inputs, shape TupleShape, width int, scale
 func (shape TupleShape) layOut(game *games.Game, in Inputs, hasVectors bool) (*Tuples, *layout, error) {
 	board, states := game.Board(), 2*len(game.Pieces())+1
 	if in.Board != Planes {
-		return nil, nil, errors.New("its tuples need the board among the inputs, with encoding=planes")
+		return nil, nil, errors.New("its tuples need the board as planes: give --inputs both, and no other encoding")
 	}
 	l, err := in.layOut(game)
 	if err != nil {

@@ -19,7 +19,8 @@ func (s *Searcher) solveInTime(ctx context.Context, c games.Cursor, solveLines f
 		share     = 0.75 // of the time, which leaves enough for a fair search if the solver fails
 		marginFor = 4    // times as long as the winner took, which is what the margin usually needs
 	)
-	if !c.WithinReach(s.options.Time) || !s.uses(solving) {
+	hasOtherLimit := s.options.Nodes > 0 || s.options.Depth < c.Left()
+	if !c.WithinReach(s.options.Time) || hasOtherLimit || !s.uses(solving) {
 		return Analysis{}, false
 	}
 	limit := time.Duration(share * float64(s.options.Time))

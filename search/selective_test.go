@@ -143,6 +143,19 @@ func TestAgainstAClockTheEndIsSolved(t *testing.T) {
 	}
 }
 
+func TestTheSolverLeavesALimitOfNodesOrDepthAlone(t *testing.T) {
+	c, margins := othello.Game.NewCursor(), new(Margins)
+	wander(c, random.New(1), 44)
+	for _, o := range []Options{{Depth: MaxDepth, Nodes: 1000}, {Depth: 2}} {
+		o.Search, o.Time = Selective, time.Minute
+		s := New(counter(othello.Game), o, 1)
+		s.Margins = margins
+		if best := must.Get(s.Best(t.Context(), c)); best.Certainty == Solved || s.nodes > 1000 {
+			t.Errorf("%+v gave %+v after %d nodes", o, best, s.nodes)
+		}
+	}
+}
+
 func TestAnUnfinishedDepthStillChangesTheMove(t *testing.T) {
 	c, e, margins := othello.Game.NewCursor(), counter(othello.Game), new(Margins)
 	wander(c, random.New(1), 20)

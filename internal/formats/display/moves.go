@@ -40,10 +40,7 @@ func Line(c games.Cursor, l search.Line, write func(games.Cursor, games.Move) st
 
 // Worth writes for people what a line is worth, given its value as the agent shows it.
 func Worth(line search.Line, value float64, decimals int) string {
-	const (
-		won     = 1e9 // the value of a win, less its plies
-		decided = 1e8 // no evaluation is as large, so a value beyond it comes from an endgame table
-	)
+	const won = 1e9 // the value of a win, less its plies, which an endgame table also gives
 	verb := [...]string{"loses", "draws", "wins"}[cmp.Compare(value, 0)+1]
 	outcome, plies, _ := line.Score.Outcome()
 	switch {
@@ -53,7 +50,7 @@ func Worth(line search.Line, value float64, decimals int) string {
 		return verb + ", solved"
 	case outcome != 0:
 		return fmt.Sprintf("%s at ply %d", verb, plies)
-	case math.Abs(value) > decided:
+	case math.Abs(value) > won-games.PlyLimit && math.Abs(value) <= won:
 		return fmt.Sprintf("%s %.0f plies past the search, by the table", verb, won-math.Abs(value))
 	case line.Certainty != search.Searched:
 		return fmt.Sprintf("%s %+.*f", line.Certainty, decimals, value)

@@ -25,7 +25,7 @@ const biasID = 1 // the inputs follow it
 func FromModel(game *games.Game, m *models.Model) (*Genome, error) {
 	graph, inputs := m.Network(), len(m.Inputs.Names(game))
 	if graph == nil {
-		return nil, errors.New("its model is not a network")
+		return nil, errors.New("its model has tables, and no nodes or links")
 	}
 	if in, err := inputsOf(game, inputs); err != nil || in.Board != m.Inputs.Board ||
 		!slices.Equal(in.PieceValues, m.Inputs.PieceValues) || !slices.Equal(in.Features, m.Inputs.Features) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -113,6 +114,7 @@ func (n *nboard) limited() *agents.Agent {
 		agent.Time, agent.Search = timed.Time, timed.Kind()
 	}
 	if n.depth > 0 {
+		agent.Search = agent.Kind() // against a clock, the depth is only a cap
 		agent.Depth = n.depth
 	}
 	return &agent
@@ -139,15 +141,19 @@ func (n *nboard) hint(ctx context.Context, count int) {
 	c := n.position()
 	analysis, err := analyzer.Analyze(ctx, c)
 	n.complain(err)
-	for _, line := range analysis.Lines[:min(count, len(analysis.Lines))] {
+	lines := analysis.Lines
+	if analysis.ByBook {
+		n.say("book", records.MoveGGF(c, lines[0].Move), fmt.Sprintf("%.2f 0 %d", n.Agent.Value(lines[0].Score), analysis.Depth))
+		lines, count = lines[1:], count-1
+	}
+	lines = slices.DeleteFunc(lines, func(l search.Line) bool { return l.Certainty == search.AtMost }) // the protocol has no bounds
+	for _, line := range lines[:min(count, len(lines))] {
 		value := n.Agent.Value(line.Score)
 		if outcome, _, margin := line.Score.Outcome(); outcome != 0 {
 			value = float64(margin)
 		}
 		depth := fmt.Sprint(analysis.Depth)
 		switch {
-		case line.Certainty == search.AtMost: // the protocol has no way to say so
-			continue
 		case line.Certainty == search.Solved && line.Margin != nil:
 			depth = "100%"
 		case line.Certainty == search.Solved:

@@ -36,6 +36,7 @@ var conversations = []struct {
 		`^set myname Spar\n(search ([A-H]\d){2,3} \S+ 0 3\n){2}=== [A-H]\d\npong 7\nlearned\n$`},
 	{"uci", chess.Game, "uci\nisready\nposition startpos moves f2f3 e7e5 g2g4\ngo wtime 9000 btime 9000\nquit", `uciok\nreadyok\n.*score mate 1 .*pv d8h4\nbestmove d8h4\n$`},
 	{"nboard", othello.Game, "set game (;GM[Othello]TI[5:00]BO[8 " + sixEmpties + " *];)\nhint 1", `^search H5 6.00 0 100%\n$`},
+	{"nboard", othello.Game, "set depth 60\nset game (;GM[Othello]TI[5:00]BO[8 " + sixEmpties + " *];)\nhint 2", `100%\nsearch G6 -2.00 0 100%\n$`},
 	{"uci", chess.Game, "uci\nsetoption name Threads value 2\nsetoption name Hash value 1\ngo movetime 20", `(?s)name Threads.*depth 2 .*bestmove [a-h]`},
 	{"nboard", othello.Game, "set depth 40\nhint 1\nmove f5\nping 1", `pong 1\n$`},
 	{"uci", chess.Game, "go infinite\nisready\nstop\nposition startpos moves e2e5\ngo", `(?s)readyok.*bestmove [a-h].*e2e5.*bestmove 0000\n$`},

@@ -1,6 +1,7 @@
 package protocols
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,8 +28,8 @@ func (u *uci) hear(ctx context.Context, line string) bool {
 	case "uci":
 		u.say("id name Spar", u.Version)
 		u.say("id author the Spar project")
-		u.say("option name Hash type spin default", fmt.Sprint(search.DefaultTable), "min 1 max", fmt.Sprint(search.MaxTable))
-		u.say("option name Threads type spin default 1 min 1 max", fmt.Sprint(search.MaxThreads))
+		u.say("option name Hash type spin default", fmt.Sprint(cmp.Or(u.Agent.Table, search.DefaultTable)), "min 1 max", fmt.Sprint(search.MaxTable))
+		u.say("option name Threads type spin default", fmt.Sprint(max(u.Agent.Threads, 1)), "min 1 max", fmt.Sprint(search.MaxThreads))
 		u.say("uciok")
 	case "isready":
 		u.say("readyok")
@@ -62,6 +63,9 @@ func (u *uci) setOption(text string) {
 		u.Agent.Table = min(max(value, 1), search.MaxTable)
 	case "threads":
 		u.Agent.Threads = min(max(value, 1), search.MaxThreads)
+		if value > 1 && u.Agent.Kind() != search.Selective {
+			u.say("info string Threads has no effect on an exact search")
+		}
 	}
 }
 
@@ -118,6 +122,7 @@ func (u *uci) limited(words []string) *agents.Agent {
 		agent = u.timed(time.Hour)
 		agent.Search, agent.Time = agent.Kind(), 0 // it searches as against a clock, until it is stopped
 	}
+	agent.Search = agent.Kind() // against a clock, the limits below are only caps
 	if nodes, ok := number("nodes"); ok {
 		agent.Depth, agent.Nodes = u.Deepest, max(nodes, 1)
 	}
