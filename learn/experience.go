@@ -119,8 +119,8 @@ func (td TD) play(ctx context.Context, c games.Cursor, m arena.Match) (Experienc
 	if err != nil {
 		return Experience{}, outcome, err
 	}
-	plies := append(notes.plies, Ply{Turn: c.Turn(), Value: float32(td.Of(c.Result().For(c.Turn())))})
-	return Experience{Transcript: c.Transcript(), Targets: td.All(plies)}, outcome, nil
+	notes.plies = append(notes.plies, Ply{Turn: c.Turn(), Value: float32(td.Of(c.Result().For(c.Turn())))})
+	return Experience{Transcript: c.Transcript(), Targets: td.All(notes.plies)}, outcome, nil
 }
 
 // notebook holds what the learner makes of each position of one game.

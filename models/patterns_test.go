@@ -169,12 +169,13 @@ func TestAPatternNetworksFileIsExactAndNamesItsDamage(t *testing.T) {
 		}
 	}
 	middle := len(text) - 100
+	withoutEntries, _, _ := strings.Cut(text, `,"checksum"`)
 	for spoiled, want := range map[string]string{
 		text[:middle]:                                                  "damaged",
 		text[:middle] + "AAAA" + text[middle+4:]:                       "checksum",
 		text[:middle] + text[middle+8:]:                                "checksum",
 		text[:middle] + "!" + text[middle+1:]:                          "entries: illegal base64",
-		text[:strings.Index(text, `,"checksum"`)] + "}":                "go together",
+		withoutEntries + "}":                                           "go together",
 		strings.Replace(text, `"format":2`, `"format":1`, 1):           "in format 2",
 		strings.Replace(text, `"width":16`, `"width":32`, 1):           "its tables and features need",
 		strings.Replace(text, `"width":16`, `"width":9999999999`, 1):   "multiple of 16",
