@@ -46,7 +46,7 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=si
 	islands=3 migrate-every=3 migrants=1 graft-cells=4 graft-features=4 crossover=0.3 blend=0.1 add-link=0.6 delete-link=0.9
 	toggle-link=0.9 add-node=1 graft=1 graft-weight=2 perturb=0.1 perturb-size=1 initial-weight=2 weight-bits=2 activation=tanh
 	species-threshold=9 species-target=1 species-excess=0 species-disjoint=0 species-weight=5 species-survival=1
-	favour=0.9 graft-walk=OTHER graft-phase=OTHER initial-grafts=2 extend=9 prune=5 prune-node=0.9 fit-steps=2 fit-rate=0.1
+	favour=0.9 finalists=2 graft-walk=OTHER graft-phase=OTHER initial-grafts=2 extend=9 prune=5 prune-node=0.9 fit-steps=2 fit-rate=0.1
 	fit-anneal=0.3 fit-games=6 fit-buffer=3 fit-depth=2 fit-explore=0.9 fit-lambda=0.1 fit-discount=0.5 fit-margin=0.5
 	species-stagnation=1 rounds=3 round-games=4 model=linear hidden=3 output=linear tuple-cells=2 tuples=9 phases=2
 	play-depth=2 explore=0.9 explore-end=0.9 explore-games=50 reward=0.5 discount=0.5 steps=2 lambda=0.5 target-depth=2
@@ -133,7 +133,7 @@ func walkSettings(t *testing.T, learner, base string, effective map[string]bool)
 		after, _, err := trace(method)
 		switch changed := after != before; {
 		case err != nil: // refused
-		case idle == nil && !changed && s.Key != "play-off": // only the longest of the runs can afford one
+		case idle == nil && !changed && s.Key != "play-off" && s.Key != "finalists": // only the longest of the runs can afford one
 			t.Errorf("%s=%v is accepted and changes nothing, after %s", s.Key, value, base)
 		case idle != nil && changed:
 			t.Errorf("%v; but it changes the run, after %s", idle, base)
