@@ -77,7 +77,11 @@ func (a *Agent) Remembering(game *games.Game) *Agent {
 
 func (a *Agent) measureMargins(game *games.Game) {
 	a.margins = cmp.Or(a.margins, new(search.Margins))
-	a.margins.Measure(game, a.Evaluator)
+	if a.Search == search.MCTS {
+		a.margins.Scale(game, a.Evaluator)
+	} else {
+		a.margins.Measure(game, a.Evaluator)
+	}
 }
 
 // Analyzes reports whether the agent puts a value on moves, and so has an analyzer.
@@ -91,6 +95,14 @@ func (a *Agent) Value(score search.Score) float64 { return score.Value(a.Evaluat
 
 func (a *Agent) hasEvaluator() bool { return a.Evaluator != nil }
 
+// hasValues reports whether its evaluator knows anything of a position.
+func (a *Agent) hasValues() bool {
+	_, playsOut := a.Evaluator.(search.Playouts)
+	return a.hasEvaluator() && !playsOut
+}
+
+func (a *Agent) hasAlphaBeta() bool { return a.Searches() && a.Search != search.MCTS }
+
 func (a *Agent) isEngine() bool { return a.engine != nil }
 
 func (a *Agent) isLeague() bool {
@@ -103,5 +115,5 @@ func (a *Agent) hasClock() bool { return a.Searches() || a.isEngine() && a.engin
 
 // hasDepth reports whether the agent can be told how deep to search. GTP has no way to.
 func (a *Agent) hasDepth() bool {
-	return a.Searches() || a.isEngine() && a.engine.Protocol != "gtp"
+	return a.hasAlphaBeta() || a.isEngine() && a.engine.Protocol != "gtp"
 }

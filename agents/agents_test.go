@@ -28,7 +28,7 @@ func TestABadAgentIsRefusedWithItsFault(t *testing.T) {
 		"wpc,dept=3":                 `did you mean "depth"`,
 		"wpc,depth=0":                "from 1 to 64",
 		"wpc,epsilon=NaN":            "from 0 to 1",
-		"wpc,search=deep":            "exact or selective",
+		"wpc,search=deep":            "exact, selective or mcts",
 		"wpc,search=exact,threads=2": "needs search=selective",
 		"random,depth=2":             "has no depth",
 		"missing.json":               "no agent file",

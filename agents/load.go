@@ -25,12 +25,15 @@ import (
 	"github.com/spar/spar/search"
 )
 
-// Catalog gives names to a program's own agents, beside random and wpc. A nil Catalog has none.
+// Catalog gives names to a program's own agents, beside random, wpc and mcts. A nil Catalog has none.
 type Catalog map[string]func(*games.Game) (Agent, error)
 
 var builtIn = Catalog{
 	"random": func(*games.Game) (Agent, error) { return Agent{Player: opponents.Random}, nil },
 	"wpc":    func(game *games.Game) (Agent, error) { return Agent{Evaluator: opponents.WPC(game)}, nil },
+	"mcts": func(*games.Game) (Agent, error) {
+		return Agent{Evaluator: search.Playouts{}, Options: search.Options{Search: search.MCTS}}, nil
+	},
 }
 
 // AllowEngine adds an outside engine to the catalog, if spec names one as "gtp:COMMAND",

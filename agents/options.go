@@ -53,18 +53,18 @@ var options = map[string]option{
 		applies: (*Agent).Searches,
 		set:     func(a loading, text string) error { return parseCount(&a.Table, text, 1, search.MaxTable) },
 	},
-	"search": {applies: (*Agent).Searches, set: loading.setSearch},
+	"search": {applies: func(a *Agent) bool { return a.Searches() && a.hasValues() }, set: loading.setSearch},
 	"threads": {
-		applies: (*Agent).Searches,
+		applies: (*Agent).hasAlphaBeta,
 		set:     func(a loading, text string) error { return parseCount(&a.Threads, text, 1, search.MaxThreads) },
 	},
-	"quiescence": {applies: (*Agent).Searches, set: loading.setQuiescence},
+	"quiescence": {applies: (*Agent).hasAlphaBeta, set: loading.setQuiescence},
 	"tables": {
-		applies: (*Agent).hasEvaluator,
+		applies: (*Agent).hasValues,
 		set:     func(a loading, text string) error { return parseSwitch(&a.extra.Tables, text) },
 	},
 	"blind": {
-		applies: (*Agent).hasEvaluator,
+		applies: (*Agent).hasValues,
 		set:     func(a loading, text string) error { return parseSwitch(&a.extra.Blind, text) },
 	},
 	"white": {applies: (*Agent).isLeague, set: loading.setWhite},
@@ -100,8 +100,8 @@ func PlayOnly(option string) bool { return options[option].playOnly }
 
 func (a loading) setSearch(value string) error {
 	a.Search = search.Kind(value)
-	if a.Search != search.Exact && a.Search != search.Selective {
-		return mustBe("exact or selective")
+	if a.Search != search.Exact && a.Search != search.Selective && a.Search != search.MCTS {
+		return mustBe("exact, selective or mcts")
 	}
 	return nil
 }
@@ -148,7 +148,7 @@ func (a loading) ready() error {
 		return err
 	}
 	a.margins = new(search.Margins)
-	if a.Searches() && a.Kind() == search.Selective {
+	if a.Searches() && a.Kind() != search.Exact {
 		a.measureMargins(a.game)
 	}
 	return nil
@@ -229,7 +229,11 @@ func (a loading) apply(text string, hasDepth bool) error {
 		}
 	}
 	for key := range names.Options(text) {
-		if !a.Has(key) {
+		switch {
+		case a.Has(key):
+		case !a.extra.Blind:
+			return fmt.Errorf("%s has no effect beside search=mcts, whose limit is nodes or time: drop one of the two", key)
+		default:
 			return fmt.Errorf("%s has no effect beside blind=true, which looks one ply ahead with no search: "+
 				"drop one of the two", key)
 		}

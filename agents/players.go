@@ -25,6 +25,11 @@ func (a *Agent) newSearcher(seed uint64) searcher {
 	if a.extra.Blind {
 		return search.NewBlind(a.Evaluator, seed)
 	}
+	if a.Search == search.MCTS {
+		tree := search.NewTree(a.Evaluator, a.Options, seed)
+		tree.Watch, tree.Margins = a.Watch, cmp.Or(a.margins, tree.Margins)
+		return tree
+	}
 	options := a.Options
 	options.Depth = cmp.Or(options.Depth, defaultDepth)
 	s := search.New(a.Evaluator, options, seed)

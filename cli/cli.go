@@ -126,7 +126,7 @@ func (p *program) run(ctx context.Context, args []string) error {
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*urfave.Context, error) {},
 		Commands: append(p.learnerCommands(),
-			p.resumeCommand(), p.matchCommand(), p.tournamentCommand(), p.compareCommand(),
+			p.resumeCommand(), p.matchCommand(), p.rateCommand(), p.tournamentCommand(), p.compareCommand(),
 			p.reproduceCommand(), p.reportCommand(), p.playCommand(), p.serveCommand(), p.analyzeCommand(),
 			p.solveCommand(), p.bookCommand(), p.exportCommand(), p.recordsCommand(), p.engineCommand(),
 			p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(), p.completionCommand(),

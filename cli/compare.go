@@ -5,7 +5,10 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/lab/compare"
+	"github.com/spar/spar/internal/lab/study"
 )
+
+const mostSeeds = 100
 
 func (p *program) compareCommand() *urfave.Command {
 	return &urfave.Command{
@@ -14,9 +17,10 @@ func (p *program) compareCommand() *urfave.Command {
 		Description: "The entrants are evolve and train unless others are named. Where their recipes differ in budget, inputs,\n" +
 			"opponents or depth, all get the same. The learning flags apply to every entrant that has the setting.",
 		Flags: learningFlags(p.learners,
-			listFlag("entrant", "enter a learner, a recipe or a TOML file, as [LEARNER:]`NAME`"),
+			listFlag("entrant", "enter a learner, a recipe or a TOML file, as [LABEL=][LEARNER:]`NAME`"),
+			textFlag("against", "", "test the champions against `AGENT`, instead of wpc"),
 			listFlag("vary", "enter each value of a setting, with each of any other: `KEY=A,B,C`"),
-			numberFlag("seeds", 5, 2, 100, "run each entrant with `N` seeds"),
+			numberFlag("seeds", 5, 2, mostSeeds, "run each entrant with `N` seeds"),
 			numberFlag("games", 0, 2, arena.MaxGames, "evaluate each champion in `N` games, instead of up to 2,000"),
 			textFlag("recipe", "", "enter the recipe `NAME`"),
 		),
@@ -35,8 +39,9 @@ func (p *program) compare(c *urfave.Context) error {
 	}
 	request := compare.Request{
 		Entrants: c.StringSlice("entrant"), Shared: sources, Vary: c.StringSlice("vary"),
-		Seeds: get[int](c, "seeds"), Games: get[int](c, "games"),
+		Seeds: get[int](c, "seeds"), Games: get[int](c, "games"), Against: c.String("against"),
 	}
+	p.agents.AllowEngine(request.Against)
 	if c.IsSet("recipe") {
 		request.Entrants = append([]string{c.String("recipe")}, request.Entrants...)
 	}
@@ -51,4 +56,18 @@ func (p *program) compare(c *urfave.Context) error {
 		return err
 	}
 	return p.beginStudy(c, setup.Plan, p.tools(c, game), game.Name()+"-compare", setup.Prepare)
+}
+
+// grow adds the seeds and entrants of the command line to a claimed comparison.
+func (p *program) grow(c *urfave.Context, lab *study.Lab) error {
+	growth := compare.Growth{Seeds: get[int](c, "seeds"), Entrants: c.StringSlice("entrant")}
+	setup, err := growth.Check(c.Context, lab)
+	if err != nil {
+		return refused(err)
+	}
+	if err := p.join(c, setup.Local); err != nil {
+		return err
+	}
+	setup.Plan.Command += "\n" + p.command
+	return setup.Grow(lab)
 }

@@ -73,7 +73,7 @@ func (p *program) start(c *urfave.Context, learner recipes.Learner) error {
 			p.warnOfRejections(c.Context, game, file.Path)
 		}
 	}
-	if err := p.join(c, config.Engine()); err != nil {
+	if err := p.join(c, config.Local()); err != nil {
 		return err
 	}
 	dir, err := outDir(c, game.Name()+"-"+learner.Name)
@@ -133,7 +133,7 @@ func (p *program) misplaced(err error, learner recipes.Learner) error {
 // finish takes a run to its end, and prints how its champion does.
 func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Game) error {
 	env, progress, shared := p.env(c, game), p.newMeter(), folder.Config.Settings.Shared()
-	if err := p.join(c, folder.Config.Engine()); err != nil {
+	if err := p.join(c, folder.Config.Local()); err != nil {
 		return err
 	} else if p.cluster != nil {
 		env.Venue = p.cluster.Venue(game.WithMaxPlies(shared.MaxPlies))
@@ -161,12 +161,13 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Gam
 		return goOn(err, folder.Dir)
 	}
 	return p.print(c, runResult{
-		Champion:   filepath.Join(folder.Dir, runs.ChampionFile),
-		Run:        folder.Dir,
-		Summary:    summary,
-		CPUSeconds: folder.Info.CPUSeconds,
-		program:    p.name,
-		game:       game.Name(),
-		budget:     shared.Budget,
+		Champion:         filepath.Join(folder.Dir, runs.ChampionFile),
+		Run:              folder.Dir,
+		Summary:          summary,
+		CPUSeconds:       folder.Info.CPUSeconds,
+		MeasuringSeconds: folder.Info.MeasuringSeconds,
+		program:          p.name,
+		game:             game.Name(),
+		budget:           shared.Budget,
 	})
 }

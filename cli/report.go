@@ -53,7 +53,7 @@ func (p *program) report(c *urfave.Context) error {
 	if c.IsSet("out") {
 		return p.savePage(c, page, "")
 	}
-	if err := page.Save(all[0].Dir, report.SVG, report.PDF); err != nil {
+	if err := page.Save(all[0].Dir); err != nil {
 		return err
 	}
 	return p.print(c, savedPage(page, all[0].Dir))
@@ -82,7 +82,7 @@ func (p *program) savePage(c *urfave.Context, page *report.Page, prefix string) 
 	if err != nil {
 		return err
 	}
-	if err := page.Save(dir, report.SVG, report.PDF); err != nil {
+	if err := page.Save(dir); err != nil {
 		return err
 	}
 	return p.print(c, savedPage(page, dir))

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/lab/compare"
 	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/internal/lab/study"
 	"github.com/spar/spar/internal/play/engines"
@@ -17,10 +19,12 @@ import (
 func (p *program) resumeCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "resume", ArgsUsage: "DIR",
-		Usage:       "go on with an interrupted run, comparison or experiment, or extend a finished run",
-		Description: "A new length counts from the run's start. No other setting can change.",
+		Usage:       "go on with an interrupted run, comparison or experiment, or extend a finished one",
+		Description: "A new length counts from the run's start. No other setting can change.\nA comparison may gain seeds and entrants, and trains only what is new.",
 		Flags: withSettingFlags(append(clusterFlags(), workersFlag(), jsonFlag(),
 			listFlag("opponent", "let the run start an outside `ENGINE` that its settings name"),
+			numberFlag("seeds", 0, 2, mostSeeds, "give a comparison `N` seeds in all"),
+			listFlag("entrant", "add an entrant to a comparison, as [LABEL=][LEARNER:]`NAME`"),
 		), p.learners, func(s settings.Setting) bool { return s.IsLength }),
 		Action: p.resume,
 	}
@@ -40,6 +44,9 @@ func (p *program) resume(c *urfave.Context) error {
 		}
 		return p.resumeStudy(c)
 	}
+	if isGrowing(c) {
+		return errNoComparison
+	}
 	if owner := filepath.Join(c.Args().First(), "..", ".."); len(flags) > 0 && study.Is(owner) {
 		return wrongCall{fmt.Errorf("the run is part of the study in %q, which has measured it: extend a copy of its folder", owner)}
 	}
@@ -52,7 +59,7 @@ func (p *program) resume(c *urfave.Context) error {
 	if err != nil {
 		return err
 	}
-	if folder.Config, err = folder.Config.With(flags); err != nil {
+	if err := folder.Extend(flags); err != nil {
 		return refused(err)
 	}
 	return p.finish(c, folder, game)
@@ -63,17 +70,32 @@ func (p *program) resumeStudy(c *urfave.Context) error {
 	if err != nil {
 		return err
 	}
+	if isGrowing(c) && lab.Name != compare.Name {
+		return errNoComparison
+	}
 	if err := lab.Claim(); err != nil {
 		return err
 	}
 	defer lab.Close()
+	if lab.Name == compare.Name && (isGrowing(c) || c.IsSet("cluster")) { // which must suit its runs
+		if err := p.grow(c, lab); err != nil {
+			return err
+		}
+	}
 	return p.finishStudy(c, lab)
 }
+
+func isGrowing(c *urfave.Context) bool { return c.IsSet("seeds") || c.IsSet("entrant") }
+
+var errNoComparison = wrongCall{errors.New("--seeds and --entrant have no effect here: they need the folder of a comparison")}
 
 // allowEngines lets the work in a folder start some engines, each of which its settings must name.
 func (p *program) allowEngines(specs []string, dir string) error {
 	for _, spec := range specs {
-		if name, _ := names.Split(spec); !engines.Is(name) || !runs.Names(dir, spec) {
+		name, _ := names.Split(spec)
+		lab, _ := study.Read(dir) // a run has no opponent of a test
+		isTested := lab != nil && (lab.Against == spec || strings.HasPrefix(lab.Against, spec+","))
+		if !engines.Is(name) || !isTested && !runs.Names(dir, spec) {
 			return wrongCall{fmt.Errorf("--opponent %q has no effect here: it only allows an outside engine that the run's "+
 				"settings name; to train against another opponent, start a run with --init %s", spec, shellWord(dir))}
 		}

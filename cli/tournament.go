@@ -65,7 +65,7 @@ func (p *program) tournament(c *urfave.Context) (err error) {
 	}
 	r.AddTo(page.page, false)
 	if dir != "" {
-		page, err = savedPage(page.page, dir), page.page.Save(dir, report.SVG, report.PDF)
+		page, err = savedPage(page.page, dir), page.page.Save(dir)
 	}
 	return errors.Join(err, p.printContest(c, tournamentResult{Result: r, pageResult: page, Partial: partial}, partial))
 }

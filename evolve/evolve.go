@@ -2,7 +2,6 @@
 package evolve
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spar/spar/evolve/neat"
@@ -10,9 +9,9 @@ import (
 	"github.com/spar/spar/models"
 )
 
-// The genomes that usually enter the play-off. Errors have little noise, so few that are fitted need to.
+// The genomes that enter the play-off. Errors have little noise, so few that are fitted need to.
 const (
-	usualFinalists  = 16
+	finalists       = 16
 	fittedFinalists = 2
 )
 
@@ -89,12 +88,12 @@ func (e *state) leaderOf(candidates []member) *neat.Genome {
 // Finalists returns the likeliest champions, the leader first.
 func (e *state) Finalists(ctx context.Context) (_ []*models.Model, err error) {
 	e.last = e.members()
-	count := usualFinalists
+	count := finalists
 	if e.isLamarckian() && e.Generation > 0 {
 		count = fittedFinalists
 		e.last, err = e.anneal(ctx)
 	}
-	return e.express(e.likeliest(e.last, cmp.Or(e.Settings.Finalists, count))), err
+	return e.express(e.likeliest(e.last, count)), err
 }
 
 // Front returns the members that no other dominates, under NSGA-II. Of those that are equal in every

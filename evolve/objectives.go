@@ -65,7 +65,7 @@ func (s *Settings) axes(task *learn.Task) (axes []axis, err error) {
 			return nil, errors.New("the objective error needs fit-steps>0, as in --recipe lamarck")
 		case needsGames && s.Trials == 0:
 			return nil, fmt.Errorf("the objective %s needs trials>0", name)
-		case !needsGames || !s.PerOpponent:
+		case !needsGames || !s.PerOpponent || len(opponents) == 1:
 			axes = append(axes, axis{name: name, objective: objective, opponent: pooled})
 		default:
 			for o, opponent := range opponents {

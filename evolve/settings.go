@@ -19,7 +19,7 @@ type Settings struct {
 	Selection   string   `toml:"selection" oneof:"nsga2 species" comment:"nsga2: Pareto fronts over parents and children. species: classic NEAT, on the mean of the objectives."`
 	Favour      float64  `toml:"favour" needs:"selection=nsga2" range:"0 1" comment:"The chance that a child comes from the genome that is best in the first objective, instead of from tournaments."`
 	Averaging   int      `toml:"averaging" range:"0 10000000" comment:"If not 0, the leader is the population's mean genome, averaged again over about this many generations."`
-	Finalists   int      `toml:"finalists" needs:"play-off>0" range:"0 1000" comment:"The likeliest genomes that enter the play-off; 0 is 16, or 2 if they are fitted. With 1 the leader is the champion, and meets only an init."`
+	Incumbent   bool     `toml:"incumbent" needs:"play-off>0, no init" comment:"Whether the leader is the champion unless a genome clearly beats it in the play-off."`
 
 	Islands      int `toml:"islands" range:"1 1000" comment:"The populations that evolve apart, in a ring."`
 	MigrateEvery int `toml:"migrate-every" needs:"islands>1, migrants>0" range:"1 10000000" comment:"The generations after which each island sends its best to the next."`

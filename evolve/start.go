@@ -30,7 +30,7 @@ type run struct {
 
 // Start returns the state before the first generation.
 func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, _ learn.Plan, err error) {
-	plan := learn.Plan{Games: s.gamesPerGeneration(), Steps: s.Generations, Unit: "generation", OneFinalist: s.Finalists == 1}
+	plan := learn.Plan{Games: s.gamesPerGeneration(), Steps: s.Generations, Unit: "generation", Incumbent: s.Incumbent}
 	switch {
 	case s.Islands*s.Population > maxGenomes:
 		return nil, plan, fmt.Errorf("%d islands of %d are past the limit of %d genomes", s.Islands, s.Population, maxGenomes)
@@ -65,16 +65,12 @@ func (s *Settings) gamesPerGeneration() int {
 	return games
 }
 
-// FitBudget lowers the population, and the trials, when the budget is too small for one generation. It also
-// gives a play-off that the user asks for its finalists.
+// FitBudget lowers the population, and the trials, when the budget is too small for one generation.
 func (s *Settings) FitBudget(isGiven func(key string) bool) (note string) {
 	const (
 		generations = 4 // enough to show that a run works
 		fewTrials   = 4 // two openings, from both sides
 	)
-	if s.Finalists == 1 && isGiven("play-off") && !isGiven("finalists") {
-		s.Finalists = 0
-	}
 	if s.Budget == 0 || s.LearningGames() >= s.gamesPerGeneration() {
 		return ""
 	}

@@ -47,6 +47,9 @@ type Cursor interface {
 	// PushLine plays a written list of moves. At an error, the moves before it stay played.
 	PushLine(line string) error
 
+	// PlayOut returns the result of playing random moves until the game is over. It leaves the cursor where it was.
+	PlayOut(seed uint64) Result
+
 	// Perft counts the positions that lie depth plies ahead, ignoring the draw rules.
 	Perft(ctx context.Context, depth int) (uint64, error)
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,15 +20,23 @@ func (s *Settings) LearningGames() int { return s.Budget - min(s.PlayOff, s.Budg
 
 func (p Plan) unit() string { return cmp.Or(p.Unit, "step") }
 
-// divideBudget decides how many steps the run takes, and how many games its play-off has.
-func (r *Run) divideBudget(learner Learner) error {
-	s, plan := *r.Task.settings, r.Task.plan
-	if plan.OneFinalist && r.Task.Init == nil {
+// lengthSettings returns the settings with no play-off if there will be nothing to choose among.
+func (r *Run) lengthSettings() Settings {
+	s := *r.Task.settings
+	if r.Task.plan.OneFinalist && r.Task.Init == nil {
 		s.PlayOff = 0
 	}
+	return s
+}
+
+// divideBudget decides how many steps the run takes, and how many games its play-off has.
+func (r *Run) divideBudget(learner Learner) error {
+	s, plan := r.lengthSettings(), r.Task.plan
 	switch {
 	case plan.Games < 1 && plan.Pretraining < 1:
 		return fmt.Errorf("a %s must play at least one game", plan.unit())
+	case plan.Games < 1 && s.Time > 0:
+		return fmt.Errorf("time has no effect here: it needs %ss that play games", plan.unit())
 	case plan.Games < 1:
 		if r.Task.Init != nil { // the only games are to beat that
 			r.playOffGames = min(s.PlayOff, cmp.Or(s.Budget, s.PlayOff))
@@ -35,6 +44,9 @@ func (r *Run) divideBudget(learner Learner) error {
 		return nil
 	case plan.Games > arena.MaxGames:
 		return fmt.Errorf("a %s of %d games is past the limit of %d: make it smaller", plan.unit(), plan.Games, arena.MaxGames)
+	case s.Budget == 0 && plan.Steps == 0 && s.Time > 0:
+		r.steps = math.MaxInt32 // until the time is up
+		return nil
 	case s.Budget == 0 && plan.Steps == 0:
 		return fmt.Errorf("the run would never end: set %s", strings.Join(slices.Sorted(maps.Keys(settings.Of(learner).Lengths())), " or "))
 	}

@@ -46,7 +46,7 @@ type State interface {
 	// So until its last game, a step may assign to the state's fields, but not write through them.
 	Step(context.Context) (Report, error)
 	// Finalists returns the candidates for champion, the likeliest first. It plays no games.
-	// It may be called before any step, and may then return none.
+	// It may be called between any two steps, and must not change what they learn. Before the first it may return none.
 	Finalists(context.Context) ([]*models.Model, error)
 }
 
@@ -73,6 +73,8 @@ type Plan struct {
 	Unit        string // what messages call a step, if it has a name of its own
 	// OneFinalist says that there will be nothing to choose among, so only a run with an Init needs a play-off.
 	OneFinalist bool
+	// Incumbent says that the first finalist is the champion unless another clearly beats it. An Init takes its place.
+	Incumbent bool
 }
 
 // Report is what a step has to show.
@@ -119,6 +121,8 @@ type Env struct {
 	Venue arena.Venue
 	// Resume is a checkpoint of a run with the same settings, apart from its length.
 	Resume []byte
+	// Clock returns the CPU seconds that the run has taken, for a Time. By default they count from [Prepare].
+	Clock func() float64
 	// Report hears of each step. An error from it ends the run.
 	Report func(Progress) error
 }
@@ -128,7 +132,9 @@ type Progress struct {
 	Report
 	Step    int         // counted from 1
 	Games   int         // played so far
-	Planned int         // the games that the run will have played when its play-off begins
+	Planned int         // the games that the run will have played when its play-off begins; under a Time, a guess
+	Budget  int         // in the step that uses up a Time, the budget with which the run would have been the same
+	Aside   float64     // the CPU seconds of this step that a Time does not count, as they went into timing the run's end
 	Tally   arena.Tally // of this step's games, from the learner's side
 
 	// Checkpoint returns what [Env.Resume] takes to go on from here. It may be called during this

@@ -15,19 +15,26 @@ import (
 const fewestGames = 16
 
 // playOff chooses a champion among finalists, which come with the likeliest first, in at most limit
-// fresh games against the task's opponents. In a run from an initial model, the best finalist then has
-// half of the games to beat that clearly, or the initial model stays. With a play-off of 0 in the
-// settings, the first finalist is the champion.
+// fresh games against the task's opponents. If there is an incumbent, such as an initial model, the best of the
+// others has half of the games to beat that clearly. With a play-off of 0 in the settings, the first finalist is the champion.
 func (t *Task) playOff(ctx context.Context, finalists []*models.Model, limit int) (Result, error) {
-	if t.Init == nil || t.settings.PlayOff == 0 {
+	var incumbent models.Model
+	switch {
+	case t.Init != nil && t.settings.PlayOff > 0:
+		incumbent = *t.Init
+		incumbent.Depth = t.settings.Depth
+	case t.plan.Incumbent && len(finalists) > 1:
+		incumbent, finalists = *finalists[0], finalists[1:]
+	default:
 		return t.halve(ctx, finalists, limit)
 	}
 	best, err := t.halve(ctx, finalists, limit/2)
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := t.challenge(ctx, best.Champion, limit-best.Games)
+	result, err := t.challenge(ctx, &incumbent, best.Champion, limit-best.Games)
 	result.Games += best.Games
+	result.KeptInit = t.Init != nil && result.Champion == &incumbent
 	return result, err
 }
 
@@ -70,24 +77,22 @@ func (t *Task) halve(ctx context.Context, finalists []*models.Model, limit int) 
 	return Result{Champion: finalists[left[0]], Games: played}, nil
 }
 
-// challenge has the initial model and a challenger play the same games, which had no part in choosing
+// challenge has the incumbent and a challenger play the same games, which had no part in choosing
 // the challenger.
-func (t *Task) challenge(ctx context.Context, challenger *models.Model, limit int) (Result, error) {
-	start := *t.Init
-	start.Depth = t.settings.Depth
+func (t *Task) challenge(ctx context.Context, incumbent, challenger *models.Model, limit int) (Result, error) {
 	each := wholePairs(limit / 2)
 	if each < fewestGames {
-		return Result{Champion: &start, KeptInit: true}, nil
+		return Result{Champion: incumbent}, nil
 	}
 	seed := random.Derive(t.settings.Seed, random.PlayOff, random.Comparing)
-	outcomes, err := t.play(ctx, []*models.Model{&start, challenger}, t.schedule(seed, 0, each))
+	outcomes, err := t.play(ctx, []*models.Model{incumbent, challenger}, t.schedule(seed, 0, each))
 	if err != nil {
 		return Result{}, err
 	}
 	if clearlyBetter(outcomes[1].All(), outcomes[0].All()) {
 		return Result{Champion: challenger, Games: 2 * each}, nil
 	}
-	return Result{Champion: &start, Games: 2 * each, KeptInit: true}, nil
+	return Result{Champion: incumbent, Games: 2 * each}, nil
 }
 
 // clearlyBetter reports whether a leads b, in the same pairs of games, by more than luck would give.

@@ -27,6 +27,7 @@ type Run struct {
 
 	steps, playOffGames int      // the steps are those that play
 	metrics             []string // their names, or nil before the first step in this process
+	timer               *timer   // nil without a Time
 }
 
 // Prepare finds what would stop a run, and reads all that it needs.
@@ -42,6 +43,9 @@ func Prepare(ctx context.Context, learner Learner, env Env) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{Task: task}
+	if task.settings.Time > 0 {
+		r.timer = newTimer(env)
+	}
 	if r.State, task.plan, err = learner.Start(ctx, task); err != nil {
 		return nil, err
 	}
@@ -71,6 +75,9 @@ func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progres
 	}
 	for t.round() < r.steps {
 		progress, err := r.step(ctx)
+		if err == nil && r.timer != nil {
+			err = r.keepTime(ctx, &progress)
+		}
 		if err == nil && report != nil {
 			err = report(progress)
 		}
@@ -78,15 +85,9 @@ func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progres
 			return Result{}, err
 		}
 	}
-	// Finalists finds the same task whether the last step was taken or restored.
-	t.reseed()
-	t.tally = arena.Tally{Games: t.plan.Games} // which leaves no games to play
-	finalists, err := r.State.Finalists(ctx)
+	finalists, err := r.finalists(ctx)
 	if err != nil {
 		return Result{}, err
-	}
-	if len(finalists) == 0 || slices.Contains(finalists, nil) {
-		return Result{}, faultf("the learner gave no finalists, or a nil one")
 	}
 	result, err := t.playOff(ctx, finalists, r.playOffGames)
 	if err != nil {
@@ -101,6 +102,17 @@ func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progres
 		result.Front, err = state.Front(ctx)
 	}
 	return result, err
+}
+
+func (r *Run) finalists(ctx context.Context) ([]*models.Model, error) {
+	// Finalists finds the same task whether the last step was taken or restored.
+	r.Task.reseed()
+	r.Task.tally = arena.Tally{Games: r.Task.plan.Games} // which leaves no games to play
+	finalists, err := r.State.Finalists(ctx)
+	if err == nil && (len(finalists) == 0 || slices.Contains(finalists, nil)) {
+		return nil, faultf("the learner gave no finalists, or a nil one")
+	}
+	return finalists, err
 }
 
 func (r *Run) step(ctx context.Context) (Progress, error) {

@@ -30,7 +30,7 @@ func NewSurvey(game *games.Game) (s Survey) {
 				features[f] = append(features[f], float64(view.Feature(f)))
 			}
 		}
-		s.Margin += math.Abs(float64(c.Result().Margin)) / samples
+		s.Margin += float64(math.Abs(float64(c.Result().Margin)) / samples)
 	}
 	closest := leastPhase
 	for f, values := range features {

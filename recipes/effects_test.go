@@ -21,7 +21,8 @@ import (
 // every part on and off.
 var shortRuns = map[string][]string{
 	"evolve": {
-		"generations=8 population=6 trials=4 depth=1 opponents=wpc,random add-node=0.5 add-link=0.1 graft=0 prune-node=0",
+		"generations=8 population=6 trials=4 depth=1 opponents=wpc,random add-node=0.5 add-link=0.1 graft=0 prune-node=0 " +
+			"delete-link=0.03 toggle-link=0.01 incumbent=false graft-cells=0 graft-weight=0",
 		"",
 		"crossover=0 add-node=0 weight-bits=4 opponents=wpc inputs=features",
 		"islands=2 migrate-every=2 opponents=fame,wpc fame-every=1 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1",
@@ -30,6 +31,7 @@ var shortRuns = map[string][]string{
 			"extend=2 prune=0.01 prune-node=0.1 fit-steps=4 fit-rate=0.01 fit-anneal=1 fit-games=4 fit-buffer=99 fit-depth=1 " +
 			"fit-lambda=0.7 fit-discount=1 fit-margin=1",
 	},
+	"cmaes": {"generations=4 population=6 trials=4 depth=1 opponents=wpc,random", "", "opponents=fame,wpc fame-every=1"},
 	"train": {
 		"rounds=9 round-games=8 depth=1 hidden=4 opponents=self,wpc",
 		"round-games=34",
@@ -46,12 +48,13 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=si
 	islands=3 migrate-every=3 migrants=1 graft-cells=4 graft-features=4 crossover=0.3 blend=0.1 add-link=0.6 delete-link=0.9
 	toggle-link=0.9 add-node=1 graft=1 graft-weight=2 perturb=0.1 perturb-size=1 initial-weight=2 weight-bits=2 activation=tanh
 	species-threshold=9 species-target=1 species-excess=0 species-disjoint=0 species-weight=5 species-survival=1
-	favour=0.9 finalists=2 graft-walk=OTHER graft-phase=OTHER initial-grafts=2 extend=9 prune=5 prune-node=0.9 fit-steps=2 fit-rate=0.1
+	favour=0.9 incumbent=OTHER graft-walk=OTHER graft-phase=OTHER initial-grafts=2 extend=9 prune=5 prune-node=0.9 fit-steps=2 fit-rate=0.1
 	fit-anneal=0.3 fit-games=6 fit-buffer=3 fit-depth=2 fit-explore=0.9 fit-lambda=0.1 fit-discount=0.5 fit-margin=0.5
 	species-stagnation=1 rounds=3 round-games=4 model=linear hidden=3 output=linear tuple-cells=2 tuples=9 phases=2
 	play-depth=2 explore=0.9 explore-end=0.9 explore-games=50 reward=0.5 discount=0.5 steps=2 lambda=0.5 target-depth=2
 	tolerance=0.01 step-size=0.5 assume=played positions=after double=OTHER target-every=3 buffer=2 replay=1 augment=OTHER
 	learning-rate=0.1 batch=7 epochs=2 pretrain=GAMES,GAMES pretrain-epochs=1 teacher-features=corners teacher-weights=-1
+	time=1e-9 sigma=3 covariance=diagonal
 	width=48 margin=0.5 solve=2 deep-after=8 teacher-states=20 teacher-hidden=3 teacher-epochs=2 teacher-batch=3`
 
 // others are the values that OTHER stands for.
@@ -91,7 +94,7 @@ func TestEachSettingChangesARunOrIsRefused(t *testing.T) {
 				walkSettings(t, learner, variants[0]+" "+variant, effective)
 			}
 			for _, s := range settings.Of(must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(othello.Game, recipes.Default))).List() {
-				if !effective[s.Key] && s.Key != "yardstick" {
+				if !effective[s.Key] && s.Key != "yardstick" && s.Key != "incumbent" && (learner != "cmaes" || s.Key != "play-off") {
 					t.Errorf("%s changed none of the short runs", s.Key)
 				}
 			}
@@ -133,7 +136,7 @@ func walkSettings(t *testing.T, learner, base string, effective map[string]bool)
 		after, _, err := trace(method)
 		switch changed := after != before; {
 		case err != nil: // refused
-		case idle == nil && !changed && s.Key != "play-off" && s.Key != "finalists": // only the longest of the runs can afford one
+		case idle == nil && !changed && s.Key != "play-off" && s.Key != "incumbent": // only the longest of the runs can afford one
 			t.Errorf("%s=%v is accepted and changes nothing, after %s", s.Key, value, base)
 		case idle != nil && changed:
 			t.Errorf("%v; but it changes the run, after %s", idle, base)

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/spar/spar/cmaes"
 	"github.com/spar/spar/evolve"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/settings"
@@ -19,7 +20,8 @@ type Learner struct {
 	// Defaults is never changed. Recipes are laid over a copy, and without any it is the default recipe.
 	Defaults learn.Learner
 
-	folder string // of its recipes
+	folder   string // of its recipes
+	isScaled bool   // the budget of its Defaults is lowered for a dear game, as that of a recipe is
 }
 
 // Learners are those of a program.
@@ -28,10 +30,14 @@ type Learners []Learner
 var (
 	evolution = Learner{Name: "evolve", Summary: "evolve an evaluator by NEAT with NSGA-II", Defaults: &evolve.Settings{}, folder: "evolve"}
 	training  = Learner{Name: "train", Summary: "train an evaluator by deep Q-learning", Defaults: &rl.Settings{}, folder: "train"}
+	strategy  = Learner{Name: "cmaes", Summary: "evolve the weights of a fixed network by CMA-ES", Defaults: cmaes.Defaults(), isScaled: true}
 )
 
 // BuiltIn returns the learners that every program has.
-func BuiltIn() Learners { return Learners{evolution, training} }
+func BuiltIn() Learners { return Learners{evolution, training, strategy} }
+
+// Rivals returns the learners that a comparison has unless others are named, and whose defaults set its task.
+func Rivals() Learners { return Learners{evolution, training} }
 
 // With returns the learners and one more, which takes the place of any with its name.
 func (all Learners) With(l Learner) Learners {
@@ -79,5 +85,8 @@ func (all Learners) Find(name string) (Learner, error) {
 // Load returns the settings of one of the learner's recipes, for a game.
 func (l Learner) Load(game *games.Game, recipe string) (learn.Learner, error) {
 	s := settings.Clone(l.Defaults)
+	if l.isScaled {
+		s.Shared().Budget = scaled(s.Shared().Budget, game)
+	}
 	return s, l.fill(s, game, recipe)
 }

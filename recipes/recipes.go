@@ -57,12 +57,12 @@ func (l Learner) fill(s learn.Learner, game *games.Game, recipe string) error {
 	if !slices.Contains(l.Recipes(), recipe) {
 		return suggest.Unknown("recipe", recipe, l.Recipes())
 	}
-	if l.folder == "" {
-		return nil
+	if l.folder != "" {
+		if err := apply(s, l.folder, game, recipe, true); err != nil {
+			return fmt.Errorf("recipe %s: %w", recipe, err)
+		}
 	}
-	if err := apply(s, l.folder, game, recipe, true); err != nil {
-		return fmt.Errorf("recipe %s: %w", recipe, err)
-	}
+	suitOpponents(s.Shared(), game)
 	return nil
 }
 

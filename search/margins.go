@@ -18,6 +18,9 @@ type Margins struct {
 	byDepth [MaxDepth + 1]margin
 
 	capturesAreCompulsory bool
+
+	scaleOnce sync.Once
+	scale     float32
 }
 
 // margin is how far a deep search may rise above a shallow one, and fall below it. They differ if the evaluator
@@ -75,6 +78,28 @@ func (m *Margins) Measure(game *games.Game, e Evaluator) {
 			}
 		}
 	})
+}
+
+// Scale returns the usual size of the evaluator's values: the median of those that are not 0, in random games.
+func (m *Margins) Scale(game *games.Game, e Evaluator) float32 {
+	m.scaleOnce.Do(func() {
+		const samples = 20 // games, which give it within about a fifth
+		c, rng, s := game.NewCursor(), random.New(0), New(e, Options{}, 0)
+		sizes := []Score{}
+		for range samples {
+			for c.Reset(); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
+				if score := s.Static(c); score != 0 {
+					sizes = append(sizes, max(score, -score))
+				}
+			}
+		}
+		slices.Sort(sizes)
+		m.scale = 1
+		if len(sizes) > 0 {
+			m.scale = sizes[len(sizes)/2].evaluation()
+		}
+	})
+	return m.scale
 }
 
 // capturesAreCompulsory reports whether some random games have captures, and never another move beside them.

@@ -84,7 +84,7 @@ func (s Score) plus(value float32) Score {
 	if !s.isEvaluation() {
 		return s
 	}
-	return evaluated(s.evaluation() + value)
+	return evaluated(s.evaluation() + float32(value))
 }
 
 // A rank orders the moves of a position: by score, then by a lot that settles ties.

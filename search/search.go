@@ -1,5 +1,6 @@
 // Package search chooses moves. It says what an [Evaluator] and a [Player] are, and has the
-// alpha-beta [Searcher] through which every evaluator plays, exactly or selectively.
+// alpha-beta [Searcher] through which every evaluator plays, exactly or selectively. A [Tree] is the
+// other way to search, by Monte Carlo.
 package search
 
 import (
@@ -63,6 +64,7 @@ type Kind string
 const (
 	Exact     Kind = "exact"     // chooses as plain minimax would
 	Selective Kind = "selective" // prunes what is probably irrelevant, and so sees further
+	MCTS      Kind = "mcts"      // is the search of a [Tree]
 )
 
 // Options say how a [Searcher] plays.

@@ -20,6 +20,7 @@ import (
 var shortRuns = []string{
 	"evolve othello --generations 12 --population 10 --trials 4 --set add-node=0.5 --set add-link=0.8 --set activation=tanh",
 	"evolve checkers --recipe strong --generations 6 --population 8 --trials 2 --set graft=0.5",
+	"cmaes checkers --generations 3 --population 6 --trials 2 --opponent mcts,nodes=5 --opponent wpc,search=mcts,nodes=5",
 	"train othello --rounds 4 --set round-games=20",
 	"train othello --recipe strong --rounds 2 --set round-games=20 --set tuple-cells=4",
 	"train checkers --recipe garcia-reinforced --budget 20 --set teacher-states=1000 --set teacher-epochs=2",

@@ -59,6 +59,13 @@ var kindNames = map[reflect.Kind]string{
 
 func (f field) assign(layer Layer) error {
 	given := reflect.ValueOf(layer[f.key])
+	if f.tag.Get("unit") != "" && given.Kind() == reflect.String {
+		seconds, err := ParseSeconds(given.String())
+		if err != nil {
+			return fmt.Errorf("%s must be a time such as 30s or 10m, not %.60q", f.key, given.String())
+		}
+		given = reflect.ValueOf(seconds)
+	}
 	if f.value.Kind() != reflect.Slice {
 		return convert(f.key, f.value, given)
 	}

@@ -7,6 +7,7 @@
 //	oneof    the words that it may be
 //	names    what its text stands for, if that may be a file
 //	length   it limits the length of a run, and 0 means no limit
+//	unit     "seconds", if it may also be written as a time, such as 90s or 1.5m
 //	flag     the help of a flag of its own, in which a word in capitals stands for its value
 //	needs    what must hold for it to have an effect, as in "model=ntuple, no init"
 package settings

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	tagNames  = []string{"toml", "comment", "range", "oneof", "names", "length", "flag", "needs"}
+	tagNames  = []string{"toml", "comment", "range", "oneof", "names", "length", "unit", "flag", "needs"}
 	fileKinds = []string{"agent", "openings", "records"}
 
 	tagPair  = regexp.MustCompile(`(\w+):"(?:[^"\\]|\\.)*"`)
@@ -103,6 +103,9 @@ func (t Table) validateTags(f field) error {
 	}
 	if text, has := f.tag.Lookup("length"); has && (text != "true" || !isNumber(f.value.Type())) {
 		return fmt.Errorf(`length:%q must be on a number, and be "true"`, text)
+	}
+	if text, has := f.tag.Lookup("unit"); has && (text != "seconds" || f.value.Kind() != reflect.Float64) {
+		return fmt.Errorf(`unit:%q must be on a float64, and be "seconds"`, text)
 	}
 	_, err := t.anyHolds(slices.Concat(f.conditions()...), nil)
 	return err

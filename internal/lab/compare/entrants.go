@@ -20,14 +20,30 @@ import (
 
 // entrant is one way to learn. Its settings are its recipe's, then those of each source in turn.
 type entrant struct {
-	name    string
-	kind    recipes.Learner
-	recipe  string
-	sources []runs.Source
+	name       string
+	isLabelled bool
+	kind       recipes.Learner
+	recipe     string
+	sources    []runs.Source
 }
 
-// newEntrant reads a learner, or a recipe or a config file with "LEARNER:" before it if need be.
+// newEntrant reads an entrant, with any "LABEL=" before it.
 func newEntrant(ctx context.Context, spec string, tools study.Tools) (entrant, error) {
+	label, rest, isLabelled := strings.Cut(spec, "=")
+	_, path, _ := strings.Cut(spec, ":")
+	if !isLabelled || files.Has(spec) || strings.Contains(label, ":") && files.Has(path) { // a file may be named rate=0.1.toml
+		return findEntrant(ctx, spec, tools)
+	}
+	if label = strings.TrimSpace(label); label == "" {
+		return entrant{}, fmt.Errorf("entrant %q has no label before its =", spec)
+	}
+	e, err := findEntrant(ctx, strings.TrimSpace(rest), tools)
+	e.name, e.isLabelled = label, true
+	return e, err
+}
+
+// findEntrant reads a learner, or a recipe or a config file with "LEARNER:" before it if need be.
+func findEntrant(ctx context.Context, spec string, tools study.Tools) (entrant, error) {
 	learners, rest := tools.Learners, spec
 	name, after, _ := strings.Cut(spec, ":")
 	if kind, err := learners.Find(name); err == nil {

@@ -46,10 +46,25 @@ func unequalGames(entrants []Score) string {
 		fewest.Name, report.Count(int(fewest.GamesPlayed)), most.Name, report.Count(int(most.GamesPlayed)))
 }
 
+// timeTolerance is the same for their CPU time, which a run can only come near.
+const timeTolerance = 0.1
+
+// unequalTimes returns a warning if entrants with one limit of time did not take equally long.
+func unequalTimes(entrants []Score) string {
+	byTime := func(a, b Score) int { return cmp.Compare(a.CPUSeconds, b.CPUSeconds) }
+	least, most := slices.MinFunc(entrants, byTime), slices.MaxFunc(entrants, byTime)
+	if most.CPUSeconds <= (1+timeTolerance)*least.CPUSeconds {
+		return ""
+	}
+	return fmt.Sprintf("The entrants could not be given equal time: %s took %.1f s, and %s took %.1f s. "+
+		"Give their length as a --time alone, long enough for many generations or rounds.",
+		least.Name, least.CPUSeconds, most.Name, most.CPUSeconds)
+}
+
 // level gives all entrants one value for each of the fairKeys in which their recipes differ.
 func level(all []entrant, tools study.Tools) error {
 	var usual *learn.Settings
-	for _, learner := range recipes.BuiltIn() {
+	for _, learner := range recipes.Rivals() {
 		plain, err := learner.Load(tools.Env.Game, recipes.Default)
 		if err != nil {
 			return err
@@ -59,7 +74,7 @@ func level(all []entrant, tools study.Tools) error {
 		}
 	}
 	values, fair := settings.Layer{
-		"budget": usual.Budget / 2, "inputs": usual.Inputs, "opponents": []string{"wpc", "wpc", "wpc", "random"}, "openings": usual.Openings,
+		"budget": usual.Budget / 2, "inputs": usual.Inputs, "opponents": []string{usual.Yardstick, usual.Yardstick, usual.Yardstick, "random"}, "openings": usual.Openings,
 		"depth": usual.Depth, "second-best": usual.SecondBest, "epsilon": usual.Epsilon, "max-plies": usual.MaxPlies, "yardstick": usual.Yardstick,
 	}, settings.Layer{}
 	var lists [][]settings.Setting

@@ -71,26 +71,32 @@ func (g grid) points() [][]string {
 
 // vary enters each entrant at each point of the grid. Points that differ only in settings with no
 // effect there are one entrant.
-func (g grid) vary(ctx context.Context, all []entrant, tools study.Tools) (varied []entrant, err error) {
+func (g grid) vary(ctx context.Context, all []entrant, tools study.Tools) (varied []entrant, sweeps []study.Sweep, err error) {
 	for _, e := range all {
 		axes := g.of(e)
+		var names []string
 		for _, point := range axes.points() {
 			one, isRepeat := axes.enter(ctx, e, point, tools)
-			if isRepeat {
-				continue
-			}
-			if len(all) > 1 || one.name == "" {
+			if len(all) > 1 || one.name == "" || e.isLabelled {
 				one.name = strings.TrimSpace(e.name + " " + one.name)
 			}
-			varied = append(varied, one)
+			names = append(names, one.name)
+			if !isRepeat {
+				varied = append(varied, one)
+			}
+		}
+		if len(axes) == 2 {
+			sweeps = append(sweeps, study.Sweep{
+				Name: e.name, Keys: [2]string{axes[0].key, axes[1].key}, Rows: axes[0].values, Columns: axes[1].values, Entrants: names,
+			})
 		}
 	}
 	for _, a := range g {
 		if err := idleInAll(ctx, varied, a.key, tools); err != nil {
-			return nil, fmt.Errorf("--vary: %w", err)
+			return nil, nil, fmt.Errorf("--vary: %w", err)
 		}
 	}
-	return varied, nil
+	return varied, sweeps, nil
 }
 
 // enter returns an entrant at a point, named after the values that have an effect.

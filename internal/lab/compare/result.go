@@ -2,6 +2,7 @@ package compare
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,8 +22,10 @@ import (
 type Result struct {
 	Entrants    []Score               `json:"entrants"`
 	Differences []Difference          `json:"differences"`
-	Unequal     []string              `json:"unequal"` // the settings in which the tasks differ, and "games played"
+	Unequal     []string              `json:"unequal"` // the settings in which the tasks differ, and "games played" or "CPU time"
 	Test        string                `json:"test"`
+	Against     string                `json:"against"`
+	Method      string                `json:"method"`
 	Standings   []tournament.Standing `json:"standings"`
 	Page        *report.Page          `json:"-"`
 }
@@ -36,6 +39,7 @@ type Score struct {
 	Scores      []float64 `json:"scores"` // of each seed
 	GamesPlayed float64   `json:"games_played"`
 	CPUSeconds  float64   `json:"cpu_seconds"`
+	Playouts    *float64  `json:"playouts"` // the geometric mean of the runs' short ratings, if each has one
 }
 
 // Difference is A's score less B's.
@@ -47,6 +51,7 @@ type Difference struct {
 	High        float64 `json:"high"`
 	P           float64 `json:"p"` // corrected for the number of differences
 	Significant bool    `json:"significant"`
+	Detectable  float64 `json:"detectable"` // the least true difference that the test would find four times in five
 }
 
 const (
@@ -71,7 +76,7 @@ func estimates(trials []trial) (scores []arena.Estimate) {
 
 // publish writes results.csv and the report. The ranking is nil until the tournament is played.
 func (c *comparison) publish(ranking *tournament.Result) (*Result, error) {
-	r, seeds := &Result{Test: testName, Differences: []Difference{}, Page: &report.Page{Title: "Comparison on " + c.Game}}, len(c.trials[0])
+	r, seeds := &Result{Test: testName, Against: c.opponent(), Differences: []Difference{}, Page: &report.Page{Title: "Comparison on " + c.Game}}, len(c.trials[0])
 	if ranking == nil {
 		r.Page.Warn(fmt.Sprintf("This comparison has not finished: it has %d of its %d seeds.", seeds, c.Seeds))
 	} else if seeds < enoughSeeds {
@@ -84,8 +89,12 @@ func (c *comparison) publish(ranking *tournament.Result) (*Result, error) {
 	if seeds > 1 {
 		c.addDifferences(r)
 	}
+	c.addSweeps(r)
 	c.addCurves(r.Page)
 	c.addSettings(r)
+	r.Method = c.method()
+	r.Page.Heading("Method")
+	r.Page.Passage("method", r.Method)
 	if ranking != nil {
 		r.Page.Heading("Tournament of the champions")
 		ranking.AddTo(r.Page, true)
@@ -101,36 +110,77 @@ func (c *comparison) publish(ranking *tournament.Result) (*Result, error) {
 }
 
 func (c *comparison) addScores(r *Result) {
-	table, figure := report.NewTable("entrant", "score", "games played", "CPU seconds"), report.Intervals{X: "score against wpc"}
+	table := report.NewTable("entrant", "score", "rating", "games played", "CPU seconds")
+	figure := report.Intervals{X: "score against " + c.opponent()}
 	for i, trials := range c.trials {
-		scores := each(trials, func(t trial) float64 { return t.record.Score })
-		mean := stats.Share(estimates(trials))
+		mean, rating := stats.Share(estimates(trials)), meanRating(trials)
 		s := Score{
-			c.Entrants[i], mean.Value, report.Finite(mean.Low), report.Finite(mean.High), scores,
-			stat.Mean(each(trials, func(t trial) float64 { return float64(t.Summary.GamesPlayed) }), nil),
-			stat.Mean(each(trials, func(t trial) float64 { return t.CPUSeconds }), nil),
+			Name: c.Entrants[i], Score: mean.Value, Low: report.Finite(mean.Low), High: report.Finite(mean.High),
+			Scores:      each(trials, func(t trial) float64 { return t.record.Score }),
+			GamesPlayed: stat.Mean(each(trials, func(t trial) float64 { return float64(t.Summary.GamesPlayed) }), nil),
+			CPUSeconds:  stat.Mean(each(trials, func(t trial) float64 { return t.CPUSeconds }), nil),
+			Playouts:    report.Finite(rating.Value),
 		}
-		r.Entrants, figure.Rows = append(r.Entrants, s), append(figure.Rows, report.Interval{Name: s.Name, Estimate: mean, Samples: scores})
-		table.Add(report.Text(s.Name), report.Range("%.3f", mean), report.Count(int(s.GamesPlayed)), report.Number("%.1f", s.CPUSeconds))
+		r.Entrants = append(r.Entrants, s)
+		figure.Rows = append(figure.Rows, report.Interval{Name: s.Name, Estimate: mean, Samples: s.Scores})
+		table.Add(report.Text(s.Name), report.Range("%.3f", mean), report.Range("%.0f", rating),
+			report.Count(int(s.GamesPlayed)), report.Number("%.1f", s.CPUSeconds))
 	}
-	r.Page.Say(fmt.Sprintf("Each champion played wpc %s games on unseen openings, both at depth %d. Means and 95%% intervals are across the seeds, of which there are %d.",
-		report.Count(c.Games), c.Depth, len(c.trials[0])))
+	r.Page.Say(fmt.Sprintf("Each champion played %s %s games on unseen openings, at depth %d. "+
+		"Means and 95%% intervals are across the seeds, of which there are %d.", c.opponent(), report.Count(c.Games), c.Depth, len(c.trials[0])))
 	r.Page.Table("scores", table)
+	r.Page.Say("A rating is the playouts a move that mcts needs to match a champion. It is blank if a run was too short to measure its own.")
 	r.Page.Figure("scores", figure, "Each entrant's mean score and its interval. The rings are its seeds.")
+}
+
+// meanRating returns the geometric mean of the runs' ratings, or NaN if one has none.
+func meanRating(trials []trial) arena.Estimate {
+	logs := stats.Mean(each(trials, func(t trial) float64 {
+		if t.Summary.Rating == nil || t.Summary.Rating.Playouts == nil {
+			return math.NaN()
+		}
+		return math.Log(*t.Summary.Rating.Playouts)
+	}))
+	return arena.Estimate{Value: math.Exp(logs.Value), Low: math.Exp(logs.Low), High: math.Exp(logs.High)}
+}
+
+func (c *comparison) addSweeps(r *Result) {
+	for n, sweep := range c.Sweeps {
+		heatmap := report.Heatmap{Y: sweep.Keys[0], X: sweep.Keys[1], Rows: sweep.Rows, Columns: sweep.Columns}
+		for names := range slices.Chunk(sweep.Entrants, len(sweep.Columns)) {
+			row := slices.Repeat([]float64{math.NaN()}, len(names))
+			for column, name := range names {
+				if i := slices.Index(c.Entrants, name); i >= 0 {
+					row[column] = r.Entrants[i].Score
+				}
+			}
+			heatmap.Scores = append(heatmap.Scores, row)
+		}
+		name := fmt.Sprintf("sweep-%d", n+1)
+		r.Page.Heading("The sweep of " + sweep.Name)
+		r.Page.Figure(name, heatmap, "The mean score at each pair of values. Darker is higher; the differences above say whether that is more than luck.")
+		r.Page.Table(name, heatmap.Table())
+	}
 }
 
 func (c *comparison) addDifferences(r *Result) {
 	var raw []float64
+	tests := len(r.Entrants) * (len(r.Entrants) - 1) / 2
 	for i, a := range r.Entrants {
 		for j := i + 1; j < len(r.Entrants); j++ {
 			b := r.Entrants[j]
 			d, p := stats.Welch(estimates(c.trials[i]), estimates(c.trials[j]))
-			r.Differences, raw = append(r.Differences, Difference{A: a.Name, B: b.Name, Difference: d.Value, Low: max(d.Low, -1), High: min(d.High, 1)}), append(raw, p)
+			r.Differences = append(r.Differences, Difference{
+				A: a.Name, B: b.Name, Difference: d.Value, Low: max(d.Low, -1), High: min(d.High, 1),
+				Detectable: min(stats.Detectable(estimates(c.trials[i]), estimates(c.trials[j]), tests), 1),
+			})
+			raw = append(raw, p)
 		}
 	}
 	table := report.NewTable("A", "B", "A less B", "p", "verdict")
 	for i, p := range stats.Holm(raw) {
-		d, verdict := &r.Differences[i], "not significant"
+		d := &r.Differences[i]
+		verdict := fmt.Sprintf("not significant; it could have missed %.3f", d.Detectable)
 		d.P, d.Significant = p, p < 0.05
 		if d.Significant && d.Difference > 0 {
 			verdict = d.A + " is better"
@@ -143,6 +193,9 @@ func (c *comparison) addDifferences(r *Result) {
 	r.Page.Heading("Differences")
 	r.Page.Table("differences", table)
 	r.Page.Say("The test is " + testName + ", at 5%. The intervals are not corrected.")
+	if slices.ContainsFunc(r.Differences, func(d Difference) bool { return !d.Significant }) {
+		r.Page.Say("What it could have missed is a true difference that would go unfound one time in five. More seeds lower it.")
+	}
 }
 
 func (c *comparison) addCurves(p *report.Page) {
@@ -165,8 +218,12 @@ func (c *comparison) addSettings(r *Result) {
 	if len(r.Unequal) > 0 {
 		r.Page.Warn("The entrants had different tasks: they differ in " + strings.Join(r.Unequal, ", ") + ".")
 	}
-	if warning := unequalGames(r.Entrants); warning != "" && !slices.Contains(r.Unequal, "budget") {
-		r.Unequal = append(r.Unequal, "games played")
+	spent, warning := "games played", unequalGames(r.Entrants)
+	if c.trials[0][0].Info.Timed["time"] > 0 {
+		spent, warning = "CPU time", unequalTimes(r.Entrants)
+	}
+	if warning != "" && !slices.Contains(r.Unequal, "budget") {
+		r.Unequal = append(r.Unequal, spent)
 		r.Page.Warn(warning)
 	}
 	if len(r.Unequal) == 0 {

@@ -4,6 +4,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -33,7 +34,7 @@ type block struct {
 	Heading, Text string
 	Warning       bool
 	Table         *Table
-	Name          string // of the file for its table or drawing
+	Name          string // of the file for its table, drawing or passage
 	drawing       Drawing
 	SVG           template.HTML
 }
@@ -44,13 +45,16 @@ func (p *Page) Heading(text string) { p.blocks = append(p.blocks, block{Heading:
 // Say adds a paragraph.
 func (p *Page) Say(text string) { p.blocks = append(p.blocks, block{Text: text}) }
 
+// Passage adds a paragraph for a paper, which is saved as name.tex.
+func (p *Page) Passage(name, text string) { p.blocks = append(p.blocks, block{Name: name, Text: text}) }
+
 // Warn adds a paragraph that must not be missed.
 func (p *Page) Warn(text string) { p.blocks = append(p.blocks, block{Text: text, Warning: true}) }
 
-// Table adds a table, which is saved as name.csv.
+// Table adds a table, which is saved as name.csv and name.tex.
 func (p *Page) Table(name string, t *Table) { p.blocks = append(p.blocks, block{Name: name, Table: t}) }
 
-// Figure adds a drawing, which is saved as name.svg, with a caption.
+// Figure adds a drawing, which is saved as name.svg and name.pdf, with a caption.
 func (p *Page) Figure(name string, d Drawing, caption string) {
 	p.blocks = append(p.blocks, block{Name: name, drawing: d, Text: caption})
 }
@@ -102,8 +106,8 @@ func (p *Page) HTML() ([]byte, error) {
 	return html.Bytes(), err
 }
 
-// Save writes the page into a folder, with its tables as CSV and its drawings in some formats.
-func (p *Page) Save(dir string, formats ...Format) error {
+// Save writes the page into a folder, with a file in each format for its tables and drawings.
+func (p *Page) Save(dir string) error {
 	html, err := p.HTML()
 	if err == nil {
 		err = os.MkdirAll(filepath.Join(dir, Folder), 0o777)
@@ -112,25 +116,29 @@ func (p *Page) Save(dir string, formats ...Format) error {
 		return err
 	}
 	for _, b := range p.blocks {
-		if err := b.save(filepath.Join(dir, Folder, b.Name), formats); err != nil {
+		if err := b.save(filepath.Join(dir, Folder, b.Name)); err != nil {
 			return err
 		}
 	}
 	return files.Write(filepath.Join(dir, File), html)
 }
 
-func (b block) save(stem string, formats []Format) error {
-	if b.Table != nil {
-		return files.Write(stem+".csv", b.Table.CSV())
-	}
-	for i := 0; b.drawing != nil && i < len(formats); i++ {
-		data, err := formats[i].Render(b.drawing)
-		if err == nil {
-			err = files.Write(stem+"."+string(formats[i]), data)
+func (b block) save(stem string) error {
+	switch {
+	case b.Table != nil:
+		return cmp.Or(files.Write(stem+".csv", b.Table.CSV()), files.Write(stem+".tex", b.Table.LaTeX()))
+	case b.drawing != nil:
+		for _, format := range []Format{SVG, PDF} {
+			data, err := format.Render(b.drawing)
+			if err != nil {
+				return err
+			}
+			if err := files.Write(stem+"."+string(format), data); err != nil {
+				return err
+			}
 		}
-		if err != nil {
-			return err
-		}
+	case b.Name != "":
+		return files.Write(stem+".tex", []byte(escapeLaTeX(b.Text)+"\n"))
 	}
 	return nil
 }

@@ -23,19 +23,20 @@ import (
 
 // checkpoint is all that it takes to go on with a run. The other files are written from it.
 type checkpoint struct {
-	Settings    []settings.Setting
-	Learner     []byte         // its state after the last of the Rows
-	Journal     arena.Outcomes // the games played since then, in order
-	JournalKeys []journal.Key  // what each of those was
-	Columns     []string       // the learner's own metrics
-	Rows        []Row
-	Due         *models.Model // the leader of the last row, while it waits to be measured
-	Fitness     []learn.Axis  // of the last row
-	Planned     int
-	CPUSeconds  float64
-	Summary     *Summary     // once the run is finished
-	Champion    []byte       // likewise: its agent file
-	FrontFiles  []memberFile // of the last finish, which a longer run has yet to replace
+	Settings         []settings.Setting
+	Learner          []byte         // its state after the last of the Rows
+	Journal          arena.Outcomes // the games played since then, in order
+	JournalKeys      []journal.Key  // what each of those was
+	Columns          []string       // the learner's own metrics
+	Rows             []Row
+	Due              *models.Model // the leader of the last row, while it waits to be measured
+	Fitness          []learn.Axis  // of the last row
+	Planned          int
+	CPUSeconds       float64 // of learning
+	MeasuringSeconds float64
+	Summary          *Summary     // once the run is finished
+	Champion         []byte       // likewise: its agent file
+	FrontFiles       []memberFile // of the last finish, which a longer run has yet to replace
 }
 
 // ErrDamaged is in the error for a run that cannot go on from what its folder holds.

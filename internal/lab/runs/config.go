@@ -52,7 +52,7 @@ func Resolve(ctx context.Context, kind recipes.Learner, recipe string, env learn
 		})
 	}
 	c.nameCopies(env.Agents)
-	return c, nil
+	return c, c.checkTime()
 }
 
 func (c *Config) layOver(initial *models.Model, env learn.Env, sources []Source) (err error) {
@@ -93,16 +93,24 @@ func (c *Config) initialShape(ctx context.Context, env learn.Env) (*models.Model
 
 // nameCopies gives each file a place in the run's folder, so that the run does not depend on the original.
 func (c *Config) nameCopies(catalog agents.Catalog) {
-	c.Settings, c.originals = settings.Clone(c.located), map[string]string{}
-	copies := map[string]string{}
-	for _, file := range filesOf(c.Settings, catalog) {
+	c.Settings = settings.Clone(c.located)
+	c.originals = nameCopies(filesOf(c.Settings, catalog), catalog)
+}
+
+// nameCopies renames some files, and returns the original of each copy.
+func nameCopies(all []File, catalog agents.Catalog) (originals map[string]string) {
+	originals, copies := map[string]string{}, map[string]string{}
+	for _, file := range all {
 		original := cmp.Or(catalog.File(file.Path), file.Path)
 		if copies[original] == "" {
-			copies[original] = path.Join(copiesFolder, fmt.Sprintf("%d-%s", len(copies)+1, filepath.Base(original)))
-			c.originals[copies[original]] = original
+			// A copy of another run's copy keeps the first name.
+			name := path.Base(copyName.ReplaceAllString(filepath.ToSlash(original), ""))
+			copies[original] = path.Join(copiesFolder, fmt.Sprintf("%d-%s", len(copies)+1, name))
+			originals[copies[original]] = original
 		}
 		file.rename(copies[original])
 	}
+	return originals
 }
 
 // readConfig returns the settings of the run in a folder. No recipe has a part in them, so a setting
@@ -126,6 +134,20 @@ func readConfig(dir string, info Info, learners recipes.Learners, catalog agents
 		return nil, fmt.Errorf("%s: it is %w: it must give every setting", source.File, ErrDamaged)
 	}
 	return c.in(dir, catalog), nil
+}
+
+// ConfigOf returns the config for another run like the one in a folder, with the length that it was given.
+func ConfigOf(dir string, learners recipes.Learners, catalog agents.Catalog) (*Config, error) {
+	info, err := ReadInfo(dir)
+	if err != nil {
+		return nil, err
+	}
+	c, err := readConfig(dir, info, learners, catalog)
+	if err != nil {
+		return nil, err
+	}
+	c.nameCopies(catalog)
+	return c.With(info.Timed.Layer())
 }
 
 // in returns the config of a run whose copies are in a folder.
@@ -157,9 +179,9 @@ func (c *Config) Locate(text string) string {
 // Files returns the paths among the settings, as they are now.
 func (c *Config) Files(catalog agents.Catalog) []File { return filesOf(c.located, catalog) }
 
-// copyFiles fills a new folder with the files that the settings name.
-func (c *Config) copyFiles(dir string) error {
-	for name, original := range c.originals {
+// copyFiles fills a new folder with the copies of some files.
+func copyFiles(dir string, originals map[string]string) error {
+	for name, original := range originals {
 		if err := files.Copy(filepath.Join(dir, name), original); err != nil {
 			return err
 		}

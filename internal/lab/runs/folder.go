@@ -49,15 +49,17 @@ const format = 2
 
 // Info is what run.json holds: the facts of a run that are not settings.
 type Info struct {
-	Format     int      `json:"format"`
-	Game       string   `json:"game"`
-	Learner    string   `json:"learner"`
-	Recipe     string   `json:"recipe"`
-	Program    string   `json:"program"` // its name, without a path
-	Version    string   `json:"version"`
-	Platform   string   `json:"platform"`
-	CPUSeconds float64  `json:"cpu_seconds"`
-	Summary    *Summary `json:"summary"` // null until the run is finished
+	Format           int      `json:"format"`
+	Game             string   `json:"game"`
+	Learner          string   `json:"learner"`
+	Recipe           string   `json:"recipe"`
+	Program          string   `json:"program"` // its name, without a path
+	Version          string   `json:"version"`
+	Platform         string   `json:"platform"`
+	CPUSeconds       float64  `json:"cpu_seconds"` // of learning, the play-off included
+	MeasuringSeconds float64  `json:"measuring_seconds" strict:"optional"`
+	Timed            Lengths  `json:"timed,omitempty"` // what a run with a limit of time was given, once its config has what it reached
+	Summary          *Summary `json:"summary"`         // null until the run is finished
 }
 
 // Folder is a run folder that this process alone may write.
@@ -120,7 +122,7 @@ func Create(dir string, config *Config, env learn.Env) (f *Folder, err error) {
 		return nil, err
 	}
 	f.Config = config.in(dir, env.Agents)
-	if err := config.copyFiles(f.Claim.Place()); err != nil {
+	if err := copyFiles(f.Claim.Place(), config.originals); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	if err := f.writeConfig(); err != nil {

@@ -1,12 +1,14 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/lab/ladder"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
@@ -14,11 +16,12 @@ import (
 
 // Summary is the end of a run.
 type Summary struct {
-	GamesPlayed int      `json:"games_played"` // in training and the play-off
-	HeldOut     []Figure `json:"held_out"`
-	Profile     []Figure `json:"profile"`                 // at other depths
-	KeptInit    bool     `json:"kept_init,omitempty"`     // the champion is the agent that the run started from
-	Front       *Front   `json:"front" strict:"optional"` // if the learner keeps one
+	GamesPlayed int            `json:"games_played"` // in training and the play-off
+	HeldOut     []Figure       `json:"held_out"`
+	Profile     []Figure       `json:"profile"`                  // at other depths
+	KeptInit    bool           `json:"kept_init,omitempty"`      // the champion is the agent that the run started from
+	Front       *Front         `json:"front" strict:"optional"`  // if the learner keeps one
+	Rating      *ladder.Rating `json:"rating" strict:"optional"` // unless the run was too short to pay for one
 }
 
 // Unseen returns the champion's result against the yardstick on unseen openings.
@@ -78,6 +81,39 @@ const (
 // examGames returns an even number of games that is in proportion to the run, within limits.
 func examGames(share, least, most int) int { return min(max(share, least), most) &^ 1 }
 
+// dearness returns about how many of a run's games cost as much as one against an opponent.
+func dearness(opponent *agents.Agent) int {
+	const simulationsPerSearch = 5 // that cost as much as a search of two plies
+	if opponent.Search != search.MCTS {
+		return 1
+	}
+	return 1 + cmp.Or(opponent.Nodes, search.DefaultSimulations)/simulationsPerSearch
+}
+
+// rate gives the champion a short rating. Its cost is counted and not timed, so that it is the same on every machine.
+func (r *runner) rate(ctx context.Context, result learn.Result) (*ladder.Rating, error) {
+	// A run's game costs from 20 playouts, with a few weights, to 300. These keep a rating within a tenth of that.
+	const (
+		weightsPerPlayout = 50
+		fewest, most      = 1.5, 12 // playouts for each of the run's games
+		gamesShare        = 200     // of the run's, for each of the champion's
+	)
+	champion, err := r.exam(result.Champion, nil, 0, 4)
+	if err != nil {
+		return nil, err
+	}
+	perGame := min(max(float64(result.Champion.Size())/weightsPerPlayout, fewest), most)
+	climb := ladder.Climb{
+		Game: r.game, Agent: champion.A, Openings: champion.Openings, Seed: champion.Seed,
+		Games: max(result.Games/gamesShare, 1), Playouts: 1 + int(perGame*float64(result.Games)),
+	}
+	rating, err := climb.Rate(ctx, &r.journal)
+	if rating.Low == nil && rating.High == nil {
+		return nil, err
+	}
+	return &rating, err
+}
+
 // load returns an agent that the settings name, from the folder as it is now.
 func (r *runner) load(spec string, options search.Options) (*agents.Agent, error) {
 	if err := r.makeWhole(); err != nil {
@@ -106,6 +142,7 @@ func (r *runner) measureDue(ctx context.Context) error {
 	if r.Due == nil {
 		return nil
 	}
+	defer r.clock.measure()()
 	row := &r.Rows[len(r.Rows)-1]
 	if r.yardstick == nil {
 		yardstick, err := r.load(r.shared().Yardstick, search.Options{Depth: r.shared().Depth})
@@ -114,7 +151,7 @@ func (r *runner) measureDue(ctx context.Context) error {
 		}
 		r.yardstick = yardstick
 	}
-	match, err := r.exam(r.Due, r.yardstick, examGames(r.Planned/(5*curvePoints), 20, 400), 0, uint64(row.Step))
+	match, err := r.exam(r.Due, r.yardstick, examGames(r.Planned/(5*curvePoints*dearness(r.yardstick)), 20, 400), 0, uint64(row.Step))
 	if err != nil {
 		return err
 	}
@@ -146,7 +183,7 @@ func (r *runner) measureChampion(ctx context.Context, result learn.Result) (*Sum
 		if err != nil {
 			return nil, err
 		}
-		match, err := r.exam(result.Champion, opponent, examGames(result.Games/10, 100, 2000), 1, uint64(i))
+		match, err := r.exam(result.Champion, opponent, examGames(result.Games/(10*dearness(opponent)), 100, 2000), 1, uint64(i))
 		if err != nil {
 			return nil, err
 		}

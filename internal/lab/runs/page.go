@@ -27,6 +27,12 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 		p.Heading("The champion in fresh games")
 		p.Table("held-out", s.Summary.Table())
 		p.Say("Intervals are 95%, over openings. They describe this champion, and say nothing of other seeds.")
+		if rating := s.Summary.Rating; rating != nil {
+			p.Say(rating.Verdict() + " The command rate narrows it.")
+			rungs := rating.Table()
+			rungs.Details = true
+			p.Table("rating", rungs)
+		}
 		s.Summary.addProfile(p)
 	}
 	p.Heading("Learning")

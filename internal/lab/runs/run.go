@@ -11,9 +11,9 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/cputime"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/lab/journal"
-	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/learn"
 )
 
@@ -42,10 +42,11 @@ type runner struct {
 	watch     func(Status)
 	home      string // where the run was when this process took it up
 
-	state   func() ([]byte, error) // the learner's, if it is newer than the checkpoint's
-	saved   time.Time
-	saving  time.Duration // how long that took
-	cpuZero float64       // the run's CPU time less this process's
+	state  func() ([]byte, error) // the learner's, if it is newer than the checkpoint's
+	saved  time.Time
+	saving time.Duration // how long that took
+	clock  stopwatch
+	aside  float64 // what this process has counted as measuring, though the learner's loop spent it
 }
 
 func (r *runner) shared() *learn.Settings { return r.Config.Settings.Shared() }
@@ -101,6 +102,12 @@ func (r *runner) run(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.shared().Time > 0 {
+		if err := r.dropTime(0); err != nil {
+			return nil, err
+		}
+	}
+	defer r.clock.measure()()
 	var champion bytes.Buffer
 	if err := result.Champion.Write(&champion); err != nil {
 		return nil, err
@@ -110,6 +117,9 @@ func (r *runner) run(ctx context.Context) (*Summary, error) {
 		return nil, err
 	}
 	if summary.Front, err = r.replaceFront(ctx, result); err != nil {
+		return nil, err
+	}
+	if summary.Rating, err = r.rate(ctx, result); err != nil {
 		return nil, err
 	}
 	summary.GamesPlayed += staged
@@ -128,13 +138,13 @@ func (r *runner) restore() (err error) {
 	if r.checkpoint, err = readCheckpoint(r.path(checkpointFile)); err != nil {
 		return err
 	}
-	r.cpuZero = r.CPUSeconds - cpuSeconds()
+	r.clock = stopwatch{learning: r.CPUSeconds, measuring: r.MeasuringSeconds, lapped: cputime.Seconds()}
 	return r.adopt(settings.Of(r.Config.Settings).List())
 }
 
 // prepare returns the learner as it stands at the checkpoint, with the budget that its stages have left.
 func (r *runner) prepare(ctx context.Context, staged int) (*learn.Run, error) {
-	if run := r.Prepared; run != nil {
+	if run := r.Prepared; run != nil && r.shared().Time == 0 { // a time needs this runner's clock
 		r.Prepared = nil
 		return run, nil
 	}
@@ -144,11 +154,24 @@ func (r *runner) prepare(ctx context.Context, staged int) (*learn.Run, error) {
 	}
 	env := r.env
 	env.Locate, env.Resume, env.Warn = r.Config.Locate, r.Learner, nil // its warnings were given as it began
+	env.Clock = func() float64 {
+		learning, _ := r.clock.read()
+		return learning + r.aside
+	}
 	return learn.Prepare(ctx, learner, env)
 }
 
 func (r *runner) record(ctx context.Context, p learn.Progress) error {
-	row := Row{Step: p.Step, Games: p.Games, CPUSeconds: r.cpuZero + cpuSeconds(), Tally: p.Tally, LeaderSize: p.Leader.Size()}
+	r.aside += p.Aside
+	r.clock.learning -= p.Aside
+	r.clock.measuring += p.Aside
+	if p.Budget > 0 {
+		if err := r.dropTime(p.Budget); err != nil {
+			return err
+		}
+	}
+	seconds, _ := r.clock.read()
+	row := Row{Step: p.Step, Games: p.Games, CPUSeconds: seconds, Tally: p.Tally, LeaderSize: p.Leader.Size()}
 	r.Columns = nil
 	for _, metric := range p.Metrics {
 		r.Columns = append(r.Columns, metric.Name)
@@ -164,7 +187,10 @@ func (r *runner) record(ctx context.Context, p learn.Progress) error {
 	if err := r.measureDue(ctx); err != nil {
 		return err
 	}
-	return cmp.Or(r.rest(ctx.Err() != nil), ctx.Err())
+	if err := r.rest(false); err != nil || ctx.Err() == nil {
+		return err
+	}
+	return cmp.Or(r.save(), ctx.Err())
 }
 
 // rest reports the status, and saves the run if it is time to.
@@ -198,7 +224,7 @@ func (r *runner) save() (err error) {
 		}
 		r.state, r.Info.Format = nil, format
 	}
-	r.CPUSeconds = r.cpuZero + cpuSeconds()
+	r.CPUSeconds, r.MeasuringSeconds = r.clock.read()
 	data, err := r.encode()
 	if err != nil {
 		return err
@@ -226,7 +252,7 @@ func (r *runner) publish() error {
 			return err
 		}
 	}
-	r.Info.CPUSeconds, r.Info.Summary = r.CPUSeconds, r.Summary
+	r.Info.CPUSeconds, r.Info.MeasuringSeconds, r.Info.Summary = r.CPUSeconds, r.MeasuringSeconds, r.Summary
 	if err := cmp.Or(r.write(MetricsFile, r.metrics().CSV()), r.writeInfo()); err != nil || r.Summary == nil {
 		return err
 	}
@@ -235,5 +261,5 @@ func (r *runner) publish() error {
 	if err != nil {
 		return err
 	}
-	return page.Save(r.Dir, report.SVG)
+	return page.Save(r.Dir)
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spar/spar/arena"
@@ -44,9 +45,14 @@ func (s *Snapshot) Setting(key string) string {
 var copyName = regexp.MustCompile(copiesFolder + `/\d+-`)
 
 // Comparable returns the settings with a checksum for the number of each copied file, so that they
-// are equal to another run's only if the files are.
+// are equal to another run's only if the files are. A run with a limit of time has the lengths that it was given.
 func (s *Snapshot) Comparable() []settings.Setting {
 	list := slices.Clone(s.Settings)
+	for i, setting := range list {
+		if length, isTimed := s.Info.Timed[setting.Key]; isTimed {
+			list[i].Value = strconv.FormatFloat(length, 'f', -1, 64)
+		}
+	}
 	copies, _ := os.ReadDir(filepath.Join(s.Dir, copiesFolder)) // most runs have none
 	for _, file := range copies {
 		name := copiesFolder + "/" + file.Name()

@@ -43,6 +43,36 @@ func ReadSource(file string) (Source, error) {
 	return Source{File: file, Layer: layer, OfRun: strings.Contains(text.String(), configHeading)}, nil
 }
 
+// SourceOf returns the settings that the run in a folder was given, but for the lengths that set no limit.
+func SourceOf(dir string) (Source, error) {
+	info, err := ReadInfo(dir)
+	if err != nil {
+		return Source{}, err
+	}
+	source, err := ReadSource(filepath.Join(dir, ConfigFile))
+	if err != nil {
+		return Source{}, err
+	}
+	maps.Copy(source.Layer, info.Timed.Layer())
+	for _, key := range []string{"budget", "time"} {
+		if fmt.Sprint(source.Layer[key]) == "0" {
+			delete(source.Layer, key)
+		}
+	}
+	return source, nil
+}
+
+// Only returns those of its settings that have some keys.
+func (s Source) Only(keys []string) Source {
+	s.Layer = maps.Clone(s.Layer)
+	for key := range s.Layer {
+		if !slices.Contains(keys, key) {
+			delete(s.Layer, key)
+		}
+	}
+	return s
+}
+
 // Keys returns the settings that a source gives, in order.
 func (s Source) Keys() []string { return slices.Sorted(maps.Keys(s.Layer)) }
 
@@ -73,8 +103,30 @@ type File struct {
 var bookOption = regexp.MustCompile(`,\s*book\s*=([^,]*)`)
 
 // filesOf returns the paths among a learner's settings.
-func filesOf(learner learn.Learner, catalog agents.Catalog) (files []File) {
-	for _, name := range settings.Of(learner).Names() {
+func filesOf(learner learn.Learner, catalog agents.Catalog) []File {
+	return filesAmong(settings.Of(learner).Names(), catalog)
+}
+
+func filesOfAgent(spec *string, catalog agents.Catalog) []File {
+	return filesAmong([]settings.Name{{Of: "agent", Text: spec}}, catalog)
+}
+
+// KeepAgent copies any files of an agent into a folder. It returns the agent as [LocateAgent] takes it.
+func KeepAgent(spec, dir string, catalog agents.Catalog) (string, error) {
+	originals := nameCopies(filesOfAgent(&spec, catalog), catalog)
+	return spec, copyFiles(dir, originals)
+}
+
+// LocateAgent returns an agent whose files are kept in a folder, with their paths as they are now.
+func LocateAgent(spec, dir string, catalog agents.Catalog) string {
+	for _, file := range filesOfAgent(&spec, catalog) {
+		file.startFrom(dir)
+	}
+	return spec
+}
+
+func filesAmong(all []settings.Name, catalog agents.Catalog) (files []File) {
+	for _, name := range all {
 		path, _ := names.Split(*name.Text)
 		if book := names.Option(*name.Text, "book"); book != "" {
 			files = append(files, File{name, book, true})

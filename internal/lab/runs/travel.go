@@ -35,8 +35,11 @@ func Pack(dir string) (Bundle, error) {
 	})
 }
 
-// Engine returns an error if the settings name an outside engine.
-func (c *Config) Engine() error {
+// Local says why the run cannot be shared with other machines, or returns nil if it can.
+func (c *Config) Local() error {
+	if c.Settings.Shared().Time > 0 {
+		return errors.New("a time counts the CPU of this machine alone: give a budget")
+	}
 	for _, name := range settings.Of(c.Settings).Names() {
 		if engines.Is(*name.Text) {
 			return fmt.Errorf("%q is an outside engine, which runs only on this machine", *name.Text)
@@ -61,7 +64,7 @@ func (b Bundle) Finish(ctx context.Context, env learn.Env, learners recipes.Lear
 		return nil, err
 	}
 	defer f.Close()
-	if err := f.Config.Engine(); err != nil {
+	if err := f.Config.Local(); err != nil {
 		return nil, err
 	}
 	for _, file := range f.Config.Files(env.Agents) {

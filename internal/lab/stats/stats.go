@@ -19,7 +19,7 @@ const z95 = 1.959963984540054
 // how they vary, and the interval's ends are NaN.
 func Mean(samples []float64) arena.Estimate {
 	mean, variance := stat.MeanVariance(samples, nil)
-	if !slices.ContainsFunc(samples, func(x float64) bool { return x != samples[0] }) {
+	if math.IsNaN(mean) || slices.Min(samples) == slices.Max(samples) {
 		return arena.Estimate{Value: mean, Low: math.NaN(), High: math.NaN()}
 	}
 	n := float64(len(samples))
@@ -110,6 +110,19 @@ func Welch(a, b []arena.Estimate) (difference arena.Estimate, p float64) {
 	acrossSeeds := around(difference.Value, standardError, freedom)
 	pAcrossSeeds := 2 * student(freedom).CDF(-math.Abs(difference.Value)/standardError)
 	return cover(difference, acrossSeeds), max(p, pAcrossSeeds)
+}
+
+// Detectable returns the least true difference that [Welch] would find at 5% four times in five, as the surest of some
+// tests under [Holm]. It takes the seeds to vary as these did.
+func Detectable(a, b []arena.Estimate, tests int) float64 {
+	const level, power = 0.05, 0.8
+	critical := 1 - level/2/float64(tests)
+	inGames := Difference(pooled(a), pooled(b))
+	least := (inGames.High - inGames.Low) / (2 * z95) * (distuv.UnitNormal.Quantile(critical) + distuv.UnitNormal.Quantile(power))
+	if standardError, freedom := satterthwaite(values(a), values(b)); standardError > 0 {
+		return max(least, standardError*(student(freedom).Quantile(critical)+student(freedom).Quantile(power)))
+	}
+	return least
 }
 
 // normalP returns the two-sided p value against 0 that an estimate's interval implies, by its half on the side of 0.

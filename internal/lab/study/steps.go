@@ -22,7 +22,7 @@ func Step[T any](l *Lab, name string, work func() (T, error)) (result T, err err
 	if err := l.Restore(); err != nil {
 		return result, err
 	}
-	file := filepath.Join(stepsFolder, name+".json")
+	file := stepFile(name)
 	if result, err = readStep[T](filepath.Join(l.Dir, file)); !errors.Is(err, fs.ErrNotExist) {
 		return result, err
 	}
@@ -40,6 +40,8 @@ func Step[T any](l *Lab, name string, work func() (T, error)) (result T, err err
 		return files.WriteJSON(filepath.Join(l.Dir, file), result)
 	})
 }
+
+func stepFile(name string) string { return filepath.Join(stepsFolder, name+".json") }
 
 // Measure is the [Step] of playing a match.
 func (l *Lab) Measure(ctx context.Context, name string, match arena.Match) (runs.Record, error) {

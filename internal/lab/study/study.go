@@ -26,7 +26,8 @@ const (
 	stepsFolder = "steps"
 
 	// format is the version of the folder. A change that older versions would misread raises it.
-	format = 1
+	// Format 2 may name the agent that a comparison is measured against.
+	format = 2
 )
 
 var layout = files.Layout{
@@ -49,6 +50,19 @@ type Plan struct {
 	Entrants []string `json:"entrants,omitempty"`
 	Records  []string `json:"records,omitempty"` // copies in the study's folder
 	Notes    []string `json:"notes,omitempty"`   // for its report
+
+	Against string   `json:"against,omitempty"` // the opponent in the test, with its files in the study's folder; wpc if empty
+	Shared  []string `json:"shared,omitempty"`  // the settings that were given to all entrants
+	Sweeps  []Sweep  `json:"sweeps,omitempty"`
+}
+
+// Sweep is the entrants that differ in two settings.
+type Sweep struct {
+	Name     string    `json:"name"` // of what is varied
+	Keys     [2]string `json:"keys"`
+	Rows     []string  `json:"rows"`     // the values of the first
+	Columns  []string  `json:"columns"`  // and of the second
+	Entrants []string  `json:"entrants"` // row by row
 }
 
 // Tools are what a program brings to a study.
@@ -109,6 +123,18 @@ func (l *Lab) Begin() error {
 	return l.Restore()
 }
 
+// Replan gives a claimed study a larger plan, under which one of its steps is to be done again.
+func (l *Lab) Replan(plan Plan, outdated string) error {
+	plan.Format = format
+	l.Plan = plan
+	return l.save(func() error {
+		if err := l.folder.Remove(stepFile(outdated)); err != nil {
+			return err
+		}
+		return files.WriteJSON(filepath.Join(l.Dir, planFile), plan)
+	})
+}
+
 // Read opens a study for reading. It needs its Tools before it is used.
 func Read(dir string) (*Lab, error) {
 	l := &Lab{Dir: dir}
@@ -116,10 +142,17 @@ func Read(dir string) (*Lab, error) {
 	if l.Format > format {
 		return nil, fmt.Errorf("study %q has format %d, newer than this Spar's %d: upgrade Spar", dir, l.Format, format)
 	}
-	if err == nil && (l.Format < 1 || min(l.Depth, l.Games, l.Seeds) < 0 || l.Depth > search.MaxDepth || slices.ContainsFunc(l.Records, func(name string) bool { return !filepath.IsLocal(name) })) {
+	if err == nil && !l.isSound() {
 		err = fmt.Errorf("%s is damaged: a number is out of range", filepath.Join(dir, planFile))
 	}
 	return l, err
+}
+
+func (p *Plan) isSound() bool {
+	isOutside := func(name string) bool { return !filepath.IsLocal(name) }
+	isUneven := func(s Sweep) bool { return len(s.Entrants) == 0 || len(s.Entrants) != len(s.Rows)*len(s.Columns) }
+	return p.Format >= 1 && min(p.Depth, p.Games, p.Seeds) >= 0 && p.Depth <= search.MaxDepth &&
+		!slices.ContainsFunc(p.Records, isOutside) && !slices.ContainsFunc(p.Sweeps, isUneven)
 }
 
 // Claim lets the study do its work, and keeps other processes out until it is closed.
@@ -130,6 +163,9 @@ func (l *Lab) Claim() (err error) {
 	l.folder.Warn = l.Warn
 	return l.Restore()
 }
+
+// IsClaimed reports whether the study may do its work, and is not only being read.
+func (l *Lab) IsClaimed() bool { return l.folder != nil }
 
 // Close ends a Claim.
 func (l *Lab) Close() error { return l.folder.Close() }
@@ -257,5 +293,5 @@ func (l *Lab) Agent(spec, name string, options search.Options) (*agents.Agent, e
 // Publish saves the study's report.
 func (l *Lab) Publish(page *report.Page) error {
 	page.Command = l.Command
-	return l.save(func() error { return page.Save(l.Dir, report.SVG, report.PDF) })
+	return l.save(func() error { return page.Save(l.Dir) })
 }

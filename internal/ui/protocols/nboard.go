@@ -110,8 +110,7 @@ func (n *nboard) move(text string) error {
 func (n *nboard) limited() *agents.Agent {
 	agent := *n.Agent
 	if n.clock > 0 {
-		timed := n.timed(n.share(n.clock-n.used[n.board.Turn()], 0, 0))
-		agent.Time, agent.Search = timed.Time, timed.Kind()
+		agent = *n.timed(n.share(n.clock-n.used[n.board.Turn()], 0, 0))
 	}
 	if n.depth > 0 {
 		agent.Search = agent.Kind() // against a clock, the depth is only a cap

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/lab/ladder"
+)
+
+// With neither limit given, a rating stops at the first of these. The games give it within about a fifth.
+const (
+	usualRatingTime  = time.Minute
+	usualRatingGames = 1000
+)
+
+func (p *program) rateCommand() *urfave.Command {
+	return &urfave.Command{
+		Name: "rate", ArgsUsage: "GAME AGENT",
+		Usage: "give an agent's strength as the playouts that mcts needs to match it",
+		Description: "It plays mcts with twice or half the playouts after each short match, so most games are close.\n" +
+			"With neither --time nor --games, it stops after a minute or " + grouped(usualRatingGames) + " games.",
+		Flags: []urfave.Flag{
+			textFlag("time", "", "stop after a `TIME` on the clock, such as 30s or 10m"),
+			numberFlag("games", 0, 2, arena.MaxGames, "stop after `N` games"),
+			textFlag("openings", names.Unseen, "begin games at these `OPENINGS`, as in match"),
+			depthFlag(), seedFlag(), workersFlag(), jsonFlag(),
+		},
+		Action: p.rate,
+	}
+}
+
+func ratingLimits(c *urfave.Context) (limit time.Duration, games int, err error) {
+	switch {
+	case c.IsSet("time"):
+		seconds, err := settings.ParseSeconds(c.String("time"))
+		if limit = time.Duration(seconds * float64(time.Second)); err != nil || limit <= 0 {
+			return 0, 0, wrongCall{fmt.Errorf("--time must be a time such as 30s or 10m, not %.40q", c.String("time"))}
+		}
+		return limit, get[int](c, "games"), nil
+	case c.IsSet("games"):
+		return 0, get[int](c, "games"), nil
+	}
+	return usualRatingTime, usualRatingGames, nil
+}
+
+func (p *program) rate(c *urfave.Context) error {
+	limit, games, err := ratingLimits(c)
+	if err != nil {
+		return err
+	}
+	t, err := p.contest(c)
+	if err != nil {
+		return err
+	}
+	ctx := c.Context
+	if limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	progress := p.newMeter()
+	climb := ladder.Climb{Game: t.game, Agent: t.agents[0], Openings: t.openings, Seed: t.seed, Games: games}
+	climb.Watch = func(games, playouts int) {
+		progress.count(fmt.Sprintf("%s games, now against %s playouts", grouped(games), grouped(playouts)))
+	}
+	rating, err := climb.Rate(ctx, t.venue)
+	progress.close()
+	if err != nil && ctx.Err() == nil {
+		return err
+	}
+	r := rateResult{Agent: t.agents[0].Name, Rating: rating, Games: rating.Games(), Partial: c.Err() != nil, isCut: err != nil}
+	return p.printContest(c, r, r.Partial)
+}
+
+type rateResult struct {
+	Agent string `json:"agent"`
+	ladder.Rating
+	Games   int  `json:"games"`
+	Partial bool `json:"partial"` // it was interrupted
+	isCut   bool // by the clock, or by an interrupt
+}
+
+func (r rateResult) describe(w io.Writer) {
+	if r.Partial {
+		fmt.Fprint(w, "This result is partial: play was interrupted.\n\n")
+	}
+	fmt.Fprintf(w, "%s against mcts\n\n", r.Agent)
+	r.Table().Describe(w)
+	fmt.Fprintf(w, "\n%s The interval is 95%%.\n", r.Verdict())
+	if r.isCut && r.Games > 0 {
+		fmt.Fprintf(w, "--games %d repeats these games, and a longer --time narrows it.\n", r.Games)
+	}
+}

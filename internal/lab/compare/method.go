@@ -1,0 +1,69 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spar/spar/internal/lab/report"
+)
+
+// method says in a paragraph how the comparison was made, from what its runs record.
+func (c *comparison) method() string {
+	seeds := len(c.trials[0])
+	var versions []string
+	for _, t := range slices.Concat(c.trials...) {
+		versions = append(versions, t.Info.Version)
+	}
+	slices.Sort(versions)
+	return strings.Join([]string{
+		fmt.Sprintf("We compared %s on %s, with Spar %s.", listed(c.Entrants), c.Game, listed(slices.Compact(versions))),
+		fmt.Sprintf("Each was run with %d seeds, from %d to %d.", seeds, c.Seed, c.Seed+uint64(seeds)-1),
+		fmt.Sprintf("The length of a run, with the choice of its champion, was %s.", c.byEntrant(describeLength)),
+		fmt.Sprintf("Training games were played against %s, from the openings %s.",
+			c.byEntrant(func(t trial) string { return t.Setting("opponents") }), c.byEntrant(func(t trial) string { return t.Setting("openings") })),
+		fmt.Sprintf("Each champion searched %d plies in %s games against %s.", c.Depth, report.Count(c.Games), c.opponent()),
+		fmt.Sprintf("These began after %d random plies, from the quarter of such openings that training never draws, "+
+			"and each opening was played from both sides.", c.Env.Game.OpeningPlies()),
+		"A draw counts half. Means and 95% intervals are across seeds, and never narrower than the games allow.",
+		"Differences were tested by " + testName + ", at the 5% level.",
+	}, " ")
+}
+
+// byEntrant gives one description if it fits all entrants, and otherwise each one's.
+func (c *comparison) byEntrant(describe func(trial) string) string {
+	var each []string
+	isSame := true
+	for i, trials := range c.trials {
+		each = append(each, describe(trials[0])+" for "+c.Entrants[i])
+		isSame = isSame && describe(trials[0]) == describe(c.trials[0][0])
+	}
+	if isSame {
+		return describe(c.trials[0][0])
+	}
+	return listed(each)
+}
+
+func describeLength(t trial) string {
+	var limits []string
+	for _, s := range t.Comparable() {
+		switch {
+		case !s.IsLength || s.Value == "0":
+		case s.Key == "time":
+			limits = append(limits, s.Value+" seconds of CPU time")
+		case s.Key == "budget":
+			limits = append(limits, s.Value+" games")
+		default:
+			limits = append(limits, s.Value+" "+s.Key)
+		}
+	}
+	return strings.Join(limits, " or ")
+}
+
+func listed(items []string) string {
+	last := len(items) - 1
+	if last == 0 {
+		return items[0]
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}

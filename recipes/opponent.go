@@ -1,0 +1,77 @@
+package recipes
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/opponents"
+	"github.com/spar/spar/search"
+)
+
+const (
+	counter = "wpc"
+	// sampler is the quickest MCTS that plays with some sense on a large board.
+	sampler = "mcts,nodes=100"
+	// samplerCost is about how many games against the counter take as long as one against that.
+	samplerCost = 10
+)
+
+// Opponent returns the fixed agent that a game's runs play and are measured against by default. It is wpc,
+// unless that knows nothing of the game.
+func Opponent(game *games.Game) string {
+	hasWorth := slices.ContainsFunc(game.Pieces(), func(p games.Piece) bool { return len(p.Worth) > 0 })
+	if game.Err() != nil || hasWorth || marginBeatsChance(game) {
+		return counter
+	}
+	return sampler
+}
+
+// marginBeatsChance plays the counter against a blank evaluator, both one ply deep. Each colour keeps its seed
+// through a pair of games, so a counter that values nothing scores exactly a half.
+func marginBeatsChance(game *games.Game) bool {
+	const (
+		pairs = 40
+		lead  = 12 // wins more than losses, which chance gives about one time in ten
+	)
+	c, total := game.NewCursor(), 0
+	for n := range uint64(2 * pairs) {
+		side := games.Side(n % 2)
+		var players [2]search.Player
+		players[side] = search.New(opponents.WPC(game), search.Options{}, random.Derive(n/2, uint64(side)))
+		players[side.Other()] = search.New(search.Playouts{}, search.Options{}, random.Derive(n/2, uint64(side.Other())))
+		c.Reset()
+		if arena.PlayOut(context.Background(), c, players, nil) != nil {
+			return true // the run will meet the same fault, and name it
+		}
+		outcome, _ := c.Result().For(side)
+		total += outcome
+	}
+	return total >= lead
+}
+
+// suitOpponents puts the game's own default in the place of wpc.
+func suitOpponents(s *learn.Settings, game *games.Game) {
+	opponent := Opponent(game)
+	if opponent == counter {
+		return
+	}
+	if s.Yardstick == counter {
+		s.Yardstick = opponent
+	}
+	if !slices.Contains(s.Opponents, counter) {
+		return
+	}
+	for i := range s.Opponents {
+		if s.Opponents[i] == counter {
+			s.Opponents[i] = opponent
+		}
+	}
+	s.Budget = max(s.Budget/samplerCost, min(s.Budget, fewestGames))
+}
+
+// fewestGames is the least that a default budget is lowered to for its opponent.
+const fewestGames = 10_000

@@ -1,0 +1,186 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"time"
+
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/portable"
+	"github.com/spar/spar/internal/base/random"
+)
+
+// Playouts stands for no evaluator in a [Tree], which then plays random games to their end.
+type Playouts struct{}
+
+// Evaluate knows nothing of any position.
+func (Playouts) Evaluate(_ *games.Batch, values []float32) { clear(values) }
+
+// DefaultSimulations are those of a [Tree] with no limit of Nodes or Time.
+const DefaultSimulations = 1000
+
+// How far UCT explores, for rewards from -1 to 1. An evaluator's values have far less noise than a playout's.
+const (
+	playoutExploration   = math.Sqrt2
+	evaluatedExploration = 0.35
+)
+
+// Tree is a [Player] and an [Analyzer] that chooses by Monte Carlo tree search: UCT (Kocsis and Szepesvári,
+// 2006), with the proven wins and losses of MCTS-Solver (Winands, Björnsson and Saito, 2008). The Nodes of
+// its Options are simulations, and their Depth plays no part.
+type Tree struct {
+	// Watch, if set, hears of the best line each time that the simulations have doubled.
+	Watch func(Analysis)
+	// Margins may be shared by all trees with one evaluator, so that its scale is measured once.
+	Margins *Margins
+
+	evaluator   Evaluator // nil for playouts
+	exploration float32
+	options     Options
+	rng         random.Stream
+
+	nodes  []node // the root first
+	path   []step
+	values []float32
+	scale  float32 // the value that is worth half a win
+}
+
+// step is a node on the way down from the root.
+type step struct {
+	node  int32
+	mover games.Side // who moved into it
+}
+
+// NewTree returns a tree search whose playouts and noise come from a seed.
+func NewTree(evaluator Evaluator, options Options, seed uint64) *Tree {
+	t := &Tree{Margins: new(Margins), evaluator: evaluator, exploration: evaluatedExploration, options: options, rng: random.Stream(seed)}
+	if _, isNone := evaluator.(Playouts); isNone {
+		t.evaluator, t.exploration = nil, playoutExploration
+	}
+	if !options.limited() {
+		t.options.Nodes = DefaultSimulations
+	}
+	return t
+}
+
+// Move returns the best move, or with the chances in its [Options] a random or the second-best one.
+func (t *Tree) Move(ctx context.Context, c games.Cursor) (games.Move, error) {
+	moves := c.Moves()
+	switch {
+	case len(moves) == 0:
+		return 0, errOver
+	case len(moves) == 1 || t.rng.Happens(t.options.Epsilon):
+		return moves[t.rng.IntN(len(moves))], nil
+	}
+	place := 0
+	if t.rng.Happens(t.options.SecondBest) {
+		place = 1
+	}
+	t.grow(ctx, c)
+	return t.rank(0)[place].move, failure(ctx)
+}
+
+// grow builds a new tree from an unfinished position, until a limit is reached or the root is proven.
+func (t *Tree) grow(ctx context.Context, c games.Cursor) (simulations int, elapsed time.Duration) {
+	if t.evaluator != nil {
+		t.scale = t.Margins.Scale(c.Game(), t.evaluator)
+	}
+	began := time.Now()
+	t.nodes = append(t.nodes[:0], node{visits: 1})
+	t.expand(c, 0)
+	t.prove(0, true)
+	const firstWatched = 256 // earlier lines would say nothing
+	for limit := cmp.Or(t.options.Nodes, maxSimulations); simulations < limit && !t.nodes[0].isProven; {
+		t.simulate(c)
+		simulations++
+		if ctx.Err() != nil || t.options.Time > 0 && time.Since(began) >= t.options.Time {
+			break
+		}
+		if t.Watch != nil && simulations >= firstWatched && simulations&(simulations-1) == 0 {
+			t.watch(simulations, time.Since(began))
+		}
+	}
+	if t.Watch != nil {
+		t.watch(simulations, time.Since(began))
+	}
+	return simulations, time.Since(began)
+}
+
+// simulate is one pass of MCTS.
+func (t *Tree) simulate(c games.Cursor) {
+	// Selection, with the expansion of a leaf that has been visited before.
+	t.path = append(t.path[:0], step{node: 0, mover: c.Turn()})
+	at, isFresh := int32(0), false
+	for t.nodes[at].count > 0 && !t.nodes[at].isProven && !isFresh {
+		at = t.mostUrgent(at)
+		mover := c.Turn()
+		t.path = append(t.path, step{node: at, mover: mover})
+		c.Push(t.nodes[at].move)
+		switch leaf := &t.nodes[at]; {
+		case leaf.isProven || leaf.count > 0:
+		case len(c.Moves()) == 0:
+			leaf.isProven, leaf.proof = true, finished(c.Result(), mover, 1)
+		case leaf.visits > 0 && t.hasRoom(len(c.Moves())):
+			t.expand(c, at)
+			isFresh = t.evaluator != nil // which has valued all its children
+		}
+	}
+
+	// Simulation, and backpropagation.
+	last := t.path[len(t.path)-1]
+	t.prove(at, c.Turn() == last.mover)
+	reward, isProven := t.reward(c, last), t.nodes[at].isProven
+	for i := len(t.path) - 1; i > 0; i-- {
+		here := t.path[i]
+		t.nodes[here.node].visit(reward)
+		c.Pop()
+		movesAgain := t.path[i-1].mover == here.mover
+		if !movesAgain {
+			reward = -reward
+		}
+		isProven = isProven && t.prove(t.path[i-1].node, movesAgain)
+	}
+	t.nodes[0].visit(reward)
+}
+
+// reward returns what the leaf at which the cursor stands is worth to the side that moved into it.
+func (t *Tree) reward(c games.Cursor, leaf step) float32 {
+	n := &t.nodes[leaf.node]
+	switch {
+	case n.isProven:
+		return n.provenReward()
+	case t.evaluator == nil:
+		outcome, _ := c.PlayOut(t.rng.Uint64()).For(leaf.mover)
+		return float32(outcome)
+	case n.count == 0: // the tree is full
+		return n.mean
+	}
+	best := float32(-1)
+	for _, child := range t.children(leaf.node) {
+		best = max(best, child.mean)
+	}
+	if c.Turn() != leaf.mover {
+		return -best
+	}
+	return best
+}
+
+// mostUrgent returns the child with the highest upper confidence bound, of those that are not proven to lose.
+func (t *Tree) mostUrgent(parent int32) int32 {
+	children := t.children(parent)
+	width := t.exploration * float32(math.Sqrt(portable.Log(float64(t.nodes[parent].visits))))
+	best, highest := 0, float32(math.Inf(-1))
+	for i := range children {
+		child := &children[i]
+		if child.visits == 0 {
+			best = i
+			break
+		}
+		bound := child.mean + width/float32(math.Sqrt(float64(child.visits)))
+		if bound > highest && child.proof >= 0 {
+			best, highest = i, bound
+		}
+	}
+	return t.nodes[parent].first + int32(best)
+}
