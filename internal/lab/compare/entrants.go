@@ -62,6 +62,10 @@ func findEntrant(ctx context.Context, spec string, tools study.Tools) (entrant, 
 			failures = append(failures, fmt.Errorf("for %s, %w", e.kind.Name, err))
 			continue
 		}
+		// A file's settings may suit a later learner too, which must not make it ambiguous.
+		if len(fits) > 0 && isRival(fits[0].kind) && !isRival(e.kind) {
+			continue
+		}
 		fits = append(fits, e)
 		suited = append(suited, e.kind.Name+":")
 	}
@@ -74,6 +78,8 @@ func findEntrant(ctx context.Context, spec string, tools study.Tools) (entrant, 
 		return entrant{}, fmt.Errorf("entrant %q suits several learners: put %s before it", spec, strings.Join(suited, " or "))
 	}
 }
+
+func isRival(kind recipes.Learner) bool { return slices.Contains(recipes.Rivals().Names(), kind.Name) }
 
 // readingsOf returns what a recipe's name, a config file or a run folder could mean to each of some learners.
 func readingsOf(text string, learners recipes.Learners) (readings []entrant, err error) {
