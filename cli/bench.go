@@ -14,15 +14,22 @@ import (
 func (p *program) benchCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "bench", ArgsUsage: "[GAME]",
-		Usage:       "measure speed, and print a fingerprint of behaviour",
-		Description: "The fingerprint hashes chosen moves and root values. It is the same on every machine and build.",
-		Flags:       []urfave.Flag{numberFlag("workers", 1, 0, 4096, "play `N` games at once; 0 is one on each core"), jsonFlag()},
-		Action:      p.bench,
+		Usage: "measure speed, and print a fingerprint of behaviour",
+		Description: "The fingerprint hashes chosen moves and root values. It is the same on every machine and build. " +
+			"Without a GAME, it is of the first three.",
+		Flags:  []urfave.Flag{numberFlag("workers", 1, 0, 4096, "play `N` games at once; 0 is one on each core"), jsonFlag()},
+		Action: p.bench,
 	}
 }
 
 func (p *program) bench(c *urfave.Context) error {
-	names := p.gameNames()
+	const usualGames = 3 // Othello, checkers and chess, whose fingerprint is the same in every release
+	var names []string
+	for _, game := range p.games {
+		if game.Name() == game.Family() && len(names) < usualGames {
+			names = append(names, game.Name())
+		}
+	}
 	if c.Args().Present() {
 		names = c.Args().Slice()
 	}

@@ -17,7 +17,6 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/internal/lab/cluster"
 	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/learn"
@@ -119,7 +118,7 @@ func (p *program) run(ctx context.Context, args []string) error {
 		Name:                      "spar",
 		HelpName:                  p.name,
 		Usage:                     "learn evaluators for board games, and say which is better",
-		Description:               "Games: " + strings.Join(p.gameNames(), ", "),
+		Description:               "Games: " + strings.Join(p.familyNames(), ", "),
 		Version:                   runs.Version(),
 		Writer:                    p.stdout,
 		ErrWriter:                 p.stderr,
@@ -129,7 +128,7 @@ func (p *program) run(ctx context.Context, args []string) error {
 			p.resumeCommand(), p.matchCommand(), p.rateCommand(), p.tournamentCommand(), p.compareCommand(),
 			p.reproduceCommand(), p.reportCommand(), p.playCommand(), p.serveCommand(), p.analyzeCommand(),
 			p.solveCommand(), p.bookCommand(), p.exportCommand(), p.recordsCommand(), p.engineCommand(),
-			p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(), p.completionCommand(),
+			p.gamesCommand(), p.newCommand(), p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(), p.completionCommand(),
 		),
 	}
 	if err := checkClashes(app); err != nil {
@@ -202,20 +201,4 @@ func goOn(err error, dir string) error {
 		return err
 	}
 	return resumable{err, dir}
-}
-
-func (p *program) gameNames() (names []string) {
-	for _, game := range p.games {
-		names = append(names, game.Name())
-	}
-	return names
-}
-
-func (p *program) game(name string) (*games.Game, error) {
-	for _, game := range p.games {
-		if game.Name() == name {
-			return game, game.Err()
-		}
-	}
-	return nil, wrongCall{suggest.Unknown("game", name, p.gameNames())}
 }

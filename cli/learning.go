@@ -121,10 +121,14 @@ func (p *program) resolve(c *urfave.Context, learner recipes.Learner, game *game
 // misplaced rewords the error for an unknown setting, if another learner has it.
 func (p *program) misplaced(err error, learner recipes.Learner) error {
 	if unknown, ok := errors.AsType[*suggest.Error](err); ok && unknown.Kind == "setting" {
-		for _, other := range p.learners {
+		var others []string
+		for _, other := range slices.Backward(p.learners) {
 			if settings.Of(other.Defaults).Has(unknown.Name) {
-				return fmt.Errorf("%s is a setting of %s, not of %s", unknown.Name, other.Name, learner.Name)
+				others = append(others, other.Name)
 			}
+		}
+		if len(others) > 0 {
+			return fmt.Errorf("%s is a setting of %s, not of %s", unknown.Name, strings.Join(others, " and "), learner.Name)
 		}
 	}
 	return err
@@ -169,5 +173,6 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Gam
 		program:          p.name,
 		game:             game.Name(),
 		budget:           shared.Budget,
+		isByGames:        isByGames(folder.Config.Settings),
 	})
 }

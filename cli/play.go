@@ -144,7 +144,7 @@ func (s *sitting) advance(ctx context.Context) error {
 	for _, m := range s.Moves() {
 		legal = append(legal, s.MoveText(m))
 	}
-	s.say("Your moves: ", strings.Join(legal, " "))
+	s.say("Your moves: ", games.Listed(legal))
 	fmt.Fprint(s.out, "> ")
 	return nil
 }
@@ -156,7 +156,10 @@ func (s *sitting) diagram(touched []int) string {
 		if !s.colour {
 			return symbol
 		}
-		style := [...]string{"1;36", "1;33", "2"}[occupants[cell].Owner]
+		style := "1" // of a count
+		if cell < len(occupants) {
+			style = [...]string{"1;36", "1;33", "2"}[occupants[cell].Owner]
+		}
 		if slices.Contains(touched, cell) {
 			style += ";7"
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/learn"
 )
 
 // runResult is the end of a run.
@@ -19,6 +20,7 @@ type runResult struct {
 	MeasuringSeconds float64 `json:"measuring_seconds"`
 	program, game    string
 	budget           int
+	isByGames        bool // it was selected by games alone, with no gradients
 }
 
 func (r runResult) describe(w io.Writer) {
@@ -27,6 +29,9 @@ func (r runResult) describe(w io.Writer) {
 	r.Table().Describe(w)
 	if r.Rating != nil {
 		fmt.Fprintf(w, "\n%s\n", r.Rating.Verdict())
+	}
+	if r.HasNotLearned() {
+		r.advise(w)
 	}
 	if r.KeptInit {
 		fmt.Fprintf(w, "\n%s\n", runs.KeptInitNote)
@@ -44,4 +49,20 @@ func (r runResult) describe(w io.Writer) {
 	fmt.Fprintf(w, "  %s rate %s %s\n", r.program, r.game, shellWord(agent))
 	fmt.Fprintf(w, "  %s analyze %s %s\n", r.program, r.game, shellWord(agent))
 	fmt.Fprintf(w, "  %s resume %s --budget %d\n", r.program, shellWord(r.Run), 2*max(r.budget, r.GamesPlayed))
+}
+
+// advise says that a run has not learned, and what is likelier to.
+func (r runResult) advise(w io.Writer) {
+	fmt.Fprintf(w, "\nThe run has not learned to play well: its champion scores %.2f against %s.\n", r.Unseen().Score, r.Unseen().Opponent)
+	if !r.isByGames {
+		fmt.Fprintf(w, "Give it a larger budget, and see what this warns of:\n  %s check %s\n", r.program, r.game)
+		return
+	}
+	fmt.Fprint(w, "Games alone tell little about each weight, so a large board takes very many. These also learn from every position:\n")
+	fmt.Fprintf(w, "  %s train %s\n  %[1]s evolve %[2]s --recipe lamarck\n", r.program, r.game)
+}
+
+func isByGames(learner learn.Learner) bool {
+	selector, can := learner.(learn.Selector)
+	return can && selector.SelectsByGamesAlone()
 }

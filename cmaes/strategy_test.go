@@ -29,7 +29,8 @@ func turnedEllipsoid(x []float64) float64 {
 
 func rosenbrock(x []float64) (sum float64) {
 	for i := range x[1:] {
-		sum += 100*math.Pow(x[i+1]-x[i]*x[i], 2) + math.Pow(1-x[i], 2)
+		across, along := x[i+1]-x[i]*x[i], 1-x[i]
+sum += 100*across*across + along*along
 	}
 	return sum
 }

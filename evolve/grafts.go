@@ -27,6 +27,10 @@ func (r *run) relatedInputs() (sets [][]int) {
 	for turn := range turns {
 		switch {
 		case r.boardInputs() == 0 || r.GraftCells == 0:
+		case len(r.window.Places) > 0 && stream.Happens(r.GraftSliding):
+			for range walksPerTurn {
+				sets = append(sets, r.windowInputs(rng.Perm(len(r.window.Places))[:min(r.GraftCells, len(r.window.Places))]...))
+			}
 		case r.GraftWalk:
 			for range walksPerTurn {
 				sets = append(sets, r.inputsAt(r.walk(stream)...))
@@ -44,14 +48,27 @@ func (r *run) relatedInputs() (sets [][]int) {
 	}
 	phase := slices.IndexFunc(r.task.Inputs.Features, func(f games.Feature) bool { return f.Name == r.survey.Phase })
 	for i := 0; r.GraftPhase && phase >= 0 && i < len(sets); i++ {
-		if input := r.boardInputs() + phase; !slices.Contains(sets[i], input) {
+		if input := r.boardInputs() + phase; !slices.Contains(sets[i], input) && sets[i][0] < r.fixedInputs() {
 			sets[i] = append(sets[i], input)
 		}
 	}
 	return sets
 }
 
-func (r *run) boardInputs() int { return r.inputs - len(r.task.Inputs.Features) }
+func (r *run) boardInputs() int { return r.task.Inputs.BoardInputs(r.task.Game) }
+
+// fixedInputs returns the number of inputs that come before those of the window.
+func (r *run) fixedInputs() int { return r.boardInputs() + len(r.task.Inputs.Features) }
+
+// windowInputs returns the inputs of some places of the window, in all planes.
+func (r *run) windowInputs(places ...int) (inputs []int) {
+	for _, place := range places {
+		for input := r.fixedInputs() + place; input < r.inputs; input += len(r.window.Places) {
+			inputs = append(inputs, input)
+		}
+	}
+	return inputs
+}
 
 // inputsAt returns the inputs of some cells, in all planes.
 func (r *run) inputsAt(cells ...int) (inputs []int) {
@@ -92,8 +109,12 @@ func (r *run) step(cell int, rng *random.Stream) int {
 	return cell
 }
 
-// beside returns, for an input of the board, those of a neighbouring cell. For a feature it returns any feature.
+// beside returns, for an input of the board, those of a neighbouring cell. For a feature it returns any
+// feature, and for an input of the window those of any place in it.
 func (r *run) beside(input int, rng *random.Stream) []int {
+	if input >= r.fixedInputs() {
+		return r.windowInputs(rng.IntN(len(r.window.Places)))
+	}
 	if input >= r.boardInputs() {
 		return []int{r.boardInputs() + rng.IntN(len(r.task.Inputs.Features))}
 	}

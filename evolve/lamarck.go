@@ -23,6 +23,9 @@ const batchSize = 32
 
 func (s *Settings) isLamarckian() bool { return s.FitSteps > 0 }
 
+// SelectsByGamesAlone reports that there are no gradients.
+func (s *Settings) SelectsByGamesAlone() bool { return !s.isLamarckian() }
+
 func (r *run) td() learn.TD {
 	return learn.TD{
 		Depth:   r.FitDepth,

@@ -14,6 +14,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/internal/dev/testgames"
@@ -41,7 +42,7 @@ func scoreAgainst(t *testing.T, game *games.Game, model *models.Model, opponent 
 }
 
 func TestLamarckianEvolutionLearnsEachGame(t *testing.T) {
-	for game, opponent := range map[*games.Game]string{othello.Game: "wpc", checkers.Game: "wpc,depth=1", testgames.Kalah: "random"} {
+	for game, opponent := range map[*games.Game]string{othello.Game: "wpc", checkers.Game: "wpc,depth=1", kalah.Game: "random"} {
 		s := smallLamarck(game, 50)
 		s.FitRate = 0.02 // a short run needs longer steps
 		champion := must.Get(s.Run(t.Context(), learn.Env{Game: game})).Champion

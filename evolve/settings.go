@@ -25,10 +25,11 @@ type Settings struct {
 	MigrateEvery int `toml:"migrate-every" needs:"islands>1, migrants>0" range:"1 10000000" comment:"The generations after which each island sends its best to the next."`
 	Migrants     int `toml:"migrants" needs:"islands>1" range:"0 10000" comment:"How many it sends, up to half of its genomes."`
 
-	GraftCells    int  `toml:"graft-cells" needs:"graft>0 or initial-grafts>0, inputs!=features, a game with a board" range:"0 100" comment:"The neighbouring cells that a graft on the board reads."`
-	GraftFeatures int  `toml:"graft-features" needs:"graft>0 or initial-grafts>0, inputs!=board, a game with features" range:"0 100" comment:"The features that any other graft reads."`
-	GraftWalk     bool `toml:"graft-walk" needs:"graft>0 or initial-grafts>0, graft-cells>0, inputs!=features" comment:"Whether those cells are a random walk, instead of the nearest to one."`
-	GraftPhase    bool `toml:"graft-phase" needs:"graft>0 or initial-grafts>0, inputs!=board, a game with features" comment:"Whether every graft also reads the feature that tells how far a game has come, if one does."`
+	GraftCells    int     `toml:"graft-cells" needs:"graft>0 or initial-grafts>0, inputs!=features, a game with a board" range:"0 100" comment:"The neighbouring cells that a graft on the board reads."`
+	GraftFeatures int     `toml:"graft-features" needs:"graft>0 or initial-grafts>0, inputs!=board, a game with features" range:"0 100" comment:"The features that any other graft reads."`
+	GraftWalk     bool    `toml:"graft-walk" needs:"graft>0 or initial-grafts>0, graft-cells>0, inputs!=features" comment:"Whether those cells are a random walk, instead of the nearest to one."`
+	GraftPhase    bool    `toml:"graft-phase" needs:"graft>0 or initial-grafts>0, inputs!=board, a game with features" comment:"Whether every graft also reads the feature that tells how far a game has come, if one does."`
+	GraftSliding  float64 `toml:"graft-sliding" needs:"graft>0 or initial-grafts>0, graft-cells>0, inputs!=features, encoding=sliding, no symmetric, add-link=0, add-node=0" range:"0 1" comment:"The share of the grafts on the board that slide: they read a window, and are applied at every cell."`
 
 	neat.Variation
 

@@ -22,6 +22,7 @@ type run struct {
 	linked     []int   // the inputs that a founder is linked to
 	related    [][]int // the sets of inputs that a graft may read
 	neighbours [][]int // of each cell
+	window     models.Window
 	survey     learn.Survey
 	examples   [][]models.Example // of each game in the state's Memory
 	// evaluate gives its verdict on each candidate of a generation.
@@ -38,6 +39,8 @@ func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, _ 
 		return nil, plan, errors.New("fit-steps needs fit-rate, fit-games, fit-buffer, fit-depth and fit-discount: begin with --recipe lamarck")
 	case !s.isLamarckian() && s.Trials == 0:
 		return nil, plan, errors.New("with no games and no gradients nothing is learned: set trials or fit-steps")
+	case task.Inputs.Board == models.Sliding && s.AddLink+s.AddNode > 0:
+		return nil, plan, errors.New("a sliding node reads only its window, so encoding=sliding needs add-link=0 and add-node=0")
 	case task.Init != nil && task.Init.Graph == nil:
 		return nil, plan, fmt.Errorf("init %q is not an evolved network", task.Env.Locate(s.Init))
 	}
@@ -48,7 +51,7 @@ func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, _ 
 	if s.isLamarckian() || s.GraftPhase {
 		r.survey = learn.NewSurvey(task.Game)
 	}
-	r.neighbours = task.Game.Board().Neighbours()
+	r.neighbours, r.window = task.Game.Board().Neighbours(), task.Inputs.Window(task.Game)
 	r.related, r.evaluate = r.relatedInputs(), r.play
 	if r.axes, err = s.axes(task); err != nil {
 		return nil, plan, err

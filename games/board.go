@@ -13,6 +13,18 @@ type Board struct {
 	// Turned is for games in which Second sees the board from the other end. It gives, for each
 	// cell of Second's planes, the cell of the board.
 	Turned []int
+	// Hexagonal draws the cells as hexagons, in rows.
+	Hexagonal bool
+	// Goals are the cells that are marked with each side's colour, such as the edges that it must join.
+	Goals [2][]int
+}
+
+func (b Board) hasOwnCells() bool {
+	named := slices.Concat(b.Goals[First], b.Goals[Second])
+	for _, line := range b.Lines {
+		named = append(named, line[:]...)
+	}
+	return len(named) == 0 || slices.Min(named) >= 0 && slices.Max(named) < len(b.Cells)
 }
 
 // Cell is a place for a piece. X grows to the right and Y downwards; neighbours are about 1 apart.
@@ -46,14 +58,42 @@ func Grid(width, height int) Board {
 	var board Board
 	for y := range height {
 		for x := range width {
-			name := fmt.Sprintf("%c%d", 'a'+x%26, y+1)
-			if x >= 26 {
-				name = fmt.Sprintf("%c%s", 'a'+x/26-1, name)
-			}
-			board.Cells = append(board.Cells, Cell{name, float64(x), float64(y)})
+			board.Cells = append(board.Cells, Cell{cellName(x, y), float64(x), float64(y)})
 		}
 	}
 	return board
+}
+
+// Chessboard returns a [Grid] whose rows count upwards, so that a1 is at the bottom left. Second sees
+// it from the other end: the last cell is its first.
+func Chessboard(width, height int) Board {
+	board := Grid(width, height)
+	for i := range board.Cells {
+		board.Cells[i].Name = cellName(i%width, height-1-i/width)
+		board.Turned = append(board.Turned, len(board.Cells)-1-i)
+	}
+	return board
+}
+
+// HexGrid returns a [Grid] of hexagons, in which each row lies half a cell to the right of the one above.
+// A cell has six neighbours.
+func HexGrid(width, height int) Board {
+	const rowPitch = 0.875 // near √3/2, and exact in binary, so that equal steps have equal lengths
+	board := Grid(width, height)
+	board.Hexagonal = true
+	for i, cell := range board.Cells {
+		board.Cells[i].X, board.Cells[i].Y = cell.X+float64(cell.Y/2), cell.Y*rowPitch
+	}
+	return board
+}
+
+func cellName(column, row int) string {
+	const letters = 26
+	name := fmt.Sprintf("%c%d", 'a'+column%letters, row+1)
+	if column >= letters {
+		name = fmt.Sprintf("%c%s", 'a'+column/letters-1, name)
+	}
+	return name
 }
 
 // Mirror returns the symmetry that swaps left and right, or nil if the board lacks it.
@@ -104,30 +144,4 @@ func (b Board) Axes() (xs, ys []float64) {
 	slices.Sort(xs)
 	slices.Sort(ys)
 	return slices.Compact(xs), slices.Compact(ys)
-}
-
-// Occupant is what stands on a cell.
-type Occupant struct {
-	Owner Side // Nobody on an empty cell
-	Kind  int  // an index into the game's Pieces
-}
-
-// Occupants returns what stands on each cell of the board.
-func Occupants(c Cursor) []Occupant {
-	game, view := c.Game(), c.Here().At(0)
-	kinds := len(game.pieces)
-	occupants := make([]Occupant, len(game.board.Cells))
-	for seen := range occupants {
-		cell := seen
-		if c.Turn() == Second {
-			cell = game.board.Turned[seen]
-		}
-		occupants[cell].Owner = Nobody
-		for plane := range 2 * kinds {
-			if view.Has(plane, seen) {
-				occupants[cell] = Occupant{Owner: c.Turn() ^ Side(plane/kinds), Kind: plane % kinds}
-			}
-		}
-	}
-	return occupants
 }

@@ -20,6 +20,8 @@ type Cursor interface {
 	Load(text string) error
 	// Text writes the current position, or returns "" if the game has no way to.
 	Text() string
+	// Counts returns the number on each cell of the game's Layout, or nil unless it is a game of counts.
+	Counts() []int
 
 	Turn() Side
 	// Moves returns the legal moves, or none if the game is over. The slice stays valid for as
@@ -109,6 +111,9 @@ type cursor[P Position[P]] struct {
 	root                   Lanes    // the same words, as a source for vector code
 	features               []float32
 	scratch                []float32
+
+	shown   P        // the position whose planes were last asked for
+	picture Pictured // points to that, in a game with planes
 }
 
 // frame is a position on the stack, with its moves once somebody has asked for them.
@@ -136,9 +141,22 @@ func newCursor[P Position[P]](game *Game, spec Spec[P]) *cursor[P] {
 		*b = &positions[P]{cursor: c}
 		(*b).Batch = Batch{game: game, source: *b, scratch: &c.scratch, lanes: Lanes{words: game.Words()}}
 	}
-	c.root = Lanes{Len: 1, Stride: 1, Planes: c.planes}
+	c.root = Lanes{Len: 1, Stride: 1}
+	if len(c.planes) > 0 {
+		c.picture, _ = any(&c.shown).(Pictured)
+	}
 	c.Reset()
 	return c
+}
+
+// planesOf returns a position's planes, which last until the next call.
+func (c *cursor[P]) planesOf(p P) []uint64 {
+	clear(c.planes)
+	if c.picture != nil {
+		c.shown = p
+		c.picture.Planes(c.planes)
+	}
+	return c.planes
 }
 
 func (c *cursor[P]) sealed()         {}

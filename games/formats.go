@@ -12,11 +12,12 @@ type Format string
 
 // The formats that Spar knows. A list of moves suits every game, and needs no declaring.
 const (
-	GGF    Format = "GGF"    // records of Othello
-	WTHOR  Format = "WTHOR"  // records of Othello, which Spar reads but does not write
-	League Format = "League" // players of the Othello League
-	PDN    Format = "PDN"    // records of checkers
-	PGN    Format = "PGN"    // records of chess
+	GGF    Format = "GGF"             // records of Othello
+	WTHOR  Format = "WTHOR"           // records of Othello, which Spar reads but does not write
+	League Format = "League"          // players of the Othello League
+	PDN    Format = "PDN"             // records of checkers
+	PDN20  Format = "PDN GameType 20" // records of international draughts
+	PGN    Format = "PGN"             // records of chess
 )
 
 // Protocol is a language in which the engines of one family of games are spoken to.
@@ -30,7 +31,7 @@ const (
 
 // The size of the board that each format and protocol describes.
 var (
-	formatCells   = map[Format]int{GGF: 64, WTHOR: 64, League: 64, PDN: 32, PGN: 64}
+	formatCells   = map[Format]int{GGF: 64, WTHOR: 64, League: 64, PDN: 32, PDN20: 50, PGN: 64}
 	protocolCells = map[Protocol]int{NBoard: 64, UCI: 64}
 )
 

@@ -12,10 +12,8 @@ var lockSeed = maphash.MakeSeed()
 
 func (c *cursor[P]) Hash() (place, lock uint64) {
 	p := c.top().position
-	clear(c.planes)
-	p.Planes(c.planes)
 	place = uint64(p.Turn())
-	for _, word := range c.planes {
+	for _, word := range c.planesOf(p) {
 		place = random.Mix(place+1, word)
 	}
 	if len(c.planes) == 0 {

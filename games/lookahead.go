@@ -51,9 +51,7 @@ func (c *cursor[P]) Children() *Batch {
 		b.expand(p, c.Moves())
 		return &b.Batch
 	}
-	clear(c.planes)
-	p.Planes(c.planes)
-	c.root.Turn = turn
+	c.root.Planes, c.root.Turn = c.planesOf(p), turn
 	c.spec.Vector.Expand(&b.lanes, &c.root, 0)
 	return b.settle()
 }
@@ -91,9 +89,12 @@ func (c *cursor[P]) Replies(hints []Move) *Batch {
 			continue
 		}
 		c.place(p)
-		moves := c.childMoves(p)
+		var moves []Move
+		if c.spec.Legal == nil {
+			moves = c.childMoves(p)
+		}
 		for _, hint := range hints {
-			if slices.Contains(moves, hint) {
+			if slices.Contains(moves, hint) || c.spec.Legal != nil && c.spec.Legal(p, hint) {
 				b.lanes.Parents[b.lanes.Len] = int32(i)
 				b.add(p, hint)
 			}
@@ -156,10 +157,7 @@ func (b *positions[P]) add(parent P, m Move) {
 }
 
 func (b *positions[P]) keep(p P) {
-	planes := b.cursor.planes
-	clear(planes)
-	p.Planes(planes)
-	for w, word := range planes {
+	for w, word := range b.cursor.planesOf(p) {
 		b.lanes.Planes[w*b.lanes.Stride+b.lanes.Len] = word
 	}
 	b.kept = append(b.kept, p)

@@ -65,7 +65,16 @@ func (c *cursor[P]) ParseMove(text string) (Move, error) {
 		return moves[i], nil
 	}
 	return 0, fmt.Errorf("%.40q is not a legal move%s (%s can play %s)",
-		text, cause, c.game.sides[c.Turn()], strings.Join(legal, " "))
+		text, cause, c.game.sides[c.Turn()], Listed(legal))
+}
+
+// Listed joins the texts of some moves, and cuts a long list short.
+func Listed(moves []string) string {
+	const most = 64 // every move of a usual position of chess, in a few lines
+	if len(moves) <= most {
+		return strings.Join(moves, " ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(moves[:most/2], " "), len(moves)-most/2)
 }
 
 var moveNumber = regexp.MustCompile(`^\d+\.+`)

@@ -66,7 +66,7 @@ func (r Result) For(side Side) (outcome, margin int) {
 	}
 }
 
-// Position is the rules of a game, as methods of an immutable value.
+// Position is the rules of a game, as methods of an immutable value. One with pieces is also [Pictured].
 type Position[P any] interface {
 	comparable
 
@@ -83,9 +83,12 @@ type Position[P any] interface {
 	// Result returns how a finished game ended. Of an unfinished one only the Margin is read, as
 	// the lead so far.
 	Result() Result
+}
 
+// Pictured is a [Position] with pieces on a board. A game of counts needs no such method.
+type Pictured interface {
 	// Planes fills dst, which arrives zeroed, with a bit set for each kind of piece: first all of
-	// the mover's kinds, then all of the opponent's. A plane takes one word for every 64 cells, and
-	// bit i of it is cell i as the mover sees the board.
+	// the mover's kinds, then all of the opponent's, then the neutral ones. A plane takes one word
+	// for every 64 cells, and bit i of it is cell i as the mover sees the board.
 	Planes(dst []uint64)
 }

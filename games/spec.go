@@ -15,8 +15,17 @@ type Spec[P Position[P]] struct {
 	Start P
 	Sides [2]string // what players call First and Second
 
-	Board  Board
-	Pieces []Piece // the kinds of piece, in the order of their planes; by default there is one
+	// A game of several sizes is defined once for each, under one Name. Commands then know it as
+	// NAME-SIZE, and its UsualSize also as NAME alone.
+	Size, UsualSize int
+
+	Board   Board
+	Pieces  []Piece // the kinds of piece that each side has, in the order of their planes; by default there is one
+	Neutral []Piece // the kinds that belong to neither side, such as a wall
+
+	// Counts is for a game of counts, such as Kalah. It fills in the number on each cell of the
+	// Board, which then only lays the game out for people: an evaluator sees the Features alone.
+	Counts func(p P, dst []int)
 
 	// Symmetries are the rearrangements of the planes that change neither the rules nor the
 	// features. Each maps a cell to its image. The identity may be left out.
@@ -56,6 +65,8 @@ type Spec[P Position[P]] struct {
 
 	// Over is a faster way to learn that a position has no moves.
 	Over func(p P) bool
+	// Legal is a faster way to learn whether Moves has a move, which may come from any position.
+	Legal func(p P, m Move) bool
 	// Vector is a faster way to look two plies ahead.
 	Vector Vector
 }
@@ -63,7 +74,7 @@ type Spec[P Position[P]] struct {
 // Piece is a kind of piece.
 type Piece struct {
 	Name    string
-	Symbols [2]rune // how First's and Second's are drawn in a terminal
+	Symbols [2]rune // how First's and Second's are drawn in a terminal; a neutral piece has only the first
 	// Worth is what the weighted piece counter gives for the piece, in hundredths: one number, or
 	// one for each cell as its owner sees the board. Without it the counter uses Result's Margin.
 	Worth []int
@@ -72,7 +83,7 @@ type Piece struct {
 // Feature is a named number that is computed from a position.
 type Feature struct {
 	Name  string  `json:"name"`
-	Scale float32 `json:"scale"` // its usual size, by which learners divide it; the default is 1
+	Scale float32 `json:"scale"` // its usual size, by which learners divide it; by default they measure it
 }
 
 // Draws are the rules that end a game although moves remain. The cursor applies them.
@@ -99,9 +110,17 @@ const PlyLimit = 10_000
 
 var gameName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
 
+// seenBoard returns the board that evaluators see.
+func (s Spec[P]) seenBoard() Board {
+	if s.Counts != nil {
+		return Board{}
+	}
+	return s.Board
+}
+
 // withDefaults fills in the optional parts.
 func (s Spec[P]) withDefaults() Spec[P] {
-	cells := len(s.Board.Cells)
+	cells := len(s.seenBoard().Cells)
 	if s.Sides == [2]string{} {
 		s.Sides = [2]string{"First", "Second"}
 	}
@@ -117,6 +136,11 @@ func (s Spec[P]) withDefaults() Spec[P] {
 		default:
 			piece.Symbols = [2]rune{'A' + rune(kind), 'a' + rune(kind)}
 		}
+	}
+	s.Neutral = slices.Clone(s.Neutral)
+	for kind := range s.Neutral {
+		piece := &s.Neutral[kind]
+		piece.Symbols[First] = cmp.Or(piece.Symbols[First], '#'+rune(kind))
 	}
 	s.Features = slices.Clone(s.Features)
 	for i := range s.Features {
@@ -146,7 +170,9 @@ func (s Spec[P]) withDefaults() Spec[P] {
 
 // check finds what is wrong with a spec whose defaults are filled in, without playing the game.
 func (s Spec[P]) check() error {
-	cells := len(s.Board.Cells)
+	cells := len(s.seenBoard().Cells)
+	_, isPictured := any(&s.Start).(Pictured)
+	hasWorth := func(p Piece) bool { return len(p.Worth) > 0 }
 	isPermutation := func(images []int) bool {
 		return slices.Equal(slices.Sorted(slices.Values(images)), s.Symmetries[0])
 	}
@@ -155,8 +181,18 @@ func (s Spec[P]) check() error {
 		return errors.New("its Name must be lower-case letters, digits and hyphens")
 	case cells == 0 && len(s.Features) == 0:
 		return errors.New("an evaluator has nothing to see: give it a Board or Features")
-	case cells == 0 && len(s.Pieces) > 0:
+	case (s.Size > 0) != (s.UsualSize > 0) || min(s.Size, s.UsualSize) < 0:
+		return errors.New("it needs both Size and UsualSize above 0, or neither")
+	case s.Counts != nil && (len(s.Board.Cells) == 0 || len(s.Pieces)+len(s.Neutral) > 0):
+		return errors.New("its Counts need a Board to lie on, with no Pieces")
+	case cells == 0 && len(s.Pieces)+len(s.Neutral) > 0:
 		return errors.New("it has Pieces but no Board")
+	case cells > 0 && !isPictured:
+		return errors.New("it has a Board, so its position needs the method Planes(dst []uint64), or its Spec needs Counts")
+	case slices.ContainsFunc(s.Neutral, hasWorth):
+		return errors.New("its Neutral pieces can have no Worth, since neither side owns them")
+	case !s.Board.hasOwnCells():
+		return fmt.Errorf("its Board.Lines and Board.Goals must keep to its %d cells", len(s.Board.Cells))
 	case (len(s.Features) > 0) != (s.Measure != nil):
 		return errors.New("it needs both Features and Measure, or neither")
 	case (s.Text != nil) != (s.Parse != nil):

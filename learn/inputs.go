@@ -2,6 +2,7 @@ package learn
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/spar/spar/agents"
@@ -22,10 +23,17 @@ func inputsOf(s *Settings, game *games.Game) (models.Inputs, error) {
 	}
 	in := models.NewInputs(game, board, features)
 	in.Symmetric = s.Symmetric
+	if s.ScaleFeatures && len(features) > 0 && len(game.Unscaled()) > 0 {
+		scales := NewSurvey(game).Scales
+		for _, f := range game.Unscaled() {
+			in.Features[f].Scale = scales[f]
+		}
+	}
 	if board == models.NoBoard && len(features) == 0 {
 		return in, fmt.Errorf("%s has no %s: set inputs to both", game.Name(), s.Inputs)
 	}
-	return in, nil
+	_, err := in.Distinct(game) // which finds an encoding that does not suit the game
+	return in, err
 }
 
 func (t *Task) loadInputs() (err error) {
@@ -68,6 +76,9 @@ func (t *Task) NewModel() *models.Model {
 
 // NewMLP returns a multilayer network of this run, with random weights. With no hidden layers it is linear.
 func (t *Task) NewMLP(hidden []int, output models.Activation) (model *models.Model, err error) {
+	if t.Inputs.Board == models.Sliding {
+		return nil, errors.New("only evolve can use encoding=sliding")
+	}
 	model = t.NewModel()
 	model.MLP, err = models.NewMLP(len(t.Inputs.Names(t.Game)), hidden, output, random.Derive(t.settings.Seed, random.Weights))
 	return model, err

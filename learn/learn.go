@@ -33,6 +33,12 @@ func (f Fault) Unwrap() error { return f.error }
 
 func faultf(format string, args ...any) error { return Fault{fmt.Errorf(format, args...)} }
 
+// Selector is a [Learner] that may learn from nothing but the results of games. If such a run fails, its
+// user is pointed to those that learn from positions.
+type Selector interface {
+	SelectsByGamesAlone() bool
+}
+
 // BudgetFitter is a learner that can make its steps smaller when a budget is too small for one.
 type BudgetFitter interface {
 	// FitBudget changes only settings that the user has not given, and returns a note if it has.

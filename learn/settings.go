@@ -8,9 +8,10 @@ type Settings struct {
 	PlayOff int     `toml:"play-off" range:"0 10000000" comment:"The fresh games set aside to choose the champion, at most a tenth of a run. They also get what is left of the budget. With 0 the leader is the champion."`
 	Init    string  `toml:"init" flag:"start from an earlier AGENT" names:"agent" comment:"An agent file or run folder to start from, in place of random weights."`
 
-	Inputs    string `toml:"inputs" flag:"the KIND of inputs that the model sees: board, features or both" oneof:"board features both" comment:"What the model sees: board, features, or both as far as the game has them."`
-	Encoding  string `toml:"encoding" needs:"inputs!=features, a game with a board" oneof:"planes signed" comment:"planes: an input for each cell, kind of piece and owner. signed: one for each cell."`
-	Symmetric bool   `toml:"symmetric" needs:"inputs!=features, a game with symmetries" comment:"Whether the model gives the same value to a board and its mirror images."`
+	Inputs        string `toml:"inputs" flag:"the KIND of inputs that the model sees: board, features or both" oneof:"board features both" comment:"What the model sees: board, features, or both as far as the game has them."`
+	Encoding      string `toml:"encoding" needs:"inputs!=features, a game with a board" oneof:"planes signed sliding" comment:"planes: an input for each cell, kind of piece and owner. signed: one for each cell. sliding: planes, and a window for evolve's sliding nodes."`
+	Symmetric     bool   `toml:"symmetric" needs:"inputs!=features, a game with symmetries" comment:"Whether the model gives the same value to a board and its mirror images."`
+	ScaleFeatures bool   `toml:"scale-features" needs:"inputs!=board, no init, a game with unscaled features" comment:"Whether a feature that the game gives no scale gets one from random games, instead of 1."`
 
 	Depth      int      `toml:"depth" flag:"search N plies, in training and as the champion" range:"1 64" comment:"The plies that the champion searches, and its opponents unless their options differ."`
 	SecondBest float64  `toml:"second-best" range:"0 1" comment:"The chance that either side plays its second-best move."`
@@ -27,7 +28,7 @@ type Settings struct {
 func Defaults() Settings {
 	return Settings{
 		Seed: 1, Budget: 40_000, PlayOff: 4000,
-		Inputs: "both", Encoding: "planes",
+		Inputs: "both", Encoding: "planes", ScaleFeatures: true,
 		Depth: 2, Opponents: []string{"wpc", "wpc", "wpc", "random"}, Openings: []string{"random"},
 		Fame: 10, FameEvery: 10, Yardstick: "wpc",
 	}

@@ -9,8 +9,9 @@ import (
 
 // Survey is what a few random games show of a game. It is the same on every machine.
 type Survey struct {
-	Margin float64 // the mean size of the final margin
-	Phase  string  // the feature that tells best how far a game has come, or "" if none does
+	Margin float64   // the mean size of the final margin
+	Phase  string    // the feature that tells best how far a game has come, or "" if none does
+	Scales []float32 // the usual size of each feature
 }
 
 // NewSurvey plays those games.
@@ -34,11 +35,24 @@ func NewSurvey(game *games.Game) (s Survey) {
 	}
 	closest := leastPhase
 	for f, values := range features {
+		s.Scales = append(s.Scales, scaleOf(values))
 		if r := math.Abs(correlation(plies, values)); r > closest {
 			closest, s.Phase = r, game.Features()[f].Name
 		}
 	}
 	return s
+}
+
+// scaleOf returns a power of two near the root mean square, so that dividing by it is exact.
+func scaleOf(values []float64) float32 {
+	const reach = 8 // scales, which a pattern network's table for a feature covers
+	var squares, largest float64
+	for _, value := range values {
+		squares += float64(value * value)
+		largest = max(largest, math.Abs(value))
+	}
+	_, exponent := math.Frexp(max(math.Sqrt(squares/float64(len(values)))/2, largest/reach))
+	return float32(math.Ldexp(1, exponent))
 }
 
 // Rewards returns those under which a usual game is worth about size, with a share of that for its

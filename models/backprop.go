@@ -21,32 +21,50 @@ type unrolled struct {
 
 	terms          [][]kernel.Term
 	values, deltas []float32
+
+	// These have a place for each cell. They pool the copies of a sliding node, and spread its delta over them.
+	everyCell, firstRows []uint32
+	poolings             []float32
 }
 
-// unit is a node with a copy for each symmetry.
+// unit is a node with a copy for each symmetry, or if it slides for each cell.
 type unit struct {
 	activation kernel.Activation
 	first, end int       // its params
 	rows       []uint32  // for each of those, the row that each copy reads
 	fromUnits  []inflow  // its links that come from other nodes
 	sums       []float32 // before its activation
+	copies     []float32 // if it slides: the values of its copies, and then their deltas
 }
 
 type inflow struct{ unit, param int }
 
 func newUnrolled(g *Graph, l *layout) (*unrolled, error) {
-	if _, err := g.incoming(l.count); err != nil {
+	into, err := g.incoming(l.count)
+	if err != nil {
+		return nil, err
+	}
+	slides, err := l.slidingNodes(into)
+	if err != nil {
 		return nil, err
 	}
 	linksInto := make([][]int, len(g.Nodes))
 	for i, link := range g.Links {
 		linksInto[link.To-l.count] = append(linksInto[link.To-l.count], i)
 	}
-	u := &unrolled{layout: l, terms: l.inputTerms()}
+	u := &unrolled{layout: l, terms: l.inputTerms(), firstRows: make([]uint32, l.cells)}
+	for cell := range uint32(l.cells) {
+		u.everyCell, u.poolings = append(u.everyCell, cell), append(u.poolings, l.pooling())
+	}
 	for n, node := range g.Nodes {
-		next := unit{activation: activations[node.Activation], first: len(u.params), sums: make([]float32, u.width())}
+		next, copies := unit{activation: activations[node.Activation], first: len(u.params)}, len(l.symmetries)
+		if slides[n] {
+			copies = l.cells
+			next.copies = make([]float32, copies*kernel.Lanes)
+		}
+		next.sums = make([]float32, copies*kernel.Lanes)
 		u.addParam(node.Bias, n, 1)
-		for range l.symmetries {
+		for range copies {
 			next.rows = append(next.rows, uint32(l.count))
 		}
 		for _, i := range linksInto[n] {
@@ -57,7 +75,7 @@ func newUnrolled(g *Graph, l *layout) (*unrolled, error) {
 				share = directShare
 			}
 			u.addParam(link.Weight, len(g.Nodes)+i, share)
-			for s := range l.symmetries {
+			for s := range copies {
 				next.rows = append(next.rows, uint32(u.row(link.From, s)))
 			}
 		}
@@ -78,16 +96,31 @@ func (u *unrolled) addParam(weight float32, place int, share float32) {
 // width returns the length of all copies of a node together.
 func (u *unrolled) width() int { return len(u.symmetries) * kernel.Lanes }
 
-// row returns where an input or a node has its values under a symmetry.
+// row returns where an input or a node has its values under a symmetry, or an input of the window at a cell.
 func (u *unrolled) row(from, symmetry int) int {
 	switch {
 	case from < u.board:
 		cell := from % u.cells
 		return from - cell + u.symmetries[symmetry][cell]
-	case from < u.count:
+	case from < u.fixed:
 		return from
+	case from < u.count:
+		return u.windowRow(from, symmetry)
 	}
 	return u.count + 1 + (from-u.count)*len(u.symmetries) + symmetry
+}
+
+// windowRow finds an input of the window among those of the board. Its own row stays 0.
+func (u *unrolled) windowRow(input, middle int) int {
+	plane, place := (input-u.fixed)/len(u.window.Places), (input-u.fixed)%len(u.window.Places)
+	cell, marksOffBoard := u.window.Cells[middle][place], plane == u.game.Planes()
+	switch {
+	case cell >= 0 && !marksOffBoard:
+		return plane*u.cells + cell
+	case cell < 0 && marksOffBoard:
+		return u.count
+	}
+	return input
 }
 
 func (u *unrolled) valuesOf(n int) []float32 {
@@ -121,7 +154,10 @@ func (u *unrolled) forward() (mean [kernel.Lanes]float32) {
 	for n := range u.units {
 		unit := &u.units[n]
 		kernel.Combine(unit.sums, u.values, unit.rows, u.params[unit.first:unit.end])
-		if n < last {
+		if unit.copies != nil {
+			unit.activation.Forward(unit.copies, unit.sums)
+			kernel.Combine(u.valuesOf(n), unit.copies, u.everyCell, u.poolings)
+		} else if n < last {
 			unit.activation.Forward(u.valuesOf(n), unit.sums)
 		}
 	}
@@ -146,6 +182,10 @@ func (u *unrolled) backward(gradients []float32, slopes [kernel.Lanes]float32) {
 	}
 	for n := last; n >= 0; n-- {
 		unit, deltas := &u.units[n], u.deltasOf(n)
+		if unit.copies != nil {
+			kernel.Combine(unit.copies, deltas, u.firstRows, u.poolings[:1])
+			deltas = unit.copies
+		}
 		if n < last {
 			unit.activation.Backward(deltas, unit.sums)
 		}

@@ -19,7 +19,7 @@ import (
 // written in the first that can hold it.
 const (
 	plainFormat  = 1
-	packedFormat = 2 // which adds the entries of a pattern network
+	packedFormat = 2 // which adds the entries of a pattern network, and sliding nodes
 )
 
 // The largest agent file has room for the largest model.
@@ -47,6 +47,9 @@ func (m *Model) vectors() *Vectors {
 // back with exactly the same weights.
 func (m *Model) Write(w io.Writer) error {
 	f := file{Format: plainFormat, Model: m}
+	if m.Inputs.Board == Sliding {
+		f.Format = packedFormat
+	}
 	if v := m.vectors(); v != nil {
 		packed, err := binary.Append(nil, binary.LittleEndian, v.Entries)
 		if err != nil {

@@ -38,7 +38,7 @@ const (
 	maxWeight = 1e9
 )
 
-// Output computes the network's output link by link. It is what a compiled graph does faster.
+// Output computes the network's output link by link. It is what a compiled graph does faster, if no node slides.
 func (g *Graph) Output(inputs []float32) float32 {
 	values := slices.Clone(inputs)
 	for _, node := range g.Nodes {
@@ -109,13 +109,20 @@ func (n network) Evaluate(b *games.Batch, values []float32) {
 
 func (n network) Display(value float32) float64 { return float64(n.last.Apply(value)) }
 
-// compile gives each hidden node that depends on the board a copy for each symmetry. The output
-// averages over the copies.
 func (g *Graph) compile(l *layout) (search.Evaluator, error) {
 	into, err := g.incoming(l.count)
 	if err != nil {
 		return nil, err
 	}
+	if len(l.window.Places) > 0 {
+		return g.compileSliding(l, into)
+	}
+	return g.compileFixed(l, into), nil
+}
+
+// compileFixed gives each hidden node that depends on the board a copy for each symmetry. The output
+// averages over the copies.
+func (g *Graph) compileFixed(l *layout, into [][]Link) network {
 	features := 0
 	for _, row := range l.rows {
 		features = max(features, row+1)
@@ -137,7 +144,7 @@ func (g *Graph) compile(l *layout) (search.Evaluator, error) {
 		searched, shown = shown, searched
 	}
 	c.add(g.Nodes[last].Bias, activations[searched], into[last], 0, len(l.symmetries))
-	return network{c.program, shown}, nil
+	return network{c.program, shown}
 }
 
 type compiler struct {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/dev/must"
@@ -111,7 +112,7 @@ func randomGraph(rng *random.Stream, inputs int) *models.Graph {
 	return graph
 }
 
-var allGames = []*games.Game{othello.Game, testgames.TicTacToe, testgames.Kalah}
+var allGames = []*games.Game{othello.Game, testgames.TicTacToe, kalah.Game}
 
 func TestACompiledGraphEqualsALoopOverItsLinks(t *testing.T) {
 	rng := random.New(1)

@@ -21,6 +21,9 @@ const (
 	// Signed has an input for each cell: the value of the mover's piece there, or minus the value
 	// of the opponent's.
 	Signed Encoding = "signed"
+	// Sliding has the inputs of Planes, and after the features those of a [Window]: one for each of its
+	// places in each plane, and in one more that marks what is off the board. A node that reads them slides.
+	Sliding Encoding = "sliding"
 )
 
 // Inputs say what a model sees: first the board, then the features, each divided by its scale.
@@ -42,38 +45,49 @@ func NewInputs(game *games.Game, board Encoding, features []games.Feature) Input
 }
 
 // Names returns a name for each input.
-func (in Inputs) Names(game *games.Game) []string {
-	var prefixes, names []string
-	switch in.Board {
-	case Signed:
-		prefixes = []string{""}
-	case Planes:
-		for _, owner := range []string{"own", "opposing"} {
-			for _, piece := range game.Pieces() {
-				prefixes = append(prefixes, owner+" "+piece.Name+" ")
-			}
+func (in Inputs) Names(game *games.Game) (names []string) {
+	cells := game.Board().Cells
+	for input := range in.BoardInputs(game) {
+		name := cells[input%len(cells)].Name
+		if in.Board != Signed {
+			name = game.PlaneName(input/len(cells)) + " " + name
 		}
-	}
-	for _, prefix := range prefixes {
-		for _, cell := range game.Board().Cells {
-			names = append(names, prefix+cell.Name)
-		}
+		names = append(names, name)
 	}
 	for _, feature := range in.Features {
 		names = append(names, feature.Name)
 	}
-	return names
+	return append(names, in.Window(game).names(game)...)
+}
+
+// BoardInputs returns the number of inputs that come before the features.
+func (in Inputs) BoardInputs(game *games.Game) int {
+	switch in.Board {
+	case Signed:
+		return len(game.Board().Cells)
+	case Planes, Sliding:
+		return game.Planes() * len(game.Board().Cells)
+	}
+	return 0
+}
+
+// Window returns what a sliding node sees, which has no places unless the encoding is [Sliding].
+func (in Inputs) Window(game *games.Game) Window {
+	if in.Board != Sliding {
+		return Window{}
+	}
+	return newWindow(game, sharedEntries)
 }
 
 // Distinct returns the inputs that no symmetry maps to an earlier one. A symmetric model with no
-// hidden nodes needs no others.
+// hidden nodes needs no others. Those of a window are left out, since only hidden nodes read them.
 func (in Inputs) Distinct(game *games.Game) ([]int, error) {
 	l, err := in.layOut(game)
 	if err != nil {
 		return nil, err
 	}
 	var distinct []int
-	for input := range l.count {
+	for input := range l.fixed {
 		mapsDown := func(images []int) bool { return images[input%l.cells] < input%l.cells }
 		if input >= l.board || !slices.ContainsFunc(l.symmetries, mapsDown) {
 			distinct = append(distinct, input)
@@ -85,26 +99,33 @@ func (in Inputs) Distinct(game *games.Game) ([]int, error) {
 // layout is where a model's inputs lie in the positions of a game.
 type layout struct {
 	Inputs
-	game         *games.Game
-	cells, kinds int
-	board, count int     // the number of board inputs, and of all inputs
-	rows         []int   // for each feature, its place among the game's
-	symmetries   [][]int // those that the model averages over
+	game                *games.Game
+	cells, kinds        int
+	board, fixed, count int // where the inputs of the board end, those of the features, and those of the window
+	window              Window
+	rows                []int   // for each feature, its place among the game's
+	symmetries          [][]int // those that the model averages over
 }
 
 func (in Inputs) layOut(game *games.Game) (*layout, error) {
 	l := &layout{Inputs: in, game: game, cells: len(game.Board().Cells), kinds: len(game.Pieces())}
 	switch in.Board {
-	case NoBoard:
-	case Planes:
-		l.board = 2 * l.kinds * l.cells
+	case NoBoard, Planes:
+	case Sliding:
+		if in.Symmetric {
+			return nil, errors.New("its encoding is sliding, which cannot be symmetric")
+		}
 	case Signed:
-		if l.board = l.cells; len(in.PieceValues) != l.kinds {
+		if len(in.PieceValues) != l.kinds {
 			return nil, fmt.Errorf("%s has %d kinds of piece, but there are %d piece values", game.Name(), l.kinds, len(in.PieceValues))
 		}
+		if len(game.Neutral()) > 0 {
+			return nil, fmt.Errorf("%s has neutral pieces, which the encoding signed cannot show: use planes", game.Name())
+		}
 	default:
-		return nil, suggest.Unknown("board encoding", string(in.Board), []string{"none", "planes", "signed"})
+		return nil, suggest.Unknown("board encoding", string(in.Board), []string{"none", "planes", "signed", "sliding"})
 	}
+	l.board, l.window = in.BoardInputs(game), in.Window(game)
 	var known []string
 	for _, feature := range game.Features() {
 		known = append(known, feature.Name)
@@ -119,7 +140,9 @@ func (in Inputs) layOut(game *games.Game) (*layout, error) {
 		}
 		l.rows = append(l.rows, row)
 	}
-	if l.count = l.board + len(l.rows); l.count == 0 {
+	l.fixed = l.board + len(l.rows)
+	l.count = l.fixed + (game.Planes()+1)*len(l.window.Places)
+	if l.count == 0 {
 		return nil, errors.New("it has no inputs")
 	}
 	if l.symmetries = game.Symmetries(); !in.Symmetric || l.board == 0 {
@@ -128,10 +151,13 @@ func (in Inputs) layOut(game *games.Game) (*layout, error) {
 	return l, nil
 }
 
+// states returns the number of things that a cell can hold, with nothing as one.
+func (l *layout) states() int { return l.game.Planes() + 1 }
+
 // spread adds the weight of a board input to the weights of the bits that it reads under a symmetry.
 func (l *layout) spread(bits []float32, input int, weight float32, images []int) {
 	cell := images[input%l.cells]
-	if l.Board == Planes {
+	if l.Board != Signed {
 		bits[l.game.Bit(input/l.cells, cell)] += weight
 		return
 	}
@@ -145,7 +171,7 @@ func (l *layout) spread(bits []float32, input int, weight float32, images []int)
 func (l *layout) inputTerms() (all [][]kernel.Term) {
 	for _, images := range l.game.Symmetries() {
 		terms := make([]kernel.Term, 64*l.game.Words())
-		for plane := range 2 * l.kinds {
+		for plane := range l.game.Planes() {
 			for cell, image := range images {
 				term := kernel.Term{Row: uint32(plane*l.cells + cell), Value: 1}
 				if l.Board == Signed {

@@ -61,12 +61,12 @@ func newLocator(t *Tuples, l *layout) *locator {
 
 // place adds a placement, and the part of its index that each single piece makes.
 func (o *locator) place(cells []int) {
-	lane, states := o.placements, 2*o.kinds+1
+	lane, states := o.placements, o.states()
 	o.placements++
 	o.starts[lane], o.lasts[lane] = uint32(o.entries), uint32(min(tableSize(states, len(cells))-1, math.MaxUint16))
-	bytesPerPlane := o.bytes / (2 * o.kinds)
+	bytesPerPlane := o.bytes / o.game.Planes()
 	for digit, cell := range cells {
-		for plane := range 2 * o.kinds {
+		for plane := range o.game.Planes() {
 			row := 256*(plane*bytesPerPlane+cell/8) + 1<<(cell%8)
 			o.parts[row*len(o.starts)+lane] += int16((plane + 1) * tableSize(states, len(cells)-1-digit))
 		}
@@ -75,6 +75,9 @@ func (o *locator) place(cells []int) {
 
 // locate writes the entry of each placement to the first of the lookup's rows, and returns the phase.
 func (o *locator) locate(at *lookup, planes []uint64, stride, i int) (phase int) {
+	if o.placements == 0 {
+		return 0
+	}
 	picks, indices := at.picks[0][:o.bytes], at.indices[:len(o.starts)]
 	phase = o.phaseOf[kernel.Pick(picks, planes[i:], stride, o.wordBytes)]
 	kernel.SumRows(indices, o.parts, picks)

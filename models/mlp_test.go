@@ -9,9 +9,9 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
-	"github.com/spar/spar/internal/dev/testgames"
 	"github.com/spar/spar/models"
 )
 
@@ -39,7 +39,7 @@ func plainMLP(m *models.MLP, values []float32) float32 {
 }
 
 func TestACompiledMLPEqualsAPlainOne(t *testing.T) {
-	for _, game := range []*games.Game{othello.Game, checkers.Game, testgames.Kalah} {
+	for _, game := range []*games.Game{othello.Game, checkers.Game, kalah.Game} {
 		for i, in := range everyInputs(game) {
 			model := newMLP(game, in, [][]int{{}, {20}, {48, 5, 17}}[i%3]...)
 			checkCompiled(t, game, model, func(inputs []float32) float32 { return plainMLP(model.MLP, inputs) })

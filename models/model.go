@@ -5,6 +5,7 @@
 package models
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spar/spar/games"
@@ -43,8 +44,11 @@ func (m *Model) kinds() (set []kind) {
 
 // Compile checks the model against a game, and returns its evaluator.
 func (m *Model) Compile(game *games.Game) (search.Evaluator, error) {
-	if m.Game != game.Name() {
-		return nil, fmt.Errorf("it plays %.40q, not %s", m.Game, game.Name())
+	if !game.IsNamed(m.Game) {
+		return nil, fmt.Errorf("it plays %s, not %s", game.Sibling(m.Game), game.FullName())
+	}
+	if m.Inputs.Board == Sliding && m.Graph == nil {
+		return nil, errors.New("its encoding is sliding, which only an evolved network can read")
 	}
 	if m.Depth < 1 || m.Depth > search.MaxDepth {
 		return nil, fmt.Errorf("its depth is %d, not from 1 to %d", m.Depth, search.MaxDepth)

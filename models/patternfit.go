@@ -250,7 +250,7 @@ func (f *patternFit) copyToMirrors(worker int) {
 // canonicalEntries returns, for each entry, the first among its mirror images in a symmetric model. It
 // has those if a symmetry takes its table's first placement to the same cells in another order.
 func (t *Tuples) canonicalEntries(l *layout) []uint32 {
-	canonical, states, start := make([]uint32, t.vectorCount(l)), 2*l.kinds+1, 0
+	canonical, states, start := make([]uint32, t.vectorCount(l)), l.states(), 0
 	for entry := range canonical {
 		canonical[entry] = uint32(entry)
 	}

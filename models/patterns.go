@@ -82,7 +82,7 @@ func (t *Tuples) checkVectors(l *layout) error {
 	switch want := t.vectorCount(l) * v.Width; {
 	case want > maxVectorWeights || t.placements()+len(l.rows) > maxPlacements:
 		return errLargeTuples
-	case len(t.Tables) == 0 || len(t.Linear) > 0 || slices.ContainsFunc(t.Tables, hasWeights):
+	case len(t.Tables) == 0 && l.board > 0 || len(t.Linear) > 0 || slices.ContainsFunc(t.Tables, hasWeights):
 		return errors.New("with vectors it needs a table, and can have no linear weights and none in its tables")
 	case len(v.Entries) != want:
 		return fmt.Errorf("its entries have %d numbers, and its tables and features need %d", len(v.Entries), want)
@@ -124,7 +124,11 @@ func newPatternNet(t *Tuples, l *layout) (*patternNet, error) {
 	// A cell is in a share of the placements. Othello's long lines make that an eighth, at which finding the
 	// differences takes as long as it saves.
 	const smallShare = 0.1
-	n.incremental = float64(len(t.Tables[0].Placements[0]))/float64(l.cells) < smallShare
+	digits := 0
+	for _, table := range t.Tables {
+		digits += len(table.Placements) * len(table.Placements[0])
+	}
+	n.incremental = float64(digits) < smallShare*float64(l.cells*t.placements())
 	return n, nil
 }
 

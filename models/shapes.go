@@ -15,6 +15,8 @@ type TupleShape struct {
 	Cells      int // the most in a tuple; 0 is as many as give 20,000 entries
 	Placements int // shapes are added until there are this many
 	Phases     int
+	// Neighbourhoods adds tuples that suit any board, with tables that are shared across it. A symmetric model has none.
+	Neighbourhoods bool
 }
 
 // NewTuples returns an n-tuple network of zero weights, on the board's straight lines and then on its
@@ -43,7 +45,7 @@ func NewPatterns(game *games.Game, in Inputs, shape TupleShape, width int, scale
 	if err = cmp.Or(err, checkWidth(width)); err != nil {
 		return nil, err
 	}
-	if shape.Phases > t.Phases {
+	if shape.Phases > t.Phases && l.board > 0 {
 		return nil, fmt.Errorf("the board has room for %d phases, not %d", t.Phases, shape.Phases)
 	}
 	if t.vectorCount(l)*width > maxVectorWeights {
@@ -62,17 +64,20 @@ func NewPatterns(game *games.Game, in Inputs, shape TupleShape, width int, scale
 
 // layOut returns tuples that have their placements, and no entries yet.
 func (shape TupleShape) layOut(game *games.Game, in Inputs, hasVectors bool) (*Tuples, *layout, error) {
-	board, states := game.Board(), 2*len(game.Pieces())+1
-	if in.Board != Planes {
+	board, states := game.Board(), game.Planes()+1
+	l, err := in.layOut(game)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case in.Board == NoBoard && hasVectors:
+		return &Tuples{Phases: 1}, l, nil
+	case in.Board != Planes:
 		return nil, nil, errors.New("its tuples need the board as planes: give --inputs both, and no other encoding")
 	}
-	l, err := in.layOut(game)
-	if err != nil {
-		return nil, nil, err
-	}
-	most := shape.Cells
-	for shape.Cells == 0 && tableSize(states, most+1) <= 20_000 {
-		most++
+	hasNeighbourhoods := shape.Neighbourhoods && !in.Symmetric
+	most := cmp.Or(shape.Cells, mostCells(states, sharedEntries))
+	if hasNeighbourhoods {
+		most = cmp.Or(shape.Cells, mostCells(states, ownEntries))
 	}
 	t := &Tuples{Phases: min(max(shape.Phases, 1), len(board.Cells)+1)}
 	var placed [][]int
@@ -101,7 +106,63 @@ func (shape TupleShape) layOut(game *games.Game, in Inputs, hasVectors bool) (*T
 		}
 		t.Tables = append(t.Tables, TupleTable{Placements: slices.Clone(placed[first:])})
 	}
+	if hasNeighbourhoods {
+		t.addNeighbourhoods(l)
+	}
 	return t, l, nil
+}
+
+// The most entries in a table by default. There are dozens of tables that each serve one place, so they are kept
+// smaller where others are shared across the board. The first allows 3×3 cells of three states, and the second 5 of five.
+const (
+	sharedEntries = 20_000
+	ownEntries    = 3200
+)
+
+// mostCells returns the length of the longest tuple whose table has at most some entries.
+func mostCells(states, entries int) (cells int) {
+	for tableSize(states, cells+1) <= entries {
+		cells++
+	}
+	return cells
+}
+
+// addNeighbourhoods adds tables for each cell with those that touch it, and for every straight line. What a
+// shared table learns in one place holds in all, as in a convolution. A very large board has no room for the later kinds.
+func (t *Tuples) addNeighbourhoods(l *layout) {
+	board := l.game.Board()
+	var own []TupleTable
+	for _, cells := range newWindow(l.game, ownEntries).tuples() {
+		own = append(own, TupleTable{Placements: [][]int{cells}})
+	}
+	for _, tables := range [][]TupleTable{
+		sharedByShape(board, newWindow(l.game, sharedEntries).tuples()),
+		own,
+		sharedByShape(board, lines(board, mostCells(l.states(), ownEntries))),
+	} {
+		larger := Tuples{Tables: slices.Concat(t.Tables, tables)}
+		if larger.placements()+len(l.rows) <= maxPlacements {
+			t.Tables = larger.Tables
+		}
+	}
+}
+
+// sharedByShape gives one table to all tuples that differ only in where they lie.
+func sharedByShape(board games.Board, tuples [][]int) (tables []TupleTable) {
+	var shapes [][]Place
+	for _, cells := range tuples {
+		var shape []Place
+		for _, cell := range cells {
+			shape = append(shape, placeOf(board, cells[0], cell))
+		}
+		i := slices.IndexFunc(shapes, func(other []Place) bool { return slices.Equal(other, shape) })
+		if i < 0 {
+			i = len(shapes)
+			shapes, tables = append(shapes, shape), append(tables, TupleTable{})
+		}
+		tables[i].Placements = append(tables[i].Placements, cells)
+	}
+	return tables
 }
 
 // holds reports whether all of some cells are among others.
@@ -113,6 +174,9 @@ func holds(others, cells []int) bool {
 func lines(board games.Board, most int) (all [][]int) {
 	const shortest = 4 // a run of fewer cells is not worth a table, unless no tuple is longer
 	directions := [][2]float64{{1, 0}, {0, 1}, {1, 1}, {1, -1}}
+	if _, ys := board.Axes(); board.Hexagonal && len(ys) > 1 {
+		directions = [][2]float64{{1, 0}, {0.5, ys[1] - ys[0]}, {-0.5, ys[1] - ys[0]}}
+	}
 	for _, step := range directions {
 		for first, cell := range board.Cells {
 			if cellAt(board, cell.X-step[0], cell.Y-step[1]) >= 0 {

@@ -16,7 +16,7 @@ import (
 // phase. With them they are a pattern network, and have no Linear and no Weights in their tables.
 type Tuples struct {
 	Phases int          `json:"phases"`
-	Tables []TupleTable `json:"tables"`
+	Tables []TupleTable `json:"tables,omitempty"`
 	// Linear has, for each phase, a bias and then a weight for each feature among the inputs.
 	Linear  []float32  `json:"linear,omitempty"`
 	Output  Activation `json:"output"`
@@ -24,7 +24,7 @@ type Tuples struct {
 }
 
 // TupleTable is the entries that some lists of cells share. The cells are the digits of an index, the
-// first the highest: 0 if empty, then the mover's kinds of piece, then the opponent's.
+// first the highest: 0 if empty, then the mover's kinds of piece, then the opponent's, then the neutral ones.
 type TupleTable struct {
 	Placements [][]int   `json:"placements" strict:"nonempty"`
 	Weights    []float32 `json:"weights,omitempty"` // phase by phase
@@ -51,7 +51,7 @@ func tableSize(states, cells int) int {
 }
 
 func (l *layout) tableSize(table TupleTable) int {
-	return tableSize(2*l.kinds+1, len(table.Placements[0]))
+	return tableSize(l.states(), len(table.Placements[0]))
 }
 
 func (t *Tuples) placements() (count int) {
@@ -103,9 +103,10 @@ func (t *Tuples) compile(l *layout) (search.Evaluator, error) {
 
 func (t *Tuples) check(l *layout) error {
 	switch {
+	case l.Board == NoBoard && t.Vectors != nil && len(t.Tables) == 0 && t.Phases == 1: // the features alone have tables
 	case l.Board != Planes || l.cells == 0:
 		return errors.New("its tuples need the board as planes")
-	case 2*l.kinds*((l.cells+7)/8) > maxPlaneBytes:
+	case l.game.Planes()*((l.cells+7)/8) > maxPlaneBytes:
 		return fmt.Errorf("the planes of %s are past the limit for tuples, of %d bytes", l.game.Name(), maxPlaneBytes)
 	case t.Phases < 1 || t.Phases > l.cells+1:
 		return fmt.Errorf("its %d phases do not fit the board", t.Phases)

@@ -22,6 +22,7 @@ type Learner struct {
 
 	folder   string // of its recipes
 	isScaled bool   // the budget of its Defaults is lowered for a dear game, as that of a recipe is
+	isPlain  bool
 }
 
 // Learners are those of a program.

@@ -35,7 +35,7 @@ func Opponent(game *games.Game) string {
 func marginBeatsChance(game *games.Game) bool {
 	const (
 		pairs = 40
-		lead  = 12 // wins more than losses, which chance gives about one time in ten
+		lead  = 14 // wins more than losses at any time, which chance gives about one time in ten
 	)
 	c, total := game.NewCursor(), 0
 	for n := range uint64(2 * pairs) {
@@ -49,8 +49,11 @@ func marginBeatsChance(game *games.Game) bool {
 		}
 		outcome, _ := c.Result().For(side)
 		total += outcome
+		if total >= lead {
+			return true
+		}
 	}
-	return total >= lead
+	return false
 }
 
 // suitOpponents puts the game's own default in the place of wpc.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/internal/dev/testgames"
@@ -12,7 +13,7 @@ import (
 )
 
 func TestWhereTheCounterKnowsNothingMCTSTakesItsPlace(t *testing.T) {
-	for game, want := range map[*games.Game]string{othello.Game: "wpc", testgames.Kalah: "wpc", testgames.Gomoku: "mcts,nodes=100"} {
+	for game, want := range map[*games.Game]string{othello.Game: "wpc", kalah.Game: "wpc", testgames.Gomoku: "mcts,nodes=100"} {
 		for _, learner := range recipes.BuiltIn() {
 			s := must.Get(learner.Load(game, recipes.Default)).Shared()
 			if s.Yardstick != want || want != "wpc" && slices.Contains(s.Opponents, "wpc") {

@@ -2,6 +2,7 @@
 //
 // A recipe is a TOML file. It changes some of the settings of the recipe that it names as its base,
 // or of its learner's default one. A table named after a game changes more for that game alone.
+// A game with no such table gets the one for what it declares: ["any board"] or ["any counts"].
 package recipes
 
 import (
@@ -58,7 +59,7 @@ func (l Learner) fill(s learn.Learner, game *games.Game, recipe string) error {
 		return suggest.Unknown("recipe", recipe, l.Recipes())
 	}
 	if l.folder != "" {
-		if err := apply(s, l.folder, game, recipe, true); err != nil {
+		if err := l.apply(s, game, recipe, true); err != nil {
 			return fmt.Errorf("recipe %s: %w", recipe, err)
 		}
 	}
@@ -66,37 +67,82 @@ func (l Learner) fill(s learn.Learner, game *games.Game, recipe string) error {
 	return nil
 }
 
-// apply lays a recipe over its base. What a base says of one game is not inherited.
-func apply(learner learn.Learner, folder string, game *games.Game, name string, last bool) error {
-	general, particular, err := read(folder, name, game)
+// apply lays a recipe over its base. What a base says of some games is not inherited.
+func (l Learner) apply(learner learn.Learner, game *games.Game, name string, last bool) error {
+	r, err := l.read(name, game)
 	if err == nil && name != Default {
-		base, _ := general["base"].(string)
-		delete(general, "base")
-		err = apply(learner, folder, game, cmp.Or(base, Default), false)
+		err = l.apply(learner, game, r.base, false)
 	}
 	if err == nil {
-		err = settings.Of(learner).Apply(general)
+		err = settings.Of(learner).Apply(r.general)
 	}
-	if err == nil && last {
-		err = settings.Of(learner).Apply(particular)
+	if err != nil || !last {
+		return err
 	}
-	if s := learner.Shared(); err == nil && last && particular == nil && general["budget"] != nil {
+	if err := settings.Of(learner).Apply(r.particular); err != nil {
+		return err
+	}
+	if s := learner.Shared(); !r.isTuned && (r.general["budget"] != nil || r.particular["budget"] != nil) {
 		s.Budget = scaled(s.Budget, game)
 	}
-	return err
+	return nil
 }
 
-// read returns what a recipe says of every game, and of one.
-func read(folder, name string, game *games.Game) (general, particular settings.Layer, err error) {
-	text, err := files.ReadFile(folder + "/" + name + ".toml")
+// recipe is what a file says of every game, and of one.
+type recipe struct {
+	base                string
+	general, particular settings.Layer
+	isTuned             bool // the particular settings are the game's own
+	Choice
+}
+
+// Choice is what a recipe makes of a game that it has no table for.
+type Choice struct {
+	Note string // says what was chosen, or is "" if nothing was
+	Key  string // the setting that the others serve: if it would have no effect, the choice is not made
+}
+
+// Choice returns what a recipe chooses for a game.
+func (l Learner) Choice(game *games.Game, name string) Choice {
+	r, _ := l.read(name, game) // one that cannot be read chooses nothing
+	return r.Choice
+}
+
+// Plain returns the learner with recipes that make no [Choice].
+func (l Learner) Plain() Learner {
+	l.isPlain = true
+	return l
+}
+
+func (l Learner) read(name string, game *games.Game) (r recipe, err error) {
+	text, err := files.ReadFile(l.folder + "/" + name + ".toml")
 	if err != nil {
-		return nil, nil, err
+		return r, err
 	}
-	general, err = settings.Read(bytes.NewReader(text))
-	for key := range general {
-		if table := general.Take(key); key == game.Name() {
-			particular = table
-		}
+	if r.general, err = settings.Read(bytes.NewReader(text)); err != nil {
+		return r, err
 	}
-	return general, particular, err
+	tables := map[string]settings.Layer{}
+	for key := range r.general {
+		tables[key] = r.general.Take(key)
+	}
+	r.base = cmp.Or(takeText(r.general, "base"), Default)
+	r.particular = tables[game.Name()]
+	r.isTuned = r.particular != nil
+	if r.isTuned || l.isPlain {
+		return r, nil
+	}
+	r.particular = tables["any board"]
+	if len(game.Board().Cells) == 0 {
+		r.particular = tables["any counts"]
+	}
+	r.Choice = Choice{Note: takeText(r.particular, "note"), Key: takeText(r.particular, "serves")}
+	return r, nil
+}
+
+// takeText removes a key that is no setting.
+func takeText(layer settings.Layer, key string) string {
+	text, _ := layer[key].(string)
+	delete(layer, key)
+	return text
 }

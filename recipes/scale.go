@@ -8,7 +8,11 @@ import (
 // scaled lowers a default budget for a game that is dearer to search than those it was chosen on.
 // The cost is counted in moves and not timed, so that it is the same on every machine.
 func scaled(budget int, game *games.Game) int {
-	const samples, usual, lowest = 8, 250, 20 // usual is the legal moves along one game
+	const (
+		samples = 8
+		usual   = 250 // the legal moves along one game
+		lowest  = 100 // a budget is divided by no more, or a very wide game would learn nothing
+	)
 	if game.Err() != nil {
 		return budget
 	}
@@ -18,5 +22,6 @@ func scaled(budget int, game *games.Game) int {
 			moves += len(c.Moves())
 		}
 	}
-	return min(budget, max(budget*samples*usual/moves, budget/lowest)/1000*1000)
+	const unit = 1000 // for a round number
+	return min(budget, max(budget*samples*usual/moves, budget/lowest, unit)/unit*unit)
 }

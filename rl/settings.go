@@ -16,10 +16,11 @@ type Settings struct {
 	Hidden []int  `toml:"hidden" needs:"model=mlp" range:"1 4096" comment:"The width of each hidden layer."`
 	Output string `toml:"output" needs:"model!=pattern" oneof:"tanh linear" comment:"The last activation: tanh, for rewards of 1, or linear."`
 
-	TupleCells int `toml:"tuple-cells" needs:"model=ntuple or model=pattern, no init" range:"0 10" comment:"The most cells in an n-tuple; 0 is as many as give it 20,000 entries."`
-	Tuples     int `toml:"tuples" needs:"model=ntuple or model=pattern, no init" range:"1 1000" comment:"About how many n-tuples lie on the board."`
-	Phases     int `toml:"phases" needs:"model=ntuple or model=pattern" range:"1 100" comment:"The parts of a game, by the number of pieces, that have n-tuple weights or a head of their own."`
-	Width      int `toml:"width" needs:"model=pattern" range:"0 256" comment:"The numbers in each of a pattern network's vectors: a multiple of 16."`
+	TupleCells     int  `toml:"tuple-cells" needs:"model=ntuple or model=pattern, inputs!=features, a game with a board, no init" range:"0 10" comment:"The most cells in an n-tuple; 0 is as many as give it 20,000 entries, or 3,200 beside neighbourhoods."`
+	Tuples         int  `toml:"tuples" needs:"model=ntuple or model=pattern, inputs!=features, a game with a board, no init" range:"1 1000" comment:"About how many n-tuples lie on the board."`
+	Neighbourhoods bool `toml:"neighbourhoods" needs:"model=pattern, a game with a board, inputs!=features, encoding=planes, no symmetric, no teacher-features, no init" comment:"Whether each cell with its neighbours, and each line, is also a tuple, with a table that is shared across the board."`
+	Phases         int  `toml:"phases" needs:"model=ntuple or model=pattern, inputs!=features, a game with a board" range:"1 100" comment:"The parts of a game, by the number of pieces, that have n-tuple weights or a head of their own."`
+	Width          int  `toml:"width" needs:"model=pattern, no teacher-features" range:"0 256" comment:"The numbers in each of a pattern network's vectors: a multiple of 16."`
 
 	PlayDepth    int     `toml:"play-depth" needs:"round-games>0" range:"0 64" comment:"The plies that the learner searches in training games; 0 is as many as the champion."`
 	Explore      float64 `toml:"explore" needs:"round-games>0, explore-games>0" range:"0 1" comment:"The chance that the learner plays a random move at first, if that is above epsilon."`

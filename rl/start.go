@@ -59,7 +59,7 @@ func (s *Settings) Start(ctx context.Context, task *learn.Task) (_ learn.State, 
 // initialModel returns the model that Init names, or a new one.
 func (r *run) initialModel() (model *models.Model, err error) {
 	output := models.Activation(r.Output)
-	shape := models.TupleShape{Cells: r.TupleCells, Placements: r.Tuples, Phases: r.Phases}
+	shape := models.TupleShape{Cells: r.TupleCells, Placements: r.Tuples, Phases: r.Phases, Neighbourhoods: r.Neighbourhoods && r.Model == pattern}
 	switch {
 	case (r.Model == nTuple || r.Model == pattern) && r.lessons() > 0:
 		return nil, errors.New("the teacher cannot teach n-tuples or patterns: choose another model")

@@ -11,6 +11,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/dev/must"
@@ -53,7 +54,7 @@ func TestTheTableAndTheOrderChangeNoValueAndNoChoice(t *testing.T) {
 	}{
 		{othello.Game, "", 6, 11}, {othello.Game.WithMaxPlies(9), "", 7, 2}, {checkers.Game, "", 7, 9},
 		{checkers.Game.WithMaxPlies(95), "B:WK29,K30:BK1,K2", 7, 5}, {chess.Game, "7k/8/5K2/8/8/8/8/6R1 w - - 88 1", 5, 2},
-		{chess.Game, "4k3/4p3/8/8/8/8/3P4/4K3 w - - 0 1", 6, 3}, {testgames.Kalah, "", 7, 5}, {testgames.TicTacToe, "", 9, 1},
+		{chess.Game, "4k3/4p3/8/8/8/8/3P4/4K3 w - - 0 1", 6, 3}, {kalah.Game, "", 7, 5}, {testgames.TicTacToe, "", 9, 1},
 	} {
 		c, rng, e := test.game.NewCursor(), random.New(1), arbitrary(test.game, 7)
 		must.Do(c.Replay(games.Transcript{Start: test.start}))

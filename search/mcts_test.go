@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/dev/must"
@@ -33,7 +34,7 @@ func scoreOf(t *testing.T, game *games.Game, count uint64, a, b func(seed uint64
 }
 
 func TestMoreSimulationsWin(t *testing.T) {
-	for _, game := range []*games.Game{othello.Game, testgames.Kalah} { // in which a side often moves twice
+	for _, game := range []*games.Game{othello.Game, kalah.Game} { // in which a side often moves twice
 		if score := scoreOf(t, game, 20, playouts(160), playouts(20)); score < 0.75 {
 			t.Errorf("in %s, eight times the simulations score %.2f", game.Name(), score)
 		}
@@ -108,7 +109,7 @@ func randomResult(c games.Cursor, rng *random.Stream) games.Result {
 func TestTheTreeIsAsStrongAsPlainUCT(t *testing.T) {
 	const simulations, count = 40, 200 // whose score has a deviation of 0.035
 	plain := func(seed uint64) Player { return plainUCT{simulations, random.New(seed)} }
-	for _, game := range []*games.Game{othello.Game, testgames.Kalah} {
+	for _, game := range []*games.Game{othello.Game, kalah.Game} {
 		score := scoreOf(t, game, count, playouts(simulations), plain)
 		if t.Logf("%s: %.3f", game.Name(), score); math.Abs(score-0.5) > 0.11 {
 			t.Errorf("in %s it scores %.2f", game.Name(), score)
@@ -150,7 +151,7 @@ func TestNoLineOfPlayBeatsTheTreeAtTicTacToe(t *testing.T) {
 }
 
 func TestWhatATreeProvesIsTrue(t *testing.T) {
-	for _, game := range []*games.Game{othello.Game, testgames.Kalah, testgames.TicTacToe} {
+	for _, game := range []*games.Game{othello.Game, kalah.Game, testgames.TicTacToe} {
 		proofs := 0
 		for seed := range uint64(12) {
 			c := game.NewCursor()
@@ -165,7 +166,7 @@ func TestWhatATreeProvesIsTrue(t *testing.T) {
 				}
 				proofs++
 				got, plies, _ := line.Score.Outcome()
-				if plies > 10 || got == 0 && game == testgames.Kalah { // too deep to check
+				if plies > 10 || got == 0 && game == kalah.Game { // too deep to check
 					continue
 				}
 				exact := must.Get(New(Playouts{}, Options{Depth: cmp.Or(plies, 12)}, 0).Analyze(t.Context(), c)).Lines
@@ -201,7 +202,7 @@ func TestATreeRepeatsItsGamesWatchedOrNotAndTakesAWinInOne(t *testing.T) {
 func TestAnEvaluatorsScaleMakesNoDifference(t *testing.T) {
 	play := func(scale float32) []games.Move {
 		lead := EvaluatorFunc(func(v games.View) float32 { return scale * float32(v.Margin()) })
-		moves, _ := playAgainst(t, testgames.Kalah, 1, [2]Player{NewTree(lead, Options{Nodes: 50}, 1), playouts(5)(2)})
+		moves, _ := playAgainst(t, kalah.Game, 1, [2]Player{NewTree(lead, Options{Nodes: 50}, 1), playouts(5)(2)})
 		return moves
 	}
 	if small, large := play(1.0/1024), play(1024); !slices.Equal(small, large) {

@@ -10,13 +10,14 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/internal/dev/testgames"
 )
 
-var searched = []*games.Game{othello.Game, othello.Game.WithMaxPlies(21), checkers.Game, testgames.TicTacToe, testgames.Kalah}
+var searched = []*games.Game{othello.Game, othello.Game.WithMaxPlies(21), checkers.Game, testgames.TicTacToe, kalah.Game}
 
 // arbitrary gives positions one of a few values, so that ties are common and move order is no guide.
 func arbitrary(game *games.Game, values uint64) Evaluator {

@@ -9,13 +9,14 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/internal/dev/testgames"
 )
 
-var everyGame = []*games.Game{othello.Game, checkers.Game, chess.Game, testgames.TicTacToe, testgames.Kalah, testgames.Gomoku}
+var everyGame = []*games.Game{othello.Game, checkers.Game, chess.Game, testgames.TicTacToe, kalah.Game, testgames.Gomoku}
 
 func winsAtOnce(c games.Cursor, m games.Move) bool {
 	mover := c.Turn()

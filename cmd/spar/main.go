@@ -3,9 +3,7 @@ package main
 
 import (
 	"github.com/spar/spar/cli"
-	"github.com/spar/spar/games/checkers"
-	"github.com/spar/spar/games/chess"
-	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/games/builtin"
 )
 
-func main() { cli.Main(cli.Games(othello.Game, checkers.Game, chess.Game)) }
+func main() { cli.Main(cli.Games(builtin.Games...)) }

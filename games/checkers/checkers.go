@@ -12,7 +12,6 @@ package checkers
 
 import (
 	"math/bits"
-	"strconv"
 
 	"github.com/spar/spar/games"
 )
@@ -21,23 +20,18 @@ import (
 var Game = games.Define(spec())
 
 func spec() games.Spec[Position] {
-	var board games.Board
-	for i := range 32 {
-		board.Cells = append(board.Cells, games.Cell{Name: strconv.Itoa(i + 1), X: float64(i%4*2 + 1 - i/4%2), Y: float64(i / 4)})
-		board.Turned = append(board.Turned, 31-i)
-	}
 	return games.Spec[Position]{
 		Name:  "checkers",
 		Start: Position{men: 0xfff00000_00000fff},
 		Sides: [2]string{"Black", "White"},
-		Board: board,
+		Board: variant.Board(),
 		Pieces: []games.Piece{
 			{Name: "man", Symbols: [2]rune{'b', 'w'}, Worth: []int{100}},
 			{Name: "king", Symbols: [2]rune{'B', 'W'}, Worth: []int{150}},
 		},
 		Features:  features,
 		Measure:   measure,
-		MoveText:  moveText,
+		MoveText:  func(p Position, m games.Move) string { return route(p, m).String() },
 		ParseMove: parseMove,
 		MoveCells: moveCells,
 		Text:      Position.String,

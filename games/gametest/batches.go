@@ -39,21 +39,31 @@ func see(game *games.Game, b *games.Batch, i int) sight {
 
 func look(c games.Cursor) sight { return see(c.Game(), c.Here(), 0) }
 
-// checkBatches holds the batches, which a game's Over and Vector make, against Moves and Play.
+func checkFastPaths(c games.Cursor) error {
+	if len(c.Moves()) == 0 {
+		return nil
+	}
+	if err := checkBatches(c, random.New(games.Digest(c))); err != nil {
+		return fmt.Errorf("its Legal, Over and Vector must agree with Moves and Play, but %w", err)
+	}
+	return nil
+}
+
+// checkBatches holds the batches, which those make, against Moves and Play.
 func checkBatches(c games.Cursor, rng *random.Stream) error {
 	moves, children := c.Moves(), c.Children()
 	if !slices.Equal(children.Moves(), moves) {
 		return fmt.Errorf("the children come from moves %v, but Moves gives %v", children.Moves(), moves)
 	}
-	for i, m := range moves {
-		if err := checkLane(c, children, i, m); err != nil {
+	for _, m := range someMoves(c) {
+		if err := checkLane(c, children, slices.Index(moves, m), m); err != nil {
 			return err
 		}
 	}
 
 	child := rng.IntN(len(moves))
 	c.Push(moves[child])
-	replies := slices.Clone(c.Moves())
+	replies, someReplies := slices.Clone(c.Moves()), someMoves(c)
 	c.Pop()
 	if len(replies) == 0 {
 		return nil
@@ -62,14 +72,16 @@ func checkBatches(c games.Cursor, rng *random.Stream) error {
 	if !slices.Equal(grandchildren.Moves(), replies) {
 		return fmt.Errorf("the replies to %s are %v, but Moves gives %v", c.MoveText(moves[child]), grandchildren.Moves(), replies)
 	}
-	for i, m := range replies {
-		if err := checkLane(c, grandchildren, i, moves[child], m); err != nil {
+	for _, m := range someReplies {
+		if err := checkLane(c, grandchildren, slices.Index(replies, m), moves[child], m); err != nil {
 			return err
 		}
 	}
 
 	hinted := c.Replies([]games.Move{replies[rng.IntN(len(replies))], moves[child]})
-	for i, parent := range hinted.Parents() {
+	const most = 100 // replies, which are all that a usual game has
+	for i := 0; i < hinted.Len(); i += 1 + hinted.Len()/most {
+		parent := hinted.Parents()[i]
 		if err := checkLane(c, hinted, i, moves[parent], hinted.Moves()[i]); err != nil {
 			return err
 		}

@@ -19,43 +19,28 @@ type Report struct {
 	Positions int      `json:"positions"`
 	Wins      [2]int   `json:"wins"` // of First and of Second
 	Draws     int      `json:"draws"`
-	Notes     []string `json:"notes"` // what is odd, or could not be checked
+	Notes     []string `json:"notes"`    // what could not be checked, and then the Warnings
+	Warnings  []string `json:"warnings"` // what breaks no promise, but will spoil learning
 }
 
 // Check plays count random games from a seed. Its error names the first promise that it sees broken,
-// and the moves that lead there.
-func Check(ctx context.Context, game *games.Game, count int, seed uint64) (report Report, err error) {
+// and the fewest moves that it can find to show that.
+func Check(ctx context.Context, game *games.Game, count int, seed uint64) (Report, error) {
 	if err := game.Err(); err != nil {
-		return report, err
+		return Report{}, err
 	}
-	k := &checker{game: game, c: game.NewCursor(), rng: random.New(seed), Report: Report{Notes: []string{}}}
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the rules must not panic, but did: %v%s", cause, panicSite())
-		}
-		if report = k.Report; err != nil && ctx.Err() == nil {
-			err = fmt.Errorf("%s: %w; %s", game.Name(), err, k.where())
-		}
-	}()
-	if len(k.c.Moves()) == 0 || k.c.Turn() != games.First {
-		return report, errors.New("the Start must be an unfinished game with First to move")
+	k := &checker{game: game, c: game.NewCursor(), rng: random.New(seed), Report: Report{Notes: []string{}, Warnings: []string{}}}
+	err := guarded(func() error { return k.check(ctx, count) })
+	if broken, isRule := errors.AsType[brokenRule](err); isRule {
+		err = k.shorten(ctx, broken)
 	}
-	for ; k.Games < count; k.Games++ {
-		if err := k.playGame(ctx); err != nil {
-			return report, err
-		}
+	if ctx.Err() != nil {
+		return k.Report, ctx.Err()
 	}
-	if count > 0 && k.endless == count {
-		return report, fmt.Errorf("games must end, but all %d reached the limit of %d plies", count, game.MaxPlies())
+	if err != nil {
+		err = fmt.Errorf("%s: %w; %s", game.Name(), err, k.where())
 	}
-	if err := k.view.check(); err != nil {
-		k.line = k.view.example
-		return report, err
-	}
-	if decided := k.Wins[0] + k.Wins[1]; decided >= 20 && min(k.Wins[0], k.Wins[1]) == 0 {
-		k.Notes = append(k.Notes, fmt.Sprintf("one side won all %d decided games: is Result's Winner right?", decided))
-	}
-	return report, k.checkSymmetries(ctx, count)
+	return k.Report, err
 }
 
 type checker struct {
@@ -68,6 +53,50 @@ type checker struct {
 	view    view
 }
 
+func (k *checker) check(ctx context.Context, count int) error {
+	if len(k.c.Moves()) == 0 || k.c.Turn() != games.First {
+		return errors.New("the Start must be an unfinished game with First to move")
+	}
+	for ; k.Games < count; k.Games++ {
+		if err := k.playGame(ctx); err != nil {
+			return err
+		}
+	}
+	if count > 0 && k.endless == count {
+		return fmt.Errorf("games must end, but all %d reached the limit of %d plies", count, k.game.MaxPlies())
+	}
+	if err := k.view.check(); err != nil {
+		k.line = k.view.example
+		return err
+	}
+	if err := k.checkSymmetries(ctx, count); err != nil {
+		return err
+	}
+	k.warn(ctx)
+	k.Notes = append(k.Notes, k.Warnings...)
+	return nil
+}
+
+// A rule is a promise that can be checked in one position. It leaves the cursor there unless it is broken.
+type rule func(games.Cursor) error
+
+var plainRules = []rule{checkPosition, checkPlay, checkMoveText, checkPositionText, checkResult, checkLineText}
+
+// brokenRule is what a rule found in the position in hand.
+type brokenRule struct {
+	error
+	rule rule
+}
+
+func (k *checker) obeys(rules ...rule) error {
+	for _, rule := range rules {
+		if err := guarded(func() error { return rule(k.c) }); err != nil {
+			return brokenRule{err, rule}
+		}
+	}
+	return nil
+}
+
 func (k *checker) where() string {
 	if len(k.line) == 0 {
 		return "this is at the start position"
@@ -75,63 +104,71 @@ func (k *checker) where() string {
 	return "the moves that reach this are " + strings.Join(k.line, " ")
 }
 
-func (k *checker) reset() { k.c.Reset(); k.line = nil }
+func (k *checker) reset() {
+	k.c.Reset()
+	k.line = nil
+}
 
 func (k *checker) push(m games.Move) {
 	k.line = append(k.line, k.c.MoveText(m))
 	k.c.Push(m)
 }
 
+func (k *checker) follow(line []games.Move) {
+	k.reset()
+	for _, m := range line {
+		k.push(m)
+	}
+}
+
+func (k *checker) randomMove() games.Move { return k.c.Moves()[k.rng.IntN(len(k.c.Moves()))] }
+
 func (k *checker) playGame(ctx context.Context) error {
-	for k.reset(); ; k.Positions++ {
-		for _, check := range []func(games.Cursor) error{checkPosition, checkPlay, checkMoveText, checkPositionText} {
-			if err := check(k.c); err != nil {
-				return err
-			}
+	for k.reset(); ctx.Err() == nil; k.Positions++ {
+		if err := k.obeys(plainRules...); err != nil {
+			return err
 		}
-		moves := k.c.Moves()
-		if len(moves) == 0 {
+		if len(k.c.Moves()) == 0 {
 			return k.finishGame()
 		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
 		mover, before := k.c.Turn(), games.Occupants(k.c)
-		k.push(moves[k.rng.IntN(len(moves))])
+		k.push(k.randomMove())
 		if mover != k.c.Turn() {
 			k.view.add(mover, before, games.Occupants(k.c), k.line)
 		}
 	}
+	return ctx.Err()
 }
 
 func (k *checker) finishGame() error {
-	result := k.c.Result()
-	if result.Winner > games.Nobody {
-		return fmt.Errorf("results must be consistent, but the Winner is %d, not First, Second or Nobody", result.Winner)
-	}
-	if result.Winner == games.Nobody {
-		k.Draws++
-	} else if _, margin := result.For(result.Winner); margin < 0 {
-		return fmt.Errorf("results must be consistent, but %s wins with a Margin of %d, which is First's lead", k.game.SideName(result.Winner), result.Margin)
+	if winner := k.c.Result().Winner; winner != games.Nobody {
+		k.Wins[winner]++
 	} else {
-		k.Wins[result.Winner]++
-	}
-	if len(k.line) >= k.game.MaxPlies() && result.Winner == games.Nobody {
-		k.endless++
-	}
-	if err := checkLineText(k.c, k.line); err != nil {
-		return err
+		k.Draws++
+		if len(k.line) >= k.game.MaxPlies() {
+			k.endless++
+		}
 	}
 	// Batches look ahead, so they come last: a flaw in the plain rules gets its own name first.
 	moves := slices.Clone(k.c.History())
 	k.reset()
 	for _, m := range moves {
-		if err := checkBatches(k.c, k.rng); err != nil {
-			return fmt.Errorf("its Over and Vector must agree with Moves and Play, but %w", err)
+		if err := k.obeys(checkFastPaths); err != nil {
+			return err
 		}
 		k.push(m)
 	}
 	return nil
+}
+
+// guarded turns a panic into an error.
+func guarded(check func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the rules must not panic, but did: %v%s", cause, panicSite())
+		}
+	}()
+	return check()
 }
 
 // panicSite returns the file and line at which the panic in hand began.

@@ -76,6 +76,8 @@ func (p flawed) Result() games.Result {
 	switch {
 	case p.flaw == "margin":
 		result.Margin = 1
+	case p.flaw == "drawn":
+		result.Winner = games.Nobody
 	case p.flaw == "winner":
 		result.Winner = 7
 	case p.flaw == "one-sided" && result.Winner == games.Second:
@@ -89,6 +91,8 @@ func (p flawed) Planes(dst []uint64) {
 	switch {
 	case p.flaw == "mutates":
 		dst[0] ^= uint64(*p.calls % 2)
+	case p.flaw == "blind":
+		dst[0], dst[1] = dst[0]&0b111, dst[1]&0b111
 	case p.flaw == "off the board":
 		dst[1] <<= 1
 	case p.flaw == "absolute" && p.Turn() == games.Second, p.flaw == "opponent first":
@@ -125,9 +129,6 @@ func TestEachFlawInTheRulesIsNamed(t *testing.T) {
 		_, err := check(t, spec{}, flaw)
 		must.Fail(t, err, saying)
 	}
-	if report := must.Get(check(t, spec{}, "one-sided")); len(report.Notes) != 1 {
-		t.Errorf("a game that one side always wins gets the notes %q", report.Notes)
-	}
 }
 
 func TestEachFlawInTheSpecIsNamed(t *testing.T) {
@@ -153,6 +154,7 @@ func TestEachFlawInTheSpecIsNamed(t *testing.T) {
 		"x is NaN":                    measured(func(flawed) float32 { return float32(math.NaN()) }),
 		"has the features":            measured(func(p flawed) float32 { return float32(append(p.Moves(nil), 0)[0]) }),
 		"have different results":      {Symmetries: [][]int{{1, 0, 2, 3, 4, 5, 6, 7, 8}}},
+		"plays the illegal move":      {Legal: func(flawed, games.Move) bool { return true }},
 		"Over and Vector must agree":  {Over: func(flawed) bool { return false }},
 	} {
 		_, err := check(t, s, "")
@@ -165,5 +167,44 @@ func TestAFailureGivesTheMovesThatReachIt(t *testing.T) {
 	_, line, _ := strings.Cut(err.Error(), "the moves that reach this are ")
 	if c := testgames.TicTacToe.NewCursor(); c.PushLine(line) != nil || len(c.History()) != 2 {
 		t.Errorf("it says %q", err)
+	}
+}
+
+// The flaw shows at the end of a game that Second wins, which takes 6 plies at least and in random play often 8.
+func TestTheMovesOfAFailureAreTheFewest(t *testing.T) {
+	for seed := range uint64(8) {
+		s := spec{Name: "flawed", Board: games.Grid(3, 3), Start: flawed{flaw: "margin"}}
+		_, err := gametest.Check(t.Context(), games.Define(s), 50, seed)
+		must.Fail(t, err, "Second wins")
+		if _, line, _ := strings.Cut(err.Error(), "the moves that reach this are "); len(strings.Fields(line)) != 6 {
+			t.Errorf("it says %q", err)
+		}
+	}
+}
+
+func TestWhatWillSpoilLearningIsWarnedOf(t *testing.T) {
+	measured := func(measure func(p flawed) float32) spec {
+		return spec{Features: []games.Feature{{Name: "x"}}, Measure: func(p flawed, dst []float32) { dst[0] = measure(p) }}
+	}
+	centre := func(p flawed) float32 { // the mover's lead there
+		var planes [2]uint64
+		p.Noughts.Planes(planes[:])
+		return float32(planes[0]>>4&1) - float32(planes[1]>>4&1)
+	}
+	for _, test := range []struct {
+		spec         spec
+		flaw, saying string
+	}{
+		{measured(centre), "", ""},
+		{spec{}, "one-sided", "First wins"},
+		{spec{}, "drawn", "1000 of 1000 random games are draws"},
+		{spec{}, "blind", "planes cannot tell positions apart"},
+		{measured(func(flawed) float32 { return 3 }), "", "x never varies"},
+		{measured(func(p flawed) float32 { return centre(p) * (1 - 2*float32(p.Turn())) }), "", "x is not from the mover's side"},
+	} {
+		warnings := must.Get(check(t, test.spec, test.flaw)).Warnings
+		if len(warnings) != min(len(test.saying), 1) || !strings.Contains(fmt.Sprint(warnings), test.saying) {
+			t.Errorf("want a warning that says %q, got %q", test.saying, warnings)
+		}
 	}
 }

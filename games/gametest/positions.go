@@ -24,7 +24,7 @@ func checkPosition(c games.Cursor) error {
 		return fmt.Errorf("moves must be distinct, but are %v", moves)
 	}
 	v, cells := c.Here().At(0), len(game.Board().Cells)
-	for plane := range 2 * len(game.Pieces()) {
+	for plane := range game.Planes() {
 		for cell := cells; cell < game.Bit(1, 0); cell++ {
 			if v.Has(plane, cell) {
 				return fmt.Errorf("planes must keep to the board's %d cells, but plane %d has bit %d", cells, plane, cell)
@@ -36,7 +36,8 @@ func checkPosition(c games.Cursor) error {
 			return fmt.Errorf("features must be finite, but %s is %v", feature.Name, x)
 		}
 	}
-	for _, m := range moves {
+	cells = len(game.Layout().Cells)
+	for _, m := range someMoves(c) {
 		if touched := c.MoveCells(m); slices.ContainsFunc(touched, func(cell int) bool { return cell < 0 || cell >= cells }) {
 			return fmt.Errorf("MoveCells must keep to the board's %d cells, but gives %v", cells, touched)
 		}
@@ -44,10 +45,21 @@ func checkPosition(c games.Cursor) error {
 	return nil
 }
 
+// someMoves returns the legal moves, or of very many a sample, which moves on with each ply.
+func someMoves(c games.Cursor) (some []games.Move) {
+	const most = 48 // all of a usual position of chess
+	moves := c.Moves()
+	stride := (len(moves) + most - 1) / most
+	for i := len(c.History()) % max(stride, 1); i < len(moves); i += stride {
+		some = append(some, moves[i])
+	}
+	return some
+}
+
 // checkPlay plays each move twice.
 func checkPlay(c games.Cursor) error {
 	before, moves := look(c), slices.Clone(c.Moves())
-	for _, m := range moves {
+	for _, m := range someMoves(c) {
 		var after [2]sight
 		var replies [2][]games.Move
 		for i := range after {
@@ -68,7 +80,7 @@ func checkPlay(c games.Cursor) error {
 }
 
 func checkMoveText(c games.Cursor) error {
-	for _, m := range c.Moves() {
+	for _, m := range someMoves(c) {
 		text := c.MoveText(m)
 		if text == "" || strings.ContainsFunc(text, unicode.IsSpace) || strings.ContainsAny(text, ",;#") {
 			return fmt.Errorf("a move's text must be one word without , ; or #, but is %q", text)
@@ -80,8 +92,29 @@ func checkMoveText(c games.Cursor) error {
 	return nil
 }
 
-func checkLineText(c games.Cursor, line []string) error {
+func checkResult(c games.Cursor) error {
+	result := c.Result()
+	if result.Winner > games.Nobody {
+		return fmt.Errorf("results must be consistent, but the Winner is %d, not First, Second or Nobody", result.Winner)
+	}
+	if _, margin := result.For(result.Winner); result.Winner != games.Nobody && margin < 0 {
+		return fmt.Errorf("results must be consistent, but %s wins with a Margin of %d, which is First's lead",
+			c.Game().SideName(result.Winner), result.Margin)
+	}
+	return nil
+}
+
+func checkLineText(c games.Cursor) error {
+	if len(c.Moves()) > 0 {
+		return nil
+	}
+	var line []string
 	other := c.Game().NewCursor()
+	for _, m := range c.History() {
+		line = append(line, other.MoveText(m))
+		other.Push(m)
+	}
+	other.Reset()
 	if err := other.PushLine(strings.Join(line, " ")); err != nil || !slices.Equal(other.History(), c.History()) {
 		return errors.New("a list of moves must read back as those moves, but does not: is MoveWidth right?")
 	}

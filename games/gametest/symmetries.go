@@ -17,7 +17,11 @@ func (k *checker) checkSymmetries(ctx context.Context, count int) error {
 	if len(symmetries) == 1 {
 		return nil
 	}
-	lines, reached := k.explore()
+	lines, reached := k.shortestLines(k.game.MaxPlies()), map[string][]games.Move{}
+	for _, line := range slices.Backward(lines) {
+		k.follow(line)
+		reached[image(k.game, look(k.c), 0)] = line
+	}
 	for s := 1; s < len(symmetries); s++ {
 		i := slices.IndexFunc(lines, func(line []games.Move) bool {
 			k.follow(line)
@@ -43,37 +47,10 @@ func (k *checker) checkSymmetries(ctx context.Context, count int) error {
 	return nil
 }
 
-func (k *checker) follow(line []games.Move) {
-	k.reset()
-	for _, m := range line {
-		k.push(m)
-	}
-}
-
-// explore returns the shortest lines to the first few thousand positions, and the same by position.
-func (k *checker) explore() (lines [][]games.Move, reached map[string][]games.Move) {
-	const enough = 5000
-	k.reset()
-	lines = [][]games.Move{{}}
-	reached = map[string][]games.Move{image(k.game, look(k.c), 0): {}}
-	for i := 0; i < len(lines) && len(lines) < enough; i++ {
-		k.follow(lines[i])
-		for _, m := range k.c.Moves() {
-			k.c.Push(m)
-			if key := image(k.game, look(k.c), 0); reached[key] == nil {
-				reached[key] = slices.Clone(k.c.History())
-				lines = append(lines, reached[key])
-			}
-			k.c.Pop()
-		}
-	}
-	return lines, reached
-}
-
 // image writes the turn and the planes under a symmetry.
 func image(game *games.Game, s sight, symmetry int) string {
 	planes := make([]uint64, len(s.Planes))
-	for plane := range 2 * len(game.Pieces()) {
+	for plane := range game.Planes() {
 		for cell, moved := range game.Symmetries()[symmetry] {
 			from, to := game.Bit(plane, cell), game.Bit(plane, moved)
 			planes[to/64] |= s.Planes[from/64] >> (from % 64) & 1 << (to % 64)
@@ -97,7 +74,7 @@ func (k *checker) playInStep(twin games.Cursor, symmetry int) error {
 	case here.Over:
 		return nil
 	}
-	k.push(k.c.Moves()[k.rng.IntN(len(k.c.Moves()))])
+	k.push(k.randomMove())
 	want, children := image(k.game, look(k.c), symmetry), twin.Children()
 	for i, m := range twin.Moves() {
 		if image(k.game, see(k.game, children, i), 0) == want {

@@ -20,16 +20,23 @@ import (
 
 var board = games.Grid(8, 8)
 
-// Game is Othello.
+const usualSize = 8
+
+// Game is Othello on its usual board.
 var Game = games.Define(spec())
+
+// Games is Othello in each of its sizes, the usual one first.
+var Games = []*games.Game{Game, games.Define(otherSpec(6)), games.Define(otherSpec(10))}
 
 func spec() games.Spec[Position] {
 	return games.Spec[Position]{
 		Name:            "othello",
+		Size:            usualSize,
+		UsualSize:       usualSize,
 		Start:           Position{mine: 1<<28 | 1<<35, theirs: 1<<27 | 1<<36},
 		Sides:           [2]string{"Black", "White"},
 		Board:           board,
-		Pieces:          []games.Piece{{Name: "disc", Worth: squareWeights()}},
+		Pieces:          []games.Piece{{Name: "disc", Worth: squareWeights(usualSize)}},
 		Symmetries:      board.Symmetries(),
 		Features:        features,
 		Measure:         measure,
@@ -50,18 +57,19 @@ func spec() games.Spec[Position] {
 	}
 }
 
-// squareWeights returns the standard weights of Lucas and Runarsson (2006).
-func squareWeights() []int {
+// squareWeights returns the standard weights of Lucas and Runarsson (2006). On another board, a square
+// has the weight of the one that lies as far from its corner.
+func squareWeights(size int) []int {
 	quarter := [4][4]int{
 		{100, -25, 10, 5},
 		{-25, -25, 1, 1},
 		{10, 1, 5, 2},
 		{5, 1, 2, 1},
 	}
-	weights := make([]int, 64)
+	weights := make([]int, size*size)
 	for square := range weights {
-		row, column := square/8, square%8
-		weights[square] = quarter[min(row, 7-row)][min(column, 7-column)]
+		row, column := square/size, square%size
+		weights[square] = quarter[min(row, size-1-row, 3)][min(column, size-1-column, 3)]
 	}
 	return weights
 }

@@ -140,11 +140,11 @@ func TestAForcedPassMayBeLeftOut(t *testing.T) {
 func TestBadTextNamesTheFault(t *testing.T) {
 	empty := strings.Repeat("-", 63)
 	for want, err := range map[string]error{
-		`ply 2: "a1" is not a legal move (White can play f4 d6 f6)`: Game.NewCursor().PushLine("f5a1"),
-		"squares go from a1 to h8":                                  Game.NewCursor().PushLine("z9"),
-		"it has 64 marks":                                           Game.NewCursor().Load(empty + " X"),
-		"square h8 holds 'Q'":                                       Game.NewCursor().Load(empty + "Q X"),
-		"the side to move is 'Q'":                                   Game.NewCursor().Load(empty + "- Q"),
+		`ply 2: "a1" is not a legal move: it would flip no disc (White can play f4 d6 f6)`: Game.NewCursor().PushLine("f5a1"),
+		"squares go from a1 to h8": Game.NewCursor().PushLine("z9"),
+		"it has 64 marks":          Game.NewCursor().Load(empty + " X"),
+		"square h8 holds 'Q'":      Game.NewCursor().Load(empty + "Q X"),
+		"the side to move is 'Q'":  Game.NewCursor().Load(empty + "- Q"),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -29,6 +29,7 @@ type Facts map[string]bool
 const (
 	HasBoard      = "a game with a board"
 	HasFeatures   = "a game with features"
+	HasUnscaled   = "a game with unscaled features"
 	HasSymmetries = "a game with symmetries"
 	HasSolver     = "a game with a solver"
 )
@@ -82,7 +83,7 @@ func (t Table) namesPartThatIsOff(term string) bool {
 }
 
 func (t Table) holds(term string, facts Facts) (bool, error) {
-	if term == HasBoard || term == HasFeatures || term == HasSymmetries || term == HasSolver {
+	if slices.Contains([]string{HasBoard, HasFeatures, HasUnscaled, HasSymmetries, HasSolver}, term) {
 		return facts[term], nil
 	}
 	if key, found := strings.CutPrefix(term, "no "); found {

@@ -8,6 +8,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/gametest"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/internal/dev/testgames"
@@ -18,7 +19,7 @@ import (
 )
 
 var (
-	all = []*games.Game{testgames.TicTacToe, testgames.Kalah, testgames.Gomoku}
+	all = []*games.Game{testgames.TicTacToe, kalah.Game, testgames.Gomoku}
 	rng = &agents.Agent{Player: opponents.Random}
 )
 
@@ -58,11 +59,8 @@ func TestTicTacToeHasItsKnownCountsAndIsADraw(t *testing.T) {
 func learned(t *testing.T, learner string, game *games.Game, budget int) *agents.Agent {
 	method := must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(game, recipes.Default))
 	layer := settings.Layer{"budget": budget, "depth": 1, "opponents": "random", "round-games": 50}
-	if learner == "evolve" {
-		layer["population"] = 20
-		delete(layer, "round-games")
-	}
-	must.Do(settings.Of(method).Apply(layer))
+	layer["population"] = 20
+	must.Do(settings.Of(method).Apply(settings.Of(method).Known(layer)))
 	return must.Get(agents.FromModel(game, "", must.Get(learn.Learn(t.Context(), method, learn.Env{Game: game})).Champion))
 }
 
@@ -87,9 +85,9 @@ func TestBothLearnersBeatRandomAtOnePly(t *testing.T) {
 
 func TestOneModelPlaysAThousandGamesAtOnce(t *testing.T) {
 	for _, learner := range recipes.BuiltIn().Names() {
-		match := arena.Match{A: learned(t, learner, testgames.Kalah, 400), B: rng, Games: 1000}
-		together := must.Get(arena.New(testgames.Kalah, 1000).Play(t.Context(), match))
-		if !reflect.DeepEqual(together, must.Get(arena.New(testgames.Kalah, 1).Play(t.Context(), match))) {
+		match := arena.Match{A: learned(t, learner, kalah.Game, 400), B: rng, Games: 1000}
+		together := must.Get(arena.New(kalah.Game, 1000).Play(t.Context(), match))
+		if !reflect.DeepEqual(together, must.Get(arena.New(kalah.Game, 1).Play(t.Context(), match))) {
 			t.Errorf("%s: the games differ from those played in turn", learner)
 		}
 	}

@@ -27,8 +27,13 @@ func FromModel(game *games.Game, m *models.Model) (*Genome, error) {
 	if graph == nil {
 		return nil, errors.New("its model has tables, and no nodes or links")
 	}
-	if in, err := inputsOf(game, inputs); err != nil || in.Board != m.Inputs.Board ||
-		!slices.Equal(in.PieceValues, m.Inputs.PieceValues) || !slices.Equal(in.Features, m.Inputs.Features) {
+	if m.Inputs.Board == models.Sliding {
+		return nil, errors.New("its nodes slide over the board, which goNEAT's cannot")
+	}
+	in, err := inputsOf(game, inputs)
+	hasSameName := func(a, b games.Feature) bool { return a.Name == b.Name }
+	if err != nil || in.Board != m.Inputs.Board || !slices.Equal(in.PieceValues, m.Inputs.PieceValues) ||
+		!slices.EqualFunc(in.Features, m.Inputs.Features, hasSameName) {
 		return nil, errors.New("a genome gives only the number of its inputs, and that would stand for other ones")
 	}
 	g := &Genome{ID: 1, Traits: []trait{{ID: 1}}, Nodes: []node{{biasID, 0, bias, "Null" + suffix}}}
@@ -46,10 +51,11 @@ func FromModel(game *games.Game, m *models.Model) (*Genome, error) {
 	for _, images := range symmetries {
 		var values []sum
 		for i := range inputs {
-			if i < inputs-len(m.Inputs.Features) {
-				i += images[i%cells] - i%cells
+			if f := i - in.BoardInputs(game); f >= 0 { // a genome's features have the game's scales
+				values = append(values, sum{biasID + 1 + i: float64(in.Features[f].Scale / m.Inputs.Features[f].Scale)})
+			} else {
+				values = append(values, sum{biasID + 1 + i - i%cells + images[i%cells]: 1})
 			}
-			values = append(values, sum{biasID + 1 + i: 1})
 		}
 		for i, n := range graph.Nodes {
 			total := sum{biasID: float64(n.Bias)}

@@ -15,10 +15,10 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/dev/must"
-	"github.com/spar/spar/internal/dev/testgames"
 	"github.com/spar/spar/internal/formats/display"
 )
 
@@ -74,7 +74,7 @@ func TestPGNReadsAsTheChessLibraryReadsIt(t *testing.T) {
 
 func TestWhatIsWrittenReadsBackTheSame(t *testing.T) {
 	rng := random.New(1)
-	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game, testgames.Kalah} {
+	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game, kalah.Game} {
 		for _, format := range []*Format{Usual(game), List} {
 			var want []Record
 			var text []byte

@@ -109,6 +109,9 @@ func Network(game *games.Game) *models.Model {
 	for kind := range game.Pieces() {
 		in.PieceValues = append(in.PieceValues, float32(1+kind))
 	}
+	if len(game.Neutral()) > 0 {
+		in = models.Inputs{Board: models.Planes}
+	}
 	if len(game.Pieces()) == 0 {
 		in = models.Inputs{Board: models.NoBoard, Features: game.Features()}
 	}

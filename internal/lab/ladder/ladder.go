@@ -3,9 +3,11 @@
 package ladder
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"math/bits"
 	"slices"
 
 	"github.com/spar/spar/agents"
@@ -25,6 +27,7 @@ const (
 // A rung's first match is short, so that the climb is quick. Later ones grow, so that luck moves it less.
 const (
 	firstMatch, longestMatch = 4, 32
+	settled                  = 10 // matches, after which every other one may leave the staircase
 	enoughAtEnd              = 64 // games at an end of the ladder, after which more would say nothing new
 )
 
@@ -47,7 +50,11 @@ type Climb struct {
 func (c Climb) Rate(ctx context.Context, venue arena.Venue) (Rating, error) {
 	played := map[int]arena.Outcomes{}
 	gamesSpent, playoutsSpent, moves := 0, 0, movesEach(c.Game)
-	for playouts := start; !isBeyond(played); {
+	for stair, matches := start, 1; !isBeyond(played); matches++ {
+		playouts := stair
+		if matches >= settled && matches%2 == 0 {
+			playouts = cmp.Or(pastOpenEnd(estimate(rungsOf(played))), stair)
+		}
 		length := min(firstMatch+len(played[playouts])/4*2, longestMatch)
 		if c.Games > 0 {
 			length = min(length, c.Games-gamesSpent)
@@ -66,13 +73,29 @@ func (c Climb) Rate(ctx context.Context, venue arena.Venue) (Rating, error) {
 		gamesSpent += len(outcomes)
 		moves = int(outcomes.Mean(func(game arena.Outcome) float64 { return float64(game.Plies) }))/2 + 1
 		playoutsSpent += len(outcomes) * moves * playouts
-		if outcomes.Tally().Score() >= 0.5 {
-			playouts = min(2*playouts, Top)
-		} else {
-			playouts = max(playouts/2, Bottom)
+		switch {
+		case playouts != stair:
+		case outcomes.Tally().Score() >= 0.5:
+			stair = min(2*stair, Top)
+		default:
+			stair = max(stair/2, Bottom)
 		}
 	}
 	return estimate(rungsOf(played)), nil
+}
+
+// pastOpenEnd returns a rung well away from a rating whose interval lacks an end, or else 0. Close games say
+// little of how fast the score falls, and without that the interval cannot close.
+func pastOpenEnd(r Rating) int {
+	const away = 4 // times the playouts, at which one side wins about three games in four
+	if r.Playouts == nil || r.Low != nil && r.High != nil {
+		return 0
+	}
+	below := 1 << (bits.Len(uint(*r.Playouts)) - 1)
+	if r.Low == nil {
+		return max(below/away, Bottom)
+	}
+	return min(below*away, Top)
 }
 
 func (c Climb) play(ctx context.Context, venue arena.Venue, playouts, from, length int) (arena.Outcomes, error) {

@@ -21,8 +21,11 @@ const (
 )
 
 // Importance holds each input and hidden node of the network at its mean in turn, and measures how far
-// the value moves. It returns nil for a network too large for that, or one whose value never changes.
+// the value moves. It returns nil for a network too large for that, one with sliding nodes, or one whose value never changes.
 func (n *Network) Importance() (*Importance, error) {
+	if n.model.Inputs.Board == models.Sliding {
+		return nil, nil
+	}
 	symmetries := n.game.Symmetries()
 	if !n.model.Inputs.Symmetric || n.boardInputs() == 0 {
 		symmetries = symmetries[:1]

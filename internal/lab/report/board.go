@@ -16,15 +16,20 @@ type boardPlan struct {
 	cells     []games.Cell
 	left, top float64
 	side      vg.Length // of a cell
+	pitch     vg.Length // of the rows, as a share of that: hexagons lie closer
 	height    vg.Length
 }
 
-// planBoard fits a board that has cells into a square.
-func planBoard(game *games.Game, square vg.Length) boardPlan {
-	b := boardPlan{cells: game.Board().Cells}
+// planBoard fits some cells into a square.
+func planBoard(cells []games.Cell, square vg.Length) boardPlan {
+	b := boardPlan{cells: cells}
 	var xs, ys []float64
 	for _, cell := range b.cells {
 		xs, ys = append(xs, cell.X), append(ys, cell.Y)
+	}
+	b.pitch = 1
+	if _, rows := (games.Board{Cells: cells}).Axes(); len(rows) > 1 {
+		b.pitch = vg.Length(min(max(rows[1]-rows[0], 0.8), 1))
 	}
 	b.left, b.top = floats.Min(xs), floats.Min(ys)
 	columns, rows := floats.Max(xs)-b.left+1, floats.Max(ys)-b.top+1
@@ -36,8 +41,8 @@ func planBoard(game *games.Game, square vg.Length) boardPlan {
 // square returns the place of a cell, with a gap to its neighbours.
 func (b boardPlan) square(corner vg.Point, cell int) vg.Rectangle {
 	at := corner.Add(vg.Point{X: b.side * vg.Length(b.cells[cell].X-b.left), Y: -b.side * vg.Length(b.cells[cell].Y-b.top+1)})
-	side := b.side - min(b.side/10, 1)
-	return vg.Rectangle{Min: at, Max: at.Add(vg.Point{X: side, Y: side})}
+	gap := min(b.side/10, 1)
+	return vg.Rectangle{Min: at, Max: at.Add(vg.Point{X: b.side - gap, Y: b.side*b.pitch - gap})}
 }
 
 // drawNumbers draws a heat map, with each cell's name and number.

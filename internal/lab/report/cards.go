@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/models"
 )
 
@@ -19,13 +20,14 @@ type cards struct {
 	all     []card // the output's, and then those of the nodes that matter most
 	footer  []string
 	columns int
-	plan    boardPlan // of a small board
 }
 
 // card shows what one node reads, and where its value goes.
 type card struct {
 	title, moved string
 	boards       []plane
+	cells        []games.Cell // of those: the game's, or a sliding node's window
+	slides       bool
 	largest      float64 // of the weights on its boards
 	reads, feeds []entry
 }
@@ -88,6 +90,9 @@ func newCards(n *Network, importance *Importance) *cards {
 		node := len(n.inputs) + i
 		c := n.cardOf(into[node], names, mostReads)
 		c.title = fmt.Sprintf("%s, %s", names[node], n.Nodes[i].Activation)
+		if c.slides {
+			c.title += ", sliding"
+		}
 		if importance != nil {
 			c.moved = format("%.1f", 100*matters[i]) + "%"
 		}
@@ -111,39 +116,57 @@ func newCards(n *Network, importance *Importance) *cards {
 		d.footer = append(d.footer, fmt.Sprintf("Drawn are the first %d of %s hidden nodes.", mostCards-1, Count(len(order))))
 	}
 	d.columns = min(max(len(d.all), 2), cardColumns)
-	if n.boardInputs() > 0 {
-		d.plan = planBoard(n.game, (d.cardWidth()-3*cardMargin)*boardShare)
-	}
 	return d
 }
 
 // cardOf returns the card of a node with some links into it.
 func (n *Network) cardOf(links []models.Link, names []string, mostLines int) (c card) {
-	cells, weights := len(n.game.Board().Cells), make([]float64, n.boardInputs())
+	c.cells = n.game.Board().Cells
+	first, end := 0, n.boardInputs() // of the inputs that are drawn as boards
+	if window := end + len(n.model.Inputs.Features); len(links) > 0 && links[0].From >= window && links[0].From < len(n.inputs) {
+		first, end, c.cells, c.slides = window, len(n.inputs), nil, true
+		for _, place := range n.model.Inputs.Window(n.game).Places {
+			c.cells = append(c.cells, games.Cell{X: float64(place.X) / 100, Y: float64(place.Y) / 100})
+		}
+	}
+	weights := make([]float64, end-first)
 	for _, l := range links {
-		if l.From < len(weights) {
-			weights[l.From] += float64(l.Weight)
-			c.largest = max(c.largest, math.Abs(weights[l.From]))
+		if l.From < end {
+			weights[l.From-first] += float64(l.Weight)
+			c.largest = max(c.largest, math.Abs(weights[l.From-first]))
 		} else {
 			c.reads = append(c.reads, entry{name: names[l.From], weight: float64(l.Weight)})
 		}
 	}
 	c.reads = strongest(c.reads, mostLines)
-	if c.largest == 0 {
-		return c
-	}
-	if n.model.Inputs.Board == models.Signed {
-		c.boards = []plane{{name: "own less opposing", weights: weights}}
-		return c
-	}
-	isRead := func(weight float64) bool { return weight != 0 }
-	for kind, piece := range n.game.Pieces() {
-		own, opposing := weights[kind*cells:][:cells], weights[(len(n.game.Pieces())+kind)*cells:][:cells]
-		if slices.ContainsFunc(own, isRead) || slices.ContainsFunc(opposing, isRead) {
-			c.boards = append(c.boards, plane{name: "own " + piece.Name, weights: own}, plane{name: "opposing", weights: opposing})
-		}
+	if c.largest > 0 {
+		c.boards = n.planesOf(slices.Collect(slices.Chunk(weights, len(c.cells))))
 	}
 	return c
+}
+
+// planesOf names the weights of each plane, and leaves out the kinds of piece that have none.
+func (n *Network) planesOf(weights [][]float64) (planes []plane) {
+	if n.model.Inputs.Board == models.Signed {
+		return []plane{{name: "own less opposing", weights: weights[0]}}
+	}
+	isRead := func(weights []float64) bool { return slices.Min(weights) != 0 || slices.Max(weights) != 0 }
+	kinds := len(n.game.Pieces())
+	for kind := range kinds {
+		if own, opposing := weights[kind], weights[kinds+kind]; isRead(own) || isRead(opposing) {
+			planes = append(planes, plane{name: n.game.PlaneName(kind), weights: own}, plane{name: "opposing", weights: opposing})
+		}
+	}
+	for p := 2 * kinds; p < len(weights); p++ {
+		name := models.OffBoard
+		if p < n.game.Planes() {
+			name = n.game.PlaneName(p)
+		}
+		if isRead(weights[p]) {
+			planes = append(planes, plane{name: name, weights: weights[p]})
+		}
+	}
+	return planes
 }
 
 // strongest sorts entries, and sums up those that do not fit in some lines.
@@ -158,12 +181,23 @@ func strongest(entries []entry, lines int) []entry {
 
 func (d *cards) cardWidth() vg.Length { return (figureWidth - 12) / vg.Length(d.columns) }
 
-// boardPitch is the height of a pair of boards with their names.
-func (d *cards) boardPitch() vg.Length { return cardLine + d.plan.height + 2 }
+// plan returns how a card's boards are laid out, and the height of a pair of them with their names.
+func (d *cards) plan(c card) (plan boardPlan, pitch vg.Length) {
+	if len(c.boards) == 0 {
+		return plan, 0
+	}
+	square := (d.cardWidth() - 3*cardMargin) * boardShare
+	if c.slides {
+		square /= 2
+	}
+	plan = planBoard(c.cells, square)
+	return plan, cardLine + plan.height + 2
+}
 
 func (d *cards) rowHeight(row []card) (height vg.Length) {
 	for _, c := range row {
-		boards := d.boardPitch() * vg.Length((len(c.boards)+1)/2)
+		_, pitch := d.plan(c)
+		boards := pitch * vg.Length((len(c.boards)+1)/2)
 		height = max(height, boards+cardLine*vg.Length(len(c.reads)+len(c.feeds)))
 	}
 	return cardTitle + height + 3*cardMargin
@@ -204,13 +238,14 @@ func (d *cards) drawCard(c draw.Canvas, card card) {
 	c.FillText(lettering(8, text.XRight), vg.Point{X: c.Max.X, Y: y}, card.moved)
 
 	y = c.Max.Y - cardTitle - 2
+	plan, pitch := d.plan(card)
 	for pair := range slices.Chunk(card.boards, 2) {
 		for i, board := range pair {
 			corner := vg.Point{X: c.Min.X + vg.Length(i)*c.Size().X*(1-boardShare), Y: y - cardLine}
 			c.FillText(lettering(6.5, text.XLeft), corner.Add(vg.Point{Y: cardLine / 2.0}), label(board.name))
-			d.drawBoard(c, corner, board.weights, card.largest)
+			plan.drawWeights(c, corner, board.weights, card.largest)
 		}
-		y -= d.boardPitch()
+		y -= pitch
 	}
 	drawEntries(c, y, card.reads)
 	if len(card.feeds) > 0 {
@@ -220,11 +255,11 @@ func (d *cards) drawCard(c draw.Canvas, card card) {
 	}
 }
 
-func (d *cards) drawBoard(c draw.Canvas, corner vg.Point, weights []float64, largest float64) {
+func (b boardPlan) drawWeights(c draw.Canvas, corner vg.Point, weights []float64, largest float64) {
 	const faintest = 0.25 // so that a weak link is not taken for none
 	var unread, minuses vg.Path
 	for cell, weight := range weights {
-		square := d.plan.square(corner, cell)
+		square := b.square(corner, cell)
 		if weight == 0 {
 			unread = append(unread, square.Path()...)
 			continue

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
+var _ Drawing = Heatmap{}
+
 // Heatmap is a score for each pair of values of two settings.
 type Heatmap struct {
 	X, Y          string

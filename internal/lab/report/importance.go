@@ -67,7 +67,7 @@ const (
 func (m *Importance) size() (width, height vg.Length) {
 	height = barPitch * vg.Length(min(len(m.Features), mostBars))
 	if len(m.Cells) > 0 {
-		height = max(height, planBoard(m.game, panelBoard).height)
+		height = max(height, planBoard(m.game.Board().Cells, panelBoard).height)
 	}
 	return figureWidth, height + panelTitle + 12
 }
@@ -80,7 +80,7 @@ func (m *Importance) draw(c draw.Canvas) error {
 		for _, moved := range m.Cells {
 			percents = append(percents, 100*moved)
 		}
-		planBoard(m.game, panelBoard).drawNumbers(c, corner, percents, max(slices.Max(percents), 1e-9), "%.1f")
+		planBoard(m.game.Board().Cells, panelBoard).drawNumbers(c, corner, percents, max(slices.Max(percents), 1e-9), "%.1f")
 		c = draw.Crop(c, panel, 0, 0, 0)
 	}
 	if len(m.Features) > 0 {

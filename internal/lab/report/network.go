@@ -54,6 +54,9 @@ func (n *Network) Drawing(importance *Importance) (d Drawing, caption string) {
 	if n.model.Inputs.Symmetric && n.boardInputs() > 0 && len(n.game.Symmetries()) > 1 {
 		caption += " A node reads its cells under each symmetry of the board."
 	}
+	if n.model.Inputs.Board == models.Sliding {
+		caption += " A sliding node reads a cell and its neighbours, and is applied at every cell."
+	}
 	return newCards(n, importance), caption
 }
 
@@ -62,7 +65,7 @@ func strength(l models.Link) float64 { return math.Abs(float64(l.Weight)) }
 func (n *Network) output() int { return len(n.inputs) + len(n.Nodes) - 1 }
 
 // boardInputs returns the number of inputs that come before the features.
-func (n *Network) boardInputs() int { return len(n.inputs) - len(n.model.Inputs.Features) }
+func (n *Network) boardInputs() int { return n.model.Inputs.BoardInputs(n.game) }
 
 // diagram draws a network as dots and lines.
 type diagram struct {

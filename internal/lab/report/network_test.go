@@ -10,10 +10,10 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/dev/must"
-	"github.com/spar/spar/internal/dev/testgames"
 	"github.com/spar/spar/models"
 )
 
@@ -44,7 +44,7 @@ func tangles(hidden int) map[string]*Network {
 		"signed":   tangle(checkers.Game, models.Signed, nil, hidden),
 		"kings":    tangle(checkers.Game, models.Planes, checkers.Game.Features(), hidden),
 		"features": tangle(othello.Game, models.NoBoard, othello.Game.Features()[2:], hidden),
-		"no board": tangle(testgames.Kalah, models.NoBoard, testgames.Kalah.Features(), hidden),
+		"no board": tangle(kalah.Game, models.NoBoard, kalah.Game.Features(), hidden),
 	}
 }
 

@@ -133,7 +133,7 @@ type term struct {
 // pieces appends a term for each piece, on its cell as its owner sees the board.
 func pieces(terms []term, game *games.Game, v games.View) []term {
 	board, kinds, perPlane := game.Board(), len(game.Pieces()), game.Bit(1, 0)/64
-	for w := range game.Words() {
+	for w := range 2 * kinds * perPlane {
 		for word := v.Word(w); word != 0; word &= word - 1 {
 			plane, cell := w/perPlane, w%perPlane*64+bits.TrailingZeros64(word)
 			if plane < kinds {
@@ -186,7 +186,7 @@ func (w *Worth) draw(c draw.Canvas) error {
 	for i, row := range w.Cells {
 		corner := vg.Point{X: c.Min.X + panel*vg.Length(i%2), Y: c.Max.Y - (panel+panelTitle)*vg.Length(i/2) - panelTitle}
 		c.FillText(lettering(10, text.XLeft), corner.Add(vg.Point{Y: panelTitle / 2}), label(w.title(i)))
-		planBoard(w.game, panelBoard).drawNumbers(c, corner, row, largest, verb)
+		planBoard(w.game.Board().Cells, panelBoard).drawNumbers(c, corner, row, largest, verb)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/internal/base/files"
@@ -22,7 +23,7 @@ type Config struct {
 	Recipe string
 	// Settings names each file by its copy in the run's folder.
 	Settings learn.Learner
-	// Note says what was lowered to fit the budget, if anything was.
+	// Note says what was chosen for the game and what was lowered to fit the budget, if anything was.
 	Note string
 
 	located   learn.Learner     // the same settings, with each file named where it is now
@@ -47,16 +48,39 @@ func Resolve(ctx context.Context, kind recipes.Learner, recipe string, env learn
 		}
 	}
 	if fitter, can := c.located.(learn.BudgetFitter); can {
-		c.Note = fitter.FitBudget(func(key string) bool {
-			return slices.ContainsFunc(sources, func(s Source) bool { return s.Layer[key] != nil })
-		})
+		lowered := fitter.FitBudget(func(key string) bool { return isGiven(sources, key) })
+		c.Note = strings.TrimSpace(c.Note + " " + lowered)
 	}
 	c.nameCopies(env.Agents)
 	return c, c.checkTime()
 }
 
-func (c *Config) layOver(initial *models.Model, env learn.Env, sources []Source) (err error) {
-	if c.located, err = c.Kind.Load(env.Game, c.Recipe); err != nil {
+func isGiven(sources []Source, key string) bool {
+	return slices.ContainsFunc(sources, func(s Source) bool { return s.Layer[key] != nil })
+}
+
+// layOver takes the recipe with what it chooses for the game, unless the user's settings ask for something else.
+func (c *Config) layOver(initial *models.Model, env learn.Env, sources []Source) error {
+	c.Note = ""
+	choice := c.Kind.Choice(env.Game, c.Recipe)
+	if err := c.layOverRecipe(c.Kind, initial, env, sources); err != nil || choice.Key == "" {
+		return err
+	}
+	fresh := settings.Clone(c.located)
+	fresh.Shared().Init = "" // which leaves the settings of a model's shape idle, whatever was chosen
+	isIdle := func(key string) bool { return Idle(fresh, env.Game, key) != nil }
+	wantsOther := func(s Source) bool { return !s.OfRun && slices.ContainsFunc(s.Keys(), isIdle) }
+	if isIdle(choice.Key) || slices.ContainsFunc(sources, wantsOther) {
+		return c.layOverRecipe(c.Kind.Plain(), initial, env, sources)
+	}
+	if initial == nil && !isGiven(sources, choice.Key) {
+		c.Note = choice.Note
+	}
+	return nil
+}
+
+func (c *Config) layOverRecipe(kind recipes.Learner, initial *models.Model, env learn.Env, sources []Source) (err error) {
+	if c.located, err = kind.Load(env.Game, c.Recipe); err != nil {
 		return err
 	}
 	if initial != nil {

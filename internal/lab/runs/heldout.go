@@ -31,6 +31,12 @@ func (s *Summary) Unseen() Figure { return s.HeldOut[1] }
 const KeptInitNote = "The champion is the agent that the run started from: no new model clearly beat it in the play-off. " +
 	"A longer run learns more, and can tell a smaller gain from luck."
 
+// HasNotLearned reports that the champion is clearly no match for the yardstick, or not clearly better than chance.
+func (s *Summary) HasNotLearned() bool {
+	isChance := func(f Figure) bool { return f.Opponent == "random" && f.Games >= fewestExamGames && f.ScoreLow <= 0.5 }
+	return s.Unseen().ScoreHigh < 0.5 || slices.ContainsFunc(s.HeldOut, isChance)
+}
+
 // Figure is the champion's result in games that played no part in making or choosing it.
 type Figure struct {
 	Opponent   string  `json:"opponent"`
@@ -72,7 +78,8 @@ func (r Record) WinEstimate() arena.Estimate {
 func (r Record) Repetitive() bool { return 2*r.Distinct < r.Games }
 
 const (
-	curvePoints = 20
+	curvePoints     = 20
+	fewestExamGames = 100 // which give a score within about a tenth
 	// startNoise is the chance of a second-best move, without which all games from the start
 	// position would be the same few.
 	startNoise = 0.05
@@ -183,7 +190,7 @@ func (r *runner) measureChampion(ctx context.Context, result learn.Result) (*Sum
 		if err != nil {
 			return nil, err
 		}
-		match, err := r.exam(result.Champion, opponent, examGames(result.Games/(10*dearness(opponent)), 100, 2000), 1, uint64(i))
+		match, err := r.exam(result.Champion, opponent, examGames(result.Games/(10*dearness(opponent)), fewestExamGames, 2000), 1, uint64(i))
 		if err != nil {
 			return nil, err
 		}

@@ -23,6 +23,7 @@ func Idle(learner learn.Learner, game *games.Game, key string) error {
 	return settings.Of(learner).Idle(key, settings.Facts{
 		settings.HasBoard:      len(game.Board().Cells) > 0,
 		settings.HasFeatures:   len(game.Features()) > 0,
+		settings.HasUnscaled:   len(game.Unscaled()) > 0,
 		settings.HasSymmetries: len(game.Symmetries()) > 1,
 		settings.HasSolver:     game.HasSolver(),
 	})

@@ -23,7 +23,12 @@ type Source struct {
 	settings.Layer
 	// OfRun says that the file is a run's config.toml, which gives every setting, idle ones too.
 	OfRun bool
+
+	isFormat1 bool // it is all of a run's config.toml, from before offInFormat1
 }
+
+// offInFormat1 are the settings that a default recipe turns on, and that a run folder of format 1 does not list.
+var offInFormat1 = settings.Layer{"scale-features": false, "incumbent": false, "prune-node": 0}
 
 // configHeading begins a run's config.toml.
 const configHeading = "# To repeat this run: "
@@ -40,7 +45,9 @@ func ReadSource(file string) (Source, error) {
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", file, err)
 	}
-	return Source{File: file, Layer: layer, OfRun: strings.Contains(text.String(), configHeading)}, nil
+	source := Source{File: file, Layer: layer, OfRun: strings.Contains(text.String(), configHeading)}
+	source.isFormat1 = source.OfRun && len(source.Only(slices.Collect(maps.Keys(offInFormat1))).Layer) == 0
+	return source, nil
 }
 
 // SourceOf returns the settings that the run in a folder was given, but for the lengths that set no limit.
@@ -64,7 +71,7 @@ func SourceOf(dir string) (Source, error) {
 
 // Only returns those of its settings that have some keys.
 func (s Source) Only(keys []string) Source {
-	s.Layer = maps.Clone(s.Layer)
+	s.Layer, s.isFormat1 = maps.Clone(s.Layer), false
 	for key := range s.Layer {
 		if !slices.Contains(keys, key) {
 			delete(s.Layer, key)
@@ -78,7 +85,11 @@ func (s Source) Keys() []string { return slices.Sorted(maps.Keys(s.Layer)) }
 
 // apply lays the settings over a learner's. Paths in a file start from its own folder.
 func (s Source) apply(learner learn.Learner, catalog agents.Catalog) error {
-	err := settings.Of(learner).Apply(s.Layer)
+	table := settings.Of(learner)
+	err := table.Apply(s.Layer)
+	if s.isFormat1 && err == nil {
+		err = table.Apply(table.Known(offInFormat1))
+	}
 	if s.File == "" {
 		return err
 	}

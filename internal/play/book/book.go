@@ -81,8 +81,8 @@ func Load(game *games.Game, path string) (*Book, error) {
 
 // Open checks all the book's moves, and makes it ready to choose among them.
 func (b *Book) Open(game *games.Game) error {
-	if b.Game != game.Name() {
-		return fmt.Errorf("it is for %.40q, not %s", b.Game, game.Name())
+	if !game.IsNamed(b.Game) {
+		return fmt.Errorf("it is for %s, not %s", game.Sibling(b.Game), game.FullName())
 	}
 	if len(b.Positions) > MaxPositions {
 		return fmt.Errorf("it is past the limit of %d positions", MaxPositions)

@@ -150,10 +150,8 @@ func (s *server) drawRun(dir string) (html []byte, finished bool, err error) {
 }
 
 func (s *server) game(name string) (*games.Game, error) {
-	for _, game := range s.Games {
-		if game.Name() == name {
-			return game, nil
-		}
+	if game := games.Find(s.Games, name); game != nil {
+		return game, nil
 	}
 	return nil, fmt.Errorf("there is no game %.40q here", name)
 }
