@@ -4,6 +4,8 @@ package agents
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spar/spar/games"
@@ -16,7 +18,9 @@ import (
 
 // Agent makes a player for each game that it is to play. It has an Evaluator or a Player.
 type Agent struct {
-	Name string
+	Name string // what tables call it
+	// Spec is how it was written, with its options, if it was loaded.
+	Spec string
 	search.Options
 
 	// Evaluator plays through the searcher, 2 plies deep unless the Options say otherwise.
@@ -111,9 +115,34 @@ func (a *Agent) isLeague() bool {
 }
 
 // hasClock reports whether the agent can be told how long to think. Of the protocols, only UCI has a way to.
-func (a *Agent) hasClock() bool { return a.Searches() || a.isEngine() && a.engine.Protocol == "uci" }
+func (a *Agent) hasClock() bool { return a.Searches() || a.speaks("uci") }
 
-// hasDepth reports whether the agent can be told how deep to search. GTP has no way to.
-func (a *Agent) hasDepth() bool {
-	return a.hasAlphaBeta() || a.isEngine() && a.engine.Protocol != "gtp"
+// hasDepth reports whether the agent can be told how deep to search. GTP and a pipe have no way to.
+func (a *Agent) hasDepth() bool { return a.hasAlphaBeta() || a.speaks("uci") || a.speaks("nboard") }
+
+func (a *Agent) speaks(protocol string) bool { return a.isEngine() && a.engine.Protocol == protocol }
+
+func (a *Agent) limits() engines.Limits {
+	return engines.Limits{Depth: cmp.Or(a.Depth, defaultDepth), Time: a.Time, Timeout: cmp.Or(a.extra.Timeout, defaultTimeout+a.Time)}
+}
+
+// Limit says in a few words how hard the agent may think, or is "" if Spar has no say in that.
+func (a *Agent) Limit() string {
+	var parts []string
+	if a.hasDepth() && (a.Depth < search.MaxDepth || a.Time == 0 && a.Nodes == 0) {
+		parts = append(parts, fmt.Sprint("depth ", cmp.Or(a.Depth, defaultDepth)))
+	}
+	if a.Nodes > 0 || a.Search == search.MCTS && a.Time == 0 {
+		parts = append(parts, fmt.Sprint(cmp.Or(a.Nodes, search.DefaultSimulations), " nodes"))
+	}
+	if a.Time > 0 {
+		parts = append(parts, a.Time.String())
+	}
+	if a.extra.Blind {
+		parts = append(parts, "depth 1, blind")
+	}
+	if a.extra.SolveFrom > 0 {
+		parts = append(parts, fmt.Sprint("solves ", a.extra.SolveFrom))
+	}
+	return strings.Join(parts, ", ")
 }

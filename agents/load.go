@@ -37,7 +37,7 @@ var builtIn = Catalog{
 }
 
 // AllowEngine adds an outside engine to the catalog, if spec names one as "gtp:COMMAND",
-// "nboard:COMMAND" or "uci:COMMAND". Load starts no other, so pass only what the user has named.
+// "nboard:COMMAND", "uci:COMMAND" or "pipe:COMMAND". Load starts no other, so pass only what the user has named.
 func (c *Catalog) AllowEngine(spec string) {
 	if name, _ := names.Split(spec); engines.Is(name) {
 		if *c == nil {
@@ -65,7 +65,7 @@ func (c Catalog) Load(game *games.Game, spec string, defaults search.Options) (*
 	if err != nil {
 		return nil, err
 	}
-	agent.Name = spec
+	agent.Name, agent.Spec = spec, spec
 	agent.Epsilon = cmp.Or(defaults.Epsilon, agent.Epsilon)
 	if agent.hasDepth() {
 		agent.Depth = cmp.Or(defaults.Depth, agent.Depth, defaultDepth)
@@ -140,7 +140,25 @@ func readFile(game *games.Game, path string) (*Agent, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return Read(game, file)
+	agent, err := Read(game, file)
+	if err != nil {
+		return nil, cmp.Or(scriptHint(file), err)
+	}
+	return agent, nil
+}
+
+// scriptHint returns an error that says how to run a file, if that looks like a program.
+func scriptHint(file *os.File) error {
+	var start [4]byte
+	_, _ = file.ReadAt(start[:], 0) // a shorter file is no program
+	runner, isScript := map[string]string{".py": "python3 ", ".js": "node ", ".rb": "ruby ", ".sh": "sh ", ".jl": "julia "}[filepath.Ext(file.Name())]
+	if !isScript && string(start[:2]) != "#!" && string(start[:]) != "\x7fELF" {
+		return nil
+	}
+	if runner == "" && filepath.Base(file.Name()) == file.Name() {
+		runner = "./"
+	}
+	return fmt.Errorf("it is a program, and no agent file: to have it play, write %q", "pipe:"+runner+file.Name())
 }
 
 // maxForeignMegabytes is the largest file from another program.

@@ -15,6 +15,7 @@ import (
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/internal/formats/league"
 	"github.com/spar/spar/internal/play/book"
+	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/internal/play/tablebase"
 	"github.com/spar/spar/search"
 )
@@ -87,6 +88,7 @@ var options = map[string]option{
 		set:     func(a loading, text string) error { return parseCount(&a.extra.SolveFrom, text, 0, search.MaxDepth) },
 	},
 	"book": {applies: always, set: loading.setBook},
+	"name": {applies: always, set: loading.setName},
 }
 
 // Has reports whether an option would have an effect on the agent.
@@ -137,6 +139,14 @@ func (a loading) setWhite(value string) error {
 	return nil
 }
 
+func (a loading) setName(label string) error {
+	if label == "" {
+		return mustBe("a label")
+	}
+	a.Name = label
+	return nil
+}
+
 func (a loading) setBook(path string) (err error) {
 	a.extra.Book, err = book.Load(a.game, path)
 	return err
@@ -144,6 +154,9 @@ func (a loading) setBook(path string) (err error) {
 
 // ready does what would otherwise fall on the clock of the agent's first move.
 func (a loading) ready() error {
+	if a.isEngine() {
+		return a.engine.Check(a.game, a.limits())
+	}
 	if err := a.adaptEvaluator(); err != nil {
 		return err
 	}
@@ -184,10 +197,12 @@ func parseSwitch(on *bool, value string) error {
 	return nil
 }
 
-func parseCount(n *int, value string, least, most int) (err error) {
-	if *n, err = strconv.Atoi(value); err != nil || *n < least || *n > most {
+func parseCount(n *int, value string, least, most int) error {
+	x, err := strconv.ParseFloat(value, 64) // so that 2.0 and 1e6 are whole numbers
+	if err != nil || x != math.Trunc(x) || x < float64(least) || x > float64(most) {
 		return mustBe(fmt.Sprintf("a whole number from %d to %d", least, most))
 	}
+	*n = int(x)
 	return nil
 }
 
@@ -211,6 +226,10 @@ func (a loading) apply(text string, hasDepth bool) error {
 	declinesCaptures := false
 	for key, value := range names.Options(text) {
 		option, ok := options[key]
+		if a.speaks("uci") && (!ok || !option.applies(&kind)) {
+			a.engine.Settings = append(a.engine.Settings, engines.Setting{Name: key, Value: value})
+			continue
+		}
 		if !ok {
 			return suggest.Unknown("option", key, slices.Collect(maps.Keys(options)))
 		}
@@ -230,7 +249,7 @@ func (a loading) apply(text string, hasDepth bool) error {
 	}
 	for key := range names.Options(text) {
 		switch {
-		case a.Has(key):
+		case a.Has(key) || a.speaks("uci"):
 		case !a.extra.Blind:
 			return fmt.Errorf("%s has no effect beside search=mcts, whose limit is nodes or time: drop one of the two", key)
 		default:

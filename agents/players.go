@@ -10,7 +10,6 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
-	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/search"
 )
 
@@ -89,11 +88,7 @@ func (a *Agent) NewPlayer(seed uint64) search.Player {
 	case a.Analyzes():
 		player = a.newSearcher(seed)
 	case a.isEngine():
-		player = a.engine.NewPlayer(engines.Limits{
-			Depth:   cmp.Or(a.Depth, defaultDepth),
-			Time:    a.Time,
-			Timeout: cmp.Or(a.extra.Timeout, defaultTimeout+a.Time),
-		})
+		player = a.engine.NewPlayer(a.Name, a.limits())
 	case a.Player != nil:
 		player = a.Player(seed)
 	default:
@@ -111,7 +106,7 @@ func (a *Agent) NewPlayer(seed uint64) search.Player {
 
 // Choose returns one move, by a player that lasts just for that.
 func (a *Agent) Choose(ctx context.Context, c games.Cursor, seed uint64) (games.Move, error) {
-	if a.Model != nil && a.Model.Game != c.Game().Name() {
+	if a.Model != nil && !c.Game().IsNamed(a.Model.Game) {
 		return 0, fmt.Errorf("agent %q plays %s, not %s", a.Name, a.Model.Game, c.Game().Name())
 	}
 	player := a.NewPlayer(seed)

@@ -18,6 +18,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/search"
 )
 
@@ -32,7 +33,9 @@ type Match struct {
 	Seed     uint64
 	Games    int
 	Record   bool // keep the Transcript of each game
-	From     int  // the number of its first game, if it is a part of a longer match
+	// Forfeits makes an outside engine that fails lose the game. Otherwise that is an error, since it would falsify the result.
+	Forfeits bool
+	From     int // the number of its first game, if it is a part of a longer match
 }
 
 // Venue is where matches are played.
@@ -123,7 +126,12 @@ func (m Match) Play(ctx context.Context, c games.Cursor, n int) (outcome Outcome
 
 	outcome.Digest = games.Digest(c)
 	openingPlies := len(c.History())
-	switch err := PlayOut(ctx, c, players, nil); {
+	err = PlayOut(ctx, c, players, nil)
+	_, isFault := errors.AsType[engines.Fault](err)
+	result := c.Result()
+	switch {
+	case isFault && m.Forfeits:
+		outcome.Forfeit, result = new(err.Error()), games.Result{Winner: c.Turn().Other()}
 	case errors.Is(err, errIllegal):
 		return outcome, fmt.Errorf("%s chose an illegal move at ply %d of game %d", names[c.Turn()], len(c.History())+1, n+1)
 	case err != nil:
@@ -135,7 +143,7 @@ func (m Match) Play(ctx context.Context, c games.Cursor, n int) (outcome Outcome
 	if m.Record {
 		outcome.Transcript = new(c.Transcript())
 	}
-	sign, margin := c.Result().For(outcome.Side)
+	sign, margin := result.For(outcome.Side)
 	outcome.Sign, outcome.Margin, outcome.Plies = int8(sign), int32(margin), int16(len(c.History()))
 	return outcome, nil
 }

@@ -113,6 +113,20 @@ func (o Openings) playRandom(c games.Cursor, rng *random.Stream) error {
 	return fmt.Errorf("random openings of %d plies end the game: use shorter ones", o.plies)
 }
 
+// PassesUnseen reports whether the game on a cursor stands at one of the unseen openings.
+func PassesUnseen(c games.Cursor) bool {
+	return len(c.History()) == c.Game().OpeningPlies() && c.Transcript().Start == "" && shareOf(c) == heldOut
+}
+
+// AreUnseen reports whether the openings keep to the unseen ones.
+func (o Openings) AreUnseen() bool { return o.share == heldOut }
+
+// SetUp puts the opening of one of the match's games on the cursor.
+func (m Match) SetUp(c games.Cursor, n int) error {
+	_, err := m.Openings.setUp(c, m.Seed, n/2)
+	return err
+}
+
 func shareOf(c games.Cursor) share {
 	if random.Derive(games.SymmetricDigest(c), 0)%4 == 0 {
 		return heldOut

@@ -23,7 +23,7 @@ const maxOpenings = 1_000_000
 // for the game's usual number, "unseen" for those of them that training never draws, or a file.
 //
 // A file is a list with moves or a position on each line, or game records. Of a game that has a result
-// it takes the first 8 plies, unless ",plies=N" follows its name. After a file or random plies, ",unseen"
+// it takes the first 8 plies, unless all of the file's are short or ",plies=N" follows its name. After a file or random plies, ",unseen"
 // keeps the openings that random training never draws. An opening that uses up the game's limit of plies
 // is an error.
 func LoadOpenings(ctx context.Context, game *games.Game, spec string) (Openings, error) {
@@ -100,16 +100,51 @@ type selection struct {
 	share share
 }
 
+// longestBookLine is the plies up to which unfinished games are the lines of a book, whatever results they are given.
+const longestBookLine = 32
+
 // cut returns the moves of a record that are its opening.
-func (s selection) cut(record records.Record) []games.Move {
+func (s selection) cut(record records.Record, isBook bool) []games.Move {
 	const usualPlies = 8 // as in the XOT list
 	plies := len(record.Moves)
 	if s.plies > 0 {
 		plies = min(plies, s.plies)
-	} else if record.Result != nil {
+	} else if record.Result != nil && !isBook {
 		plies = min(plies, usualPlies)
 	}
 	return slices.Clone(record.Moves[:plies])
+}
+
+var errNoOpenings = errors.New("it holds no openings")
+
+// read returns a file's games, each cut to its opening and with its place as its Line. With none, the error says why.
+func (s selection) read(reader *records.Reader) (all []records.Record, err error) {
+	why, isBook, number := errNoOpenings, true, 0
+	for record, err := range reader.All() {
+		number++
+		rejection, rejected := errors.AsType[*records.Rejection](err)
+		switch {
+		case rejected && reader.Format == records.List: // a slip in a list is worth mending
+			return nil, errors.New(rejection.Reason)
+		case rejected:
+			why = fmt.Errorf("game %d: %s", rejection.Game, rejection.Reason)
+			continue
+		case err != nil:
+			return nil, errors.Unwrap(err)
+		case len(all) == maxOpenings:
+			return nil, fmt.Errorf("it is past the limit of %d openings", maxOpenings)
+		}
+		isBook = isBook && (record.Result == nil || !record.Finished && len(record.Moves) <= longestBookLine)
+		record.Moves = s.cut(record, isBook)
+		all = append(all, records.Record{Transcript: record.Transcript, Result: record.Result, Line: cmp.Or(record.Line, number)})
+	}
+	for i := range all {
+		all[i].Moves = s.cut(all[i], isBook)
+	}
+	if len(all) == 0 {
+		return nil, why
+	}
+	return all, nil
 }
 
 func parseSelection(options string) (s selection, ok bool) {
@@ -162,34 +197,22 @@ func readOpenings(game *games.Game, name string, r io.Reader, wanted selection) 
 	var list []games.Transcript
 	var finished []int                                 // the lines of a list, or else the numbers of the games
 	c := game.WithMaxPlies(games.PlyLimit).NewCursor() // to tell the end of a game from the limit
-	seen, number := map[string]bool{}, 0
-	why := errors.New("it holds no openings")
-	for record, err := range reader.All() {
-		number++
-		rejection, rejected := errors.AsType[*records.Rejection](err)
-		switch {
-		case rejected && reader.Format == records.List: // a slip in a list is worth mending
-			return o, errors.New(rejection.Reason)
-		case rejected:
-			why = fmt.Errorf("game %d: %s", rejection.Game, rejection.Reason)
-			continue
-		case err != nil:
-			return o, errors.Unwrap(err)
-		case len(list) == maxOpenings:
-			return o, fmt.Errorf("it is past the limit of %d openings", maxOpenings)
-		}
-		record.Moves = wanted.cut(record)
-		place := cmp.Or(record.Line, number)
+	all, err := wanted.read(reader)
+	if err != nil {
+		return o, err
+	}
+	seen, why := map[string]bool{}, errNoOpenings
+	for _, record := range all {
 		key := fmt.Sprint(record.Transcript)
 		switch {
 		case c.Replay(record.Transcript) != nil || len(c.Moves()) == 0:
-			finished = append(finished, place)
+			finished = append(finished, record.Line)
 			why = errors.New("the game is already over after each of its openings")
 		case wanted.share == heldOut && shareOf(c) != heldOut:
 			why = errors.New("training may draw each of its openings: use a longer list, or leave out unseen")
 		case !seen[key]:
 			if err := checkLimit(game, len(record.Moves)); err != nil {
-				return o, fmt.Errorf("%s %d: %w", entryName(reader.Format), place, err)
+				return o, fmt.Errorf("%s %d: %w", entryName(reader.Format), record.Line, err)
 			}
 			seen[key] = true
 			list = append(list, record.Transcript)

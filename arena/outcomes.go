@@ -18,6 +18,7 @@ type Outcome struct {
 	Side    games.Side // the side that A played
 
 	Transcript *games.Transcript // if the match keeps them
+	Forfeit    *string           // why the loser could not go on, if it could not
 }
 
 // Score returns 1 for a win, a half for a draw and 0 for a loss.

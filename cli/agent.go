@@ -59,7 +59,7 @@ func (p *program) warnOfRepeatedOptions(spec string) {
 func (p *program) checkAgentFlags(c *urfave.Context, all ...*agents.Agent) error {
 	for _, flag := range []string{"depth", "second-best", "epsilon"} {
 		has := func(a *agents.Agent) bool { return a.Has(flag) }
-		takes := func(a *agents.Agent) bool { return has(a) && names.Option(a.Name, flag) == "" }
+		takes := func(a *agents.Agent) bool { return has(a) && names.Option(a.Spec, flag) == "" }
 		switch {
 		case !c.IsSet(flag):
 		case !slices.ContainsFunc(all, has):

@@ -19,6 +19,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/lab/cluster"
 	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/recipes"
@@ -128,7 +129,7 @@ func (p *program) run(ctx context.Context, args []string) error {
 			p.resumeCommand(), p.matchCommand(), p.rateCommand(), p.tournamentCommand(), p.compareCommand(),
 			p.reproduceCommand(), p.reportCommand(), p.playCommand(), p.serveCommand(), p.analyzeCommand(),
 			p.solveCommand(), p.bookCommand(), p.exportCommand(), p.recordsCommand(), p.engineCommand(),
-			p.gamesCommand(), p.newCommand(), p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(), p.completionCommand(),
+			p.datasetCommand(), p.gamesCommand(), p.newCommand(), p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(), p.completionCommand(),
 		),
 	}
 	if err := checkClashes(app); err != nil {
@@ -147,6 +148,7 @@ func (p *program) run(ctx context.Context, args []string) error {
 		p.warn(warning)
 	}
 	defer p.leave()
+	defer engines.EndIdle()
 	return app.RunContext(ctx, append([]string{"spar"}, call.words()...))
 }
 

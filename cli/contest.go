@@ -48,12 +48,13 @@ func (p *program) contest(c *urfave.Context) (*contest, error) {
 	game = game.WithMaxPlies(get[int](c, "max-plies"))
 	t := &contest{game: game, seed: uint64(get[int](c, "seed")), workers: get[int](c, "workers")}
 	t.venue = arena.New(game, t.workers)
+	var failures []error
 	for _, spec := range c.Args().Tail() {
 		agent, err := p.agent(c, game, spec)
-		if err != nil {
-			return nil, err
-		}
-		t.agents = append(t.agents, agent)
+		t.agents, failures = append(t.agents, agent), append(failures, err)
+	}
+	if err := errors.Join(failures...); err != nil {
+		return nil, err
 	}
 	if err := p.checkAgentFlags(c, t.agents...); err != nil {
 		return nil, err

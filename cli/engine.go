@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/internal/base/names"
@@ -24,11 +26,14 @@ func (p *program) engine(c *urfave.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.String("protocol") == engines.Pipe {
+		return wrongCall{errors.New("the protocol pipe is for agents that Spar asks: it answers in gtp, nboard or uci")}
+	}
 	if err := engines.Speaks(c.String("protocol"), game); err != nil {
 		return wrongCall{err}
 	}
 	e := protocols.Engine{Game: game, Agent: agent, Deepest: search.MaxDepth, Seed: uint64(get[int](c, "seed")), Version: runs.Version()}
-	if c.IsSet("depth") || names.Option(agent.Name, "depth") != "" {
+	if c.IsSet("depth") || names.Option(c.Args().Get(1), "depth") != "" {
 		e.Deepest = agent.Depth
 	}
 	return e.Serve(c.Context, c.String("protocol"), p.stdin, p.stdout)

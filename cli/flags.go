@@ -7,6 +7,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/formats/records"
 	"github.com/spar/spar/search"
 )
 
@@ -92,7 +93,7 @@ func position(c *urfave.Context, game *games.Game) (games.Cursor, error) {
 			return nil, wrongCall{err}
 		}
 	}
-	if err := cursor.PushLine(c.String("moves")); err != nil {
+	if err := records.PushMoves(cursor, c.String("moves")); err != nil {
 		return nil, wrongCall{fmt.Errorf("--moves: %w", err)}
 	}
 	return cursor, nil

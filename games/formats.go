@@ -38,6 +38,9 @@ var (
 // HasFormat reports whether the game declares a format.
 func (g *Game) HasFormat(f Format) bool { return slices.Contains(g.formats, f) }
 
+// HasAnyFormat reports whether it declares any.
+func (g *Game) HasAnyFormat() bool { return len(g.formats) > 0 }
+
 // HasProtocol reports whether the game declares a protocol.
 func (g *Game) HasProtocol(p Protocol) bool { return slices.Contains(g.protocols, p) }
 

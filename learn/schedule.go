@@ -58,10 +58,10 @@ func (t *Task) shareOut(round, games int) []int {
 
 // opponentIn returns the agent B of a pairing, given the run's leading one.
 func (t *Task) opponentIn(p pairing, self *agents.Agent) (*agents.Agent, error) {
-	if !IsOwn(p.match.B.Name) {
+	if !IsOwn(p.match.B.Spec) {
 		return p.match.B, nil
 	}
-	if p.match.B.Name == Self || len(t.Hall) == 0 {
+	if p.match.B.Spec == Self || len(t.Hall) == 0 {
 		return self, nil
 	}
 	lot := p.match.Seed >> 1 // the lowest bit draws the colour

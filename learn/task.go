@@ -9,6 +9,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
@@ -85,7 +86,7 @@ func (t *Task) loadOpenings(ctx context.Context) error {
 
 func (t *Task) loadOpponents() error {
 	for _, spec := range t.settings.Opponents {
-		turn := slices.IndexFunc(t.Opponents, func(a *agents.Agent) bool { return a.Name == spec })
+		turn := slices.IndexFunc(t.Opponents, func(a *agents.Agent) bool { return a.Spec == spec })
 		if turn < 0 {
 			opponent, err := t.loadOpponent(spec)
 			if err != nil {
@@ -107,11 +108,12 @@ func (t *Task) loadOpponents() error {
 
 func (t *Task) loadOpponent(spec string) (*agents.Agent, error) {
 	if IsOwn(spec) {
-		return &agents.Agent{Name: spec}, nil
+		return &agents.Agent{Name: spec, Spec: spec}, nil
 	}
 	agent, err := t.Env.Agents.Load(t.Game, t.Env.Locate(spec), t.options())
 	if err == nil {
-		agent.Name = spec
+		agent.Name = names.Label(spec)
+		agent.Spec = spec
 	}
 	return agent, err
 }

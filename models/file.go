@@ -70,6 +70,7 @@ func Read(r io.Reader) (*Model, error) {
 	if err := files.CheckItems(text, maxFileValues); err != nil {
 		return nil, err
 	}
+	files.BlankZeroFractions(text)
 	var header struct{ Format int }
 	switch err := json.Unmarshal(text, &header); {
 	case err != nil:

@@ -10,7 +10,8 @@ import (
 func scaled(budget int, game *games.Game) int {
 	const (
 		samples = 8
-		usual   = 250 // the legal moves along one game
+		plyCost = 15  // what it takes to play a move and to learn from it, in moves that are only tried
+		usual   = 450 // the cost of a game of Connect Four
 		lowest  = 100 // a budget is divided by no more, or a very wide game would learn nothing
 	)
 	if game.Err() != nil {
@@ -19,7 +20,7 @@ func scaled(budget int, game *games.Game) int {
 	c, rng, moves := game.NewCursor(), random.New(0), 1
 	for range samples {
 		for c.Reset(); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
-			moves += len(c.Moves())
+			moves += plyCost + len(c.Moves())
 		}
 	}
 	const unit = 1000 // for a round number

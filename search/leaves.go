@@ -48,13 +48,29 @@ func (s *Searcher) probe(c games.Cursor, ranks []rank, ply int) {
 		ranks[e.Index] = ranks[e.Index].with(score) | exact
 	}
 
-	replies := c.Replies(s.refutations[mover].hints(c.History()))
-	values, parents := s.evaluate(replies), replies.Parents()
-	if len(replies.Exceptions()) > 0 {
-		return // rare enough to do without bounds
+	s.bound(c, ranks, s.refutations[mover].hints(c.History()), ply)
+}
+
+// wide is the number of moves past which it pays to probe again with each new refutation. With thousands of
+// moves, the first hints leave hundreds that would each have all their replies tried.
+const wide = 64
+
+// bound lowers each move's rank to its score after any of some replies.
+func (s *Searcher) bound(c games.Cursor, ranks []rank, hints []games.Move, ply int) {
+	replies := c.Replies(hints)
+	values, parents, exceptions := s.evaluate(replies), replies.Parents(), replies.Exceptions()
+	if len(exceptions) == 0 {
+		for i, parent := range parents {
+			ranks[parent] = min(ranks[parent], ranks[parent].with(evaluated(values[i])))
+		}
+		return
 	}
-	for i, parent := range parents {
-		ranks[parent] = min(ranks[parent], ranks[parent].with(evaluated(values[i])))
+	for i := 0; len(ranks) > wide && i < len(parents); i++ { // few moves can do without bounds
+		score := evaluated(values[i])
+		if len(exceptions) > 0 && exceptions[0].Index == i {
+			score, exceptions = exceptional(replies, exceptions[0], values, ply+2), exceptions[1:]
+		}
+		ranks[parents[i]] = min(ranks[parents[i]], ranks[parents[i]].with(score))
 	}
 }
 
@@ -75,6 +91,10 @@ func (s *Searcher) highest(c games.Cursor, ranks []rank, ply int, alpha, beta Sc
 		s.refutations[replies.Turn()].promote(replies.Moves()[best])
 		if ranks[i] = top.with(score) | exact; score >= beta {
 			return ranks[i]
+		}
+		if len(ranks) > wide && replies.Len() > wide {
+			s.newHint[0] = replies.Moves()[best]
+			s.bound(c, ranks, s.newHint[:], ply)
 		}
 	}
 }

@@ -23,7 +23,8 @@ type Searcher struct {
 	options   Options
 	rng       random.Stream
 
-	root, horizon []rank   // of the moves at the root, and at a node two plies above the leaves
+	root, horizon []rank // of the moves at the root, and at a node two plies above the leaves
+	newHint       [1]games.Move
 	orders        [][]rank // of the moves at each ply between them
 	values        []float32
 	refutations   [2]refutations // of each side's moves

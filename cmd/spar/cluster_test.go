@@ -76,6 +76,11 @@ func (h *hub) begin(args, saying string, more ...string) *exec.Cmd {
 			h.t.Fatalf("%s ended with %q", args, last)
 		}
 	}
+	go func() { // so that it never waits to say more
+		for said.Scan() {
+			fmt.Fprintln(os.Stderr, said.Text())
+		}
+	}()
 	return cmd
 }
 

@@ -78,3 +78,27 @@ func TestAFaultyEngineIsAnErrorAndLeavesNoProcess(t *testing.T) {
 		}
 	}
 }
+
+func TestOutsideEnginesPlayFromGivenPositions(t *testing.T) {
+	for _, test := range []struct{ game, engine, position string }{
+		{"othello", "gtp:/usr/games/gtp-rhino -l 1", "------------------X--------XX------OXX-----O-------------------- O"},
+		{"chess", "uci:/usr/games/stockfish,UCI_Elo=1400,Move Overhead=5", "4k3/pppp4/8/8/8/8/4PPPP/R3K3 b Q - 0 1"},
+	} {
+		t.Run(test.game, func(t *testing.T) {
+			program, _, _ := strings.Cut(strings.Fields(test.engine)[0][4:], ",")
+			_, err := exec.LookPath(program)
+			must.Have(t, program, err)
+			openings := filepath.Join(t.TempDir(), "openings")
+			must.Do(os.WriteFile(openings, []byte(test.position), 0o600))
+			if games := record(t, test.game, "wpc", test.engine, "--games=2", "--openings", openings); bytes.Count(games, []byte(test.position)) != 2 {
+				t.Errorf("it played %s", games)
+			}
+			for option, saying := range map[string]string{",UCI_Elo=5": "a whole number from", ",UCI_Elf=1500": `"UCI_Elo"`} {
+				said, _ := command(t, "spar", "match "+test.game+" wpc", test.engine+option).CombinedOutput()
+				if test.game == "chess" && !bytes.Contains(said, []byte(saying)) {
+					t.Errorf("%s: %s", option, said)
+				}
+			}
+		})
+	}
+}

@@ -33,9 +33,9 @@ func (n Notation) Write(turn games.Side, sets ...Set) string {
 var otherMarks = strings.NewReplacer("*", "X", ".", "-", "/", "")
 
 // Read undoes Write. It also takes either case, * for X, a dot for an empty cell, and spaces or slashes
-// between the rows. It ignores all that follows a semicolon, where collections of problems put the solution.
+// between the rows. It ignores all that follows ; or %, where collections of problems put the solution.
 func (n Notation) Read(text string) (turn games.Side, sets []Set, err error) {
-	text, _, _ = strings.Cut(text, ";")
+	text, _, _ = strings.Cut(strings.Replace(text, "%", ";", 1), ";")
 	marks := []rune(otherMarks.Replace(strings.ToUpper(strings.Join(strings.Fields(text), ""))))
 	known, cells := sideMarks+n.Neutral, len(n.Board.Cells)
 	listed := strings.Join(strings.Split(known, ""), ", ") + " or -"

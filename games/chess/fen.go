@@ -13,7 +13,11 @@ import (
 
 const castlingLetters = "KQkq"
 
-var emptySquares = regexp.MustCompile(`1+`)
+var (
+	emptySquares = regexp.MustCompile(`1+`)
+	epdString    = regexp.MustCompile(`"[^"]*"`)
+	epdCounter   = regexp.MustCompile(`\b(hmvc|fmvn)\s+([^\s;]+)`)
+)
 
 // String writes the position as a FEN. It gives a square for en passant only if the capture is legal.
 func (p Position) String() string {
@@ -42,8 +46,9 @@ func (p Position) String() string {
 	return fmt.Sprintf("%s %c %s %s %d %d", board, turn, max(string(castling), "-"), passing, p.clock, p.number)
 }
 
-// parse needs only the pieces and the side to move. It ignores the operations of an EPD line.
+// parse needs only the pieces and the side to move. Of the operations of an EPD line, it takes the counters.
 func parse(text string) (p Position, err error) {
+	counters := epdCounter.FindAllStringSubmatch(epdString.ReplaceAllString(text, ""), -1)
 	text, _, _ = strings.Cut(text, ";")
 	fields := strings.Fields(text)
 	if len(fields) < 2 || fields[1] != "w" && fields[1] != "b" {
@@ -56,14 +61,18 @@ func parse(text string) (p Position, err error) {
 	if err := p.allowCastling(fields[2]); err != nil {
 		return p, err
 	}
-	if p.number = 1; fields[4][0] <= '9' {
-		clock, err := strconv.ParseUint(fields[4], 10, 15)
-		number, numberErr := strconv.ParseUint(fields[5], 10, 15)
-		if err != nil || numberErr != nil {
-			return p, fmt.Errorf("%.20q and %.20q are not the clock and the number of the move", fields[4], fields[5])
-		}
-		p.clock, p.number = uint16(clock), max(uint16(number), 1)
+	if fields[4][0] > '9' { // an operation
+		fields[4], fields[5] = "0", "1"
 	}
+	for _, counter := range counters {
+		fields[map[string]int{"hmvc": 4, "fmvn": 5}[counter[1]]] = counter[2]
+	}
+	clock, clockErr := strconv.ParseUint(fields[4], 10, 15)
+	number, numberErr := strconv.ParseUint(fields[5], 10, 15)
+	if clockErr != nil || numberErr != nil {
+		return p, fmt.Errorf("%.20q and %.20q are not the clock and the number of the move", fields[4], fields[5])
+	}
+	p.clock, p.number = uint16(clock), max(uint16(number), 1)
 	waiting := p
 	if fields[1] == "b" {
 		p.swapSides()

@@ -152,8 +152,8 @@ func counts(p Position, dst []int) {
 	}
 }
 
-// sideFeatures is the number of those that each side has: its pits, its extra turns and its capture.
-const sideFeatures = pits + 2
+// sideFeatures is the number of those that each side has: its pits and its harvest.
+const sideFeatures = pits + 1
 
 func features() []games.Feature {
 	all := []games.Feature{{Name: "stores"}, {Name: "seeds"}} // the mover's lead, and what is left in the pits
@@ -161,8 +161,7 @@ func features() []games.Feature {
 		for pit := range pits {
 			all = append(all, games.Feature{Name: fmt.Sprint(owner, "pit-", pit+1)})
 		}
-		// The pits whose last seed lands in the store, and the most that one move short of it takes from the other side.
-		all = append(all, games.Feature{Name: owner + "extra-turns"}, games.Feature{Name: owner + "capture"})
+		all = append(all, games.Feature{Name: owner + "harvest"})
 	}
 	return all
 }
@@ -170,23 +169,30 @@ func features() []games.Feature {
 func measure(p Position, dst []float32) {
 	dst[0] = float32(p.mine[store] - p.theirs[store])
 	dst[1] = float32(p.mine.inPits() + p.theirs.inPits())
-	measureSide(p.mine, p.theirs, dst[2:])
-	measureSide(p.theirs, p.mine, dst[2+sideFeatures:])
+	for i, side := range [...]Position{p, p.turned()} {
+		own := dst[2+i*sideFeatures:]
+		for pit, seeds := range side.mine[:pits] {
+			own[pit] = float32(seeds)
+		}
+		own[pits] = float32(side.harvest())
+	}
 }
 
-func measureSide(own, opposing row, dst []float32) {
-	var extraTurns, capture int8
-	for pit, seeds := range own[:pits] {
-		dst[pit] = float32(seeds)
+// harvest returns the most seeds that the mover can store before its turn is over.
+func (p Position) harvest() (most int8) {
+	for pit, seeds := range p.mine[:pits] {
 		last := pit + int(seeds)
-		if last%lap == store {
-			extraTurns++
+		if seeds == 0 || last < store && p.mine[last] > 0 { // it stores nothing
+			continue
 		}
-		if seeds > 0 && last < store && own[last] == 0 {
-			capture = max(capture, opposing[pits-1-last])
+		next := p.Play(games.Move(pit))
+		if next.turn == p.turn {
+			most = max(most, next.mine[store]-p.mine[store]+next.harvest())
+		} else {
+			most = max(most, next.theirs[store]-p.mine[store])
 		}
 	}
-	dst[pits], dst[pits+1] = float32(extraTurns), float32(capture)
+	return most
 }
 
 func parseMove(p Position, text string) (games.Move, error) {

@@ -81,6 +81,7 @@ func ReadJSON[T any](path string, value *T) error {
 		err = CheckItems(text, 4_000_000)
 	}
 	if err == nil {
+		BlankZeroFractions(text)
 		err = json.Unmarshal(text, value)
 	}
 	if err == nil {

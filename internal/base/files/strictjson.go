@@ -189,3 +189,22 @@ func (w *walker) fieldsOf(t reflect.Type) []field {
 	w.fields[t] = fields
 	return fields
 }
+
+// BlankZeroFractions turns each number such as 2.0 in a document into a 2, in place. Python writes a whole
+// number that way once it has been a float, and encoding/json would refuse it for an integer.
+func BlankZeroFractions(text []byte) {
+	for i, inString := 0, false; i < len(text); i++ {
+		switch {
+		case text[i] == '"':
+			inString = !inString
+		case inString && text[i] == '\\':
+			i++
+		case !inString && text[i] == '.':
+			rest := bytes.TrimLeft(text[i+1:], "0")
+			end := len(text) - len(rest)
+			if end > i+1 && len(rest) > 0 && strings.IndexByte(",]} \t\r\n", rest[0]) >= 0 {
+				copy(text[i:end], bytes.Repeat([]byte(" "), end-i))
+			}
+		}
+	}
+}

@@ -2,6 +2,7 @@
 package names
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"os"
@@ -9,10 +10,18 @@ import (
 	"strings"
 )
 
-var trailingOptions = regexp.MustCompile(`(,\s*[A-Za-z_-]+\s*=[^,/\\]*|,\s*book\s*=[^,]*)+$`)
+var trailingOptions = regexp.MustCompile(`(,\s*[A-Za-z_-]+\s*=[^,/\\]*|,\s*(book|name)\s*=[^,]*)+$`)
 
 // Split cuts the way that an agent is written into its name and its trailing ",key=value" options.
-func Split(spec string) (name, options string) { return split(spec, trailingOptions) }
+func Split(spec string) (name, options string) {
+	if strings.HasPrefix(spec, "uci:") {
+		return split(spec, uciOptions)
+	}
+	return split(spec, trailingOptions)
+}
+
+// uciOptions are an engine's own, whose keys may have spaces and whose values may be paths.
+var uciOptions = regexp.MustCompile(`(,\s*[A-Za-z][\w -]*=[^,]*)+$`)
 
 func split(spec string, trailing *regexp.Regexp) (name, options string) {
 	if _, err := os.Stat(spec); err != nil { // a file may be named lr,x=1
@@ -37,6 +46,9 @@ func Option(spec, key string) string {
 	_, options := Split(spec)
 	return maps.Collect(Options(options))[key]
 }
+
+// Label returns what tables call an agent.
+func Label(spec string) string { return cmp.Or(Option(spec, "name"), spec) }
 
 // IsOpeningsFile reports whether some openings are written as a path.
 func IsOpeningsFile(spec string) bool {

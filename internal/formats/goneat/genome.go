@@ -3,6 +3,7 @@ package goneat
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -60,6 +61,9 @@ type document struct {
 	Genome *Genome `yaml:"genome"`
 }
 
+// usualActivation is that of a node which names none.
+const usualActivation = "SigmoidSteepened" + suffix
+
 const maxLines = 500_000
 
 var (
@@ -86,6 +90,9 @@ func Parse(text []byte) (*Genome, error) {
 	}
 	if d.Genome == nil {
 		return nil, errors.New("the genome is empty")
+	}
+	for i, n := range d.Genome.Nodes {
+		d.Genome.Nodes[i].Activation = cmp.Or(n.Activation, usualActivation)
 	}
 	return d.Genome, nil
 }
@@ -126,6 +133,9 @@ func parsePlain(text string) (*Genome, error) {
 func (g *Genome) parseNode(text string) error {
 	var n node
 	var sensor, kind uint
+	if len(strings.Fields(text)) == 4 {
+		text += " " + usualActivation
+	}
 	if _, err := fmt.Sscanln(text, &n.ID, &n.Trait, &sensor, &kind, &n.Activation); err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ func TestAGameHasTheFormatsThatItDeclaresWhateverItsName(t *testing.T) {
 	}
 
 	spec.Name, spec.Formats = "variant", []games.Format{games.PGN}
-	if usual := Usual(games.Define(spec)); usual.name != games.PGN {
+	if usual := Usual(games.Define(spec)); usual.declared != games.PGN {
 		t.Errorf("a game that declares PGN is written as %s", usual.name)
 	}
 }

@@ -10,10 +10,7 @@ import (
 	"io"
 	"iter"
 	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/files"
@@ -24,10 +21,14 @@ type Record struct {
 	games.Transcript
 	Players     [2]string // of First and Second
 	Event, Date string
+	Tags        []Tag         // the others that its file gave it
 	Result      *games.Result // nil if it is not known
 	Finished    bool          // its last position has no moves
 	Line        int           // where it stands in a [List], counted from 1
 }
+
+// Tag is a fact about a game, such as its site.
+type Tag struct{ Name, Value string }
 
 // takeGame fills in the game on a cursor. If the rules have ended it, their result wins over the written one.
 func (r *Record) takeGame(c games.Cursor) {
@@ -47,60 +48,6 @@ type Rejection struct {
 
 func (r *Rejection) Error() string { return fmt.Sprintf("%s, game %d: %s", r.File, r.Game, r.Reason) }
 
-// Format is a way to write games down.
-type Format struct {
-	name      games.Format // as a game declares it
-	family    string       // the games that it is made for, in words
-	extension string
-	begins    *regexp.Regexp
-	// read calls found with each game, which is on the cursor, or with what is wrong with it.
-	read  func(r io.Reader, c games.Cursor, found func(Record, error) bool) error
-	write func(w *bytes.Buffer, c games.Cursor, r Record) error // the cursor is at its first position
-}
-
-var (
-	tagsFirst = regexp.MustCompile(`^\s*(\{[^}]*\}\s*|[%;].*\s*)*\[\s*\w+\s*"`)
-	gameFirst = regexp.MustCompile(`^\s*\d*\s*\(;`)
-
-	// List has a game on each line, and suits any game.
-	List = &Format{name: "a list of moves", extension: ".txt", read: readList, write: writeList}
-	// GGF is Othello's usual format.
-	GGF = &Format{name: games.GGF, family: "othello", extension: ".ggf", begins: gameFirst, read: readGGF, write: writeGGF}
-
-	// formats has each game's usual one before its others.
-	formats = []*Format{
-		GGF,
-		{name: games.WTHOR, family: "othello", extension: ".wtb", read: readWTHOR},
-		{name: games.PDN, family: "checkers", extension: ".pdn", begins: tagsFirst, read: readPDN, write: writePDN},
-		{name: games.PGN, family: "chess", extension: ".pgn", begins: tagsFirst, read: readPGN, write: writePGN},
-		List,
-	}
-)
-
-func (f *Format) suits(game *games.Game) bool { return f == List || game.HasFormat(f.name) }
-
-// named returns the format that a file's extension stands for, or nil.
-func named(game *games.Game, path string) (*Format, error) {
-	for _, f := range formats {
-		if !strings.EqualFold(filepath.Ext(path), f.extension) {
-			continue
-		}
-		if !f.suits(game) {
-			return nil, fmt.Errorf("%s is for %s, and the game %q does not declare it", f.name, f.family, game.Name())
-		}
-		return f, nil
-	}
-	return nil, nil
-}
-
-// Usual returns the format that a game's players write.
-func Usual(game *games.Game) *Format {
-	return formats[slices.IndexFunc(formats, func(f *Format) bool { return f.suits(game) && f.write != nil })]
-}
-
-// Extension returns the end of a file's name, with its dot.
-func (f *Format) Extension() string { return f.extension }
-
 // Reader is a stream of games.
 type Reader struct {
 	Format *Format
@@ -115,7 +62,7 @@ func NewReader(game *games.Game, name string, r io.Reader) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if format != nil && format.write == nil { // it is not text
+	if format == wthor {
 		return &Reader{format, name, game, bufio.NewReader(r)}, nil
 	}
 	text := bufio.NewReader(files.TextReader(r))
@@ -123,9 +70,10 @@ func NewReader(game *games.Game, name string, r io.Reader) (*Reader, error) {
 	if bytes.IndexByte(head, 0) >= 0 {
 		return nil, errors.New("it is not text; if it is WTHOR, end its name with .wtb")
 	}
-	if usual := Usual(game); usual.begins != nil && usual.begins.Match(head) {
-		format = usual
-	} else if format == nil {
+	beginsSo := func(f *Format) bool { return f.suits(game) && f.begins != nil && f.begins.Match(head) }
+	if i := slices.IndexFunc(formats, beginsSo); i >= 0 {
+		format = formats[i]
+	} else if format == nil || format == table && beginsWithMoves(game, head) {
 		format = List
 	}
 	return &Reader{format, name, game, text}, nil
@@ -229,6 +177,9 @@ func play(c games.Cursor, text string) error {
 	for err != nil && games.MustPass(c) {
 		c.Push(games.Pass)
 		m, err = c.ParseMove(text)
+	}
+	if err != nil && isNullMove(text) {
+		err = fmt.Errorf("%q is a null move, which the rules do not have", text)
 	}
 	if err != nil {
 		return atPly(c, err)

@@ -13,8 +13,10 @@ import (
 	theirs "github.com/corentings/chess/v2"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/amazons"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
+	"github.com/spar/spar/games/draughts"
 	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
@@ -22,7 +24,7 @@ import (
 	"github.com/spar/spar/internal/formats/display"
 )
 
-var byName = map[string]*games.Game{"othello": othello.Game, "checkers": checkers.Game, "chess": chess.Game}
+var byName = map[string]*games.Game{"othello": othello.Game, "checkers": checkers.Game, "chess": chess.Game, "draughts": draughts.Game, "kalah": kalah.Game}
 
 func read(game *games.Game, name string, data []byte) (all []Record, failures error) {
 	reader, err := NewReader(game, name, bytes.NewReader(data))
@@ -74,8 +76,11 @@ func TestPGNReadsAsTheChessLibraryReadsIt(t *testing.T) {
 
 func TestWhatIsWrittenReadsBackTheSame(t *testing.T) {
 	rng := random.New(1)
-	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game, kalah.Game} {
-		for _, format := range []*Format{Usual(game), List} {
+	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game, kalah.Game, draughts.Game, amazons.Games[0]} {
+		for _, format := range formats {
+			if !format.suits(game) || format.write == nil {
+				continue
+			}
 			var want []Record
 			var text []byte
 			for n, c := 0, game.WithMaxPlies(150).NewCursor(); n < 30; n++ {
@@ -85,7 +90,7 @@ func TestWhatIsWrittenReadsBackTheSame(t *testing.T) {
 					}
 				}
 				r := Record{Transcript: c.Transcript(), Result: new(c.Result())}
-				if format != List {
+				if format != List || !game.HasAnyFormat() {
 					r.Players = [2]string{`"Zoë" \ (1-0)`, "b\n;)"}
 				}
 				want, text = append(want, r), append(text, must.Get(format.Text(game, r))...)
@@ -130,14 +135,16 @@ func TestABadGameIsNamedAndTheRestAreKept(t *testing.T) {
 	}
 }
 
-// wthor is a file of one short game.
-var wthor = append([]byte{4: 1, 12: 8, 22: 32, 24: 56, 25: 64, 26: 33}, make([]byte, 57)...)
+// shortWTHOR is a file of one short game.
+var shortWTHOR = append([]byte{4: 1, 12: 8, 22: 32, 24: 56, 25: 64, 26: 33}, make([]byte, 57)...)
 
 // FuzzRead holds that any text gives games or errors, and that its games can be written and read again.
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
-		string(wthor), "f5d6c3 +2\n", "(;GM[Othello]PB[a]RE[+2.0:r]B[f5//1]W[D6];)", "[FEN \"B:W6,7,14,15,32:B2.\"]\n1. 2x18 {a} (1-0) 15-11 0-1",
+		string(shortWTHOR), "f5d6c3 +2\n", "(;GM[Othello]PB[a]RE[+2.0:r]B[f5//1]W[D6];)", "[FEN \"B:W6,7,14,15,32:B2.\"]\n1. 2x18 {a} (1-0) 15-11 0-1",
 		"[White \"\\\"\"]\n1. e4 e5 2. Nf3 $1 ; x\n1/2-1/2", "8/P7/8/8/8/8/8/K6k w - - 0 1 | a8=Q+ 1-0",
+		"(;GM[2]C[a\\]]AB[aa:bb];B[cd](;W[cc])(;W[ce]))", "id;moves\n1;f5d6", "Tiger: f5d6c3 # [Black \"a\"]", "[Event\n\"a\"] /W:W31:B1/ 1 31-26* 1. 32-28",
+		`4k3/8/8/8/8/8/8/R3K3 w - - hmvc 9; c0 "a|b"; c9 "1-0";`,
 	} {
 		for format := range formats {
 			f.Add(uint8(format), []byte(seed))
@@ -145,8 +152,8 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, n uint8, data []byte) {
 		format := formats[int(n)%len(formats)]
-		for name, game := range byName {
-			if format != List && format.family != name {
+		for _, game := range byName {
+			if !format.suits(game) {
 				continue
 			}
 			all, _ := read(game, format.extension, data)

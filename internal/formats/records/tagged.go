@@ -7,165 +7,150 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/spar/spar/games"
 )
 
-// tagged is a game as PGN and PDN both write it: tags, and then the words of its main line.
-type tagged struct {
-	tags  map[string]string // by their names in lower case
-	words []string
-	fault error
+// dialect is how one game's files of tags and numbered moves differ from another's. It serves one file.
+type dialect struct {
+	result         func(word string) (r *games.Result, isResult bool)
+	hasBareNumbers bool                // no move is a number, so one needs no period to count the moves
+	starsMoves     bool                // a star after a move marks it as forced, and does not end the game
+	tidy           func(string) string // may mend a line first
+	// check finds signs of another game. It may also mend this one.
+	check func(*tagged) error
+	play  func(c games.Cursor, words []string) error
+
+	own []Tag // that say which game it is
+	// spell returns the number of the first move, and a way to write each in turn. By default that is the game's own.
+	spell func(c games.Cursor) (number int, text func(games.Move) (string, error), err error)
 }
 
-// splitter cuts a text into games, line by line.
-type splitter struct {
-	tagged
-	results    map[string]*games.Result
-	variations int // that are open
-	inComment  bool
-	emit       func(tagged)
+// plainDialect is that of Othello, and of any game with no format of its own.
+func plainDialect(game *games.Game) dialect {
+	d := dialect{result: usualResult, play: playWords, own: []Tag{{"Variant", game.FullName()}}}
+	d.check = func(t *tagged) error {
+		isOthello := game.HasFormat(games.GGF) && strings.EqualFold(t.tag("Variant"), "reversi")
+		if name := strings.ToLower(t.tag("Variant")); name != "" && name != "standard" && !isOthello && !game.IsNamed(name) {
+			return fmt.Errorf("it is a game of %s, not of %s", game.Sibling(name), game.FullName())
+		}
+		return nil
+	}
+	if !hasNumbersAsMoves(game.NewCursor()) {
+		d.hasBareNumbers, d.result = true, scoredResult
+	}
+	return d
 }
 
-var (
-	tag        = regexp.MustCompile(`^\[\s*(\w+)\s*"(.*?)"\s*\]`)
-	escapedTag = regexp.MustCompile(`^\[\s*(\w+)\s*"((?:[^"\\]|\\.)*)"\s*\]`)
-	unescape   = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
-	escape     = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-	moveNumber = regexp.MustCompile(`^\d*[.…]+`)
-)
+func playWords(c games.Cursor, words []string) error {
+	for _, word := range words {
+		if isNullMove(word) && (len(c.Moves()) == 0 || games.MustPass(c)) {
+			continue // a forced pass is played with the next move
+		}
+		if err := play(c, word); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
-// readTagged calls parse with each game. Tidy may mend a line first.
-func readTagged(r io.Reader, ends map[string]*games.Result, tidy func(string) string, parse func(tagged) bool) error {
-	more := true
-	s := splitter{results: ends, emit: func(t tagged) { more = more && parse(t) }}
-	err := scan(r, "\r\n", func(line string) bool {
-		if line = strings.TrimSpace(line); s.inComment && strings.HasPrefix(line, "[Event ") {
-			s.finish()
+func (d dialect) read(r io.Reader, c games.Cursor, found func(Record, error) bool) error {
+	return d.lex(r, func(t tagged) bool {
+		if err := cmp.Or(d.check(&t), t.fault); err != nil {
+			return found(Record{}, err)
 		}
-		if !strings.HasPrefix(line, "[") {
-			line = tidy(line)
+		record := t.record(c.Game())
+		err := c.Replay(games.Transcript{Start: t.tag("FEN")})
+		if err == nil {
+			err = d.play(c, t.words)
 		}
-		for more && line != "" && (s.inComment || line[0] != '%' && line[0] != ';') {
-			line = strings.TrimSpace(s.take(line))
+		if err == nil {
+			record.Result, err = d.agreedResult(t)
 		}
-		return more
+		return found(record, err)
 	})
-	if err == nil {
-		s.finish()
-	}
-	return err
 }
 
-// take reads one thing from the start of a line, and returns the rest.
-func (s *splitter) take(line string) string {
-	switch {
-	case s.inComment || line[0] == '{':
-		_, rest, closed := strings.Cut(line, "}")
-		s.inComment = !closed
-		return rest
-	case line[0] == '(':
-		s.variations++
-	case line[0] == ')' && s.variations > 0:
-		s.variations--
-	case line[0] == '[':
-		return s.takeTag(line)
-	default:
-		end := len(line)
-		if i := strings.IndexFunc(line[1:], endsWord); i >= 0 {
-			end = 1 + i
+// agreedResult returns the result that a game's tag or its last word gives, unless they contradict each other.
+func (d dialect) agreedResult(t tagged) (*games.Result, error) {
+	tagged, _ := d.result(t.tag("Result"))
+	ending, _ := d.result(t.ending)
+	if tagged != nil && ending != nil && tagged.Winner != ending.Winner {
+		return nil, fmt.Errorf("its Result tag is %s, but its moves end with %s", t.tag("Result"), t.ending)
+	}
+	return cmp.Or(ending, tagged), nil
+}
+
+// record returns what a game's tags say, but for its result and its first position.
+func (t *tagged) record(game *games.Game) Record {
+	sides := sideTags(game)
+	r := Record{Event: t.tag("Event"), Date: t.tag("Date"), Players: [2]string{t.tag(sides[0]), t.tag(sides[1])}}
+	taken := []string{"Event", "Date", sides[0], sides[1], "Result", "FEN", "SetUp"}
+	for _, tag := range t.tags {
+		if !slices.ContainsFunc(taken, func(name string) bool { return strings.EqualFold(name, tag.Name) }) {
+			r.Tags = append(r.Tags, tag)
 		}
-		if s.variations == 0 {
-			s.takeWord(line[:end])
-		}
-		return line[end:]
 	}
-	return line[1:]
+	return r
 }
 
-func endsWord(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("{()[;$", r) }
+var tagName = regexp.MustCompile(`^\w+$`)
 
-func (s *splitter) takeTag(line string) string {
-	parts := escapedTag.FindStringSubmatch(line)
-	if parts == nil { // many programs do not escape quotes
-		parts = tag.FindStringSubmatch(line)
+// sideTags returns the names of the tags that give the players.
+func sideTags(game *games.Game) [2]string {
+	first, second := game.SideName(games.First), game.SideName(games.Second)
+	if !tagName.MatchString(first) || !tagName.MatchString(second) {
+		return [2]string{"First", "Second"}
 	}
-	if len(s.words) > 0 || parts != nil && s.has(parts[1]) {
-		s.finish()
-	}
-	if parts == nil {
-		s.fault = fmt.Errorf("%.40q is not a tag such as [Event \"name\"]", line)
-		return ""
-	}
-	s.set(strings.ToLower(parts[1]), unescape.Replace(parts[2]))
-	return line[len(parts[0]):]
-}
-
-func (t *tagged) has(name string) bool {
-	_, ok := t.tags[strings.ToLower(name)]
-	return ok
-}
-
-func (t *tagged) set(name, value string) {
-	const most = 1000
-	if t.tags == nil {
-		t.tags = map[string]string{}
-	}
-	if len(t.tags) < most {
-		t.tags[name] = strings.TrimSpace(value)
-	}
-}
-
-func (s *splitter) takeWord(word string) {
-	word = word[len(moveNumber.FindString(word)):]
-	if result, ends := s.results[word]; ends {
-		if result != nil || !s.has("result") {
-			s.set("result", word)
-		}
-		s.finish()
-	} else if strings.Trim(word, "!?+-=/") != "" && word[0] != '$' && word != "e.p." && len(s.words) <= games.PlyLimit {
-		s.words = append(s.words, word)
-	}
-}
-
-func (s *splitter) finish() {
-	if s.inComment || s.variations > 0 {
-		s.fault = errors.New("a comment or a variation is never closed")
-	}
-	if s.tags != nil || s.words != nil || s.fault != nil {
-		s.emit(s.tagged)
-	}
-	s.tagged, s.variations, s.inComment = tagged{}, 0, false
-}
-
-// begin puts the game's first position on a cursor, and returns what its tags say.
-func (t tagged) begin(c games.Cursor) (Record, error) {
-	r := Record{Event: t.tags["event"], Date: t.tags["date"], Result: results[t.tags["result"]]}
-	for side := range r.Players {
-		r.Players[side] = t.tags[strings.ToLower(c.Game().SideName(games.Side(side)))]
-	}
-	return r, cmp.Or(t.fault, c.Replay(games.Transcript{Start: t.tags["fen"]}))
+	return [2]string{first, second}
 }
 
 func oneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
 }
 
-// writeTagged numbers moves from some number on, and wraps their lines.
-func writeTagged(w *bytes.Buffer, c games.Cursor, r Record, own [][2]string, number int, moveText func(games.Move) string) {
-	const width = 79
-	result := resultText(r.Result)
-	tags := append([][2]string{
-		{"Event", r.Event}, {"Site", ""}, {"Date", cmp.Or(r.Date, "????.??.??")}, {"Round", ""},
-		{c.Game().SideName(games.First), r.Players[0]}, {c.Game().SideName(games.Second), r.Players[1]}, {"Result", result},
-	}, own...)
+var escape = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+func (t Tag) String() string {
+	return fmt.Sprintf(`[%s "%s"]`, t.Name, escape.Replace(oneLine(t.Value)))
+}
+
+// tagsOf returns the seven that every game has, and then the others.
+func (d dialect) tagsOf(game *games.Game, r Record) []Tag {
+	const unknown = "?"
+	sides := sideTags(game)
+	t := tagged{tags: []Tag{
+		{"Event", cmp.Or(r.Event, unknown)}, {"Site", unknown}, {"Date", cmp.Or(r.Date, "????.??.??")}, {"Round", unknown},
+		{sides[0], cmp.Or(r.Players[0], unknown)}, {sides[1], cmp.Or(r.Players[1], unknown)},
+	}}
+	last := append([]Tag{{"Result", resultText(r.Result)}}, d.own...)
 	if r.Start != "" {
-		tags = append(tags, [2]string{"SetUp", "1"}, [2]string{"FEN", r.Start})
+		last = append(last, Tag{"SetUp", "1"}, Tag{"FEN", r.Start})
 	}
-	for _, t := range tags {
-		fmt.Fprintf(w, "[%s \"%s\"]\n", t[0], escape.Replace(oneLine(cmp.Or(t[1], "?"))))
+	for _, tag := range slices.Concat(last[:1], r.Tags, last) {
+		t.set(tag.Name, tag.Value)
+	}
+	return t.tags
+}
+
+func spellPlainly(c games.Cursor) (int, func(games.Move) (string, error), error) {
+	return 1, func(m games.Move) (string, error) {
+		text := c.MoveText(m)
+		if strings.ContainsFunc(text, endsWord) || moveNumber.MatchString(text) {
+			return "", errors.New("PGN cannot hold a move such as " + text + ": end the name with .txt")
+		}
+		return text, nil
+	}, nil
+}
+
+// write numbers the moves, and wraps their lines.
+func (d dialect) write(w *bytes.Buffer, c games.Cursor, r Record) error {
+	const width = 79
+	for _, tag := range d.tagsOf(c.Game(), r) {
+		fmt.Fprintln(w, tag)
 	}
 	column := width
 	put := func(words string) {
@@ -176,18 +161,33 @@ func writeTagged(w *bytes.Buffer, c games.Cursor, r Record, own [][2]string, num
 			w.WriteString(" " + words)
 		}
 	}
+	if d.spell == nil {
+		d.spell = spellPlainly
+	}
+	number, spell, err := d.spell(c)
+	if err != nil {
+		return err
+	}
+	var before games.Side // the side that made the move before
 	for i, m := range r.Moves {
-		switch text := moveText(m); {
-		case c.Turn() == games.First:
-			put(fmt.Sprint(number, ". ", text))
-		case i == 0:
-			put(fmt.Sprint(number, "... ", text))
-		default:
-			put(text)
+		text, err := spell(m)
+		if err != nil {
+			return err
 		}
-		number += int(c.Turn())
+		switch {
+		case i == 0 && c.Turn() == games.Second:
+			text = fmt.Sprint(number, "... ", text)
+		case i == 0:
+			text = fmt.Sprint(number, ". ", text)
+		case c.Turn() == games.First && before == games.Second:
+			number++
+			text = fmt.Sprint(number, ". ", text)
+		}
+		put(text)
+		before = c.Turn()
 		c.Push(m)
 	}
-	put(result)
+	put(resultText(r.Result))
 	w.WriteString("\n\n")
+	return nil
 }

@@ -3,9 +3,9 @@ package cluster
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -25,11 +25,12 @@ const (
 	versionHeader = "Spar-Version"
 	workerHeader  = "Spar-Worker"
 	errorHeader   = "Spar-Error"
-	storedHeader  = "Spar-Stored" // the object that holds a large body
+	storedHeader  = "Spar-Stored"  // the name of a large body in the store
+	missingHeader = "Spar-Missing" // the job failed only because the server lost a part of it
 )
 
 // version is what a session and its workers must agree on.
-func version() string { return runs.Version() + " (protocol 1)" }
+func version() string { return runs.Version() + " (protocol 2)" }
 
 // job is some matches, or a whole run.
 type job struct {
@@ -65,10 +66,8 @@ type result struct {
 	worker string
 }
 
-const (
-	largeBlob = 16 << 10
-	largeBody = 256 << 10
-)
+// largeBlob is the size from which an agent is stored once, instead of going with each job.
+const largeBlob = 16 << 10
 
 func hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
@@ -86,53 +85,29 @@ func rules(game *games.Game) (sum uint64) {
 	return sum
 }
 
-// store calls use with a session's object store.
-func (s *server) store(ctx context.Context, session string, use func(jetstream.ObjectStore) error) error {
-	return s.throughRestarts(ctx, func() error {
-		bucket, err := s.js.ObjectStore(ctx, bucketPrefix+session)
-		if err != nil {
-			return err
-		}
-		return use(bucket)
-	})
-}
-
-// put stores data under their hash, which it returns.
-func (s *server) put(ctx context.Context, session string, data []byte) (string, error) {
-	name := hash(data)
-	return name, s.store(ctx, session, func(bucket jetstream.ObjectStore) error {
-		_, err := bucket.GetInfo(ctx, name)
-		if errors.Is(err, jetstream.ErrObjectNotFound) {
-			_, err = bucket.PutBytes(ctx, name, data)
-		}
-		return err
-	})
-}
-
-func (s *server) get(ctx context.Context, session, name string) (data []byte, err error) {
-	err = s.store(ctx, session, func(bucket jetstream.ObjectStore) (err error) {
-		data, err = bucket.GetBytes(ctx, name)
-		return err
-	})
-	return data, err
-}
-
-// send publishes a message with a body. JetStream drops a repeat of it.
-func send[T job | result](ctx context.Context, s *server, session string, m *nats.Msg, body T) error {
+// seal puts a body into a message. It returns one that is too large for that, to be stored.
+func seal[T job | result](s *server, m *nats.Msg, body T) (large []blob, err error) {
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(body); err != nil {
-		return err
+		return nil, err
 	}
-	if m.Data = data.Bytes(); len(m.Data) > min(largeBody, int(s.conn.MaxPayload()/2)) {
-		name, err := s.put(ctx, session, m.Data)
-		if err != nil {
-			return err
+	if data.Len() <= s.largest {
+		m.Data = data.Bytes()
+		return nil, nil
+	}
+	b := blob{Hash: hash(data.Bytes()), Data: data.Bytes()}
+	m.Header.Set(storedHeader, b.Hash)
+	return []blob{b}, nil
+}
+
+// publish waits for room in a full queue. JetStream drops the repeats that a lost answer leads to.
+func (s *server) publish(ctx context.Context, m *nats.Msg) error {
+	id := jetstream.WithMsgID(rand.Text())
+	return s.patiently(ctx, func(ctx context.Context) error {
+		_, err := s.js.PublishMsg(ctx, m, id)
+		if codeOf(err) == codeFull {
+			return nats.ErrTimeout
 		}
-		m.Header.Set(storedHeader, name)
-		m.Data = nil
-	}
-	return s.throughRestarts(ctx, func() error {
-		_, err := s.js.PublishMsg(ctx, m, jetstream.WithMsgID(m.Subject+m.Header.Get(idHeader)))
 		return err
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,7 +30,7 @@ type Address struct {
 const (
 	jobStream    = "SPAR_JOBS"
 	resultStream = "SPAR_RESULTS"
-	bucketPrefix = "SPAR_SESSION_"
+	storePrefix  = "SPAR_SESSION_"
 	rollCall     = "spar.workers" // a subject on which every worker answers
 
 	ackWait   = 6 * time.Second // the silence after which a job goes to another worker
@@ -47,6 +48,7 @@ type server struct {
 	jobs    jetstream.Stream
 	workers jetstream.Consumer
 	name    string // for people: it has no secret
+	largest int    // bytes in the body of a message
 }
 
 // hosts returns the URLs without their users and passwords.
@@ -66,7 +68,10 @@ func (a Address) hosts() (string, error) {
 }
 
 func (a Address) options() ([]nats.Option, error) {
-	options := []nats.Option{nats.Name("spar"), nats.UserInfo(a.User, a.Password), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {})}
+	options := []nats.Option{
+		nats.Name("spar"), nats.UserInfo(a.User, a.Password), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}),
+		nats.MaxReconnects(-1), nats.Timeout(longestCall / 2),
+	}
 	if a.Token != "" {
 		options = append(options, nats.Token(a.Token))
 	}
@@ -99,7 +104,9 @@ func connect(ctx context.Context, a Address) (s *server, err error) {
 		return nil, fmt.Errorf("cannot connect to the NATS server at %s: %w", s.name, err)
 	}
 	s.js, _ = jetstream.New(s.conn) // it fails only for bad options
-	if err := s.setUp(ctx); err != nil {
+	ctx, cancel := context.WithTimeoutCause(ctx, longestCall, errors.New("it does not answer"))
+	defer cancel()
+	if err := s.patiently(ctx, s.setUp); err != nil {
 		s.conn.Close()
 		if errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
 			return nil, fmt.Errorf("the NATS server at %s has no JetStream: start it with -js", s.name)
@@ -109,23 +116,7 @@ func connect(ctx context.Context, a Address) (s *server, err error) {
 	return s, nil
 }
 
-func (s *server) setUp(ctx context.Context) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
-	defer cancel()
-	if _, err := s.js.AccountInfo(ctx); err != nil {
-		return err
-	}
-	if _, err := s.js.CreateStream(ctx, jetstream.StreamConfig{Name: resultStream, Subjects: []string{resultSubject("*")}, Retention: jetstream.InterestPolicy}); err != nil {
-		return err
-	}
-	if s.jobs, err = s.js.CreateStream(ctx, jetstream.StreamConfig{Name: jobStream, Subjects: []string{jobSubject("*")}, Retention: jetstream.WorkQueuePolicy}); err != nil {
-		return err
-	}
-	s.workers, err = s.jobs.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{Durable: "workers", AckWait: ackWait, MaxAckPending: -1, MaxWaiting: 100_000})
-	return err
-}
-
-// lost returns an error once the client has given up reconnecting.
+// lost returns an error once the server has sent the client away for good.
 func (s *server) lost() error {
 	if !s.conn.IsClosed() {
 		return nil
@@ -141,24 +132,66 @@ func (s *server) ended(ctx context.Context, session string) bool {
 	return errors.Is(err, jetstream.ErrConsumerNotFound) || errors.Is(err, jetstream.ErrStreamNotFound)
 }
 
-// throughRestarts makes a call again if the connection broke during it.
-func (s *server) throughRestarts(ctx context.Context, call func() error) error {
-	for {
-		reconnects := s.conn.Stats().Reconnects
-		err := call()
-		if err == nil || ctx.Err() != nil || s.conn.IsConnected() && s.conn.Stats().Reconnects == reconnects {
+// A call has a time limit, since its answer may have been lost. That doubles, since the link may only be slow.
+const (
+	shortestCall = 5 * time.Second
+	longestCall  = 80 * time.Second
+)
+
+// patiently makes a call again until the server answers it. So the call must be safe to repeat.
+func (s *server) patiently(ctx context.Context, call func(context.Context) error) error {
+	for limit := shortestCall; ; limit = min(2*limit, longestCall) {
+		limited, cancel := context.WithTimeout(ctx, limit)
+		err := call(limited)
+		cancel()
+		if err == nil || s.conn.IsConnected() && !isPassing(err) {
 			return err
 		}
 		if err := s.lost(); err != nil {
 			return err
 		}
-		time.Sleep(heartbeat)
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(heartbeat / 3):
+		}
 	}
 }
 
-// forget removes what a session has on the server. Its bucket goes last, as the sign that something is left.
+// JetStream's codes for the errors that nats.go has no name for.
+const (
+	codeNoPeers          = 10005
+	codeNoLeader         = 10008
+	codeNoStorage        = 10047
+	codeFull             = 10077
+	codeMaxBytesRequired = 10113
+	codeStreamOffline    = 10118
+)
+
+func codeOf(err error) jetstream.ErrorCode {
+	if api, is := errors.AsType[*jetstream.APIError](err); is {
+		return api.ErrorCode
+	}
+	return 0
+}
+
+// isPassing reports whether an error comes from a slow link, a restart or an election.
+func isPassing(err error) bool {
+	silences := []error{context.DeadlineExceeded, nats.ErrTimeout, nats.ErrNoResponders, nats.ErrDisconnected, jetstream.ErrNoStreamResponse}
+	return slices.ContainsFunc(silences, func(silence error) bool { return errors.Is(err, silence) }) ||
+		codeOf(err) == codeNoLeader || codeOf(err) == codeStreamOffline
+}
+
+// forget removes what a session has on the server. Its store goes last, as the sign that something is left.
 func (s *server) forget(ctx context.Context, session string) error {
 	if err := s.js.DeleteConsumer(ctx, resultStream, session); err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return err
+	}
+	results, err := s.js.Stream(ctx, resultStream)
+	if err == nil && results.CachedInfo().Config.Retention == jetstream.LimitsPolicy { // as someone else has set it
+		err = results.Purge(ctx, jetstream.WithPurgeSubject(resultSubject(session)))
+	}
+	if err != nil {
 		return err
 	}
 	// One by one, because a purge by subject makes nats-server 2.9 skip the jobs of other sessions too.
@@ -166,7 +199,10 @@ func (s *server) forget(ctx context.Context, session string) error {
 		m, err := s.jobs.GetLastMsgForSubject(ctx, jobSubject(session))
 		switch {
 		case errors.Is(err, jetstream.ErrMsgNotFound):
-			return s.js.DeleteObjectStore(ctx, bucketPrefix+session)
+			if err := s.js.DeleteStream(ctx, storePrefix+session); !errors.Is(err, jetstream.ErrStreamNotFound) {
+				return err
+			}
+			return nil
 		case err != nil:
 			return err
 		case m.Sequence == tried:

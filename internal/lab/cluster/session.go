@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -20,127 +21,161 @@ import (
 // Session is one command's use of a cluster. It is safe for several goroutines.
 type Session struct {
 	*server
-	id      string
-	results jetstream.ConsumeContext
-	life    context.Context // whose cause says why the session has ended
-	end     context.CancelCauseFunc
+	id         string
+	results    jetstream.ConsumeContext
+	life       context.Context // whose cause says why the session has ended
+	end        context.CancelCauseFunc
+	background sync.WaitGroup
+
+	held holdings
 
 	mutex   sync.Mutex
 	sent    int
-	pending map[string]chan jetstream.Msg // by job
-	heard   time.Time                     // of the last result
+	pending map[string]chan jetstream.Msg // by job: its result, or nil if it is to be sent again
+	heard   time.Time                     // of the last result, or of the last job that was sent
 }
 
-// Dial begins a session. It calls say when jobs are waiting and no worker is there.
+// Dial begins a session. It calls say when jobs are waiting for a worker, or for the server.
 func Dial(ctx context.Context, a Address, say func(string)) (*Session, error) {
 	server, err := connect(ctx, a)
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{server: server, id: rand.Text(), pending: map[string]chan jetstream.Msg{}}
+	s := &Session{server: server, id: rand.Text(), pending: map[string]chan jetstream.Msg{}, held: holdings{byHash: map[string]*holding{}}}
 	s.life, s.end = context.WithCancelCause(context.Background())
-	if err := s.begin(ctx); err != nil {
-		_ = s.Close()
-		return nil, fmt.Errorf("cannot use JetStream at %s: %w", s.name, err)
-	}
-	go s.watch(say)
-	return s, nil
-}
-
-func (s *Session) begin(ctx context.Context) error {
-	for name := range s.js.ObjectStoreNames(ctx).Name() {
-		if other, ours := strings.CutPrefix(name, bucketPrefix); ours && s.ended(ctx, other) {
+	for name := range s.js.StreamNames(ctx).Name() {
+		if other, ours := strings.CutPrefix(name, storePrefix); ours && s.ended(ctx, other) {
 			_ = s.forget(ctx, other) // it was killed; if this fails, the next session tries
 		}
 	}
+	if err := s.patiently(ctx, s.begin); err != nil {
+		_ = s.Close()
+		return nil, fmt.Errorf("cannot use JetStream at %s: %w", s.name, err)
+	}
+	s.background.Go(func() { s.watch(say) })
+	s.background.Go(func() { s.every(heartbeat, s.tidy) })
+	return s, nil
+}
+
+// begin makes the session's consumer and store, again if the server has lost them.
+func (s *Session) begin(ctx context.Context) error {
+	const prefetched = 32 // results, which a slow link brings before they are due again
 	consumer, err := s.js.CreateOrUpdateConsumer(ctx, resultStream, jetstream.ConsumerConfig{
-		Durable: s.id, FilterSubject: resultSubject(s.id), InactiveThreshold: abandoned, AckWait: ackWait,
+		Durable: s.id, FilterSubject: resultSubject(s.id), InactiveThreshold: abandoned, AckWait: longestCall / 4,
 	})
 	if err != nil {
 		return err
 	}
-	if _, err := s.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucketPrefix + s.id}); err != nil {
+	store := jetstream.StreamConfig{Name: storePrefix + s.id, Subjects: []string{storeSubject(s.id, ">")}, MaxMsgsPerSubject: 1}
+	if _, err := s.stream(ctx, store); err != nil {
 		return err
 	}
-	s.results, err = consumer.Consume(func(m jetstream.Msg) {
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		if id := m.Headers().Get(idHeader); s.pending[id] != nil {
-			s.pending[id] <- m
-			delete(s.pending, id)
-		}
-		s.heard = time.Now()
-		_ = m.Ack() // if that is lost, the result comes again and is ignored
-	})
+	if s.results != nil {
+		s.results.Stop()
+	}
+	s.results, err = consumer.Consume(s.receive, jetstream.PullMaxMessages(prefetched), jetstream.PullExpiry(2*ackWait))
 	return err
 }
 
-// watch ends the session if the server is lost, or has lost it.
+func (s *Session) receive(m jetstream.Msg) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if id := m.Headers().Get(idHeader); s.pending[id] != nil {
+		s.pending[id] <- m
+		delete(s.pending, id)
+	}
+	s.heard = time.Now()
+	_ = m.Ack() // if that is lost, the result comes again and is ignored
+}
+
+func (s *Session) every(period time.Duration, do func()) {
+	for tick := time.Tick(period); ; do() {
+		select {
+		case <-s.life.Done():
+			return
+		case <-tick:
+		}
+	}
+}
+
+// watch looks for the cause whenever the results stop coming.
 func (s *Session) watch(say func(string)) {
 	var said time.Time
-	for range time.Tick(heartbeat) {
-		if s.life.Err() != nil {
+	s.every(heartbeat, func() {
+		s.mutex.Lock()
+		waiting, heard := len(s.pending), s.heard
+		s.mutex.Unlock()
+		if time.Since(heard) < heartbeat {
 			return
 		}
-		s.mutex.Lock()
-		waiting := len(s.pending)
-		stalled := waiting > 0 && time.Since(s.heard) > heartbeat
-		s.mutex.Unlock()
-		if !stalled {
-			continue
-		}
-		note := ""
-		if err := s.lost(); err != nil {
-			s.end(err)
-		} else if !s.conn.IsConnected() {
-			note = "the NATS server at " + s.name + " does not answer: waiting for it"
-		} else if s.ended(s.life, s.id) {
-			s.end(fmt.Errorf("the NATS server at %s has lost this work", s.name))
-		} else if _, err := s.conn.Request(rollCall, nil, heartbeat); errors.Is(err, nats.ErrNoResponders) {
-			note = fmt.Sprintf("%d jobs are waiting for a worker: start one with spar worker --cluster %s", waiting, s.name)
-		}
-		if note != "" && time.Since(said) > time.Minute {
+		if note := s.mend(waiting, heard); note != "" && time.Since(said) > time.Minute {
 			say(note)
 			said = time.Now()
 		}
-	}
+	})
 }
 
-// Close removes the session's jobs, results and objects from the server.
+// mend restores what the server has lost, and otherwise returns what the jobs are waiting for.
+func (s *Session) mend(waiting int, heard time.Time) (note string) {
+	if err := s.lost(); err != nil {
+		s.end(err)
+		return ""
+	}
+	switch {
+	case !s.conn.IsConnected():
+		return "the NATS server at " + s.name + " does not answer: waiting for it"
+	case s.ended(s.life, s.id):
+		if err := cmp.Or(s.patiently(s.life, s.setUp), s.patiently(s.life, s.begin)); err != nil {
+			s.end(fmt.Errorf("the NATS server at %s has lost this work: %w", s.name, err))
+		}
+		s.sendAgain(heard)
+	case waiting == 0:
+	case time.Since(heard) > ackWait && s.hasNothingQueued():
+		s.sendAgain(heard)
+	default:
+		if _, err := s.conn.Request(rollCall, nil, heartbeat); errors.Is(err, nats.ErrNoResponders) {
+			return fmt.Sprintf("%d jobs are waiting for a worker: start one with spar worker --cluster %s", waiting, s.name)
+		}
+	}
+	return ""
+}
+
+// hasNothingQueued reports that the server has neither a job nor a result of the session.
+func (s *Session) hasNothingQueued() bool {
+	if _, err := s.jobs.GetLastMsgForSubject(s.life, jobSubject(s.id)); !errors.Is(err, jetstream.ErrMsgNotFound) {
+		return false
+	}
+	results, err := s.js.Consumer(s.life, resultStream, s.id)
+	return err == nil && results.CachedInfo().NumPending == 0 && results.CachedInfo().NumAckPending == 0
+}
+
+// sendAgain has every job that is waiting sent once more, unless something has happened since a time.
+func (s *Session) sendAgain(since time.Time) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.heard != since {
+		return
+	}
+	for _, reply := range s.pending {
+		reply <- nil
+	}
+	clear(s.pending)
+}
+
+// Close removes the session's jobs, results and store from the server.
 func (s *Session) Close() error {
 	defer s.conn.Close()
-	if s.end(errors.New("the session is closed")); s.results != nil {
+	s.end(errors.New("the session is closed"))
+	s.background.Wait()
+	if s.results != nil {
 		s.results.Stop()
 	}
-	return s.forget(context.Background(), s.id) // each call has the client's own time limit
-}
-
-// submit queues a job, and returns a function that waits for its result.
-func (s *Session) submit(ctx context.Context, j job) (await func(context.Context) (result, error), err error) {
-	s.mutex.Lock()
-	s.sent++
-	id, reply := fmt.Sprint(s.sent), make(chan jetstream.Msg, 1)
-	s.pending[id] = reply
-	s.mutex.Unlock()
-	err = send(ctx, s.server, s.id, &nats.Msg{Subject: jobSubject(s.id), Header: nats.Header{idHeader: {id}, versionHeader: {version()}}}, j)
-	return func(ctx context.Context) (r result, err error) {
-		select {
-		case <-ctx.Done():
-			return r, ctx.Err()
-		case <-s.life.Done():
-			return r, context.Cause(s.life)
-		case m := <-reply:
-			if failure := m.Headers().Get(errorHeader); failure != "" {
-				err = errors.New(failure)
-			} else {
-				r, err = open[result](ctx, s.server, s.id, m)
-			}
-			if r.worker = m.Headers().Get(workerHeader); err != nil {
-				err = fmt.Errorf("worker %s: %w", r.worker, err)
-			}
-			return r, err
-		}
-	}, err
+	if !s.conn.IsConnected() {
+		return errors.New("it does not answer")
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), longestCall/2)
+	defer cancel()
+	return s.patiently(ctx, func(ctx context.Context) error { return s.forget(ctx, s.id) })
 }
 
 // Finish has a worker take the run in a folder to its end, and returns its checkpoint.

@@ -61,7 +61,7 @@ func (v *venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outco
 	for done := 0; done < total; {
 		size, r := v.size(total-done), new(result)
 		part := journal.Slice(matches, done, done+size)
-		j, err := v.job(ctx, part)
+		j, err := v.job(part)
 		if err != nil {
 			return nil, err
 		}
@@ -95,16 +95,13 @@ func (v *venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outco
 	return outcomes, nil
 }
 
-func (v *venue) job(ctx context.Context, matches []arena.Match) (job, error) {
+func (v *venue) job(matches []arena.Match) (job, error) {
 	j, places := job{Game: v.game.Name(), Rules: v.rules, MaxPlies: v.game.MaxPlies()}, map[string]int{}
 	var failure error
 	place := func(known blob, pack func() ([]byte, error)) (blob, int) {
 		if known.Hash == "" {
 			data, err := pack()
-			if known = (blob{hash(data), data}); err == nil && len(data) > largeBlob {
-				_, err = v.put(ctx, v.id, data)
-				known.Data = nil
-			}
+			known = blob{Hash: hash(data), Data: data}
 			failure = cmp.Or(failure, err)
 		}
 		if _, placed := places[known.Hash]; !placed {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -41,10 +40,10 @@ type Worker struct {
 
 const (
 	mostDeliveries = 5
-	mostCached     = 32 << 20
+	mostCached     = 256 << 20 // bytes, which hold a few of the largest agents
 )
 
-// Serve works until ctx ends, or the server is lost.
+// Serve works until ctx ends. It waits for a server that is away, for however long.
 func (w *Worker) Serve(ctx context.Context, a Address) (err error) {
 	if w.server, err = connect(ctx, a); err != nil {
 		return err
@@ -56,13 +55,19 @@ func (w *Worker) Serve(ctx context.Context, a Address) (err error) {
 		return err
 	}
 	w.Say(fmt.Sprintf("Worker %s is taking jobs from %s.", w.label, w.name))
+	w.conn.SetDisconnectErrHandler(func(conn *nats.Conn, _ error) {
+		if !conn.IsClosed() {
+			w.Say("The NATS server at " + w.name + " does not answer: waiting for it.")
+		}
+	})
+	w.conn.SetReconnectHandler(func(*nats.Conn) { w.Say("The NATS server is back.") })
 	for ctx.Err() == nil && w.lost() == nil {
 		m, err := w.workers.Next(jetstream.FetchMaxWait(heartbeat))
 		if err == nil {
 			w.take(ctx, m)
 		} else if !errors.Is(err, nats.ErrTimeout) || w.queueIsGone(ctx) {
 			time.Sleep(heartbeat)
-			_ = w.setUp(ctx) // a server that was restarted without its store needs the streams again
+			_ = w.patiently(ctx, w.setUp) // a server that was restarted without its store needs the streams again
 		}
 	}
 	return errors.Join(ctx.Err(), w.lost())
@@ -93,7 +98,9 @@ func (w *Worker) take(ctx context.Context, m jetstream.Msg) {
 	}()
 	r, err := w.do(wanted, session, m)
 	answer := &nats.Msg{Subject: resultSubject(session), Header: nats.Header{idHeader: {m.Headers().Get(idHeader)}, workerHeader: {w.label}}}
-	if err != nil && wanted.Err() == nil {
+	if errors.Is(err, errMissing) {
+		answer.Header.Set(missingHeader, "true")
+	} else if err != nil && wanted.Err() == nil {
 		w.Say("A job failed: " + err.Error())
 		answer.Header.Set(errorHeader, strings.Join(strings.Fields(fmt.Sprintf("%.1000s", err)), " "))
 	}
@@ -104,10 +111,21 @@ func (w *Worker) take(ctx context.Context, m jetstream.Msg) {
 	}
 	go func() { // while the next job is fetched
 		defer drop()
-		if wanted.Err() != nil || send(wanted, w.server, session, answer, r) == nil {
+		if wanted.Err() != nil || w.answer(wanted, session, answer, r) == nil {
 			_ = m.Ack()
 		}
 	}()
+}
+
+func (w *Worker) answer(ctx context.Context, session string, m *nats.Msg, r result) error {
+	large, err := seal(w.server, m, r)
+	for _, b := range large {
+		err = w.put(ctx, session, b.Hash, b.Data)
+	}
+	if err != nil && ctx.Err() == nil {
+		m.Header.Set(errorHeader, "its result cannot be sent: "+err.Error())
+	}
+	return w.publish(ctx, m)
 }
 
 // giveBack queues a job anew, so that a worker that leaves does not count as one that died of it.
@@ -131,11 +149,10 @@ func (w *Worker) do(ctx context.Context, session string, m jetstream.Msg) (r res
 	if err != nil {
 		return r, fmt.Errorf("the job cannot be read: %w", err)
 	}
-	i := slices.IndexFunc(w.Games, func(game *games.Game) bool { return game.Name() == j.Game && game.Err() == nil })
-	if i < 0 {
+	game := games.Find(w.Games, j.Game)
+	if game == nil || game.Err() != nil {
 		return r, fmt.Errorf("it has no game %.40q: start the workers with the program that has", j.Game)
 	}
-	game := w.Games[i]
 	if w.rules[game] == 0 {
 		w.rules[game] = rules(game)
 	}

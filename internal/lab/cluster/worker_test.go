@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/models"
 	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/recipes"
 	"github.com/spar/spar/search"
@@ -129,5 +131,41 @@ func TestASessionThatEndsTakesOnlyItsOwnJobs(t *testing.T) {
 	must.Do(other.Close())
 	if m := must.Get(s.workers.Next()); m.Subject() != jobSubject(s.id) || must.Get(s.jobs.Info(t.Context())).State.Msgs != 1 {
 		t.Errorf("a job of %s is left", m.Subject())
+	}
+}
+
+func largeMatch() arena.Match {
+	model := &models.Model{Game: "othello", Depth: 1, Inputs: models.NewInputs(othello.Game, models.Planes, nil)}
+	model.MLP = must.Get(models.NewMLP(128, []int{256}, models.Tanh, 1))
+	agent := must.Get(agents.FromModel(othello.Game, "large", model))
+	return arena.Match{A: agent, B: agent, Games: 2, Openings: arena.RandomOpenings(4)}
+}
+
+func TestWhatTheServerLosesIsSentAgainAndThenRemoved(t *testing.T) {
+	must.BeThorough(t, "it waits for the loss to be noticed")
+	t.Parallel()
+	s, a := dial(t)
+	var played []arena.Outcomes
+	done := make(chan error)
+	go func() {
+		var err error
+		played, err = s.Venue(othello.Game).Play(t.Context(), largeMatch())
+		done <- err
+	}()
+	queue, store := must.Get(s.js.Stream(t.Context(), jobStream)), must.Get(s.js.Stream(t.Context(), storePrefix+s.id))
+	for must.Get(queue.Info(t.Context())).State.Msgs < 2 {
+		time.Sleep(10 * time.Millisecond)
+	}
+	must.Do(queue.Purge(t.Context()))
+	must.Do(store.Purge(t.Context()))
+	work(t, a)
+	must.Do(<-done)
+	if want := must.Get(arena.New(othello.Game, 1).Play(t.Context(), largeMatch())); !reflect.DeepEqual(played, want) {
+		t.Errorf("got %v, want %v", played, want)
+	}
+	for tries := 0; must.Get(store.Info(t.Context())).State.Msgs > 0; tries++ {
+		if time.Sleep(heartbeat); tries == 20 {
+			t.Fatal("the agent stays in the store")
+		}
 	}
 }

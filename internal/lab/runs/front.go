@@ -116,7 +116,7 @@ func (r *runner) measureFront(ctx context.Context, result learn.Result) (*Front,
 	var matches []arena.Match
 	for stage, opponent := range []*agents.Agent{yardstick, champion} {
 		for _, member := range result.Front {
-			match, err := r.exam(member.Model, opponent, examGames(games/dearness(opponent), 2, games), 3, uint64(stage))
+			match, err := r.exam(member.Model, opponent, r.examGamesAgainst(opponent, games, 2, games), 3, uint64(stage))
 			if err != nil {
 				return nil, err
 			}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/lab/ladder"
 	"github.com/spar/spar/learn"
@@ -88,13 +90,23 @@ const (
 // examGames returns an even number of games that is in proportion to the run, within limits.
 func examGames(share, least, most int) int { return min(max(share, least), most) &^ 1 }
 
-// dearness returns about how many of a run's games cost as much as one against an opponent.
-func dearness(opponent *agents.Agent) int {
+// examGamesAgainst is examGames for a share of the run's games that allows for the opponent, and for the width
+// of the game. In a very wide game it goes below the least.
+func (r *runner) examGamesAgainst(opponent *agents.Agent, share, least, most int) int {
 	const simulationsPerSearch = 5 // that cost as much as a search of two plies
-	if opponent.Search != search.MCTS {
-		return 1
+	dearness := widthCost(r.game)
+	least = max(least/(1+dearness/16), 2)
+	if opponent.Search == search.MCTS {
+		dearness += cmp.Or(opponent.Nodes, search.DefaultSimulations) / simulationsPerSearch
 	}
-	return 1 + cmp.Or(opponent.Nodes, search.DefaultSimulations)/simulationsPerSearch
+	return examGames(share/dearness, least, most)
+}
+
+// widthCost returns about how many of a run's games cost as much as one at the champion's depth. A learner
+// often looks only one ply ahead, and a second ply costs the more, the more moves there are.
+func widthCost(game *games.Game) int {
+	const usual, movesPerGame = 12, 8
+	return 1 + max(int(branching(game))-usual, 0)/movesPerGame
 }
 
 // rate gives the champion a short rating. Its cost is counted and not timed, so that it is the same on every machine.
@@ -112,7 +124,7 @@ func (r *runner) rate(ctx context.Context, result learn.Result) (*ladder.Rating,
 	perGame := min(max(float64(result.Champion.Size())/weightsPerPlayout, fewest), most)
 	climb := ladder.Climb{
 		Game: r.game, Agent: champion.A, Openings: champion.Openings, Seed: champion.Seed,
-		Games: max(result.Games/gamesShare, 1), Playouts: 1 + int(perGame*float64(result.Games)),
+		Games: max(result.Games/(gamesShare*widthCost(r.game)), 1), Playouts: 1 + int(perGame*float64(result.Games)),
 	}
 	rating, err := climb.Rate(ctx, &r.journal)
 	if rating.Low == nil && rating.High == nil {
@@ -128,7 +140,7 @@ func (r *runner) load(spec string, options search.Options) (*agents.Agent, error
 	}
 	agent, err := r.env.Agents.Load(r.game, r.Config.in(r.Dir, r.env.Agents).Locate(spec), options)
 	if err == nil {
-		agent.Name = spec
+		agent.Name = names.Label(spec)
 	}
 	return agent, err
 }
@@ -158,7 +170,7 @@ func (r *runner) measureDue(ctx context.Context) error {
 		}
 		r.yardstick = yardstick
 	}
-	match, err := r.exam(r.Due, r.yardstick, examGames(r.Planned/(5*curvePoints*dearness(r.yardstick)), 20, 400), 0, uint64(row.Step))
+	match, err := r.exam(r.Due, r.yardstick, r.examGamesAgainst(r.yardstick, r.Planned/(5*curvePoints), 20, 400), 0, uint64(row.Step))
 	if err != nil {
 		return err
 	}
@@ -182,7 +194,7 @@ func (r *runner) measureChampion(ctx context.Context, result learn.Result) (*Sum
 		}
 	}
 	for i, spec := range specs {
-		figure := Figure{Opponent: spec, Openings: "unseen", Depth: result.Champion.Depth}
+		figure := Figure{Opponent: names.Label(spec), Openings: "unseen", Depth: result.Champion.Depth}
 		if i == 0 {
 			figure.Openings, figure.SecondBest = "start", startNoise
 		}
@@ -190,7 +202,7 @@ func (r *runner) measureChampion(ctx context.Context, result learn.Result) (*Sum
 		if err != nil {
 			return nil, err
 		}
-		match, err := r.exam(result.Champion, opponent, examGames(result.Games/(10*dearness(opponent)), fewestExamGames, 2000), 1, uint64(i))
+		match, err := r.exam(result.Champion, opponent, r.examGamesAgainst(opponent, result.Games/10, fewestExamGames, 2000), 1, uint64(i))
 		if err != nil {
 			return nil, err
 		}

@@ -38,7 +38,7 @@ func (r *runner) profile(ctx context.Context, result learn.Result) (figures []Fi
 	for depth := 1; depth <= profileDepth; depth++ {
 		for i, o := range profileOpponents {
 			dearer := portable.Exp(0.8 * float64(depth+o.deeper-result.Champion.Depth) * portable.Log(moves))
-			share := int(math.Min(float64(result.Games)/100/dearer, 1e6))
+			share := int(math.Min(float64(result.Games)/100/dearer/float64(widthCost(r.game)), 1e6))
 			if share < 2 && moves > narrow {
 				continue
 			}

@@ -39,6 +39,10 @@ type Standing struct {
 	Elo     float64 `json:"elo"`
 	EloLow  float64 `json:"elo_low"`
 	EloHigh float64 `json:"elo_high"`
+
+	Limit        string  `json:"limit"` // on its search
+	Forfeits     int     `json:"forfeits"`
+	FirstForfeit *string `json:"first_forfeit"` // the reason
 }
 
 // Pairing is the match between two agents, from A's side.
@@ -52,7 +56,7 @@ type Pairing struct {
 func (t Tournament) Matches() (matches []arena.Match) {
 	for a := range t.Agents {
 		for b := a + 1; b < len(t.Agents) && (a == 0 || !t.Gauntlet); b++ {
-			match := arena.Match{A: t.Agents[a], B: t.Agents[b], Openings: t.Openings, Seed: t.Seed, Games: t.Games}
+			match := arena.Match{A: t.Agents[a], B: t.Agents[b], Openings: t.Openings, Seed: t.Seed, Games: t.Games, Forfeits: true}
 			matches = append(matches, match)
 		}
 	}
@@ -88,15 +92,15 @@ func (t Tournament) Play(ctx context.Context, venue arena.Venue) (Result, error)
 func (t Tournament) Rate(outcomes []arena.Outcomes) (Result, error) {
 	var result Result
 	var pairings []arena.Pairing
-	tallies := make([]arena.Tally, len(t.Agents))
+	standings := make([]Standing, len(t.Agents))
 	for i, match := range t.Matches() {
 		a := slices.Index(t.Agents, match.A)
 		b := slices.Index(t.Agents, match.B)
 		record := runs.RecordOf(outcomes[i])
 		pairings = append(pairings, arena.Pairing{A: a, B: b, Games: outcomes[i]})
 		result.Pairings = append(result.Pairings, Pairing{A: match.A.Name, B: match.B.Name, Record: record})
-		tallies[a] = tallies[a].Add(record.Tally)
-		tallies[b] = tallies[b].Add(reversed(record.Tally))
+		standings[a].add(record.Tally, outcomes[i], -1)
+		standings[b].add(reversed(record.Tally), outcomes[i], +1)
 	}
 
 	ratings, err := arena.Ratings(len(t.Agents), pairings)
@@ -104,13 +108,24 @@ func (t Tournament) Rate(outcomes []arena.Outcomes) (Result, error) {
 		return Result{}, err
 	}
 	for i, elo := range ratings {
-		result.Standings = append(result.Standings, Standing{
-			Agent: t.Agents[i].Name, Tally: tallies[i], Score: tallies[i].Score(),
-			Elo: elo.Value, EloLow: elo.Low, EloHigh: elo.High,
-		})
+		s := standings[i]
+		s.Agent, s.Limit, s.Score = t.Agents[i].Name, t.Agents[i].Limit(), s.Tally.Score()
+		s.Elo, s.EloLow, s.EloHigh = elo.Value, elo.Low, elo.High
+		result.Standings = append(result.Standings, s)
 	}
 	slices.SortStableFunc(result.Standings, func(a, b Standing) int { return cmp.Compare(b.Elo, a.Elo) })
 	return result, nil
+}
+
+// add counts a pairing's games, of which the agent lost those with some sign.
+func (s *Standing) add(tally arena.Tally, games arena.Outcomes, lost int8) {
+	s.Tally = s.Add(tally)
+	for _, game := range games {
+		if game.Forfeit != nil && game.Sign == lost {
+			s.Forfeits++
+			s.FirstForfeit = cmp.Or(s.FirstForfeit, game.Forfeit)
+		}
+	}
 }
 
 // reversed returns a tally from the opponent's side.
@@ -125,6 +140,11 @@ func (s Standing) rating() arena.Estimate {
 // AddTo puts the standings and the cross table on a page. A brief one leaves the cross table out of a terminal.
 func (r Result) AddTo(p *report.Page, brief bool) {
 	p.Table("standings", r.standingsTable())
+	for _, s := range r.Standings {
+		if s.Forfeits > 0 {
+			p.Warn(fmt.Sprintf("%s lost %d of its games by forfeit. In the first, %s", s.Agent, s.Forfeits, *s.FirstForfeit))
+		}
+	}
 	p.Figure("ratings", r.ratingsFigure(), "Bradley-Terry ratings, with 95% intervals.")
 
 	p.Say(fmt.Sprintf("Each pairing played %s games. The report's cross table has each row's score against each column.",
@@ -141,11 +161,17 @@ func (r Result) AddTo(p *report.Page, brief bool) {
 }
 
 func (r Result) standingsTable() *report.Table {
-	table := report.NewTable("#", "agent", "wins", "draws", "losses", "score", "Elo")
+	table := report.NewTable("#", "agent", "wins", "draws", "losses", "score", "Elo", "limit")
+	hasForfeits := slices.ContainsFunc(r.Standings, func(s Standing) bool { return s.Forfeits > 0 })
+	if hasForfeits {
+		table.Head = append(table.Head, "forfeits")
+	}
 	for i, s := range r.Standings {
-		table.Add(report.Count(i+1), report.Text(s.Agent),
-			report.Count(s.Wins), report.Count(s.Draws), report.Count(s.Losses),
-			report.Number("%.3f", s.Score), report.Range("%+.0f", s.rating()))
+		row := []report.Cell{
+			report.Count(i + 1), report.Text(s.Agent), report.Count(s.Wins), report.Count(s.Draws), report.Count(s.Losses),
+			report.Number("%.3f", s.Score), report.Range("%+.0f", s.rating()), report.Text(s.Limit), report.Count(s.Forfeits),
+		}
+		table.Add(row[:len(table.Head)]...)
 	}
 	return table
 }

@@ -40,25 +40,60 @@ func (*gtp) order(p *process, command string) (string, error) {
 }
 
 // setUpCommands returns the commands that give an engine the game's first position.
-func setUpCommands(c games.Cursor) ([]string, error) {
-	start := c.Transcript().Start
-	if !c.Game().HasFormat(games.GGF) {
-		if start == "" {
-			return []string{"clear_board"}, nil
-		}
-		return []string{"clear_board", "set_position " + start}, nil
+func (g *gtp) setUpCommands(p *process, c games.Cursor) (commands []string, err error) {
+	game, start := c.Game(), c.Transcript().Start
+	if game.Size() > 0 {
+		commands = append(commands, fmt.Sprint("boardsize ", game.Size()))
 	}
-	// The engines that read GGF play on several sizes of board, and take a position as a game with no moves.
-	commands := []string{"boardsize 8", "clear_board"}
+	commands = append(commands, "clear_board")
 	if start == "" {
 		return commands, nil
 	}
-	game, err := ggf(c, games.Transcript{Start: start})
-	return append(commands, "set_game "+game), err
+	if !game.HasFormat(games.GGF) {
+		return append(commands, "set_position "+start), nil
+	}
+	// GTP itself has no way to give a position.
+	for _, command := range []string{"set_position", "grhino-setup_board"} {
+		if known, _ := g.order(p, "known_command "+command); known == "true" {
+			return append(commands, command+" "+start), nil
+		}
+	}
+	way := game.NewCursor()
+	if tries := mostTries; !reach(way, start, &tries) {
+		return nil, errors.New("it takes no positions, and no moves were found that lead to this one: give the openings as moves")
+	}
+	display.Retell(way, 0, func(m games.Move) {
+		if m != games.Pass {
+			commands = append(commands, "play "+Colour(game, way.Turn())+" "+way.MoveText(m))
+		}
+	})
+	return commands, nil
+}
+
+// mostTries take about a second, and find the way to a position with some 16 discs.
+const mostTries = 2_000_000
+
+// reach plays moves that lead to a position of Othello. Each must be on a square that is taken in the end.
+func reach(c games.Cursor, position string, tries *int) bool {
+	if c.Text() == position {
+		return true
+	}
+	for _, m := range c.Moves() {
+		if *tries <= 0 || m != games.Pass && position[c.MoveCells(m)[0]] == '-' {
+			continue
+		}
+		*tries--
+		c.Push(m)
+		if reach(c, position, tries) {
+			return true
+		}
+		c.Pop()
+	}
+	return false
 }
 
 func (g *gtp) greet(p *process, c games.Cursor) error {
-	commands, err := setUpCommands(c)
+	commands, err := g.setUpCommands(p, c)
 	if err != nil {
 		return err
 	}
@@ -110,36 +145,3 @@ func (n *nboard) ask(p *process, c games.Cursor, limits Limits) (string, error) 
 }
 
 func firstWord(text string) string { return append(strings.Fields(text), "")[0] }
-
-type uci struct{}
-
-func (uci) greet(p *process, _ games.Cursor) error {
-	p.send("uci")
-	line, err := p.await("uciok", "option name OwnBook")
-	if strings.HasPrefix(line, "option") {
-		_, err = p.await("uciok")
-		p.send("setoption name OwnBook value false")
-	}
-	if err == nil {
-		p.send("ucinewgame", "isready")
-		_, err = p.await("readyok")
-	}
-	return err
-}
-
-func (uci) ask(p *process, c games.Cursor, limits Limits) (string, error) {
-	words := []string{"position startpos"}
-	if start := c.Transcript().Start; start != "" {
-		words[0] = "position fen " + start
-	}
-	if len(c.History()) > 0 {
-		words = append(words, "moves")
-	}
-	limit := fmt.Sprint("go depth ", limits.Depth)
-	if limits.Time > 0 {
-		limit += fmt.Sprint(" movetime ", max(limits.Time.Milliseconds(), 1))
-	}
-	p.send(strings.Join(append(words, display.History(c)...), " "), limit)
-	reply, err := p.await("bestmove")
-	return firstWord(strings.TrimPrefix(reply, "bestmove")), err
-}

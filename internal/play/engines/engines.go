@@ -1,4 +1,4 @@
-// Package engines plays through other people's programs, over GTP, NBoard or UCI.
+// Package engines plays through other people's programs, over GTP, NBoard, UCI or a pipe of JSON.
 package engines
 
 import (
@@ -29,11 +29,12 @@ type dialogue interface {
 
 var protocols = map[string]struct {
 	family string // the games that it is made for, in words; "" if a game need not declare it
-	begin  func() dialogue
+	begin  func(*Engine) dialogue
 }{
-	"gtp":    {begin: func() dialogue { return new(gtp) }},
-	"nboard": {family: "othello", begin: func() dialogue { return new(nboard) }},
-	"uci":    {family: "chess", begin: func() dialogue { return uci{} }},
+	"gtp":    {begin: func(*Engine) dialogue { return new(gtp) }},
+	"nboard": {family: "othello", begin: func(*Engine) dialogue { return new(nboard) }},
+	"uci":    {family: "chess", begin: func(e *Engine) dialogue { return uci{e.Settings} }},
+	Pipe:     {begin: func(*Engine) dialogue { return pipe{} }},
 }
 
 // Speaks finds why a game cannot be played over a protocol.
@@ -57,6 +58,7 @@ func Is(name string) bool {
 // Engine is a program that can be started.
 type Engine struct {
 	Protocol string
+	Settings []Setting // over UCI
 	command  []string
 }
 
@@ -85,49 +87,96 @@ func Find(game *games.Game, name string) (*Engine, error) {
 	return e, nil
 }
 
+// Check starts an engine that has Settings, to learn whether it takes them.
+func (e *Engine) Check(game *games.Game, limits Limits) error {
+	if len(e.Settings) == 0 {
+		return nil
+	}
+	p := e.NewPlayer("", limits)
+	defer p.Close()
+	return p.converse(context.Background(), game.NewCursor(), func() error { return nil })
+}
+
+// Fault is an engine's own failure to give a legal move.
+type Fault struct{ error }
+
+func (f Fault) Unwrap() error { return f.error }
+
 // Player is an engine in one game. Its process starts at its first move, and ends when it is closed.
 type Player struct {
 	engine   *Engine
+	name     string
 	limits   Limits
 	dialogue dialogue
 	process  *process
 }
 
 // NewPlayer returns a player for one game.
-func (e *Engine) NewPlayer(limits Limits) *Player { return &Player{engine: e, limits: limits} }
+func (e *Engine) NewPlayer(name string, limits Limits) *Player {
+	return &Player{engine: e, name: name, limits: limits}
+}
 
 // Move asks the engine, unless it must pass.
 func (p *Player) Move(ctx context.Context, c games.Cursor) (m games.Move, err error) {
 	if games.MustPass(c) {
 		return games.Pass, nil
 	}
-	if p.process == nil {
-		if p.process, err = start(p.engine.command); err != nil {
-			return 0, fmt.Errorf("the engine cannot be started: %w", err)
+	var text string
+	err = p.converse(ctx, c, func() (err error) {
+		text, err = p.dialogue.ask(p.process, c, p.limits)
+		return err
+	})
+	if err == nil {
+		if m, err = c.ParseMove(text); err != nil {
+			err = fmt.Errorf("the engine played an illegal move at ply %d: %w", len(c.History())+1, err)
 		}
 	}
-	silent := fmt.Errorf("it gave no answer in %v: if it is only slow, raise the option timeout", p.limits.Timeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, p.limits.Timeout, silent)
+	if err != nil {
+		_ = p.Close() // which cannot fail
+		if ctx.Err() != nil {
+			return 0, context.Cause(ctx)
+		}
+		return 0, Fault{err}
+	}
+	if p.engine.Protocol == Pipe {
+		idle.put(p.key(), p.process)
+		p.process, p.dialogue = nil, nil
+	}
+	return m, nil
+}
+
+// key tells apart the agents whose processes wait between moves.
+func (p *Player) key() string { return fmt.Sprintf("%q %q", p.name, p.engine.command) }
+
+// converse starts and greets the engine if need be, and gives it and talk one timeout.
+func (p *Player) converse(ctx context.Context, c games.Cursor, talk func() error) (err error) {
+	advice, shownAs := "if it is only slow, raise the option timeout", ""
+	if p.engine.Protocol == Pipe {
+		advice, shownAs = "it must flush its output after each line, as print(…, flush=True) does; "+advice, p.name
+		p.process = idle.take(p.key())
+	}
+	if p.process == nil {
+		if p.process, err = start(p.engine.command, shownAs); err != nil {
+			return fmt.Errorf("the engine cannot be started: %w", err)
+		}
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, p.limits.Timeout, fmt.Errorf("it gave no answer in %v: %s", p.limits.Timeout, advice))
 	defer cancel()
-	defer p.process.watch(ctx)()
+	stopWatching := p.process.watch(ctx)
 	if p.dialogue == nil {
-		p.dialogue = protocols[p.engine.Protocol].begin()
+		p.dialogue = protocols[p.engine.Protocol].begin(p.engine)
 		err = p.dialogue.greet(p.process, c)
 	}
-	var text string
 	if err == nil {
-		text, err = p.dialogue.ask(p.process, c, p.limits)
+		err = talk()
 	}
-	if err != nil && ctx.Err() != nil {
+	if !stopWatching() {
 		err = context.Cause(ctx)
 	}
 	if err != nil {
-		return 0, fmt.Errorf("the engine failed at %.40q: %w", p.process.asked, err)
+		return fmt.Errorf("the engine failed at %.40q: %w", p.process.asked, err)
 	}
-	if m, err = c.ParseMove(text); err != nil {
-		return 0, fmt.Errorf("the engine played an illegal move at ply %d: %w", len(c.History())+1, err)
-	}
-	return m, nil
+	return nil
 }
 
 // Close ends the engine's process, with any that it started.

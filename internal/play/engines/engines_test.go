@@ -30,7 +30,7 @@ func runMock(path, answer string) {
 	log := must.Get(os.Create(path))
 	defer log.Close()
 	replies := map[string]string{
-		"boardsize": "=", "clear_board": "=", "play": "=", "genmove": answer,
+		"known_command": "= false", "boardsize": "=", "clear_board": "=", "play": "=", "genmove": answer,
 		"ping": "pong 1", "uci": "option name OwnBook type check\nuciok", "isready": "readyok", "go": answer,
 	}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
@@ -48,7 +48,7 @@ func runMock(path, answer string) {
 func ask(t *testing.T, protocol string, c games.Cursor, answer string, timeout time.Duration) (games.Move, string, error) {
 	log := filepath.Join(t.TempDir(), "log")
 	engine := must.Get(Find(c.Game(), fmt.Sprintf(`%s:"%s" mock "%s" "%s"`, protocol, must.Get(os.Executable()), log, answer)))
-	player := engine.NewPlayer(Limits{Depth: 3, Timeout: timeout})
+	player := engine.NewPlayer("mock", Limits{Depth: 3, Timeout: timeout})
 	move, err := player.Move(t.Context(), c)
 	must.Do(player.Close())
 	heard, _ := os.ReadFile(log) // there is none if it was ended before it began
@@ -98,4 +98,21 @@ func TestAGameSpeaksGTPAndWhatItDeclares(t *testing.T) {
 
 	namesake := games.Define(games.Spec[chess.Position]{Name: "chess", Board: chess.Game.Board()})
 	must.Fail(t, Speaks("uci", namesake), "does not declare it")
+}
+
+func TestAnEngineThatTakesNoPositionIsToldTheMovesToIt(t *testing.T) {
+	c := othello.Game.NewCursor()
+	must.Do(c.PushLine("f5 d6 c3 d3 c4 f4 f6 f3"))
+	must.Do(c.Load(c.Text()))
+	_, heard, err := ask(t, "gtp", c, "= e6", time.Minute)
+	must.Do(err)
+	again := othello.Game.NewCursor()
+	for line := range strings.Lines(heard) {
+		if words := strings.Fields(line); words[0] == "play" {
+			must.Do(again.PushLine(words[2]))
+		}
+	}
+	if again.Text() != c.Text() {
+		t.Errorf("it was told:\n%s", heard)
+	}
 }

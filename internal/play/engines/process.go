@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 )
 
 // process is a running engine.
@@ -33,9 +35,41 @@ func (w *lastWords) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func start(command []string) (p *process, err error) {
+// echo shows each line that is written to it on standard error, after a name.
+type echo struct {
+	name string
+	line []byte
+}
+
+func (e *echo) Write(text []byte) (int, error) {
+	const longest = 4096 // bytes of a line, so that one without end takes no memory
+	for _, b := range text {
+		if b != '\n' {
+			e.line = append(e.line, b)
+		}
+		if b == '\n' || len(e.line) == longest {
+			e.flush()
+		}
+	}
+	return len(text), nil
+}
+
+func (e *echo) flush() {
+	if len(e.line) > 0 {
+		printable := strings.FieldsFunc(e.name+": "+string(e.line), unicode.IsControl)
+		fmt.Fprintln(os.Stderr, strings.Join(printable, " "))
+	}
+	e.line = e.line[:0]
+}
+
+// start runs a command. With a name, what that writes to standard error is shown.
+func start(command []string, name string) (p *process, err error) {
 	p = &process{cmd: exec.Command(command[0], command[1:]...)}
 	p.cmd.Stderr, p.cmd.WaitDelay, p.cmd.SysProcAttr = &p.errors, time.Second, ownGroup()
+	shown := &echo{name: name}
+	if name != "" {
+		p.cmd.Stderr = io.MultiWriter(&p.errors, shown)
+	}
 	if p.input, err = p.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
@@ -50,6 +84,7 @@ func start(command []string) (p *process, err error) {
 	p.end = sync.OnceFunc(func() {
 		killGroup(p.cmd.Process)
 		_ = p.cmd.Wait() // which closes the pipes
+		shown.flush()
 	})
 	return p, nil
 }

@@ -1,6 +1,7 @@
 package protocols
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,9 +53,8 @@ func (g *gtp) commands() map[string]gtpCommand {
 		"time_settings": quiet(g.timeSettings), "time_left": quiet(g.timeLeft),
 		"showboard": func(context.Context, string) (string, error) { return "\n" + display.Diagram(g.board, nil), nil },
 	}
-	if g.Game.HasFormat(games.GGF) {
-		all["set_game"] = quiet(g.setGame)
-	}
+	family := g.Game.Family()
+	all["list_games"], all["set_game"] = fixed(strings.ToUpper(family[:1])+family[1:]), quiet(g.setGame)
 	all["known_command"] = func(_ context.Context, name string) (string, error) { return fmt.Sprint(all[name] != nil), nil }
 	all["list_commands"] = func(context.Context, string) (string, error) {
 		return strings.Join(slices.Sorted(maps.Keys(all)), "\n"), nil
@@ -92,7 +92,7 @@ func (g *gtp) boardSize(text string) error {
 	for _, cell := range g.Game.Board().Cells {
 		side = max(side, cell.X+1, cell.Y+1)
 	}
-	if text != fmt.Sprint(side) {
+	if text != fmt.Sprint(cmp.Or(float64(g.Game.Size()), side)) {
 		return errors.New("unacceptable size")
 	}
 	return g.begin(games.Transcript{})
@@ -108,7 +108,15 @@ func (g *gtp) begin(t games.Transcript) error {
 	return nil
 }
 
+// setGame takes the name of the game, or in Othello a game of GGF.
 func (g *gtp) setGame(text string) error {
+	isOthello := g.Game.HasFormat(games.GGF)
+	if strings.EqualFold(text, g.Game.Family()) || isOthello && strings.EqualFold(text, "reversi") {
+		return nil
+	}
+	if !isOthello || !strings.Contains(text, "(;") {
+		return errors.New("unsupported game")
+	}
 	c := g.board.Game().NewCursor()
 	if _, err := records.ParseGGF(c, text); err != nil {
 		return err
@@ -160,7 +168,7 @@ func (g *gtp) rewind(plies int) {
 func (g *gtp) play(rest string) error {
 	colour, text, _ := strings.Cut(rest, " ")
 	if len(g.board.Moves()) == 0 && strings.EqualFold(text, "pass") {
-		return nil
+		return g.passAtEnd(colour)
 	}
 	return g.turn(colour, func() (games.Move, error) {
 		m, err := g.board.ParseMove(text)
@@ -171,10 +179,18 @@ func (g *gtp) play(rest string) error {
 	})
 }
 
+// passAtEnd changes nothing in a finished game, but is a move for undo to take back.
+func (g *gtp) passAtEnd(colour string) error {
+	_, err := g.side(colour)
+	if err == nil {
+		g.undos = append(g.undos, len(g.board.History()))
+	}
+	return err
+}
+
 func (g *gtp) genmove(ctx context.Context, colour string) (text string, err error) {
 	if len(g.board.Moves()) == 0 {
-		_, err = g.side(colour)
-		return "pass", err
+		return "pass", g.passAtEnd(colour)
 	}
 	err = g.turn(colour, func() (games.Move, error) {
 		agent, clock, began := g.Agent, &g.clocks[g.board.Turn()], time.Now()
@@ -254,8 +270,12 @@ func (g *gtp) timeLeft(rest string) error {
 		return err
 	}
 	n, err := numbers(strings.Fields(rest), 2)
-	if err == nil {
-		g.clocks[side] = clock{max(seconds(n[0]), time.Millisecond), int(n[1])}
+	if err != nil {
+		return err
 	}
-	return err
+	g.clocks[side] = clock{left: max(seconds(n[0]), time.Millisecond), moves: int(n[1])}
+	if n[0] == 0 && n[1] == 0 && g.period > 0 { // the main time is over
+		g.clocks[side] = clock{left: g.period, moves: g.stones}
+	}
+	return nil
 }

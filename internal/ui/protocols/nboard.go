@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,15 +20,10 @@ import (
 type nboard struct {
 	*session
 	thinker
-	depth int           // 0 until it is set
-	clock time.Duration // of each side for the whole game, or 0
-	used  [2]time.Duration
+	depth  int // 0 until it is set
+	clocks [2]ggfClock
+	lost   error // why the board is not the one that the other side has
 }
-
-var (
-	ggfClock = regexp.MustCompile(`TI\[(?:(\d{1,3}):)??(?:(\d{1,4}):)?(\d{1,6})[/\]]`)
-	ggfTimed = regexp.MustCompile(`\b([BW])\[[^/\]]*/[^/\]]*/([\d.]{1,9})\]`)
-)
 
 func (n *nboard) hear(ctx context.Context, line string) bool {
 	name, rest := command(line)
@@ -50,14 +44,18 @@ func (n *nboard) hear(ctx context.Context, line string) bool {
 			n.depth = min(max(depth, 1), n.Deepest)
 		}
 	case "set game":
-		err = n.setGame(rest)
+		n.lost = n.setGame(rest)
+		err = n.lost
 	case "move":
-		err = n.move(rest)
+		n.lost = cmp.Or(n.lost, n.move(rest))
+		err = n.lost
 	case "go":
-		n.think(ctx, n.answer)
+		err = n.thinkIfKnown(ctx, n.answer)
 	case "hint":
 		count, _ := strconv.Atoi(rest)
-		n.think(ctx, func(ctx context.Context) { n.hint(ctx, max(count, 1)) })
+		err = n.thinkIfKnown(ctx, func(ctx context.Context) { n.hint(ctx, max(count, 1)) })
+	case "analyze":
+		err = n.thinkIfKnown(ctx, n.analyze)
 	case "ping":
 		n.say("pong", rest)
 	case "learn":
@@ -73,45 +71,34 @@ func (n *nboard) complain(err error) {
 	}
 }
 
-func (n *nboard) setGame(text string) error {
-	board := n.board.Game().NewCursor()
-	if _, err := records.ParseGGF(board, text); err != nil {
-		return err
+func (n *nboard) thinkIfKnown(ctx context.Context, work func(context.Context)) error {
+	if n.lost != nil {
+		return fmt.Errorf("there is no game until the next set game: %w", n.lost)
 	}
-	n.board, n.clock, n.used = board, 0, [2]time.Duration{}
-	if parts := ggfClock.FindStringSubmatch(text); parts != nil {
-		for _, part := range parts[1:] {
-			count, _ := strconv.Atoi(part)
-			n.clock = 60*n.clock + time.Duration(count)*time.Second
-		}
-	}
-	for _, parts := range ggfTimed.FindAllStringSubmatch(text, -1) {
-		n.spend(games.Side(strings.Index("BW", parts[1])), parts[2])
-	}
+	n.think(ctx, work)
 	return nil
 }
 
-func (n *nboard) spend(side games.Side, text string) {
-	if took, err := numbers([]string{text}, 1); err == nil {
-		n.used[side] += seconds(took[0])
-	}
+func (n *nboard) setGame(text string) error {
+	n.clocks = clocksOf(text)
+	_, err := records.ParseGGF(n.board, text)
+	return err
 }
 
 func (n *nboard) move(text string) error {
-	parts := append(strings.Split(text, "/"), "", "")
-	if err := n.board.PushLine(parts[0]); err != nil {
+	square, _, _ := strings.Cut(text, "/")
+	if len(n.board.Moves()) == 0 && strings.HasPrefix(strings.ToLower(square), "pa") {
+		return nil
+	}
+	if err := n.board.PushLine(square); err != nil {
 		return err
 	}
-	n.spend(n.board.Turn().Other(), parts[2])
+	n.clocks[n.board.Turn().Other()].spend(text)
 	return nil
 }
 
-// limited returns the agent with the depth that was set, and no more time than the clock allows.
-func (n *nboard) limited() *agents.Agent {
-	agent := *n.Agent
-	if n.clock > 0 {
-		agent = *n.timed(n.share(n.clock-n.used[n.board.Turn()], 0, 0))
-	}
+// deepened returns an agent with the depth that was set.
+func (n *nboard) deepened(agent agents.Agent) *agents.Agent {
 	if n.depth > 0 {
 		agent.Search = agent.Kind() // against a clock, the depth is only a cap
 		agent.Depth = n.depth
@@ -119,45 +106,86 @@ func (n *nboard) limited() *agents.Agent {
 	return &agent
 }
 
+// discs returns a line's value, which for a finished game is its margin.
+func (n *nboard) discs(line search.Line) float64 {
+	outcome, _, margin := line.Score.Outcome()
+	switch {
+	case line.Certainty == search.Solved && line.Margin == nil:
+		return float64(cmp.Compare(line.Score, 0))
+	case outcome != 0:
+		return float64(margin)
+	}
+	return n.Agent.Value(line.Score)
+}
+
+// answer gives its time too, since that is the only way in which NBoard runs its clock down.
 func (n *nboard) answer(ctx context.Context) {
+	began, agent := time.Now(), n.Agent
 	if len(n.board.Moves()) == 0 {
 		n.say("=== PA")
 		return
 	}
-	m, err := n.choose(ctx, n.limited(), n.position())
+	if clock := n.clocks[n.board.Turn()]; clock.runs {
+		agent = n.timed(n.share(clock.left, clock.increment, 0))
+	}
+	line, err := n.chooseValued(ctx, n.deepened(*agent), n.position(), func(search.Analysis) {})
 	n.complain(err)
 	if err == nil {
-		n.say("===", records.MoveGGF(n.board, m))
+		n.say("===", fmt.Sprintf("%s/%.2f/%.3f", records.MoveGGF(n.board, line.Move), n.discs(line), time.Since(began).Seconds()))
 	}
 }
 
-func (n *nboard) hint(ctx context.Context, count int) {
-	analyzer, err := n.limited().NewAnalyzer()
+// values analyzes a position with no regard to the clock. A depth that reaches the end of the game solves it.
+func (n *nboard) values(ctx context.Context, c games.Cursor) (search.Analysis, error) {
+	agent := n.deepened(*n.Agent)
+	analyzer, err := agent.NewAnalyzer()
 	if err != nil {
-		n.complain(err)
-		return
+		return search.Analysis{}, err
 	}
+	if len(c.Moves()) > 0 && c.Left() <= agent.Depth && agent.Time == 0 && agent.Nodes == 0 {
+		return search.SolveOrAnalyze(ctx, c, analyzer, agent.Options)
+	}
+	return analyzer.Analyze(ctx, c)
+}
+
+func (n *nboard) hint(ctx context.Context, count int) {
 	c := n.position()
-	analysis, err := analyzer.Analyze(ctx, c)
+	analysis, err := n.values(ctx, c)
 	n.complain(err)
 	lines := analysis.Lines
 	if analysis.ByBook {
-		n.say("book", records.MoveGGF(c, lines[0].Move), fmt.Sprintf("%.2f 0 %d", n.Agent.Value(lines[0].Score), analysis.Depth))
+		n.say("book", records.MoveGGF(c, lines[0].Move), fmt.Sprintf("%.2f 0 %d", n.discs(lines[0]), analysis.Depth))
 		lines, count = lines[1:], count-1
 	}
 	lines = slices.DeleteFunc(lines, func(l search.Line) bool { return l.Certainty == search.AtMost }) // the protocol has no bounds
 	for _, line := range lines[:min(count, len(lines))] {
-		value := n.Agent.Value(line.Score)
-		if outcome, _, margin := line.Score.Outcome(); outcome != 0 {
-			value = float64(margin)
-		}
 		depth := fmt.Sprint(analysis.Depth)
 		switch {
 		case line.Certainty == search.Solved && line.Margin != nil:
 			depth = "100%"
 		case line.Certainty == search.Solved:
-			depth, value = "100%W", float64(cmp.Compare(line.Score, 0))
+			depth = "100%W"
 		}
-		n.say("search", strings.Join(display.Line(c, line, records.MoveGGF), ""), fmt.Sprintf("%.2f 0 %s", value, depth))
+		n.say("search", strings.Join(display.Line(c, line, records.MoveGGF), ""), fmt.Sprintf("%.2f 0 %s", n.discs(line), depth))
+	}
+}
+
+// analyze values each position of the game for its side to move, from the last to the first.
+func (n *nboard) analyze(ctx context.Context) {
+	for c := n.position(); ctx.Err() == nil; c.Pop() {
+		analysis, err := n.values(ctx, c)
+		if err != nil {
+			n.complain(err)
+			return
+		}
+		_, margin := c.Result().For(c.Turn())
+		value := float64(margin)
+		if len(analysis.Lines) > 0 {
+			value = n.discs(analysis.Lines[0])
+		}
+		n.say(fmt.Sprintf("analysis %d %.2f", len(c.History()), value))
+		if len(c.History()) == 0 {
+			return
+		}
 	}
 }

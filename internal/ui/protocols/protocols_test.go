@@ -33,12 +33,18 @@ var conversations = []struct {
 		`= c1\n\n= B\+64\n\n= \n\n= pass\n\n= \n\n= pass\n\n$`},
 	{"gtp", checkers.Game, "time_settings 1 0 0\ntime_left black 0 0\ngenmove black\nshowboard", `= \d+-\d+\n\n= \n(.+\n)+\n$`},
 	{"nboard", othello.Game, "nboard 2\nset depth 3\nset game (;GM[Othello]TI[5:00]B[F5//2.5];)\nmove D6/0/1\nhint 2\ngo\nping 7\nlearn\nwhat",
-		`^set myname Spar\n(search ([A-H]\d){2,3} \S+ 0 3\n){2}=== [A-H]\d\npong 7\nlearned\n$`},
+		`^set myname Spar\n(search ([A-H]\d){2,3} \S+ 0 3\n){2}=== [A-H]\d/-?[\d.]+/[\d.]+\npong 7\nlearned\n$`},
 	{"uci", chess.Game, "uci\nisready\nposition startpos moves f2f3 e7e5 g2g4\ngo wtime 9000 btime 9000\nquit", `uciok\nreadyok\n.*score mate 1 .*pv d8h4\nbestmove d8h4\n$`},
-	{"nboard", othello.Game, "set game (;GM[Othello]TI[5:00]BO[8 " + sixEmpties + " *];)\nhint 1", `^search H5 6.00 0 100%\n$`},
+	{"nboard", othello.Game, "set depth 6\nset game (;GM[Othello]TI[0.001]BO[8 " + sixEmpties + " *];)\nhint 1", `^search H5 6.00 0 100%\n$`},
 	{"nboard", othello.Game, "set depth 60\nset game (;GM[Othello]TI[5:00]BO[8 " + sixEmpties + " *];)\nhint 2", `100%\nsearch G6 -2.00 0 100%\n$`},
 	{"uci", chess.Game, "uci\nsetoption name Threads value 2\nsetoption name Hash value 1\ngo movetime 20", `(?s)name Threads.*depth 2 .*bestmove [a-h]`},
 	{"nboard", othello.Game, "set depth 40\nhint 1\nmove f5\nping 1", `pong 1\n$`},
+	{"nboard", othello.Game, "set game (;B[F5];)\nset game (;B[A1];)\ngo\nhint 1\nset game (;B[F5];)\ngo", `^status ply 1.*\n(status there is no game.*\n){2}=== `},
+	{"nboard", othello.Game, "set game (;BO[8 " + whitePasses + "]W[PA]B[C1];)\nanalyze", `^analysis 2 -64.00\nanalysis 1 64.00\nanalysis 0 -64.00\n$`},
+	{"gtp", othello.Game, "list_games\nset_game Othello\nset_game Go", `^= Othello\n\n= \n\n\? unsupported game`},
+	{"gtp", othello.Game, "set_position " + whitePasses + "\nplay black c1\nplay white pass\nundo\nfinal_score", `= B\+64\n\n$`},
+	{"uci", chess.Game, "position fen 7k/8/8/8/8/8/6q1/7K w - - 0 1\ngo wtime 900", `^info depth \d+ score cp .*\nbestmove h1g2\n$`},
+	{"uci", chess.Game, "setoption name Ponder value true\ngo ponder depth 5\nponderhit", `info depth 5 .*\nbestmove \w+ ponder \w+\n$`},
 	{"uci", chess.Game, "go infinite\nisready\nstop\nposition startpos moves e2e5\ngo", `(?s)readyok.*bestmove [a-h].*e2e5.*bestmove 0000\n$`},
 	{"uci", chess.Game, "position startpos moves g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8\ngo depth 1", `bestmove [a-h]`},
 }
@@ -90,5 +96,28 @@ func TestAWholeGamesClockIsSpentAndKept(t *testing.T) {
 	}
 	if left <= 0 || left > clock/20 {
 		t.Errorf("of %v it leaves %v", clock, left)
+	}
+}
+
+func TestAGameOfGGFGivesEachSideItsClock(t *testing.T) {
+	const ms = time.Millisecond
+	for game, want := range map[string][2]time.Duration{
+		"TI[1:00]B[F5//59.500000001]W[D6/-1.5/1.0E-3]": {500 * ms, 59999 * ms},
+		"TI[1.5]":                              {1500 * ms, 1500 * ms},
+		"TI[5:00]TW[1:00:00//02:00]":           {5 * time.Minute, time.Hour},
+		"TB[10/2]TW[0:20/0:01.5]B[F5//3]W[D6]": {9 * time.Second, 21500 * ms},
+	} {
+		if got := clocksOf(game); got[0].left.Round(ms) != want[0] || got[1].left.Round(ms) != want[1] || !got[0].runs {
+			t.Errorf("%s leaves %+v, want %v", game, got, want)
+		}
+	}
+}
+
+func TestNoMainTimeLeftMeansAPeriod(t *testing.T) {
+	g := &gtp{session: &session{Engine: Engine{Game: othello.Game}}}
+	must.Do(g.timeSettings("60 10 2"))
+	must.Do(g.timeLeft("b 0 0"))
+	if got := g.clocks[games.First]; got != (clock{left: 10 * time.Second, moves: 2}) {
+		t.Errorf("it has %+v", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/search"
 )
 
 // Engine is an agent with what it needs to serve.
@@ -82,6 +84,32 @@ func (s *session) position() games.Cursor {
 func (s *session) choose(ctx context.Context, agent *agents.Agent, c games.Cursor) (games.Move, error) {
 	s.moves++
 	return agent.Choose(ctx, c, random.Derive(s.Seed, s.moves, games.Digest(c)))
+}
+
+// chooseValued also returns what the agent makes of its move. It tells watch of each depth, and at least of one.
+func (s *session) chooseValued(ctx context.Context, agent *agents.Agent, c games.Cursor, watch func(search.Analysis)) (search.Line, error) {
+	var best *search.Line
+	agent.Watch = func(a search.Analysis) {
+		best = new(a.Lines[0])
+		watch(a)
+	}
+	m, err := s.choose(ctx, agent, c)
+	if err != nil {
+		return search.Line{}, err
+	}
+	if best != nil && best.Move == m {
+		return *best, nil
+	}
+	// No search chose it: it was forced, or came from a book, a solver or a random draw.
+	glance := search.Analysis{Lines: []search.Line{{Move: m}}}
+	if agent.Analyzes() {
+		if glance, err = search.New(agent.Evaluator, search.Options{Depth: 1}, 0).Analyze(context.WithoutCancel(ctx), c); err != nil {
+			return search.Line{}, err
+		}
+		glance.Lines = slices.DeleteFunc(glance.Lines, func(line search.Line) bool { return line.Move != m })
+	}
+	watch(glance)
+	return glance.Lines[0], nil
 }
 
 // timed returns the agent for a move that may take some time, or its own limit if that is less.

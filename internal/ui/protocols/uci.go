@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,9 @@ type uci struct {
 	thinker
 	endless bool  // the search waits to be stopped
 	lost    error // why the last position could not be set up
+
+	mayPonder bool   // the other side wants to know which reply is expected
+	hit       func() // if it is pondering, starts the clock
 }
 
 func (u *uci) hear(ctx context.Context, line string) bool {
@@ -30,11 +34,16 @@ func (u *uci) hear(ctx context.Context, line string) bool {
 		u.say("id author the Spar project")
 		u.say("option name Hash type spin default", fmt.Sprint(cmp.Or(u.Agent.Table, search.DefaultTable)), "min 1 max", fmt.Sprint(search.MaxTable))
 		u.say("option name Threads type spin default", fmt.Sprint(max(u.Agent.Threads, 1)), "min 1 max", fmt.Sprint(search.MaxThreads))
+		u.say("option name Ponder type check default false")
 		u.say("uciok")
 	case "isready":
 		u.say("readyok")
-	case "stop", "ponderhit":
+	case "stop":
 		u.stop()
+	case "ponderhit":
+		if u.hit != nil {
+			u.hit()
+		}
 	case "quit":
 		u.clear()
 	case "setoption":
@@ -45,13 +54,38 @@ func (u *uci) hear(ctx context.Context, line string) bool {
 		u.setUp(rest)
 	case "go":
 		u.clear()
-		agent := u.limited(strings.Fields(rest))
-		u.think(ctx, func(ctx context.Context) { u.answer(ctx, agent) })
+		u.start(ctx, strings.Fields(rest))
 	}
 	return name != "quit"
 }
 
+// start begins a search. One that ponders has no clock, and gives no move, until the expected reply is played.
+func (u *uci) start(ctx context.Context, words []string) {
+	agent, mayAnswer := u.limited(words), make(chan struct{})
+	limit, ponders := agent.Time, slices.Contains(words, "ponder")
+	u.endless, u.hit = ponders || slices.Contains(words, "infinite"), nil
+	if u.endless {
+		agent.Time = 0
+	} else {
+		close(mayAnswer)
+	}
+	u.think(ctx, func(ctx context.Context) { u.answer(ctx, agent, mayAnswer) })
+	if cancel := u.cancel; ponders && !slices.Contains(words, "infinite") {
+		u.hit = func() {
+			u.endless, u.hit = false, nil
+			close(mayAnswer)
+			if limit > 0 {
+				time.AfterFunc(limit, func() { cancel(search.ErrStop) })
+			}
+		}
+	}
+}
+
 func (u *uci) setOption(text string) {
+	if value, isPonder := strings.CutPrefix(strings.ToLower(text), "name ponder value "); isPonder {
+		u.clear()
+		u.mayPonder = value == "true"
+	}
 	var name string
 	var value int
 	if _, err := fmt.Sscanf(strings.ToLower(text), "name %s value %d", &name, &value); err != nil {
@@ -118,9 +152,8 @@ func (u *uci) limited(words []string) *agents.Agent {
 	if limit, ok := number("movetime"); ok {
 		agent = u.timed(time.Duration(limit) * time.Millisecond)
 	}
-	if u.endless = slices.Contains(words, "infinite") || slices.Contains(words, "ponder"); u.endless {
-		agent = u.timed(time.Hour)
-		agent.Search, agent.Time = agent.Kind(), 0 // it searches as against a clock, until it is stopped
+	if slices.Contains(words, "infinite") {
+		agent = u.timed(time.Hour) // so that it searches as against a clock
 	}
 	agent.Search = agent.Kind() // against a clock, the limits below are only caps
 	if nodes, ok := number("nodes"); ok {
@@ -135,28 +168,42 @@ func (u *uci) limited(words []string) *agents.Agent {
 	return agent
 }
 
-func (u *uci) answer(ctx context.Context, agent *agents.Agent) {
+func (u *uci) inform(c games.Cursor, a search.Analysis) {
+	const largest = 2e4 // centipawns, beyond which programs read a mate
+	line := a.Lines[0]
+	score := fmt.Sprint("cp ", int(math.Round(min(max(100*u.Agent.Value(line.Score), -largest), largest))))
+	if outcome, plies, _ := line.Score.Outcome(); outcome != 0 {
+		score = fmt.Sprint("mate ", outcome*((plies+1)/2))
+	}
+	if line.Certainty == search.AtLeast {
+		score += " lowerbound"
+	}
+	u.say(fmt.Sprintf("info depth %d score %s nodes %d time %d pv", a.Depth, score, a.Nodes, a.Elapsed.Milliseconds()),
+		strings.Join(display.Line(c, line, games.Cursor.MoveText), " "))
+}
+
+func (u *uci) answer(ctx context.Context, agent *agents.Agent, mayAnswer <-chan struct{}) {
 	c, text := u.position(), "0000" // UCI's word for no move
-	agent.Watch = func(a search.Analysis) {
-		score := fmt.Sprintf("cp %.0f", min(max(100*agent.Value(a.Lines[0].Score), -2e4), 2e4))
-		if outcome, plies, _ := a.Lines[0].Score.Outcome(); outcome != 0 {
-			score = fmt.Sprint("mate ", outcome*((plies+1)/2))
-		}
-		if a.Lines[0].Certainty == search.AtLeast {
-			score += " lowerbound"
-		}
-		u.say(fmt.Sprintf("info depth %d score %s nodes %d time %d pv", a.Depth, score, a.Nodes, a.Elapsed.Milliseconds()),
-			strings.Join(display.Line(c, a.Lines[0], games.Cursor.MoveText), " "))
-	}
-	if u.lost == nil && len(c.Moves()) > 0 {
-		if m, err := u.choose(ctx, agent, c); err != nil {
+	switch {
+	case u.lost != nil:
+	case len(c.Moves()) == 0 && c.Result().Winner != games.Nobody:
+		u.say("info depth 0 score mate 0")
+	case len(c.Moves()) == 0:
+		u.say("info depth 0 score cp 0")
+	default:
+		line, err := u.chooseValued(ctx, agent, c, func(a search.Analysis) { u.inform(c, a) })
+		if err != nil {
 			u.say("info string", err.Error())
-		} else {
-			text = c.MoveText(m)
+			break
+		}
+		moves := display.Line(c, line, games.Cursor.MoveText)
+		if text = moves[0]; u.mayPonder && len(moves) > 1 {
+			text += " ponder " + moves[1]
 		}
 	}
-	if u.endless {
-		<-ctx.Done()
+	select {
+	case <-mayAnswer:
+	case <-ctx.Done():
 	}
 	u.say("bestmove", text)
 }

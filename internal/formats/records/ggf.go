@@ -2,7 +2,6 @@ package records
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -14,60 +13,6 @@ import (
 
 	"github.com/spar/spar/games"
 )
-
-func otherBoard(size string) error {
-	return fmt.Errorf("it is another variant: its board size is %.10s, not 8", size)
-}
-
-func readWTHOR(r io.Reader, c games.Cursor, found func(Record, error) bool) error {
-	var header [16]byte
-	if _, err := io.ReadFull(r, header[:]); err != nil {
-		return fmt.Errorf("it has no WTHOR header: %w", err)
-	}
-	if size := header[12]; size != 0 && size != 8 {
-		return otherBoard(fmt.Sprint(size))
-	}
-	promised, year := binary.LittleEndian.Uint32(header[4:]), fmt.Sprint(binary.LittleEndian.Uint16(header[10:]))
-	var game [68]byte
-	for count := uint32(0); ; count++ {
-		switch _, err := io.ReadFull(r, game[:]); {
-		case errors.Is(err, io.EOF) && count >= promised:
-			return nil
-		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-			found(Record{}, fmt.Errorf("the file is cut short: its header promises %d games", promised))
-			return nil
-		case err != nil:
-			return err
-		}
-		player := func(at int) string { return fmt.Sprint("player ", binary.LittleEndian.Uint16(game[at:])) }
-		result := games.ByMargin(2*int(game[6]) - 64)
-		if !found(Record{Players: [2]string{player(2), player(4)}, Date: year, Result: &result}, playWTHOR(c, game[8:], result)) {
-			return nil
-		}
-	}
-}
-
-func playWTHOR(c games.Cursor, squares []byte, stored games.Result) error {
-	c.Reset()
-	for _, square := range bytes.TrimRight(squares, "\x00") {
-		row, column := square/10-1, square%10-1
-		if games.MustPass(c) {
-			c.Push(games.Pass)
-		}
-		if row > 7 || column > 7 {
-			return atPly(c, fmt.Errorf("%d is not a square", square))
-		}
-		if m := games.Move(8*row + column); slices.Contains(c.Moves(), m) {
-			c.Push(m)
-		} else {
-			return play(c, c.Game().Board().Cells[m].Name) // for its error
-		}
-	}
-	if len(c.Moves()) == 0 && c.Result() != stored {
-		return fmt.Errorf("its moves give Black %d discs, but its score is %d", c.Result().Margin/2+32, stored.Margin/2+32)
-	}
-	return nil
-}
 
 func readGGF(r io.Reader, c games.Cursor, found func(Record, error) bool) error {
 	var game strings.Builder
@@ -96,7 +41,8 @@ func readGGF(r io.Reader, c games.Cursor, found func(Record, error) bool) error 
 
 var (
 	ggfProperty = regexp.MustCompile(`([A-Za-z]+)\s*\[([^\]]*)\]`)
-	ggfSize     = regexp.MustCompile(`\d+`) // the first number in its type
+	ggfOther    = regexp.MustCompile(`^(R[BW]|T[IBW]|K[MBW]|CO)$`) // ratings, clocks, komi and comments
+	ggfSize     = regexp.MustCompile(`\d+`)                        // the first number in its type
 )
 
 // ParseGGF puts a game of Othello on a cursor.
@@ -112,7 +58,7 @@ func ParseGGF(c games.Cursor, text string) (r Record, err error) {
 				err = fmt.Errorf("it is a game of %.20q", value)
 			}
 		case "TY":
-			if size := ggfSize.FindString(value); size != "" && size != "8" {
+			if size := ggfSize.FindString(value); size != "" && size != "8" && size != "0" { // some programs leave it to BO
 				err = otherBoard(size)
 			} else if strings.ContainsAny(value, "aA") {
 				err = errors.New("it is another variant: in anti-Othello the fewer discs win")
@@ -126,8 +72,8 @@ func ParseGGF(c games.Cursor, text string) (r Record, err error) {
 		case "DT":
 			r.Date = value
 		case "RE":
-			lead, _, _ := strings.Cut(value, ":") // what follows is r for a resignation, and the like
-			if margin, err := strconv.ParseFloat(lead, 64); err == nil && math.Abs(margin) <= 200 {
+			lead, reason, _ := strings.Cut(value, ":") // r for a resignation, t for time, l for a game that was left unfinished
+			if margin, err := strconv.ParseFloat(lead, 64); err == nil && math.Abs(margin) <= 200 && !strings.EqualFold(reason, "l") {
 				r.Result = new(games.ByMargin(int(math.Round(margin))))
 			}
 		case "BO":
@@ -139,6 +85,8 @@ func ParseGGF(c games.Cursor, text string) (r Record, err error) {
 			err = playGGF(c, games.First, value)
 		case "W":
 			err = playGGF(c, games.Second, value)
+		default:
+			r.Tags = append(r.Tags, Tag{property[1], value})
 		}
 		if err != nil {
 			return r, err
@@ -167,9 +115,10 @@ func MoveGGF(c games.Cursor, m games.Move) string { return strings.ToUpper(c.Mov
 func writeGGF(w *bytes.Buffer, c games.Cursor, r Record) error {
 	w.WriteString("(;GM[Othello]")
 	plain := strings.NewReplacer("[", "{", "]", "}", "(;", "( ;") // GGF has no escapes
-	for _, p := range [][2]string{{"PC", r.Event}, {"DT", r.Date}, {"PB", r.Players[0]}, {"PW", r.Players[1]}} {
-		if p[1] != "" {
-			fmt.Fprintf(w, "%s[%s]", p[0], plain.Replace(oneLine(p[1])))
+	others := slices.DeleteFunc(slices.Clone(r.Tags), func(tag Tag) bool { return !ggfOther.MatchString(tag.Name) })
+	for _, tag := range append([]Tag{{"PC", r.Event}, {"DT", r.Date}, {"PB", r.Players[0]}, {"PW", r.Players[1]}}, others...) {
+		if tag.Value != "" {
+			fmt.Fprintf(w, "%s[%s]", tag.Name, plain.Replace(oneLine(tag.Value)))
 		}
 	}
 	w.WriteString("TY[8]")
