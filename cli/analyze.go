@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
@@ -14,9 +16,9 @@ import (
 
 func (p *program) analyzeCommand() *urfave.Command {
 	return &urfave.Command{
-		Name: "analyze", ArgsUsage: "GAME AGENT",
-		Usage:  "show what an agent makes of each move in a position",
-		Flags:  append(positionFlags(), depthFlag(), jsonFlag()),
+		Name: "analyze", ArgsUsage: "GAME AGENT [FILE]",
+		Usage:  "show what an agent makes of each move in a position, or of each move of a recorded game",
+		Flags:  append(positionFlags(), depthFlag(), numberFlag("game", 1, 1, math.MaxInt32, "take game number `N` of the FILE"), jsonFlag()),
 		Action: p.analyze,
 	}
 }
@@ -29,6 +31,12 @@ func (p *program) analyze(c *urfave.Context) error {
 	agent, err := p.searchingAgent(c, game, c.Args().Get(1))
 	if err != nil {
 		return err
+	}
+	if c.Args().Len() > 2 {
+		return p.review(c, game, agent)
+	}
+	if c.IsSet("game") {
+		return wrongCall{errors.New("--game has no effect without a FILE")}
 	}
 	cursor, err := position(c, game)
 	if err != nil {

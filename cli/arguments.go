@@ -12,6 +12,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/learn"
@@ -126,7 +127,7 @@ func (c call) repeatable() string {
 		words = slices.Concat([]string{runs.Program(), c.command.Name}, flags, []string{"--"}, c.arguments)
 	}
 	for i, word := range words {
-		words[i] = shellWord(word)
+		words[i] = names.ShellWord(word)
 	}
 	return strings.Join(words, " ")
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/lab/cluster"
 	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/internal/play/engines"
@@ -105,7 +106,7 @@ func Run(ctx context.Context, args []string, options ...Option) int {
 		status = 2
 	}
 	if resumable, ok := errors.AsType[resumable](err); ok {
-		message += fmt.Sprintf("; to go on: %s resume %s", p.name, shellWord(resumable.dir))
+		message += fmt.Sprintf("; to go on: %s resume %s", p.name, names.ShellWord(resumable.dir))
 	}
 	fmt.Fprintf(p.stderr, "spar: %s\n", printable(strings.ReplaceAll(message, "\n", "; ")))
 	return status
@@ -175,7 +176,7 @@ func checkClashes(app *urfave.App) error {
 // typedName returns how to call the program again. Under "go run" it has no lasting name.
 func typedName(path string) string {
 	if !strings.Contains(path, "go-build") {
-		return shellWord(path)
+		return names.ShellWord(path)
 	}
 	if _, err := os.Stat(filepath.Join("cmd", filepath.Base(path))); err == nil {
 		return "go run ./cmd/" + filepath.Base(path)

@@ -8,6 +8,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/internal/lab/runs"
@@ -36,7 +37,7 @@ func (p *program) completionCommand() *urfave.Command {
 			if !known {
 				return wrongCall{suggest.Unknown("shell", c.Args().First(), slices.Collect(maps.Keys(completers)))}
 			}
-			_, err := fmt.Fprintf(p.stdout, script+"\n", shellWord(runs.Program()))
+			_, err := fmt.Fprintf(p.stdout, script+"\n", names.ShellWord(runs.Program()))
 			return err
 		},
 	}
@@ -78,7 +79,15 @@ func (p *program) candidates(app *urfave.App, before []string, word string) []st
 	if len(arguments) == 0 {
 		return nil
 	}
-	return p.values(command.Name, strings.Trim(arguments[0], "[.]"))
+	return p.valuesOf(command.Name, strings.Trim(arguments[0], "[.]"), word)
+}
+
+// valuesOf offers a game's sizes only once a hyphen asks for them.
+func (p *program) valuesOf(command, argument, word string) []string {
+	if argument == "GAME" && !strings.Contains(word, "-") {
+		return p.familyNames()
+	}
+	return p.values(command, argument)
 }
 
 // values returns the names that a flag or an argument takes.

@@ -17,6 +17,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spar/spar/internal/base/names"
 	urfave "github.com/urfave/cli/v2"
 )
 
@@ -141,6 +142,6 @@ type newResult struct {
 
 func (r newResult) describe(w io.Writer) {
 	fmt.Fprintf(w, "%s has the rules of a small game, Clobber, for you to change into your own. To try it:\n", filepath.Join(r.Folder, "rules.go"))
-	fmt.Fprintf(w, "  cd %s\n", shellWord(r.Folder))
+	fmt.Fprintf(w, "  cd %s\n", names.ShellWord(r.Folder))
 	fmt.Fprintf(w, "  go run . check %s\n  go run . train %[1]s --out trained\n  go run . serve trained\n", r.Game)
 }

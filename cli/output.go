@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -46,16 +45,6 @@ func printable(text string) string {
 		}
 		return r
 	}, text)
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:,=+@%-]+$`)
-
-// shellWord quotes text so that a POSIX shell reads it as one word, and runs none of it.
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 // grouped writes a count with commas between its thousands.

@@ -97,7 +97,7 @@ func (p *program) allowEngines(specs []string, dir string) error {
 		isTested := lab != nil && (lab.Against == spec || strings.HasPrefix(lab.Against, spec+","))
 		if !engines.Is(name) || !isTested && !runs.Names(dir, spec) {
 			return wrongCall{fmt.Errorf("--opponent %q has no effect here: it only allows an outside engine that the run's "+
-				"settings name; to train against another opponent, start a run with --init %s", spec, shellWord(dir))}
+				"settings name; to train against another opponent, start a run with --init %s", spec, names.ShellWord(dir))}
 		}
 		p.agents.AllowEngine(spec)
 	}

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	urfave "github.com/urfave/cli/v2"
@@ -18,6 +17,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/internal/lab/study"
 	"github.com/spar/spar/internal/ui/web"
 )
 
@@ -25,7 +25,7 @@ func (p *program) serveCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "serve", ArgsUsage: "[AGENT...]",
 		Usage:       "play and watch agents in a browser",
-		Description: "wpc and random are always there. A run folder also shows its report, while it is still going too.",
+		Description: "wpc and random are always there. A run folder also offers its front, and shows its report as it goes. So does a comparison's folder.",
 		Flags:       []urfave.Flag{textFlag("listen", "127.0.0.1:8080", "listen at `HOST:PORT`; with no host, on 127.0.0.1")},
 		Action:      p.serve,
 	}
@@ -57,47 +57,36 @@ func (p *program) serve(c *urfave.Context) error {
 	return server.Serve(listener)
 }
 
-// furnish gives a site the games, and the agents and runs on the command line.
+// furnish gives a site the games, and the agents and folders on the command line.
 func (p *program) furnish(c *urfave.Context, site *web.Site) error {
 	site.Games = slices.DeleteFunc(slices.Clone(p.games), func(game *games.Game) bool { return game.Err() != nil })
-	type offer struct {
-		game *games.Game
-		spec string
+	if len(site.Games) == 0 {
+		return errors.New("there are no games")
 	}
-	var offers []offer
-	loaded := map[offer]*agents.Agent{}
+	shelf := &shelf{load: func(game *games.Game, spec string) (*agents.Agent, error) { return p.agent(c, game, spec) }, catalog: p.agents}
 	for _, spec := range append(c.Args().Slice(), "wpc", "random") {
 		name, _ := names.Split(spec)
 		info, notRun := runs.ReadInfo(name)
-		if notRun == nil && !slices.Contains(site.Runs, name) {
+		if (notRun == nil || study.Is(name)) && !slices.Contains(site.Runs, name) {
 			site.Runs = append(site.Runs, name)
 		}
-		var failure error
-		before := len(offers)
-		for _, game := range site.Games {
-			agent, err := p.agent(c, game, spec)
-			if o := (offer{game, spec}); err == nil || notRun == nil && info.Summary == nil && info.Game == game.Name() {
-				offers, loaded[o] = append(offers, o), agent
+		switch {
+		case study.Is(name):
+		case notRun == nil:
+			game, err := p.game(info.Game)
+			if err != nil {
+				return err
 			}
-			failure = cmp.Or(failure, err)
-		}
-		if len(offers) == before {
-			return cmp.Or(failure, errors.New("there are no games"))
+			if err := shelf.add(spec, game); err != nil && info.Summary != nil {
+				return err
+			}
+			shelf.follow(spec, game)
+		default:
+			if err := shelf.add(spec, site.Games...); err != nil {
+				return err
+			}
 		}
 	}
-	var loading sync.Mutex
-	site.Agents = func(game *games.Game) (all []*agents.Agent) {
-		loading.Lock()
-		defer loading.Unlock()
-		for _, o := range offers {
-			if o.game == game && loaded[o] == nil {
-				loaded[o], _ = p.agent(c, game, o.spec) // until its run has finished, there is none
-			}
-			if o.game == game && loaded[o] != nil && !slices.Contains(all, loaded[o]) {
-				all = append(all, loaded[o])
-			}
-		}
-		return all
-	}
+	site.Agents = shelf.agents
 	return nil
 }

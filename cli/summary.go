@@ -45,10 +45,10 @@ func (r runResult) describe(w io.Writer) {
 		agent = r.Champion
 	}
 	fmt.Fprintf(w, "\nThe champion is %s, and %s shows how it learned. To try next:\n", r.Champion, filepath.Join(r.Run, report.File))
-	fmt.Fprintf(w, "  %s match %s %s wpc,depth=4\n", r.program, r.game, shellWord(agent))
-	fmt.Fprintf(w, "  %s rate %s %s\n", r.program, r.game, shellWord(agent))
-	fmt.Fprintf(w, "  %s analyze %s %s\n", r.program, r.game, shellWord(agent))
-	fmt.Fprintf(w, "  %s resume %s --budget %d\n", r.program, shellWord(r.Run), 2*max(r.budget, r.GamesPlayed))
+	fmt.Fprintf(w, "  %s match %s %s wpc,depth=4\n", r.program, r.game, names.ShellWord(agent))
+	fmt.Fprintf(w, "  %s rate %s %s\n", r.program, r.game, names.ShellWord(agent))
+	fmt.Fprintf(w, "  %s analyze %s %s\n", r.program, r.game, names.ShellWord(agent))
+	fmt.Fprintf(w, "  %s resume %s --budget %d\n", r.program, names.ShellWord(r.Run), 2*max(r.budget, r.GamesPlayed))
 }
 
 // advise says that a run has not learned, and what is likelier to.

@@ -63,6 +63,9 @@ type Cursor interface {
 	// Here returns the current position alone. Like all batches, it belongs to the cursor, and is
 	// valid until the cursor moves or returns the same kind of batch again.
 	Here() *Batch
+	// Changed is Here with one cell of the board changed, or nil if there is no such unfinished position. In a
+	// game with no Place, only the planes change. It shares its batch with Here.
+	Changed(cell int, at Occupant) *Batch
 	// Children returns the positions after each legal move of an unfinished game, in move order.
 	Children() *Batch
 	// Grandchildren returns the positions after each legal move from an unfinished one of the

@@ -24,6 +24,7 @@ type Game struct {
 	openingPlies    int
 	endingPieces    int
 	captures        bool
+	places          bool
 	solver          bool
 	drawless        bool
 	newCursor       func(*Game) Cursor
@@ -58,6 +59,7 @@ func Define[P Position[P]](spec Spec[P]) *Game {
 		openingPlies: spec.OpeningPlies,
 		endingPieces: spec.Ending.Pieces,
 		captures:     spec.Captures != nil,
+		places:       spec.Place != nil,
 		solver:       spec.Solver.Solve != nil,
 		newCursor:    func(g *Game) Cursor { return newCursor(g, spec) },
 	}
@@ -159,6 +161,9 @@ func (g *Game) EndingPieces() int { return g.endingPieces }
 
 // HasCaptures reports whether the game says which of its moves capture.
 func (g *Game) HasCaptures() bool { return g.captures }
+
+// HasPlace reports whether [Cursor.Changed] gives true positions.
+func (g *Game) HasPlace() bool { return g.places }
 
 // HasSolver reports whether the game has a [Solver] of its own.
 func (g *Game) HasSolver() bool { return g.solver }

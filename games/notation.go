@@ -46,11 +46,11 @@ func (c *cursor[P]) ParseMove(text string) (Move, error) {
 	if len(moves) == 0 {
 		return 0, fmt.Errorf("%.40q comes after the end of the game", text)
 	}
-	var cause string
+	var cause error
 	if c.spec.ParseMove != nil {
 		m, err := c.spec.ParseMove(c.top().position, text)
 		if err != nil {
-			cause = ": " + err.Error()
+			cause = err
 		} else if slices.Contains(moves, m) {
 			return m, nil
 		}
@@ -64,8 +64,11 @@ func (c *cursor[P]) ParseMove(text string) (Move, error) {
 	if i := slices.IndexFunc(legal, func(s string) bool { return strings.EqualFold(s, text) }); i >= 0 {
 		return moves[i], nil
 	}
-	return 0, fmt.Errorf("%.40q is not a legal move%s (%s can play %s)",
-		text, cause, c.game.sides[c.Turn()], Listed(legal))
+	options := fmt.Sprintf("%s can play %s", c.game.sides[c.Turn()], Listed(legal))
+	if cause != nil {
+		return 0, fmt.Errorf("%.40q is not a legal move: %w (%s)", text, cause, options)
+	}
+	return 0, fmt.Errorf("%.40q is not a legal move (%s)", text, options)
 }
 
 // Listed joins the texts of some moves, and cuts a long list short.

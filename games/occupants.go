@@ -1,5 +1,7 @@
 package games
 
+import "slices"
+
 // Occupant is what stands on a cell.
 type Occupant struct {
 	Owner   Side // Nobody on an empty cell, and of a neutral piece
@@ -49,4 +51,34 @@ func (c *cursor[P]) Counts() []int {
 	counts := make([]int, len(c.game.layout.Cells))
 	c.spec.Counts(c.top().position, counts)
 	return counts
+}
+
+func (c *cursor[P]) Changed(cell int, at Occupant) *Batch {
+	p := c.top().position
+	if c.spec.Place != nil {
+		changed, ok := c.spec.Place(p, cell, at)
+		if !ok || c.over(changed) {
+			return nil
+		}
+		p = changed
+	}
+	b := c.here
+	b.begin(p.Turn(), false)
+	b.lanes.Reserve(1)
+	b.keep(p)
+	if c.spec.Place != nil {
+		return &b.Batch
+	}
+	if p.Turn() == Second {
+		cell = slices.Index(c.game.board.Turned, cell)
+	}
+	for plane := range c.game.Planes() {
+		bit := c.game.Bit(plane, cell)
+		word := &b.lanes.Planes[bit/64*b.lanes.Stride]
+		*word &^= 1 << (bit % 64)
+		if at.Owner != Nobody && plane == int(at.Owner^p.Turn())*len(c.game.pieces)+at.Kind {
+			*word |= 1 << (bit % 64)
+		}
+	}
+	return &b.Batch
 }

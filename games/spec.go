@@ -47,6 +47,10 @@ type Spec[P Position[P]] struct {
 	Text  func(p P) string
 	Parse func(text string) (P, error)
 
+	// Place returns a position with one cell of the board changed, unless there can be no such position. A
+	// report then measures a piece's worth with what it adds to the features, and otherwise without.
+	Place func(p P, cell int, at Occupant) (changed P, ok bool)
+
 	Draws Draws[P]
 
 	// Captures reports whether a legal move is one that a search for a quiet position must follow.

@@ -30,6 +30,7 @@ var shortRuns = map[string][]string{
 		"population=3 trials=0 objectives=error,size averaging=0 initial-grafts=3 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1 " +
 			"extend=2 prune=0.01 prune-node=0.1 fit-steps=4 fit-rate=0.01 fit-anneal=1 fit-games=4 fit-buffer=99 fit-depth=1 " +
 			"fit-lambda=0.7 fit-discount=1 fit-margin=1",
+		"encoding=sliding symmetric=false add-link=0 add-node=0 initial-grafts=4 graft-cells=2 graft-weight=1 graft-sliding=0.3 trials=2",
 	},
 	"cmaes": {"generations=4 population=6 trials=4 depth=1 opponents=wpc,random", "", "opponents=fame,wpc fame-every=1"},
 	"train": {
@@ -54,8 +55,11 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=si
 	play-depth=2 explore=0.9 explore-end=0.9 explore-games=50 reward=0.5 discount=0.5 steps=2 lambda=0.5 target-depth=2
 	tolerance=0.01 step-size=0.5 assume=played positions=after double=OTHER target-every=3 buffer=2 replay=1 augment=OTHER
 	learning-rate=0.1 batch=7 epochs=2 pretrain=GAMES,GAMES pretrain-epochs=1 teacher-features=corners teacher-weights=-1
-	time=1e-9 sigma=3 covariance=diagonal
+	scale-features=OTHER neighbourhoods=OTHER graft-sliding=0.9 time=1e-9 sigma=3 covariance=diagonal
 	width=48 margin=0.5 solve=2 deep-after=8 teacher-states=20 teacher-hidden=3 teacher-epochs=2 teacher-batch=3`
+
+// needsNewGame has the settings that the scripts of cmd/spar try, on a game that has no table in the recipes.
+var needsNewGame = map[string]bool{"scale-features": true, "neighbourhoods": true}
 
 // others are the values that OTHER stands for.
 var others = map[string]string{"true": "false", "false": "true", "nsga2": "species", "species": "nsga2"}
@@ -94,7 +98,7 @@ func TestEachSettingChangesARunOrIsRefused(t *testing.T) {
 				walkSettings(t, learner, variants[0]+" "+variant, effective)
 			}
 			for _, s := range settings.Of(must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(othello.Game, recipes.Default))).List() {
-				if !effective[s.Key] && s.Key != "yardstick" && s.Key != "incumbent" && (learner != "cmaes" || s.Key != "play-off") {
+				if !effective[s.Key] && s.Key != "yardstick" && s.Key != "incumbent" && !needsNewGame[s.Key] && (learner != "cmaes" || s.Key != "play-off") {
 					t.Errorf("%s changed none of the short runs", s.Key)
 				}
 			}

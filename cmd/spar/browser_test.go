@@ -38,7 +38,7 @@ func browser(t *testing.T) context.Context {
 	must.Have(t, "Chromium", err)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1200, 900),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)
@@ -60,7 +60,7 @@ func open(ctx context.Context, t *testing.T, address string) tab {
 	go func() {
 		defer close(done)
 		for message, err := range messages {
-			if err == nil {
+			if err == nil && !strings.Contains(fmt.Sprint(message), "status of 400") { // the server may refuse a move
 				t.Errorf("the console says %s", message)
 			}
 		}
@@ -83,7 +83,11 @@ func (p tab) read(expression string) string {
 }
 
 func (p tab) until(condition string) {
-	for p.read(condition) != "true" {
+	p.t.Helper()
+	for began := time.Now(); p.read(condition) != "true"; {
+		if time.Since(began) > 30*time.Second {
+			p.t.Fatalf("%s never holds, on a page that says %s", condition, p.read("document.body.innerText.slice(0, 900)"))
+		}
 		time.Sleep(20 * time.Millisecond)
 	}
 }
@@ -182,4 +186,125 @@ func TestInABrowser(t *testing.T) {
 		p.await(7)
 		p.shows("status", "Red wins")
 	})
+}
+
+func (p tab) doubleClick(selector string) {
+	p.read(fmt.Sprintf(`(e => [1, 2].forEach(detail => e.dispatchEvent(new MouseEvent("click", {detail}))))(document.querySelector(%q))`, selector))
+}
+
+func (p tab) untilShows(id, text string) {
+	p.until(fmt.Sprintf(`document.getElementById(%q)?.textContent.includes(%q)`, id, text))
+}
+
+func TestEveryGameIsPlayedToItsEndByClicking(t *testing.T) {
+	ctx, address := browser(t), serve(t, "spar")
+	for name := range strings.FieldsSeq("othello-6 checkers chess hex-5 breakthrough-6 kalah amazons-6 draughts") {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := open(ctx, t, address+"/#depth=2&game="+name)
+			p.read(`(wait => setTimeout = (then, time) => wait(then, time < 1000 ? 0 : time))(setTimeout)`) // the agent need not pause
+			p.await(0)
+			for clicks := 0; p.read("document.body.dataset.waiting") != "over"; clicks++ {
+				p.until(`document.body.dataset.waiting == "over" || !document.getElementById("hint").disabled && document.body.dataset.ply == new URLSearchParams(location.hash).get("at")`)
+				const open = `[...document.querySelectorAll("#choices button, #board .open")]`
+				p.read(fmt.Sprintf(`(all => all[%d %% all.length]?.dispatchEvent(new MouseEvent("click")))(%s)`, clicks*clicks/3, open))
+			}
+			if status := p.read(`document.getElementById("status").textContent`); !strings.Contains(status, " wins") && status != "It is a draw." {
+				t.Errorf("it ended with %q", status)
+			}
+		})
+	}
+}
+
+func TestTheBoardLosesNoGameAndSaysWhatIsGoingOn(t *testing.T) {
+	ctx, address := browser(t), serve(t, "spar")
+	const opening = "f5 d6 c3 d3 c4 f4"
+	at := func(t *testing.T, fields string) tab {
+		p := open(ctx, t, address+"/#"+strings.ReplaceAll(fields, " ", "+"))
+		p.await(0)
+		return p
+	}
+	hasMoves := func(p tab, count int) {
+		p.until(fmt.Sprint(`document.querySelectorAll("#history li").length == `, count))
+	}
+
+	t.Run("a double click is one move, and the controls stay put", func(t *testing.T) {
+		const place = `JSON.stringify(document.getElementById("new").getBoundingClientRect())`
+		p := at(t, "game=chess&moves=h2h4 g7g5 h4g5 g8f6 g5g6 a7a6 g6g7 a6a5")
+		before := p.read(place)
+		p.clickCells("g7", "h8")
+		if p.read(place) != before {
+			t.Error("New game has moved")
+		}
+		p.doubleClick("#choices button")
+		p.await(10)
+		hasMoves(p, 10)
+	})
+	t.Run("whatever is dropped comes back", func(t *testing.T) {
+		p := at(t, "game=othello&at=2&moves="+opening)
+		p.click("#undo")
+		hasMoves(p, 4)
+		p.click("#redo")
+		hasMoves(p, 6)
+		p.click("#new")
+		hasMoves(p, 0)
+		p.read("history.back()")
+		hasMoves(p, 6)
+		p.read(`document.getElementById("game").focus()`)
+		p.do(chromedp.KeyEvent(kb.ArrowUp))
+		hasMoves(p, 0)
+		p.click("#redo")
+		hasMoves(p, 6)
+	})
+	t.Run("the leader, the count and an illegal click", func(t *testing.T) {
+		p := at(t, "game=checkers&side=1&moves=11-15 23-18 9-14")
+		p.shows("tally", "Black 12 · White 12")
+		p.shows("judge", "for Black")
+		p.clickCells("21")
+		p.untilShows("problem", "a capture is compulsory")
+		p = at(t, "game=othello&moves=e6 f4 e3 f6 g5 d6 e7 f5")
+		p.shows("leader", "Black has a forced win")
+		p.clickCells("a1")
+		p.untilShows("problem", "it would flip no disc")
+	})
+	t.Run("a bad address, a failed request and a pause", func(t *testing.T) {
+		p := at(t, "game=othello&moves=f5 d6 z9 c4")
+		p.shows("problem", `"z9" is not a legal move`)
+		p.read(`(real => fetch = () => { fetch = real; return Promise.reject(new TypeError()) })(fetch)`)
+		p.clickCells("c3")
+		p.await(4)
+		p = open(ctx, t, address+"/#game=othello&side=2&paused=true&moves=f5")
+		p.untilShows("status", "White to move")
+	})
+	t.Run("the players are those who moved", func(t *testing.T) {
+		p := at(t, "game=othello")
+		p.clickCells("f5")
+		p.await(2)
+		p.read(`(e => { e.value = 2; e.dispatchEvent(new Event("change", {bubbles: true})); document.getElementById("pause").click() })(document.getElementById("side"))`)
+		p.read(`URL.createObjectURL = (blob) => { blob.text().then(text => window.saved = text); return "#" }, HTMLAnchorElement.prototype.click = () => {}`)
+		p.click("#download")
+		p.until(`window.saved?.includes("PB[Human]PW[wpc]")`)
+	})
+	t.Run("a pasted record is reviewed", func(t *testing.T) {
+		p := at(t, "game=othello")
+		p.read(`document.getElementById("pasted").value = "e6f4e3f6g5d6e7f5c5", document.getElementById("pasting").requestSubmit()`)
+		p.untilShows("worst", "White's f5 loses the game. Better is")
+	})
+}
+
+func TestServeFollowsARunThatIsResumed(t *testing.T) {
+	ctx, dir := browser(t), filepath.Join(t.TempDir(), "run")
+	output(t, "evolve othello --budget 200 --depth 1 --out", dir)
+	address := serve(t, "spar", dir)
+	board, report := open(ctx, t, address), open(ctx, t, address+"/runs/1")
+	board.await(0)
+	board.shows("agent", filepath.Join("front", "1.json"))
+	const values = `document.getElementById("moves").textContent`
+	before := board.read(values)
+	report.read(`document.querySelector("details").open = true`)
+	output(t, "resume --budget 1000", dir)
+	board.until(fmt.Sprintf(`!document.getElementById("hint").disabled && %s != %q`, values, before))
+	report.until(`document.body.textContent.includes("played 1,000 games") && document.querySelector("details[open]") != null`)
+	report.read(`Promise.all([...document.links].map(a => fetch(a.href))).then(all => window.linked = all.length > 8 && all.every(r => r.ok))`)
+	report.until("window.linked")
 }

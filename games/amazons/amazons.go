@@ -59,6 +59,7 @@ func spec(size int) games.Spec[Position] {
 		MoveCells:    func(_ Position, m games.Move) []int { return []int{origin(m), target(m), arrow(m)} },
 		Text:         Position.String,
 		Parse:        start.parse,
+		Place:        place,
 		Solver:       games.Solver[Position]{Left: func(p Position) int { return p.empty().Count() }},
 		OpeningPlies: 2, // which already differ in hundreds of thousands of ways
 		Over:         Position.stuck,
@@ -215,4 +216,17 @@ func (p Position) parse(text string) (Position, error) {
 		return p, fmt.Errorf("a side has at most %d amazons", amazonsEach)
 	}
 	return p, nil
+}
+
+// place allows a fifth amazon, which no text does.
+func place(p Position, cell int, at games.Occupant) (Position, bool) {
+	square := bitboard.Of(cell)
+	p.mine, p.theirs, p.arrows = p.mine.Without(square), p.theirs.Without(square), p.arrows.Without(square)
+	switch at.Owner {
+	case p.turn:
+		p.mine = p.mine.Or(square)
+	case p.turn.Other():
+		p.theirs = p.theirs.Or(square)
+	}
+	return p, true
 }

@@ -80,3 +80,13 @@ func (n Notation) ReadCells(text, example string) (cells []int, err error) {
 	}
 	return cells, nil
 }
+
+// Placer returns a Spec's Place for a game with one kind of piece, whose positions are written in a [Notation].
+func Placer[P fmt.Stringer](parse func(string) (P, error)) func(P, int, games.Occupant) (P, bool) {
+	return func(p P, cell int, at games.Occupant) (P, bool) {
+		text := []byte(p.String())
+		text[cell] = (sideMarks + "-")[at.Owner]
+		changed, err := parse(string(text))
+		return changed, err == nil
+	}
+}

@@ -64,6 +64,7 @@ func spec(size int) games.Spec[Position] {
 		MoveCells:  func(p Position, m games.Move) []int { return []int{p.cell(origin(m)), p.cell(target(m))} },
 		Text:       Position.String,
 		Parse:      start.parse,
+		Place:      bitboard.Placer(start.parse),
 		Captures:   captures,
 		Over:       Position.lost,
 		Legal:      legal,

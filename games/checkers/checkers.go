@@ -36,6 +36,7 @@ func spec() games.Spec[Position] {
 		MoveCells: moveCells,
 		Text:      Position.String,
 		Parse:     parse,
+		Place:     place,
 		Formats:   []games.Format{games.PDN},
 		Draws: games.Draws[Position]{
 			MaxPlies: 200, Clock: func(p Position) int { return int(p.clock) }, ClockLimit: 80,
@@ -158,4 +159,19 @@ func (p Position) Result() games.Result {
 // Planes writes the mover's men and kings, then the opponent's.
 func (p Position) Planes(dst []uint64) {
 	dst[0], dst[1], dst[2], dst[3] = uint64(uint32(p.men)), uint64(uint32(p.kings)), p.men>>32, p.kings>>32
+}
+
+func place(p Position, cell int, at games.Occupant) (Position, bool) {
+	own := uint64(1) << p.cell(cell)
+	p.men, p.kings = p.men&^(own|own<<32), p.kings&^(own|own<<32)
+	piece := own << (32 * (at.Owner ^ p.turn))
+	switch {
+	case at.IsEmpty():
+		return p, true
+	case at.Kind == 0:
+		p.men |= piece
+	default:
+		p.kings |= piece
+	}
+	return p, p.men&(lastRow|firstRow<<32) == 0
 }

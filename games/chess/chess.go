@@ -57,6 +57,7 @@ func spec() games.Spec[Position] {
 		MoveCells: func(p Position, m games.Move) []int { return []int{p.cell(origin(m)), p.cell(target(m))} },
 		Text:      Position.String,
 		Parse:     parse,
+		Place:     place,
 		Formats:   []games.Format{games.PGN},
 		Protocols: []games.Protocol{games.UCI},
 		Draws: games.Draws[Position]{
@@ -185,4 +186,25 @@ func (p Position) Planes(dst []uint64) {
 	for kind, set := range &p.kinds {
 		dst[kind], dst[6+kind] = set&p.own, set&^p.own
 	}
+}
+
+// place leaves the kings where they are, and drops the rights to castle and to capture en passant.
+func place(p Position, cell int, at games.Occupant) (Position, bool) {
+	square := uint64(1) << p.cell(cell)
+	if p.kinds[king]&square != 0 || !at.IsEmpty() && (at.Kind == king || at.Kind == pawn && square&(rank1|rank8) != 0) {
+		return p, false
+	}
+	for kind := range p.kinds {
+		p.kinds[kind] &^= square
+	}
+	p.own, p.castling, p.enPassant = p.own&^square, 0, 0
+	if !at.IsEmpty() {
+		p.kinds[at.Kind] |= square
+	}
+	if at.Owner == p.turn {
+		p.own |= square
+	}
+	waiting := p
+	waiting.swapSides()
+	return p, waiting.checkers() == 0
 }

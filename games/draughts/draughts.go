@@ -35,6 +35,7 @@ var Game = games.Define(games.Spec[Position]{
 	MoveCells: moveCells,
 	Text:      Position.String,
 	Parse:     parse,
+	Place:     place,
 	Formats:   []games.Format{games.PDN20},
 	Draws: games.Draws[Position]{
 		MaxPlies: 400, Repetitions: 3,

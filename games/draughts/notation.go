@@ -89,3 +89,21 @@ func parse(text string) (Position, error) {
 	p.clock = max(clock, clockLimit-p.lasts())
 	return p, err
 }
+
+func place(p Position, cell int, at games.Occupant) (Position, bool) {
+	square := spread(1 << cell)
+	if p.turn == games.Second {
+		square = turned(square)
+	}
+	p.mine, p.theirs, p.kings = p.mine&^square, p.theirs&^square, p.kings&^square
+	switch at.Owner {
+	case p.turn:
+		p.mine |= square
+	case p.turn.Other():
+		p.theirs |= square
+	}
+	if at.Kind == 1 {
+		p.kings |= square
+	}
+	return p, (p.mine&firstRow|p.theirs&turned(firstRow))&^p.kings == 0
+}

@@ -67,6 +67,7 @@ func spec(size int) games.Spec[Position] {
 		MoveCells: func(p Position, m games.Move) []int { return []int{p.cell(int(m))} },
 		Text:      Position.String,
 		Parse:     start.parse,
+		Place:     bitboard.Placer(start.parse),
 		Solver:    games.Solver[Position]{Left: func(p Position) int { return p.empty().Count() }},
 		Over:      func(p Position) bool { return p.lost },
 		Legal:     func(p Position, m games.Move) bool { return !p.lost && p.empty().Has(int(m)) },

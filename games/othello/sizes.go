@@ -52,6 +52,7 @@ func otherSpec(size int) games.Spec[Sized] {
 		MoveCells:       func(_ Sized, m games.Move) []int { return []int{int(m)} },
 		Text:            Sized.String,
 		Parse:           start.parse,
+		Place:           bitboard.Placer(start.parse),
 		Solver:          games.Solver[Sized]{Left: func(p Sized) int { return p.empty().Count() }},
 		OpeningPlies:    8,
 		PerftCountsEnds: true,

@@ -63,3 +63,13 @@ var openingsOptions = regexp.MustCompile(`(,\s*[A-Za-z_-]+\s*=[^,/\\]*|,\s*` + U
 
 // SplitOpenings is [Split] for a file of openings, whose options may include a bare [Unseen].
 func SplitOpenings(spec string) (path, options string) { return split(spec, openingsOptions) }
+
+var plainWord = regexp.MustCompile(`^[\w./:,=+@%-]+$`)
+
+// ShellWord quotes text so that a POSIX shell reads it as one word, and runs none of it.
+func ShellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

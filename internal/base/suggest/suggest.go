@@ -28,7 +28,7 @@ func (e *Error) Error() string {
 		return unknown + ": there are none"
 	}
 	typed := strings.ToLower(fmt.Sprintf("%.200s", e.Name))
-	distance := func(name string) int { return levenshtein.ComputeDistance(typed, name) }
+	distance := func(name string) int { return levenshtein.ComputeDistance(typed, strings.ToLower(name)) }
 	known := slices.Sorted(slices.Values(e.Known))
 	nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
 	switch {

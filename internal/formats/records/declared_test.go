@@ -11,7 +11,7 @@ import (
 func TestAGameHasTheFormatsThatItDeclaresWhateverItsName(t *testing.T) {
 	spec := games.Spec[chess.Position]{Name: "chess", Board: chess.Game.Board()}
 	namesake := games.Define(spec)
-	_, err := FormatFor(namesake, "games.pgn")
+	_, err := FormatFor(namesake, "games.pdn")
 	must.Fail(t, err, "does not declare it")
 	if Usual(namesake) != List {
 		t.Errorf("a game that declares nothing is written as %s", Usual(namesake).name)

@@ -82,7 +82,7 @@ func TestAlgebraicNotationMarksJustTheChecks(t *testing.T) {
 	c, rng := chess.Game.NewCursor(), random.New(1)
 	inCheck := slices.IndexFunc(chess.Game.Features(), func(f games.Feature) bool { return f.Name == "in-check" })
 	for range 30 {
-		must.Do(c.Load("r3k2r/1PP2PP1/8/8/2pP4/8/1pp2pp1/R2K3R b kq d3 0 1"))
+		must.Do(c.Load("r3k2r/1PP3P1/8/8/2pP4/8/1pp3p1/R3K2R b kq d3 0 1"))
 		_, spell, err := spellAlgebraically(c)
 		must.Do(err)
 		for len(c.Moves()) > 0 && len(c.History()) < 30 {

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -89,6 +90,7 @@ func (c *comparison) publish(ranking *tournament.Result) (*Result, error) {
 	if seeds > 1 {
 		c.addDifferences(r)
 	}
+	r.Page.Lead(r.answer())
 	c.addSweeps(r)
 	c.addCurves(r.Page)
 	c.addSettings(r)
@@ -109,6 +111,27 @@ func (c *comparison) publish(ranking *tournament.Result) (*Result, error) {
 	return r, c.Publish(r.Page)
 }
 
+// answer says in a sentence what the comparison has found.
+func (r *Result) answer() string {
+	best := slices.MaxFunc(r.Entrants, func(a, b Score) int { return cmp.Compare(a.Score, b.Score) })
+	text := fmt.Sprintf("%s has the highest mean score against %s, %.3f", best.Name, r.Against, best.Score)
+	var near []string
+	for _, d := range r.Differences {
+		if !d.Significant && d.A == best.Name {
+			near = append(near, d.B)
+		} else if !d.Significant && d.B == best.Name {
+			near = append(near, d.A)
+		}
+	}
+	switch {
+	case len(r.Differences) == 0:
+		return text + "."
+	case len(near) == 0:
+		return text + ", and its lead over every other entrant is significant."
+	}
+	return text + ", but these seeds cannot tell it from " + strings.Join(near, " or ") + "."
+}
+
 func (c *comparison) addScores(r *Result) {
 	table := report.NewTable("entrant", "score", "rating", "games played", "CPU seconds")
 	figure := report.Intervals{X: "score against " + c.opponent()}
@@ -127,7 +150,7 @@ func (c *comparison) addScores(r *Result) {
 			report.Count(int(s.GamesPlayed)), report.Number("%.1f", s.CPUSeconds))
 	}
 	r.Page.Say(fmt.Sprintf("Each champion played %s %s games on unseen openings, at depth %d. "+
-		"Means and 95%% intervals are across the seeds, of which there are %d.", c.opponent(), report.Count(c.Games), c.Depth, len(c.trials[0])))
+		"A score counts a win as 1 and a draw as a half. Means and 95%% intervals are across the seeds, of which there are %d.", c.opponent(), report.Count(c.Games), c.Depth, len(c.trials[0])))
 	r.Page.Table("scores", table)
 	r.Page.Say("A rating is the playouts a move that mcts needs to match a champion. It is blank if a run was too short to measure its own.")
 	r.Page.Figure("scores", figure, "Each entrant's mean score and its interval. The rings are its seeds.")

@@ -45,16 +45,19 @@ func (b boardPlan) square(corner vg.Point, cell int) vg.Rectangle {
 	return vg.Rectangle{Min: at, Max: at.Add(vg.Point{X: b.side - gap, Y: b.side*b.pitch - gap})}
 }
 
-// drawNumbers draws a heat map, with each cell's name and number.
+// drawNumbers draws a heat map, with each cell's name, and its number if that would be legible.
 func (b boardPlan) drawNumbers(c draw.Canvas, corner vg.Point, numbers []float64, largest float64, verb string) {
-	name := lettering(min(b.side/5.5, 6), text.XLeft)
+	const roomForNumber = 22
+	name := lettering(7, text.XLeft)
 	name.Color = color.Gray{0x55}
 	for i, cell := range b.cells {
 		square := b.square(corner, i)
 		fill(c, square, heat(numbers[i]/largest))
-		middle := square.Min.Add(vg.Point{X: b.side / 2, Y: b.side * 0.42})
-		c.FillText(lettering(min(b.side/3.4, 9), text.XCenter), middle, Number(verb, numbers[i]).String())
-		c.FillText(name, square.Min.Add(vg.Point{X: 1.5, Y: b.side * 0.85}), label(cell.Name))
+		if b.side >= roomForNumber {
+			middle := square.Min.Add(vg.Point{X: b.side / 2, Y: b.side * 0.36})
+			c.FillText(lettering(min(b.side/3, 9), text.XCenter), middle, Number(verb, numbers[i]).String())
+		}
+		c.FillText(name, square.Min.Add(vg.Point{X: 1, Y: square.Size().Y - 4}), label(cell.Name))
 	}
 }
 

@@ -2,7 +2,9 @@ package report
 
 import (
 	"bytes"
+	"fmt"
 	"image/color"
+	"slices"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -17,7 +19,7 @@ import (
 
 // Drawing is a figure. Its size is in points.
 type Drawing interface {
-	size() (width, height vg.Length)
+	size(room vg.Length) (width, height vg.Length)
 	draw(draw.Canvas) error
 }
 
@@ -31,8 +33,10 @@ const (
 )
 
 // Render returns a drawing as a file.
-func (f Format) Render(d Drawing) ([]byte, error) {
-	width, height := d.size()
+func (f Format) Render(d Drawing) ([]byte, error) { return f.render(d, figureWidth) }
+
+func (f Format) render(d Drawing, room vg.Length) ([]byte, error) {
+	width, height := d.size(room)
 	var canvas vg.CanvasWriterTo = vgsvg.New(width, height)
 	if f == PDF {
 		canvas = westernPDF{vgpdf.New(width, height)}
@@ -60,7 +64,13 @@ func (c westernPDF) FillString(face font.Face, at vg.Point, s string) {
 	c.Canvas.FillString(face, at, s)
 }
 
-const figureWidth vg.Length = 520
+const (
+	figureWidth vg.Length = 520
+	narrowWidth vg.Length = 270 // for a phone, on which a point is then a little over a pixel
+	margins     vg.Length = 12  // left and right together
+)
+
+func isNarrow(width vg.Length) bool { return width <= narrowWidth }
 
 var (
 	ink  = color.Gray{0x20}
@@ -82,13 +92,45 @@ func sans(size vg.Length) font.Font {
 	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
 }
 
-// label shortens a name to what a figure has room for. The end of a path says the most.
-func label(name string) string {
-	const most = 40
-	if runes := []rune(oneLine(name)); len(runes) > most {
-		return "…" + string(runes[len(runes)-most+1:])
+const longestLabel = 40
+
+// label shortens a name to what a figure has room for.
+func label(name string) string { return labels([]string{name}, longestLabel)[0] }
+
+// labels shortens names to some length. The end of a path says the most, unless it is the same as another's.
+func labels(names []string, most int) []string {
+	cut := make([]string, len(names))
+	end := func(runes []rune) string { return "…" + string(runes[max(len(runes)-most+1, 0):]) }
+	for i, name := range names {
+		runes := []rune(oneLine(name))
+		if cut[i] = string(runes); len(runes) <= most {
+			continue
+		}
+		cut[i] = end(runes)
+		shared := -1 // the longest start that it shares with a name of the same end
+		for _, other := range names {
+			if other != name && end([]rune(oneLine(other))) == cut[i] {
+				shared = max(shared, sharedStart(runes, []rune(other)))
+			}
+		}
+		if from := max(shared-most/3, 0); shared >= 0 {
+			cut[i] = string(runes[from:min(from+most-2, len(runes))]) + "…"
+			if from > 0 {
+				cut[i] = "…" + cut[i]
+			}
+		}
+		if slices.Contains(cut[:i], cut[i]) {
+			cut[i] += fmt.Sprint(" ", i+1)
+		}
 	}
-	return oneLine(name)
+	return cut
+}
+
+func sharedStart(a, b []rune) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 func disc(c draw.Canvas, at vg.Point, radius vg.Length, fill color.Color) {

@@ -17,9 +17,8 @@ import (
 
 // cards draws a network that has too many links to follow by eye, as a card for each node.
 type cards struct {
-	all     []card // the output's, and then those of the nodes that matter most
-	footer  []string
-	columns int
+	all    []card // the output's, and then those of the nodes that matter most
+	footer []string
 }
 
 // card shows what one node reads, and where its value goes.
@@ -45,15 +44,14 @@ type entry struct {
 }
 
 const (
-	mostCards   = 36 // nine rows, about two screens
-	mostReads   = 8  // lines for the features and nodes that a hidden node reads
-	mostDirect  = 12 // likewise for the output
-	mostFeeds   = 3  // lines for the other nodes that it feeds
-	cardColumns = 4  // leave room for a feature's name and its weight
-	cardMargin  = 5
-	boardShare  = 0.45 // of a card's width, which leaves a clear gap between two
-	cardTitle   = 13
-	cardLine    = 9
+	mostCards  = 36 // nine rows, about two screens
+	mostReads  = 8  // lines for the features and nodes that a hidden node reads
+	mostDirect = 12 // likewise for the output
+	mostFeeds  = 3  // lines for the other nodes that it feeds
+	cardMargin = 5
+	boardShare = 0.45 // of a card's width, which leaves a clear gap between two
+	cardTitle  = 13
+	cardLine   = 9
 )
 
 // newCards numbers the hidden nodes by their importance, or without one by the weights that leave them.
@@ -110,12 +108,11 @@ func newCards(n *Network, importance *Importance) *cards {
 	}
 	d.footer = []string{"Blue is a positive weight, and orange with a dash a negative one."}
 	if importance != nil && len(order) > 0 {
-		d.footer = append(d.footer, "A percentage is how far the value moves without that node, against its standard deviation.")
+		d.footer = append(d.footer, "A percentage is how far the value moves without that node,", "against its standard deviation.")
 	}
 	if len(order) >= mostCards {
 		d.footer = append(d.footer, fmt.Sprintf("Drawn are the first %d of %s hidden nodes.", mostCards-1, Count(len(order))))
 	}
-	d.columns = min(max(len(d.all), 2), cardColumns)
 	return d
 }
 
@@ -179,14 +176,17 @@ func strongest(entries []entry, lines int) []entry {
 	return append(entries[:lines-1], rest)
 }
 
-func (d *cards) cardWidth() vg.Length { return (figureWidth - 12) / vg.Length(d.columns) }
+// cardWidth leaves room for a feature's name and its weight.
+const cardWidth = (figureWidth - margins) / 4
+
+func cardsAcross(width vg.Length) int { return int(width / cardWidth) }
 
 // plan returns how a card's boards are laid out, and the height of a pair of them with their names.
 func (d *cards) plan(c card) (plan boardPlan, pitch vg.Length) {
 	if len(c.boards) == 0 {
 		return plan, 0
 	}
-	square := (d.cardWidth() - 3*cardMargin) * boardShare
+	square := (cardWidth - 3*cardMargin) * boardShare
 	if c.slides {
 		square /= 2
 	}
@@ -203,20 +203,20 @@ func (d *cards) rowHeight(row []card) (height vg.Length) {
 	return cardTitle + height + 3*cardMargin
 }
 
-func (d *cards) size() (width, height vg.Length) {
-	for row := range slices.Chunk(d.all, d.columns) {
+func (d *cards) size(room vg.Length) (width, height vg.Length) {
+	for row := range slices.Chunk(d.all, cardsAcross(room)) {
 		height += d.rowHeight(row)
 	}
-	return figureWidth, height + 11*vg.Length(len(d.footer)) + 12
+	return room, height + 11*vg.Length(len(d.footer)) + 12
 }
 
 func (d *cards) draw(c draw.Canvas) error {
 	top := c.Max.Y
-	for row := range slices.Chunk(d.all, d.columns) {
+	for row := range slices.Chunk(d.all, cardsAcross(c.Size().X+1)) {
 		bottom := top - d.rowHeight(row)
 		for column, card := range row {
-			left := c.Min.X + d.cardWidth()*vg.Length(column)
-			right := left + d.cardWidth() - cardMargin
+			left := c.Min.X + cardWidth*vg.Length(column)
+			right := left + cardWidth - cardMargin
 			frame := vg.Rectangle{Min: vg.Point{X: left, Y: bottom + cardMargin}, Max: vg.Point{X: right, Y: top}}
 			d.drawCard(draw.Canvas{Canvas: c.Canvas, Rectangle: frame}, card)
 		}
@@ -242,7 +242,7 @@ func (d *cards) drawCard(c draw.Canvas, card card) {
 	for pair := range slices.Chunk(card.boards, 2) {
 		for i, board := range pair {
 			corner := vg.Point{X: c.Min.X + vg.Length(i)*c.Size().X*(1-boardShare), Y: y - cardLine}
-			c.FillText(lettering(6.5, text.XLeft), corner.Add(vg.Point{Y: cardLine / 2.0}), label(board.name))
+			c.FillText(lettering(7, text.XLeft), corner.Add(vg.Point{Y: cardLine / 2.0}), label(board.name))
 			plan.drawWeights(c, corner, board.weights, card.largest)
 		}
 		y -= pitch

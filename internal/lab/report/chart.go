@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/plotutil"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -72,11 +71,19 @@ func (p *Page) Chart(name string, c Chart, caption string) {
 	}
 }
 
-func (c Chart) size() (width, height vg.Length) {
-	if c.Counts {
-		return figureWidth, 140
+// legendRow is the height of a series in the legend.
+const legendRow vg.Length = 14
+
+func (c Chart) size(room vg.Length) (width, height vg.Length) {
+	switch {
+	case c.Counts:
+		return room, 140
+	case isNarrow(room) && len(c.Series) > 1:
+		return room, 200 + legendRow*vg.Length(len(c.Series))
+	case isNarrow(room):
+		return room, 200
 	}
-	return figureWidth, max(250, 15*vg.Length(len(c.Series)+2))
+	return room, max(250, 15*vg.Length(len(c.Series)+2))
 }
 
 func newPlot(x, y string) *plot.Plot {
@@ -170,6 +177,11 @@ var dashes = [][]vg.Length{nil, {6, 2}, {1.5, 2}, {6, 2, 1.5, 2}}
 func (c Chart) draw(canvas draw.Canvas) error {
 	p := newPlot(c.X, c.Y)
 	legend := newLegend()
+	var names []string
+	for _, s := range c.Series {
+		names = append(names, s.Name)
+	}
+	names = labels(names, longestLabel)
 	var marks []plot.Plotter // above all bands
 	for i, s := range c.Series {
 		centre, band := s.outline()
@@ -182,10 +194,10 @@ func (c Chart) draw(canvas draw.Canvas) error {
 		dots.GlyphStyle = draw.GlyphStyle{Color: colour, Radius: 2.8, Shape: plotutil.Shape(i + 5)}
 		if s.Dots || len(centre) == 1 {
 			marks = append(marks, dots)
-			legend.Add(label(s.Name), dots)
+			legend.Add(names[i], dots)
 		} else if len(centre) > 1 {
 			marks = append(marks, line)
-			legend.Add(label(s.Name), line)
+			legend.Add(names[i], line)
 		}
 		if s.Dots {
 			p.Add(s.bars(colour)...)
@@ -196,13 +208,31 @@ func (c Chart) draw(canvas draw.Canvas) error {
 	}
 	p.Add(marks...)
 	c.fitAxes(p)
-	if len(c.Series) > 1 {
+	if isNarrow(canvas.Size().X) {
+		p.X.Tick.Marker = everyOther{p.X.Tick.Marker}
+	}
+	if len(c.Series) > 1 && isNarrow(canvas.Size().X) {
+		legend.Draw(canvas)
+		canvas = draw.Crop(canvas, 0, 0, 0, -legendRow*vg.Length(len(c.Series)))
+	} else if len(c.Series) > 1 {
 		width := legend.Rectangle(canvas).Size().X
 		legend.Draw(draw.Crop(canvas, canvas.Size().X-width, 0, 0, 0))
 		canvas = draw.Crop(canvas, 0, -width-12, 0, 0)
 	}
 	p.Draw(canvas)
 	return nil
+}
+
+// everyOther thins the labels of an axis that has little room.
+type everyOther struct{ plot.Ticker }
+
+func (e everyOther) Ticks(low, high float64) []plot.Tick {
+	const room = 4
+	ticks := e.Ticker.Ticks(low, high)
+	for i := 1; len(ticks) > room && i < len(ticks); i += 2 {
+		ticks[i].Label = ""
+	}
+	return ticks
 }
 
 func newLegend() plot.Legend {
@@ -253,53 +283,4 @@ func (c Chart) hasWholeX() bool {
 		}
 	}
 	return true
-}
-
-// Intervals is a row for each of some estimates, with the samples behind it.
-type Intervals struct {
-	X    string
-	Rows []Interval
-}
-
-// Interval is one row.
-type Interval struct {
-	Name string
-	arena.Estimate
-	Samples []float64
-}
-
-func (f Intervals) size() (width, height vg.Length) {
-	return figureWidth, 55 + 22*vg.Length(len(f.Rows))
-}
-
-func (f Intervals) draw(canvas draw.Canvas) error {
-	p := newPlot(f.X, "")
-	var names []plot.Tick
-	for i, row := range f.Rows {
-		y := -float64(i)
-		names = append(names, plot.Tick{Value: y, Label: label(row.Name) + " "})
-		samples := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: grey, Radius: 2.2, Shape: draw.RingGlyph{}}}
-		for _, x := range row.Samples {
-			samples.XYs = append(samples.XYs, plotter.XY{X: x, Y: y - 0.28})
-		}
-		p.Add(samples, &plotter.Scatter{
-			XYs:        plotter.XYs{{X: row.Value, Y: y}},
-			GlyphStyle: draw.GlyphStyle{Color: palette[0], Radius: 3.5, Shape: draw.CircleGlyph{}},
-		})
-		if !math.IsNaN(row.Low) {
-			p.Add(&plotter.Line{
-				XYs:       plotter.XYs{{X: row.Low, Y: y}, {X: row.High, Y: y}},
-				LineStyle: draw.LineStyle{Color: palette[0], Width: 1.8},
-			})
-		}
-	}
-	widen(&p.X)
-
-	// The other axis is only the rows' names.
-	p.Y.Min, p.Y.Max = 0.4-float64(len(f.Rows)), 0.5
-	p.Y.Width, p.Y.Tick.Length = 0, 0
-	p.Y.Tick.Marker = plot.ConstantTicks(names)
-	p.Y.Tick.Label = lettering(10, text.XRight)
-	p.Draw(canvas)
-	return nil
 }

@@ -35,11 +35,12 @@ func (h Heatmap) Table() *Table {
 
 const heatmapRow vg.Length = 28
 
-func (h Heatmap) size() (width, height vg.Length) {
-	return figureWidth, heatmapRow*vg.Length(len(h.Rows)) + 54
+func (h Heatmap) size(room vg.Length) (width, height vg.Length) {
+	return room, heatmapRow*vg.Length(len(h.Rows)) + 54
 }
 
 func (h Heatmap) draw(c draw.Canvas) error {
+	h.Rows, h.Columns = labels(h.Rows, longestLabel/2), labels(h.Columns, longestLabel/2)
 	names, centred := lettering(10, text.XRight), lettering(10, text.XCenter)
 	margin := names.Width(label(h.Y))
 	low, high := math.Inf(1), math.Inf(-1)

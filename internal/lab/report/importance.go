@@ -64,12 +64,14 @@ const (
 	mostBars = 30 // the table has the rest
 )
 
-func (m *Importance) size() (width, height vg.Length) {
+func (m *Importance) size(room vg.Length) (width, height vg.Length) {
 	height = barPitch * vg.Length(min(len(m.Features), mostBars))
-	if len(m.Cells) > 0 {
+	if len(m.Cells) > 0 && isNarrow(room) {
+		height += planBoard(m.game.Board().Cells, panelBoard).height + panelTitle
+	} else if len(m.Cells) > 0 {
 		height = max(height, planBoard(m.game.Board().Cells, panelBoard).height)
 	}
-	return figureWidth, height + panelTitle + 12
+	return room, height + panelTitle + 12
 }
 
 func (m *Importance) draw(c draw.Canvas) error {
@@ -80,8 +82,13 @@ func (m *Importance) draw(c draw.Canvas) error {
 		for _, moved := range m.Cells {
 			percents = append(percents, 100*moved)
 		}
-		planBoard(m.game.Board().Cells, panelBoard).drawNumbers(c, corner, percents, max(slices.Max(percents), 1e-9), "%.1f")
-		c = draw.Crop(c, panel, 0, 0, 0)
+		plan := planBoard(m.game.Board().Cells, panelBoard)
+		plan.drawNumbers(c, corner, percents, max(slices.Max(percents), 1e-9), "%.1f")
+		if isNarrow(c.Size().X) {
+			c = draw.Crop(c, 0, 0, 0, -plan.height-panelTitle)
+		} else {
+			c = draw.Crop(c, panel, 0, 0, 0)
+		}
 	}
 	if len(m.Features) > 0 {
 		m.drawBars(c)

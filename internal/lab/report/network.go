@@ -41,9 +41,12 @@ const mostDiagramLinks = 48
 func (n *Network) Drawing(importance *Importance) (d Drawing, caption string) {
 	caption = fmt.Sprintf("The network has %s inputs, %s hidden nodes and %s links. ",
 		Count(len(n.inputs)), Count(len(n.Nodes)-1), Count(len(n.Links)))
+	if n.model.Inputs.Symmetric && n.boardInputs() > 0 && len(n.game.Symmetries()) > 1 {
+		caption += "It is symmetric, so an input on one square also stands for that square's mirror images. "
+	}
 	if len(n.Links) <= mostDiagramLinks {
-		return newDiagram(n), caption + "Drawn are those on paths to the output: " +
-			"solid where the weight is positive, dashed where it is negative, and as wide as it is large."
+		return newDiagram(n), caption + "Drawn are the links on paths to the output: solid where the weight is positive, dashed " +
+			"where it is negative, and as wide as it is large. Left out are the biases, and the inputs that lead nowhere."
 	}
 	caption += "Each card is a node, with what it reads and, at its foot, the weight with which it goes on. "
 	if importance == nil {
@@ -51,9 +54,7 @@ func (n *Network) Drawing(importance *Importance) (d Drawing, caption string) {
 	} else {
 		caption += "Those that matter most come first."
 	}
-	if n.model.Inputs.Symmetric && n.boardInputs() > 0 && len(n.game.Symmetries()) > 1 {
-		caption += " A node reads its cells under each symmetry of the board."
-	}
+	caption += " Left out are the biases, and where a card says so its weaker links."
 	if n.model.Inputs.Board == models.Sliding {
 		caption += " A sliding node reads a cell and its neighbours, and is applied at every cell."
 	}
@@ -104,12 +105,12 @@ func (n *diagram) arrange() {
 	}
 }
 
-func (n *diagram) size() (width, height vg.Length) {
+func (n *diagram) size(room vg.Length) (width, height vg.Length) {
 	rows := 0
 	for _, column := range n.columns {
 		rows = max(rows, len(column))
 	}
-	return figureWidth, 40 + 11*vg.Length(rows)
+	return room, 40 + 11*vg.Length(rows)
 }
 
 func (n *diagram) draw(c draw.Canvas) error {

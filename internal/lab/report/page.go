@@ -4,14 +4,19 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
 	"io"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
+
+	"gonum.org/v1/plot/vg"
 
 	"github.com/spar/spar/internal/base/files"
 )
@@ -31,13 +36,55 @@ type Page struct {
 
 // block has one of a heading, a paragraph, a table and a drawing.
 type block struct {
-	Heading, Text string
-	Warning       bool
-	Table         *Table
-	Name          string // of the file for its table, drawing or passage
-	drawing       Drawing
-	SVG           template.HTML
+	Heading, Text  string
+	Warning        bool
+	Table          *Table
+	Name           string // of the file for its table, drawing or passage
+	drawing        Drawing
+	SVG, NarrowSVG template.HTML
 }
+
+// Files returns the names of those that it is saved as.
+func (b block) Files() (names []string) {
+	var extensions []string
+	switch {
+	case b.Table != nil:
+		extensions = []string{".csv", ".tex"}
+	case b.drawing != nil:
+		extensions = []string{".svg", ".pdf"}
+	case b.Name != "":
+		extensions = []string{".tex"}
+	}
+	for _, extension := range extensions {
+		names = append(names, b.Name+extension)
+	}
+	return names
+}
+
+func (b block) file(name string) ([]byte, error) {
+	switch extension := path.Ext(name); {
+	case b.drawing != nil:
+		return Format(extension[1:]).Render(b.drawing)
+	case extension == ".csv":
+		return b.Table.CSV(), nil
+	case b.Table != nil:
+		return b.Table.LaTeX(), nil
+	}
+	return []byte(escapeLaTeX(b.Text) + "\n"), nil
+}
+
+// File returns one of the files that the page links to.
+func (p *Page) File(name string) ([]byte, error) {
+	for _, b := range p.blocks {
+		if slices.Contains(b.Files(), name) {
+			return b.file(name)
+		}
+	}
+	return nil, fs.ErrNotExist
+}
+
+// Lead puts a paragraph before all else.
+func (p *Page) Lead(text string) { p.blocks = slices.Insert(p.blocks, 0, block{Text: text}) }
 
 // Heading begins a section.
 func (p *Page) Heading(text string) { p.blocks = append(p.blocks, block{Heading: text}) }
@@ -84,22 +131,34 @@ func (p *Page) Describe(w io.Writer) {
 //go:embed page.html
 var layout string
 
-var pageTemplate = template.Must(template.New("").Parse(layout))
+var pageTemplate = template.Must(template.New("").Funcs(template.FuncMap{"kind": kindOfFile}).Parse(layout))
 
-// HTML returns the page as one file that needs no other.
-func (p *Page) HTML() ([]byte, error) {
-	for i, b := range p.blocks {
-		if b.drawing != nil {
-			svg, err := SVG.Render(b.drawing)
-			if err != nil {
-				return nil, err
-			}
-			_, drawing, _ := strings.Cut(string(svg), "<svg")
-			p.blocks[i].SVG = template.HTML("<svg" + drawing) // the canvas has escaped its text
+func kindOfFile(name string) string {
+	return map[string]string{".svg": "SVG", ".pdf": "PDF", ".csv": "CSV", ".tex": "LaTeX"}[path.Ext(name)]
+}
+
+func inline(d Drawing, room vg.Length) (template.HTML, error) {
+	svg, err := SVG.render(d, room)
+	_, drawing, _ := strings.Cut(string(svg), "<svg")
+	return template.HTML("<svg" + drawing), err // the canvas has escaped its text
+}
+
+// HTML returns the page as one file that needs no other. It has each drawing twice, for a wide screen and for a phone.
+func (p *Page) HTML() (_ []byte, err error) {
+	for i := range p.blocks {
+		b := &p.blocks[i]
+		if b.drawing == nil {
+			continue
+		}
+		if b.SVG, err = inline(b.drawing, figureWidth); err != nil {
+			return nil, err
+		}
+		if b.NarrowSVG, err = inline(b.drawing, narrowWidth); err != nil {
+			return nil, err
 		}
 	}
 	var html bytes.Buffer
-	err := pageTemplate.Execute(&html, struct {
+	err = pageTemplate.Execute(&html, struct {
 		*Page
 		Blocks []block
 	}{p, p.blocks})
@@ -115,30 +174,33 @@ func (p *Page) Save(dir string) error {
 	if err != nil {
 		return err
 	}
+	outdated := linkedFiles(dir)
 	for _, b := range p.blocks {
-		if err := b.save(filepath.Join(dir, Folder, b.Name)); err != nil {
-			return err
+		for _, name := range b.Files() {
+			data, err := b.file(name)
+			if err == nil {
+				err = files.Write(filepath.Join(dir, Folder, name), data)
+			}
+			if err != nil {
+				return err
+			}
+			delete(outdated, name)
 		}
+	}
+	for name := range outdated {
+		_ = os.Remove(filepath.Join(dir, Folder, name)) // someone may have done so
 	}
 	return files.Write(filepath.Join(dir, File), html)
 }
 
-func (b block) save(stem string) error {
-	switch {
-	case b.Table != nil:
-		return cmp.Or(files.Write(stem+".csv", b.Table.CSV()), files.Write(stem+".tex", b.Table.LaTeX()))
-	case b.drawing != nil:
-		for _, format := range []Format{SVG, PDF} {
-			data, err := format.Render(b.drawing)
-			if err != nil {
-				return err
-			}
-			if err := files.Write(stem+"."+string(format), data); err != nil {
-				return err
-			}
-		}
-	case b.Name != "":
-		return files.Write(stem+".tex", []byte(escapeLaTeX(b.Text)+"\n"))
+var fileLink = regexp.MustCompile(`<a href="` + Folder + `/([\w-]+\.\w+)"`)
+
+// linkedFiles returns the files of the page that a folder has now.
+func linkedFiles(dir string) map[string]bool {
+	names := map[string]bool{}
+	html, _ := os.ReadFile(filepath.Join(dir, File)) // there may be none
+	for _, link := range fileLink.FindAllSubmatch(html, -1) {
+		names[string(link[1])] = true
 	}
-	return nil
+	return names
 }

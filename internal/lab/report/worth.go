@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"image/color"
 	"math"
-	"math/bits"
 	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -21,102 +19,109 @@ import (
 
 var _ Drawing = (*Worth)(nil)
 
-// Worth is the weighted piece counter that comes nearest to an evaluator. As a [Drawing] it is a
-// heat map for each kind of piece, in each stage of the game.
+// Worth is what an evaluator makes of each piece on each cell. As a [Drawing] it is a heat map for each kind
+// of piece, in each stage of the game.
 type Worth struct {
-	game      *games.Game
-	Stages    []string    // their names, or one empty name for the whole game
-	Cells     [][]float64 // for each stage and kind of piece; NaN where none was seen to come or go
-	Explained float64     // the share of the evaluator's variance that it accounts for
+	game   *games.Game
+	Stages []string    // their names, or one empty name for the whole game
+	Cells  [][]float64 // for each stage and kind of piece; NaN where none can stand
 }
 
-// sample is a position of a random game, with its value.
-type sample struct {
-	terms []term
-	value float64
-}
+// worthPositions in each stage give a worth to about a sixth of how it varies between positions.
+const worthPositions = 40
 
-// NewWorth fits a counter to an evaluator's values of the positions of random games, by least squares. It
-// fits one to each stage of the game if the evaluator has phases. It returns nil for a game with no board
-// or a very large one.
-func NewWorth(game *games.Game, evaluator search.Evaluator, hasPhases bool) *Worth {
-	const (
-		positions    = 10_000 // in each stage
-		mostUnknowns = 2_000
-		panels       = 4 // which fit on a screen
-	)
+// NewWorth puts each piece on each cell of some positions of random games, and asks the evaluator how much that
+// adds. It has stages if the evaluator has phases. It returns nil for a game with no board or a very large one.
+func NewWorth(game *games.Game, evaluator search.Evaluator, hasPhases, isSymmetric bool) *Worth {
+	const mostCells, panels = 2_000, 4 // which fit on a screen
 	cells, kinds, stages := len(game.Board().Cells), len(game.Pieces()), 1
-	if cells == 0 || cells*kinds > mostUnknowns {
+	if cells == 0 || cells*kinds > mostCells {
 		return nil
 	}
 	if hasPhases {
 		stages = max(panels/kinds, 1)
 	}
-	samples := sampleValues(game, evaluator, stages*positions)
-	slices.SortStableFunc(samples, func(a, b sample) int { return len(a.terms) - len(b.terms) })
 	w := &Worth{game: game}
-	for stage := range slices.Chunk(samples, positions) {
-		weights, explained := fitCounter(stage, cells*kinds)
-		if weights == nil {
-			return nil
-		}
+	for stage := range slices.Chunk(samplePositions(game, stages*worthPositions), worthPositions) {
 		name := ""
 		if stages > 1 {
-			name = fmt.Sprintf("%d to %d pieces", len(stage[0].terms), len(stage[positions-1].terms))
+			name = fmt.Sprintf("%d to %d pieces", stage[0].pieces, stage[len(stage)-1].pieces)
 		}
 		w.Stages = append(w.Stages, name)
-		w.Cells = slices.AppendSeq(w.Cells, slices.Chunk(weights, cells))
-		w.Explained += explained / float64(stages)
+		for kind := range kinds {
+			row := measureWorth(game, evaluator, stage, kind)
+			if isSymmetric { // as if each position had been tried in each of its images
+				row = overSymmetries(game, row)
+			}
+			w.Cells = append(w.Cells, row)
+		}
 	}
 	return w
 }
 
-func sampleValues(game *games.Game, evaluator search.Evaluator, count int) (samples []sample) {
+type sample struct {
+	games.Transcript
+	pieces int
+}
+
+// samplePositions returns an unfinished position from each of some random games, those with the fewest pieces first.
+func samplePositions(game *games.Game, count int) (samples []sample) {
 	c, rng := game.NewCursor(), random.New(0)
-	for range count {
-		if len(c.Moves()) == 0 {
-			c.Reset()
+	for i := range count {
+		for c.Reset(); len(c.Moves()) > 0; {
+			c.Push(c.Moves()[rng.IntN(len(c.Moves()))])
 		}
-		here := c.Here()
-		values := make([]float32, here.Stride())
-		evaluator.Evaluate(here, values)
-		samples = append(samples, sample{terms: pieces(nil, game, here.At(0)), value: float64(values[0])})
-		c.Push(c.Moves()[rng.IntN(len(c.Moves()))])
+		for range 1 + i*len(c.History())/count {
+			c.Pop()
+		}
+		pieces := slices.DeleteFunc(games.Occupants(c), games.Occupant.IsEmpty)
+		samples = append(samples, sample{Transcript: c.Transcript(), pieces: len(pieces)})
 	}
+	slices.SortStableFunc(samples, func(a, b sample) int { return a.pieces - b.pieces })
 	return samples
 }
 
-// fitCounter returns n weights, or nil, and the share of the variance that they explain.
-func fitCounter(samples []sample, n int) (weights []float64, explained float64) {
-	const ridge, fewest = 0.1, 10 // a piece that was seen fewer times gets no weight
-	normal, moments := make([]float64, (n+1)*(n+1)), make([]float64, n+1)
-	var squares float64
+// measureWorth returns the mean gain to its owner of a piece on each cell, as that owner sees the board.
+func measureWorth(game *games.Game, evaluator search.Evaluator, samples []sample, kind int) []float64 {
+	c, turned := game.NewCursor(), game.Board().Turned
+	sums, counts := make([]float64, len(turned)), make([]float64, len(turned))
+	var values []float32
+	value := func(cell int, at games.Occupant) float64 {
+		b := c.Changed(cell, at)
+		if b == nil {
+			return math.NaN()
+		}
+		values = slices.Grow(values[:0], b.Stride())[:b.Stride()]
+		evaluator.Evaluate(b, values)
+		return float64(values[0])
+	}
 	for _, s := range samples {
-		terms := append(slices.Clip(s.terms), term{n, 1}) // one more unknown, for having the move
-		for _, a := range terms {
-			moments[a.unknown] += a.sign * s.value
-			for _, b := range terms {
-				normal[a.unknown*(n+1)+b.unknown] += a.sign * b.sign
+		_ = c.Replay(s.Transcript) // it was played under these rules
+		for seen := range turned {
+			for owner, cell := range [...]int{games.First: seen, games.Second: turned[seen]} {
+				gain := value(cell, games.Occupant{Owner: games.Side(owner), Kind: kind}) - value(cell, games.Occupant{Owner: games.Nobody})
+				if games.Side(owner) != c.Turn() {
+					gain = -gain
+				}
+				if !math.IsNaN(gain) {
+					sums[seen] += gain
+					counts[seen]++
+				}
 			}
 		}
-		squares += s.value * s.value
 	}
-	for i := range n {
-		normal[i*(n+2)] += ridge
-	}
-	var fit mat.VecDense
-	if fit.SolveVec(mat.NewDense(n+1, n+1, normal), mat.NewVecDense(n+1, moments)) != nil || math.IsNaN(squares-squares) {
-		return nil, 0
-	}
-	weights = fit.RawVector().Data
-	constant := moments[n] * moments[n] / float64(len(samples))
-	explained = (floats.Dot(weights, moments) - constant) / max(squares-constant, 1e-9)
-	for i := range n {
-		if normal[i*(n+2)] < fewest {
-			weights[i] = math.NaN()
+	floats.Div(sums, counts)
+	return sums
+}
+
+func overSymmetries(game *games.Game, row []float64) []float64 {
+	means := make([]float64, len(row))
+	for _, images := range game.Symmetries() {
+		for cell, image := range images {
+			means[cell] += row[image] / float64(len(game.Symmetries()))
 		}
 	}
-	return weights[:n], explained
+	return means
 }
 
 // title names a row of the Cells.
@@ -125,32 +130,14 @@ func (w *Worth) title(row int) string {
 	return strings.TrimSuffix(kinds[row%len(kinds)].Name+", "+w.Stages[row/len(kinds)], ", ")
 }
 
-type term struct {
-	unknown int
-	sign    float64
-}
-
-// pieces appends a term for each piece, on its cell as its owner sees the board.
-func pieces(terms []term, game *games.Game, v games.View) []term {
-	board, kinds, perPlane := game.Board(), len(game.Pieces()), game.Bit(1, 0)/64
-	for w := range 2 * kinds * perPlane {
-		for word := v.Word(w); word != 0; word &= word - 1 {
-			plane, cell := w/perPlane, w%perPlane*64+bits.TrailingZeros64(word)
-			if plane < kinds {
-				terms = append(terms, term{plane*len(board.Cells) + cell, 1})
-			} else {
-				terms = append(terms, term{(plane-kinds)*len(board.Cells) + board.Turned[cell], -1})
-			}
-		}
-	}
-	return terms
-}
-
 // Caption says what the drawing shows.
 func (w *Worth) Caption() string {
-	return fmt.Sprintf("What a piece is worth on each square, as %s sees the board and before the model's last activation. This is the "+
-		"weighted piece counter nearest to the model on random games, and explains %.0f%% of the variance of its values.",
-		w.game.SideName(games.First), 100*w.Explained)
+	caption := fmt.Sprintf("What a piece is worth on each square, as %s sees the board: how much the model's value rises, before its last "+
+		"activation, when the piece is put there. It is the mean over %d positions of random games.", w.game.SideName(games.First), worthPositions)
+	if !w.game.HasPlace() && len(w.game.Features()) > 0 {
+		caption += " It leaves out what the piece adds to the features, since the game has no Place."
+	}
+	return caption
 }
 
 // Table returns the numbers in the drawing.
@@ -170,8 +157,17 @@ const (
 	panelTitle = 20
 )
 
-func (w *Worth) size() (width, height vg.Length) {
-	return panel * vg.Length(min(len(w.Cells), 2)), (panel + panelTitle) * vg.Length((len(w.Cells)+1)/2)
+// panelsAcross returns how many boards fit side by side in a figure.
+func panelsAcross(width vg.Length) int {
+	if width < figureWidth-margins {
+		return 1
+	}
+	return 2
+}
+
+func (w *Worth) size(room vg.Length) (width, height vg.Length) {
+	across, rows := panelsAcross(room), planBoard(w.game.Board().Cells, panelBoard).height+panelTitle+8
+	return room, rows*vg.Length((len(w.Cells)+across-1)/across) + 8
 }
 
 func (w *Worth) draw(c draw.Canvas) error {
@@ -182,11 +178,12 @@ func (w *Worth) draw(c draw.Canvas) error {
 		}
 	}
 	decimals := min(max(2-int(math.Floor(math.Log10(largest))), 0), 2)
+	plan, across := planBoard(w.game.Board().Cells, panelBoard), panelsAcross(c.Size().X)
 	verb := fmt.Sprintf("%%.%df", decimals)
 	for i, row := range w.Cells {
-		corner := vg.Point{X: c.Min.X + panel*vg.Length(i%2), Y: c.Max.Y - (panel+panelTitle)*vg.Length(i/2) - panelTitle}
+		corner := vg.Point{X: c.Min.X + panel*vg.Length(i%across), Y: c.Max.Y - (plan.height+panelTitle+8)*vg.Length(i/across) - panelTitle}
 		c.FillText(lettering(10, text.XLeft), corner.Add(vg.Point{Y: panelTitle / 2}), label(w.title(i)))
-		planBoard(w.game.Board().Cells, panelBoard).drawNumbers(c, corner, row, largest, verb)
+		plan.drawNumbers(c, corner, row, largest, verb)
 	}
 	return nil
 }

@@ -216,5 +216,5 @@ func copyFiles(dir string, originals map[string]string) error {
 // text returns the run's config.toml.
 func (c *Config) text(info Info) ([]byte, error) {
 	text, err := settings.Of(c.Settings).TOML()
-	return append([]byte(configHeading+repeatCommand(info)+"\n\n"), text...), err
+	return append([]byte(configHeading+repeatCommand(info, ConfigFile)+"\n\n"), text...), err
 }

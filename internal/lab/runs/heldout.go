@@ -11,6 +11,7 @@ import (
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/lab/ladder"
+	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
@@ -74,6 +75,15 @@ func (r Record) ScoreEstimate() arena.Estimate {
 // WinEstimate returns the win rate with its interval.
 func (r Record) WinEstimate() arena.Estimate {
 	return arena.Estimate{Value: r.WinRate, Low: r.WinRateLow, High: r.WinRateHigh}
+}
+
+// fewestToPlot is the games below which a score says next to nothing: its interval spans most of the scale.
+const fewestToPlot = 10
+
+func (r Record) plot(series *report.Series, x int) {
+	if r.Games >= fewestToPlot {
+		series.Points = append(series.Points, report.Point{X: float64(x), Estimate: r.ScoreEstimate()})
+	}
 }
 
 // Repetitive reports whether most of the games repeat another.
@@ -173,6 +183,10 @@ func (r *runner) measureDue(ctx context.Context) error {
 	match, err := r.exam(r.Due, r.yardstick, r.examGamesAgainst(r.yardstick, r.Planned/(5*curvePoints), 20, 400), 0, uint64(row.Step))
 	if err != nil {
 		return err
+	}
+	if match.Games < fewestToPlot {
+		r.Due = nil
+		return nil
 	}
 	outcomes, err := r.journal.Play(ctx, match)
 	if err != nil {

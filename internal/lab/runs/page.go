@@ -3,30 +3,38 @@ package runs
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/models"
 )
 
 // Page returns the run's report.
 func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 	p := &report.Page{
 		Title:   fmt.Sprintf("%s %s: recipe %s, seed %s", s.Info.Learner, s.Info.Game, s.Info.Recipe, s.Setting("seed")),
-		Command: repeatCommand(s.Info),
+		Command: repeatCommand(s.Info, filepath.Join(s.Dir, ConfigFile)),
 	}
 	if s.Summary == nil {
 		p.Warn("This run has not finished.")
 	} else {
 		p.Say(fmt.Sprintf("The run played %s games in %.0f s of CPU time, with Spar %s on %s.",
 			report.Count(s.Summary.GamesPlayed), s.CPUSeconds, s.Info.Version, s.Info.Platform))
+		if len(s.Rows) < 2 {
+			p.Warn("This run is too short to judge its method by: it took only one generation or round.")
+		}
 		if s.Summary.KeptInit {
 			p.Say(KeptInitNote)
 		}
 		p.Heading("The champion in fresh games")
 		p.Table("held-out", s.Summary.Table())
-		p.Say("Intervals are 95%, over openings. They describe this champion, and say nothing of other seeds.")
+		p.Say("A score counts a win as 1 and a draw as a half. Unseen openings are random ones that training never draws. The depth is " +
+			"the plies that are searched. wpc adds up fixed weights for the pieces, and mcts plays random games. " +
+			"Intervals are 95%, over openings. They describe this champion, and say nothing of other seeds.")
 		if rating := s.Summary.Rating; rating != nil {
 			p.Say(rating.Verdict() + " The command rate narrows it.")
 			rungs := rating.Table()
@@ -55,8 +63,19 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 	return p, nil
 }
 
-func repeatCommand(info Info) string {
-	return fmt.Sprintf("%s %s %s --config %s", cmp.Or(info.Program, "spar"), info.Learner, info.Game, ConfigFile)
+// answer says in a sentence what a finished run has found.
+func (s *Snapshot) answer(champion *models.Model) string {
+	kind := fmt.Sprintf("tables of %s weights", report.Count(champion.Size()))
+	if champion.Network() != nil {
+		kind = "a network of " + sizeOf(champion).describe()
+	}
+	unseen := s.Summary.Unseen()
+	return fmt.Sprintf("The champion, %s, scores %s against %s on unseen openings, at depth %d.",
+		kind, report.Range("%.2f", unseen.ScoreEstimate()), unseen.Opponent, unseen.Depth)
+}
+
+func repeatCommand(info Info, config string) string {
+	return fmt.Sprintf("%s %s %s --config %s", cmp.Or(info.Program, "spar"), info.Learner, info.Game, names.ShellWord(config))
 }
 
 // Table returns the champion's results.
@@ -81,7 +100,7 @@ func Overlay(all []*Snapshot) (*report.Page, error) {
 	yardstick, depth := all[0].Setting("yardstick"), all[0].Setting("depth")
 	var groups [][]*Snapshot
 	finals := report.NewTable("run", "learner", "games", "CPU s", "yardstick", "depth", "score on unseen openings")
-	var names []string
+	var dirs []string
 	var lists [][]settings.Setting
 	for _, s := range all {
 		if s.Info.Game != all[0].Info.Game {
@@ -96,12 +115,12 @@ func Overlay(all []*Snapshot) (*report.Page, error) {
 		}
 		finals.Add(report.Text(s.Dir), report.Text(s.Info.Learner), played, report.Number("%.0f", s.CPUSeconds),
 			report.Text(s.Setting("yardstick")), report.Text(s.Setting("depth")), score)
-		names, lists, groups = append(names, s.Dir), append(lists, s.Comparable()), append(groups, []*Snapshot{s})
+		dirs, lists, groups = append(dirs, s.Dir), append(lists, s.Comparable()), append(groups, []*Snapshot{s})
 	}
 	p.Table("runs", finals)
 	p.Say("Intervals are 95%, over openings. To test a difference between methods across seeds, use compare.")
-	AddCurves(p, names, groups)
-	if t := Differences(names, lists); len(t.Rows) > 0 {
+	AddCurves(p, dirs, groups)
+	if t := Differences(dirs, lists); len(t.Rows) > 0 {
 		p.Heading("Settings that differ")
 		p.Table("settings", t)
 	}

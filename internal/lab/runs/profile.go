@@ -70,14 +70,16 @@ func (s *Summary) addProfile(p *report.Page) {
 		series := report.Series{Name: o.name}
 		for _, f := range s.Profile {
 			if f.Opponent == o.name {
-				series.Points = append(series.Points, report.Point{X: float64(f.Depth), Estimate: f.ScoreEstimate()})
+				f.plot(&series, f.Depth)
 			}
 		}
 		chart.Series = append(chart.Series, series)
 	}
 	p.Heading("At other depths")
-	p.Figure("profile", chart, fmt.Sprintf("The champion on unseen openings, with 95%% intervals. A specialist falls off away from the depth and the "+
-		"opponents that it trained with. Deep games are dear, so a short run plays few; match --depth %d plays more.", profileDepth))
+	if len(chart.Table().Rows) > 0 {
+		p.Figure("profile", chart, fmt.Sprintf("The champion on unseen openings, with 95%% intervals. A specialist falls off away from the depth and the "+
+			"opponents that it trained with. Deep games are dear, so a short run plays few; match --depth %d plays more.", profileDepth))
+	}
 	table := figureTable(s.Profile)
 	table.Details = true
 	p.Table("profile", table)

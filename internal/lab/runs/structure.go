@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
@@ -40,12 +41,20 @@ func (s *Snapshot) addFitness(p *report.Page) {
 		for i := range across.Values {
 			population.Add(across.Values[i], up.Values[i])
 		}
-		chart := report.Chart{X: across.Name, Y: up.Name, Series: []report.Series{population}}
+		chart := report.Chart{X: objectiveLabel(across.Name), Y: objectiveLabel(up.Name), Series: []report.Series{population}}
 		if front := s.frontFitness(across.Name, up.Name); len(front.Points) > 0 {
 			chart.Series = append(chart.Series, front)
 		}
 		p.Chart(fmt.Sprint("front-", y), chart, "The last population's fitness in training. Higher is better.")
 	}
+}
+
+// objectiveLabel keeps the word score for the scale from 0 to 1.
+func objectiveLabel(name string) string {
+	if rest, is := strings.CutPrefix(name, "score"); is {
+		return "points (win +2, loss −1)" + rest
+	}
+	return name
 }
 
 // frontFitness returns two objectives of each member of a finished run's front.
@@ -75,8 +84,8 @@ func (s *Snapshot) addFront(p *report.Page) {
 	table := report.NewTable("agent", "links", "hidden nodes", yardstick.Name, champion.Name)
 	for _, m := range front.Members {
 		heldOut, duel := m.AgainstYardstick.ScoreEstimate(), m.AgainstChampion.ScoreEstimate()
-		yardstick.Points = append(yardstick.Points, report.Point{X: float64(m.Links), Estimate: heldOut})
-		champion.Points = append(champion.Points, report.Point{X: float64(m.Links), Estimate: duel})
+		m.AgainstYardstick.plot(&yardstick, m.Links)
+		m.AgainstChampion.plot(&champion, m.Links)
 		table.Add(report.Text(m.Agent), report.Count(m.Links), report.Count(m.Hidden),
 			report.Range("%.3f", heldOut), report.Range("%.3f", duel))
 	}
@@ -85,9 +94,11 @@ func (s *Snapshot) addFront(p *report.Page) {
 
 	p.Heading("Strength against size")
 	p.Say(front.Verdict(""))
-	p.Figure("strength", report.Chart{X: "links", Y: "score", LogX: true, Series: []report.Series{yardstick, champion}},
-		fmt.Sprintf("Each member of the Pareto front on unseen openings, with 95%% intervals. Nearly as strong means a score of "+
-			"%.2f or more against the champion, with an interval above %.2f.", nearScore, nearLow))
+	if len(yardstick.Points)+len(champion.Points) > 0 {
+		p.Figure("strength", report.Chart{X: "links", Y: "score", LogX: true, Series: []report.Series{yardstick, champion}},
+			fmt.Sprintf("Each member of the Pareto front on unseen openings, with 95%% intervals. Nearly as strong means a score of "+
+				"%.2f or more against the champion, with an interval above %.2f.", nearScore, nearLow))
+	}
 	p.Table("strength", table)
 }
 
@@ -97,8 +108,9 @@ func (s *Snapshot) addChampion(p *report.Page, game *games.Game) error {
 	if err != nil {
 		return fmt.Errorf("the champion of %s: %w", s.Dir, err)
 	}
+	p.Lead(s.answer(champion.Model))
 	p.Heading("Inside the champion")
-	if worth := report.NewWorth(game, champion.Evaluator, champion.Model.Phases() > 1); worth != nil {
+	if worth := report.NewWorth(game, champion.Evaluator, champion.Model.Phases() > 1, champion.Model.Inputs.Symmetric); worth != nil {
 		p.Figure("squares", worth, worth.Caption())
 		p.Table("squares", worth.Table())
 	}

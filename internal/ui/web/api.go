@@ -13,12 +13,12 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/formats/display"
-	"github.com/spar/spar/internal/formats/records"
 	"github.com/spar/spar/search"
 )
 
 type request struct {
 	Game  string   `json:"game"`
+	Start string   `json:"start"` // the first position, unless it is the usual one
 	Moves []string `json:"moves"`
 
 	Agent  string `json:"agent"`
@@ -26,6 +26,16 @@ type request struct {
 	Choose bool   `json:"choose"` // whether the agent is to move
 
 	Players [2]string `json:"players"`
+
+	Cells []int  `json:"cells"` // that were clicked
+	Name  string `json:"name"`  // of a file of records
+	Text  string `json:"text"`  // of that file
+}
+
+// illegalAt is an error in a request's game, of which some plies are legal.
+type illegalAt struct {
+	error
+	plies int
 }
 
 func (s *server) replay(asked request) (games.Cursor, error) {
@@ -33,11 +43,24 @@ func (s *server) replay(asked request) (games.Cursor, error) {
 	if err != nil {
 		return nil, err
 	}
+	c, err := replay(game, asked)
+	if err != nil && len(c.Moves()) == 0 { // a record may go on past a draw that nobody claimed
+		if free, err := replay(game.WithoutDraws(), asked); err == nil {
+			return free, nil
+		}
+	}
+	return c, err
+}
+
+func replay(game *games.Game, asked request) (games.Cursor, error) {
 	c := game.NewCursor()
-	for _, text := range asked.Moves {
+	if err := c.Replay(games.Transcript{Start: asked.Start}); err != nil {
+		return c, illegalAt{err, -1}
+	}
+	for ply, text := range asked.Moves {
 		m, err := c.ParseMove(text)
 		if err != nil {
-			return nil, err
+			return c, illegalAt{err, ply}
 		}
 		c.Push(m)
 	}
@@ -50,12 +73,14 @@ type positionView struct {
 	Board    []*occupant   `json:"board"`
 	Moves    []moveView    `json:"moves"`
 	Last     *moveView     `json:"last"`
+	Counts   []int         `json:"counts"`   // on each cell, in a game of counts
 	Features []featureView `json:"features"` // of a game with no board
 }
 
 type occupant struct {
-	Side games.Side `json:"side"`
-	Kind int        `json:"kind"`
+	Side    games.Side `json:"side"`
+	Kind    int        `json:"kind"`
+	Neutral bool       `json:"neutral"`
 }
 
 type moveView struct {
@@ -74,23 +99,23 @@ func viewMove(c games.Cursor, m games.Move) moveView {
 	view := moveView{Text: c.MoveText(m), Cells: append([]int{}, c.MoveCells(m)...)}
 	c.Push(m)
 	defer c.Pop()
-	if n := len(view.Cells); n > 0 {
-		view.Becomes = c.Game().Pieces()[games.Occupants(c)[view.Cells[n-1]].Kind].Name
+	if n := len(view.Cells); n > 0 && len(c.Game().Pieces()) > 1 {
+		view.Becomes = c.Game().PieceOf(games.Occupants(c)[view.Cells[n-1]]).Name
 	}
 	return view
 }
 
 func (*server) position(_ *http.Request, _ request, c games.Cursor) (positionView, error) {
-	view := positionView{Turn: c.Turn(), Moves: []moveView{}}
+	view := positionView{Turn: c.Turn(), Moves: []moveView{}, Board: []*occupant{}, Counts: c.Counts()}
 	for _, at := range games.Occupants(c) {
 		var piece *occupant
-		if at.Owner != games.Nobody {
-			piece = &occupant{Side: at.Owner, Kind: at.Kind}
+		if !at.IsEmpty() {
+			piece = &occupant{Side: at.Owner, Kind: at.Kind, Neutral: at.Neutral}
 		}
 		view.Board = append(view.Board, piece)
 	}
 	for f, feature := range c.Game().Features() {
-		if len(view.Board) == 0 {
+		if len(c.Game().Layout().Cells) == 0 {
 			view.Features = append(view.Features, featureView{feature.Name, c.Here().At(0).Feature(f)})
 		}
 	}
@@ -126,36 +151,62 @@ type valueView struct {
 	Line      []string `json:"line"`
 }
 
-func (s *server) think(r *http.Request, asked request, c games.Cursor) (t analysisView, err error) {
-	offered := s.Agents(c.Game())
+// agent returns a copy of the one that a request names, at its depth.
+func (s *server) agent(asked request) (agents.Agent, error) {
+	offered := s.Agents(games.Find(s.Games, asked.Game))
 	i := slices.IndexFunc(offered, func(a *agents.Agent) bool { return a.Name == asked.Agent })
 	switch {
 	case i < 0:
-		return t, fmt.Errorf("there is no agent %.80q here", asked.Agent)
+		return agents.Agent{}, fmt.Errorf("there is no agent %.80q here", asked.Agent)
 	case asked.Depth < 0 || asked.Depth > search.MaxDepth:
-		return t, fmt.Errorf("the depth must be from 1 to %d", search.MaxDepth)
-	case len(c.Moves()) == 0:
-		return t, errors.New("the game is over")
-	}
-	select {
-	case s.searching <- struct{}{}:
-		defer func() { <-s.searching }()
-	case <-time.After(s.Patience):
-		return t, errBusy
-	case <-r.Context().Done():
-		return t, r.Context().Err()
+		return agents.Agent{}, fmt.Errorf("the depth must be from 1 to %d", search.MaxDepth)
 	}
 	agent := *offered[i]
 	if asked.Depth > 0 && agent.Searches() {
 		agent.Depth = asked.Depth
 	}
-	if agent.Searches() { // it searches twice: for the values, and for its move
+	if agent.Searches() { // it may search twice: for the values, and for its move
 		agent.Search = agent.Kind() // this limit is a guard, and no clock
 		agent.Time = min(cmp.Or(agent.Time, s.Patience), s.Patience/2)
 	}
+	return agent, nil
+}
+
+// turnToSearch waits for a free core, and returns the context for a search on it.
+func (s *server) turnToSearch(r *http.Request) (ctx context.Context, done func(), err error) {
+	select {
+	case s.searching <- struct{}{}:
+	case <-time.After(s.Patience):
+		return nil, nil, errBusy
+	case <-r.Context().Done():
+		return nil, nil, r.Context().Err()
+	}
 	ctx, cancel := context.WithTimeoutCause(r.Context(), s.Patience, search.ErrStop)
-	defer cancel()
-	found, err := analyze(ctx, &agent, c)
+	return ctx, func() {
+		cancel()
+		<-s.searching
+	}, nil
+}
+
+func (s *server) think(r *http.Request, asked request, c games.Cursor) (t analysisView, err error) {
+	const wide = 200 // moves, past which to value each one deeply would keep a person waiting
+	agent, err := s.agent(asked)
+	if err != nil {
+		return t, err
+	}
+	if len(c.Moves()) == 0 {
+		return t, errors.New("the game is over")
+	}
+	ctx, done, err := s.turnToSearch(r)
+	if err != nil {
+		return t, err
+	}
+	defer done()
+	judge := agent
+	if len(c.Moves()) > wide && asked.Depth == 0 {
+		judge.Depth = 1
+	}
+	found, err := analyze(ctx, &judge, c)
 	if err != nil || !asked.Choose {
 		return found, err
 	}
@@ -191,19 +242,4 @@ func analyze(ctx context.Context, agent *agents.Agent, c games.Cursor) (analysis
 		view.Values = append(view.Values, value)
 	}
 	return view, nil
-}
-
-type download struct {
-	Name string `json:"name"`
-	Text string `json:"text"`
-}
-
-func (*server) record(_ *http.Request, asked request, c games.Cursor) (download, error) {
-	record := records.Record{Transcript: c.Transcript(), Players: asked.Players, Event: "Spar"}
-	format := records.Usual(c.Game())
-	if len(c.Moves()) == 0 {
-		record.Result = new(c.Result())
-	}
-	text, err := format.Text(c.Game(), record)
-	return download{asked.Game + format.Extension(), string(text)}, err
 }

@@ -10,13 +10,13 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
-	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/lab/runs"
+	"github.com/spar/spar/internal/lab/report"
 )
 
 // Site is all that a request can name.
@@ -24,7 +24,7 @@ type Site struct {
 	Games []*games.Game
 	// Agents returns those of a game. A run's champion joins them when the run finishes.
 	Agents func(*games.Game) []*agents.Agent
-	Runs   []string // folders
+	Runs   []string // folders of runs and of studies
 	Host   string   // the name that it listens under
 
 	Patience time.Duration // the longest that a request searches, or waits for its turn to
@@ -39,18 +39,25 @@ var page embed.FS
 type server struct {
 	Site
 	searching chan struct{}
+
+	mutex    sync.Mutex
+	versions map[string]version // by game and name
 }
 
 // Handler returns the site.
 func (site Site) Handler() http.Handler {
-	s, mux := &server{site, make(chan struct{}, site.Searches)}, http.NewServeMux()
+	s, mux := &server{Site: site, searching: make(chan struct{}, site.Searches), versions: map[string]version{}}, http.NewServeMux()
 	files, _ := fs.Sub(page, "page") // it is embedded
 	mux.Handle("GET /", http.FileServerFS(files))
 	mux.HandleFunc("GET /api/site", func(w http.ResponseWriter, _ *http.Request) { send(w, http.StatusOK, s.describe()) })
 	mux.Handle("POST /api/position", endpoint(s, s.position))
 	mux.Handle("POST /api/think", endpoint(s, s.think))
 	mux.Handle("POST /api/record", endpoint(s, s.record))
+	mux.Handle("POST /api/open", endpoint(s, s.open))
+	mux.Handle("POST /api/review", endpoint(s, s.review))
+	mux.Handle("POST /api/explain", endpoint(s, s.explain))
 	mux.HandleFunc("GET /runs/{number}", s.report)
+	mux.HandleFunc("GET /runs/{number}/"+report.Folder+"/{file}", s.reportFile)
 	return s.guard(mux)
 }
 
@@ -84,6 +91,11 @@ func send[T any](w http.ResponseWriter, status int, reply T) {
 	_ = json.NewEncoder(w).Encode(reply) // the client may have left
 }
 
+type failure struct {
+	Error string `json:"error"`
+	Legal *int   `json:"legal,omitempty"` // the plies of an illegal game that can be played; -1 if its first position is at fault
+}
+
 var errBusy = errors.New("too many searches are going on: try again")
 
 // endpoint replays the game that a request gives, and has answer reply to it.
@@ -106,47 +118,15 @@ func endpoint[T any](s *server, answer func(*http.Request, request, games.Cursor
 			status = http.StatusServiceUnavailable
 		}
 		if err != nil {
-			send(w, status, map[string]string{"error": err.Error()})
+			refusal := failure{Error: err.Error()}
+			if illegal, is := errors.AsType[illegalAt](err); is {
+				refusal.Legal = &illegal.plies
+			}
+			send(w, status, refusal)
 		} else {
 			send(w, http.StatusOK, reply)
 		}
 	})
-}
-
-// report draws a run as it stands. Until it has finished, the page loads itself again.
-func (s *server) report(w http.ResponseWriter, r *http.Request) {
-	number, err := strconv.Atoi(r.PathValue("number"))
-	if err != nil || number < 1 || number > len(s.Runs) {
-		http.NotFound(w, r)
-		return
-	}
-	html, finished, err := s.drawRun(s.Runs[number-1])
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	if !finished {
-		w.Header().Set("Refresh", "3")
-	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_, _ = w.Write(html) // the client may have left
-}
-
-func (s *server) drawRun(dir string) (html []byte, finished bool, err error) {
-	run, err := runs.Read(dir)
-	if err != nil {
-		return nil, false, err
-	}
-	game, err := s.game(run.Info.Game)
-	if err != nil {
-		return nil, false, err
-	}
-	report, err := run.Page(game)
-	if err != nil {
-		return nil, false, err
-	}
-	html, err = report.HTML()
-	return html, run.Summary != nil, err
 }
 
 func (s *server) game(name string) (*games.Game, error) {

@@ -11,8 +11,8 @@ export function drawGraph(sides, found, plies, now) {
   const y = (ply) => 65 - 48 * Math.max(-1, Math.min(1, values[ply] / reach));
   $("graph").replaceChildren(
     ...[17, 65, 113].map((level) => svg("line", { class: "axis", x1: 0, x2: 360, y1: level, y2: level })),
-    svg("text", { x: 0, y: 11 }, `${sides[0]} ahead by ${reach.toFixed(2)}`),
-    svg("text", { x: 0, y: 127 }, `${sides[1]} ahead`),
+    svg("text", { x: 0, y: 11 }, `+${reach.toFixed(2)}, good for ${sides[0]}`),
+    svg("text", { x: 0, y: 127 }, `−${reach.toFixed(2)}, good for ${sides[1]}`),
     svg("line", { class: "now", x1: x(now), x2: x(now), y1: 17, y2: 113 }),
     svg("polyline", { points: known.map((ply) => `${x(ply)},${y(ply)}`).join(" ") }),
     ...(known.includes(now) ? [svg("circle", { cx: x(now), cy: y(now), r: 3.5 })] : []));
