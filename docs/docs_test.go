@@ -51,6 +51,26 @@ func TestAddingAGameBuildsTheExample(t *testing.T) {
 	}
 }
 
+func TestANewGameBuildsAndTakesItsNextCommands(t *testing.T) {
+	must.BeThorough(t, "it links programs")
+	t.Parallel()
+	run := func(dir string, args ...string) string {
+		command := exec.CommandContext(t.Context(), "go", args...)
+		command.Dir = dir
+		printed, err := command.CombinedOutput()
+		if err != nil {
+			t.Fatalf("go %v: %v: %s", args, err, printed)
+		}
+		return string(printed)
+	}
+	dir := filepath.Join(t.TempDir(), "mine")
+	if advice := run(must.Root(), "run", "./cmd/spar", "new", dir); !strings.Contains(advice, "go run . check mine") {
+		t.Errorf("it advises: %s", advice)
+	}
+	run(dir, "run", ".", "check", "mine")
+	run(dir, "run", ".", "train", "mine", "--budget", "300", "--out", "trained")
+}
+
 func TestTheLibraryProgramsRun(t *testing.T) {
 	if _, output := follow(t, "library.md"); !regexp.MustCompile(`(?s)mobility,depth=3 against first.*\nc[3-7]\n\{Value:`).MatchString(output) {
 		t.Errorf("they printed %s", output)

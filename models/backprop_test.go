@@ -43,16 +43,21 @@ func tangledModel(rng *random.Stream, game *games.Game, turn int) *Model {
 	return &Model{Game: game.Name(), Depth: 1, Inputs: in, Graph: graph}
 }
 
+func exampleOf(game *games.Game, v games.View) (e Example) {
+	for w := range game.Words() {
+		e.Planes = append(e.Planes, v.Word(w))
+	}
+	for f := range game.Features() {
+		e.Features = append(e.Features, v.Feature(f))
+	}
+	return e
+}
+
 // examplesAlong returns the positions of a random game, with random targets.
 func examplesAlong(rng *random.Stream, game *games.Game, count int) (examples []Example) {
 	for c := game.NewCursor(); len(c.Moves()) > 0 && len(examples) < count; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
-		e := Example{Symmetry: rng.IntN(len(game.Symmetries())), Target: float32(rng.Uniform(1)), Weight: float32(0.5 + rng.Float64())}
-		for w := range game.Words() {
-			e.Planes = append(e.Planes, c.Here().At(0).Word(w))
-		}
-		for f := range game.Features() {
-			e.Features = append(e.Features, c.Here().At(0).Feature(f))
-		}
+		e := exampleOf(game, c.Here().At(0))
+		e.Symmetry, e.Target, e.Weight = rng.IntN(len(game.Symmetries())), float32(rng.Uniform(1)), float32(0.5+rng.Float64())
 		examples = append(examples, e)
 	}
 	return examples

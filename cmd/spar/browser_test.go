@@ -298,7 +298,7 @@ func TestServeFollowsARunThatIsResumed(t *testing.T) {
 	address := serve(t, "spar", dir)
 	board, report := open(ctx, t, address), open(ctx, t, address+"/runs/1")
 	board.await(0)
-	board.shows("agent", filepath.Join("front", "1.json"))
+	board.shows("agent", filepath.Join("front", "001.json"))
 	const values = `document.getElementById("moves").textContent`
 	before := board.read(values)
 	report.read(`document.querySelector("details").open = true`)
