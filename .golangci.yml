@@ -23,6 +23,7 @@ linters:
         - fmt.Fprintln
         # Deferred on files that were only read, and on a lock that ends with the process.
         - (*os.File).Close
+        - (*os.Root).Close
         - (*github.com/spar/spar/internal/lab/runs.Folder).Close
         - (*github.com/spar/spar/internal/lab/study.Lab).Close
     staticcheck:

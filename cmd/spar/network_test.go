@@ -48,7 +48,7 @@ func (l *link) before(h *hub) {
 }
 
 func (l *link) carry(to io.WriteCloser, from io.Reader) {
-	defer to.Close()
+	defer func() { _ = to.Close() }() // the other direction may have closed it
 	buffer := make([]byte, 8<<10)
 	for {
 		n, err := from.Read(buffer)

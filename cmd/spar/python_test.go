@@ -67,7 +67,8 @@ print(json.dumps([{k: v.tolist() for k, v in numpy.load(path).items() if k != "v
 	}
 	sets := decode[[]arrays](must.Get(command(t, program, "-B -c", append([]string{dump}, paths...)...).Output()))
 	for i, game := range oneOfEach() {
-		for record := range records.ReadFile(t.Context(), game, filepath.Join(dir, game.Name()+".txt")) {
+		for record, err := range records.ReadFile(t.Context(), game, filepath.Join(dir, game.Name()+".txt")) {
+			must.Do(err)
 			c, set := game.NewCursor(), sets[i]
 			for ply, m := range record.Moves {
 				view := c.Here().At(0)

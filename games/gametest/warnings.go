@@ -126,7 +126,7 @@ func (s *survey) ofResults(game *games.Game) []string {
 }
 
 func (s *survey) ofFeatures(game *games.Game) (warnings []string) {
-	const clear = 4.0 // standard errors, which chance does not reach in both directions
+	const plain = 4.0 // standard errors, which chance does not reach in both directions
 	for f, feature := range game.Features() {
 		var z [2]float64
 		for side, outcomes := range s.outcomes {
@@ -137,7 +137,7 @@ func (s *survey) ofFeatures(game *games.Game) (warnings []string) {
 		switch {
 		case !s.varies[f]:
 			warnings = append(warnings, fmt.Sprintf("the feature %s never varies: it is %v in all of %d random games", feature.Name, s.first[f], s.games))
-		case min(z[0], z[1]) < -clear && max(z[0], z[1]) > clear:
+		case min(z[0], z[1]) < -plain && max(z[0], z[1]) > plain:
 			warnings = append(warnings, fmt.Sprintf("the feature %s is not from the mover's side: more of it is good when one side is to move, "+
 				"and bad when the other is", feature.Name))
 		}

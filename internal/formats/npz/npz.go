@@ -73,9 +73,9 @@ func write[T Number](w *Writer, name, kind string, shape []int, pieces iter.Seq[
 // header is that of version 1.0 of the format: a dictionary in Python, padded so that the numbers are aligned.
 func header(kind string, shape []int) []byte {
 	const magic, alignment = "\x93NUMPY\x01\x00", 64
-	var lengths string
+	var lengths []byte
 	for _, length := range shape {
-		lengths += fmt.Sprint(length, ",")
+		lengths = fmt.Append(lengths, length, ",")
 	}
 	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", kind, lengths)
 	unpadded := len(magic) + 2 + len(text) + 1

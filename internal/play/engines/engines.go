@@ -93,8 +93,8 @@ func (e *Engine) Check(game *games.Game, limits Limits) error {
 		return nil
 	}
 	p := e.NewPlayer("", limits)
-	defer p.Close()
-	return p.converse(context.Background(), game.NewCursor(), func() error { return nil })
+	err := p.converse(context.Background(), game.NewCursor(), func() error { return nil })
+	return errors.Join(err, p.Close())
 }
 
 // Fault is an engine's own failure to give a legal move.

@@ -3,19 +3,26 @@
 
 const period = 2000; // milliseconds, about as often as a run is saved
 
-let stamp = "";
-
 /** @param {Document} page */
 const folds = (page) => [...page.querySelectorAll("details")];
 
 /** @param {Element} fold */
 const nameOf = (fold) => (fold.textContent || "").split(":")[0];
 
-async function refresh() {
+/**
+ * @param {string} stamp the ETag of the report that is shown
+ * @returns {Promise<string>} that of the one shown afterwards
+ */
+async function refresh(stamp) {
   const response = await fetch(location.href, { headers: stamp ? { "If-None-Match": stamp } : {} });
-  if (response.status !== 200) return;
-  stamp = response.headers.get("ETag") || "";
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (response.status !== 200) return stamp;
+  show(await response.text());
+  return response.headers.get("ETag") || "";
+}
+
+/** @param {string} html */
+function show(html) {
+  const fresh = new DOMParser().parseFromString(html, "text/html");
   const open = folds(document).filter((fold) => fold.open).map(nameOf);
   for (const fold of folds(fresh)) fold.open = open.includes(nameOf(fold));
   if (fresh.body.isEqualNode(document.body)) return;
@@ -24,9 +31,9 @@ async function refresh() {
   window.scrollTo(0, top);
 }
 
-function follow() {
+function follow(stamp = "") {
   // If the server is away, the report stays as it is.
-  refresh().catch(() => {}).then(() => setTimeout(follow, period));
+  refresh(stamp).catch(() => stamp).then((latest) => setTimeout(follow, period, latest));
 }
 
 follow();
