@@ -93,7 +93,11 @@ func (r rateResult) describe(w io.Writer) {
 	}
 	fmt.Fprintf(w, "%s against mcts\n\n", r.Agent)
 	r.Table().Describe(w)
-	fmt.Fprintf(w, "\n%s The interval is 95%%.\n", r.Verdict())
+	fmt.Fprint(w, "\n", r.Verdict())
+	if r.Low != nil || r.High != nil {
+		fmt.Fprint(w, " The interval is 95%.")
+	}
+	fmt.Fprintln(w)
 	if r.isCut && r.Games > 0 {
 		fmt.Fprintf(w, "--games %d repeats these games, and a longer --time narrows it.\n", r.Games)
 	}

@@ -74,7 +74,7 @@ func Read(r io.Reader) (*Model, error) {
 	var header struct{ Format int }
 	switch err := json.Unmarshal(text, &header); {
 	case err != nil:
-		return nil, fmt.Errorf("it is damaged, or not an agent file: %w", err)
+		return nil, fmt.Errorf("it is damaged, or not an agent file: %w", files.Reword(text, err))
 	case header.Format < 1:
 		return nil, errors.New("it is damaged, or not an agent file: it names no format")
 	case header.Format > packedFormat:
@@ -83,7 +83,7 @@ func Read(r io.Reader) (*Model, error) {
 	decoder, f := json.NewDecoder(bytes.NewReader(text)), file{Model: new(Model)}
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&f); err != nil {
-		return nil, fmt.Errorf("it is damaged: %w", err)
+		return nil, fmt.Errorf("it is damaged: %w", files.Reword(text, err))
 	}
 	if err := files.CheckJSON[file](text); err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)

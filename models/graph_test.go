@@ -153,7 +153,10 @@ func TestAnUnsoundFileIsRefusedWithItsFault(t *testing.T) {
 		{`"to":1`, `"to":7`, "does not lead forward"},
 		{`"weight":1`, `"weight":1e30`, "limit"},
 		{`"linear"`, `"cubic"`, "unknown activation"},
-		{`"none"`, `"signed"`, "piece values"},
+		{`"none"`, `"signed"`, "inputs.piece_values"},
+		{`"weight": 1`, `"weight": [1]`, "graph.links.weight must have a number, not this array"},
+		{`"weight": 1`, `"weight": NaN`, `\"weight\": N"`},
+		{`"depth": 2`, `"depth": 2.5`, "line 1: depth must have a whole number"},
 	} {
 		model, err := models.Read(strings.NewReader(strings.Replace(mobility, c.old, c.spoiled, 1)))
 		if err == nil {

@@ -117,7 +117,7 @@ func (in Inputs) layOut(game *games.Game) (*layout, error) {
 		}
 	case Signed:
 		if len(in.PieceValues) != l.kinds {
-			return nil, fmt.Errorf("%s has %d kinds of piece, but there are %d piece values", game.Name(), l.kinds, len(in.PieceValues))
+			return nil, fmt.Errorf("inputs.piece_values has %d values, and %s needs %d: one for each kind of piece", len(in.PieceValues), game.Name(), l.kinds)
 		}
 		if len(game.Neutral()) > 0 {
 			return nil, fmt.Errorf("%s has neutral pieces, which the encoding signed cannot show: use planes", game.Name())

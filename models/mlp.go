@@ -84,7 +84,7 @@ func (m *MLP) check(inputs int) error {
 			return fmt.Errorf("its layer %d has %d inputs and %d nodes, but %d weights", i+1, inputs, len(layer.Biases), len(layer.Weights))
 		}
 		if err := cmp.Or(checkWeights(layer.Biases...), checkWeights(layer.Weights...)); err != nil {
-			return err
+			return fmt.Errorf("layer %d: %w", i+1, err)
 		}
 		inputs = len(layer.Biases)
 	}

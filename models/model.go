@@ -59,7 +59,7 @@ func (m *Model) Compile(game *games.Game) (search.Evaluator, error) {
 	}
 	kinds := m.kinds()
 	if len(kinds) != 1 {
-		return nil, fmt.Errorf("it holds %d models, not one", len(kinds))
+		return nil, fmt.Errorf("it holds %d models, and needs one: a graph, an mlp or tuples", len(kinds))
 	}
 	return kinds[0].compile(layout)
 }

@@ -5,6 +5,7 @@
 
 import argparse
 import json
+import os
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +55,8 @@ def main() -> None:
     for name in ("game", "data", "agent"):
         parser.add_argument(name)
     args = parser.parse_args()
+    if os.path.exists(args.agent):
+        parser.error(f"{args.agent} exists already")
 
     data = np.load(args.data)
     planes, features = data["planes"], data["features"]

@@ -22,13 +22,19 @@ func (k *checker) checkSymmetries(ctx context.Context, count int) error {
 		k.follow(line)
 		reached[image(k.game, look(k.c), 0)] = line
 	}
+	var unchecked []int
+	defer func() {
+		if len(unchecked) > 0 {
+			k.Notes = append(k.Notes, fmt.Sprintf("symmetries %v are not checked, since play reaches no such image of an early position", unchecked))
+		}
+	}()
 	for s := 1; s < len(symmetries); s++ {
 		i := slices.IndexFunc(lines, func(line []games.Move) bool {
 			k.follow(line)
 			return reached[image(k.game, look(k.c), s)] != nil
 		})
 		if i < 0 {
-			k.Notes = append(k.Notes, fmt.Sprintf("symmetry %d is not checked: no early position has an image that play reaches, so make sure that it is one", s))
+			unchecked = append(unchecked, s)
 			continue
 		}
 		twin := k.game.NewCursor()

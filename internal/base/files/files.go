@@ -82,7 +82,7 @@ func ReadJSON[T any](path string, value *T) error {
 	}
 	if err == nil {
 		BlankZeroFractions(text)
-		err = json.Unmarshal(text, value)
+		err = Reword(text, json.Unmarshal(text, value))
 	}
 	if err == nil {
 		err = CheckJSON[T](text)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -207,4 +208,36 @@ func BlankZeroFractions(text []byte) {
 			}
 		}
 	}
+}
+
+// Reword puts an error of encoding/json in the document's own terms: a line and a key, and no Go types.
+func Reword(text []byte, err error) error {
+	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		// An embedded struct is in the path under its Go name, and no key begins with a capital.
+		keys := slices.DeleteFunc(strings.Split(wrong.Field, "."), func(key string) bool { return key != strings.ToLower(key) })
+		path := cmp.Or(strings.Join(keys, "."), "the document")
+		return fmt.Errorf("line %d: %s must have %s, not this %.40s", lineAt(wrong.Offset), path, kindName(wrong.Type), wrong.Value)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		const shown = 30 // bytes, which usually reach back to the key
+		return fmt.Errorf("line %d, at the end of %q: %w", lineAt(syntax.Offset), text[max(syntax.Offset-shown, 0):syntax.Offset], err)
+	}
+	return err
+}
+
+func kindName(kind reflect.Type) string {
+	switch kind.Kind() {
+	case reflect.Bool:
+		return "true or false"
+	case reflect.String:
+		return "a string"
+	case reflect.Float32, reflect.Float64:
+		return "a number"
+	case reflect.Slice, reflect.Array:
+		return "a list"
+	case reflect.Struct, reflect.Map:
+		return "an object"
+	}
+	return "a whole number"
 }

@@ -50,6 +50,7 @@ var shortened = map[string]string{
 	"evolve":                  "--budget 1000 --population 5 --trials 4 --depth 1",
 	"evolve lamarck":          "--budget 200 --set fit-games=20 --set fit-steps=10 --set initial-grafts=5",
 	"evolve strong":           "--budget 100 --set fit-games=20 --set fit-steps=10 --set initial-grafts=5",
+	"cmaes":                   "--budget 1000 --population 6 --trials 4 --depth 1",
 	"train":                   "--budget 400 --set round-games=20 --depth 1",
 	"train strong":            "--budget 400 --set round-games=50 --set tuple-cells=4 --set deep-after=300",
 	"train garcia-board":      "--set teacher-states=500 --set teacher-epochs=2",

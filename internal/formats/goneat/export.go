@@ -34,7 +34,7 @@ func FromModel(game *games.Game, m *models.Model) (*Genome, error) {
 	hasSameName := func(a, b games.Feature) bool { return a.Name == b.Name }
 	if err != nil || in.Board != m.Inputs.Board || !slices.Equal(in.PieceValues, m.Inputs.PieceValues) ||
 		!slices.EqualFunc(in.Features, m.Inputs.Features, hasSameName) {
-		return nil, errors.New("a genome gives only the number of its inputs, and that would stand for other ones")
+		return nil, errors.New("a genome gives only the number of its inputs, so these would be read back as other ones")
 	}
 	g := &Genome{ID: 1, Traits: []trait{{ID: 1}}, Nodes: []node{{biasID, 0, bias, "Null" + suffix}}}
 	for range inputs {

@@ -61,7 +61,7 @@ func TestSymmetriesFeaturesAndReLUSurviveExport(t *testing.T) {
 	m.Inputs.Features = m.Inputs.Features[1:]
 	m.MLP = must.Get(models.NewMLP(139, nil, models.Tanh, 1))
 	_, err := FromModel(othello.Game, m)
-	must.Fail(t, err, "would stand for other ones")
+	must.Fail(t, err, "read back as other ones")
 }
 
 // small is a genome on Othello's features, whose output is node 14.

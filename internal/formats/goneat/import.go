@@ -33,6 +33,9 @@ func inputsOf(game *games.Game, count int) (models.Inputs, error) {
 	var counts []int
 	for _, features := range [][]games.Feature{{}, game.Features()} {
 		for _, board := range []models.Encoding{models.Signed, models.Planes, models.NoBoard} {
+			if board != models.NoBoard && game.Planes() == 0 {
+				continue
+			}
 			in := models.NewInputs(game, board, features)
 			if n := len(in.Names(game)); n > 0 && n == count {
 				return in, nil

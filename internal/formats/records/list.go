@@ -72,10 +72,16 @@ func readLine(c games.Cursor, line string) (Record, error) {
 	if err == nil {
 		return record, nil
 	}
+	furthest := len(c.History()) // the reading that gets furthest has the fault to report
 	for _, reading := range namedReadings(line) {
 		c.Reset()
-		if result, err := readMoves(c, reading.moves); err == nil && len(c.History()) > 0 {
+		result, fault := readMoves(c, reading.moves)
+		plies := len(c.History())
+		if fault == nil && plies > 0 {
 			return Record{Result: result, Tags: []Tag{{"Opening", reading.name}}}, nil
+		}
+		if plies > furthest {
+			furthest, err = plies, fault
 		}
 	}
 	return Record{}, err
@@ -174,7 +180,7 @@ func namedReadings(line string) (readings []namedReading) {
 	return readings
 }
 
-// writeList gives the players too, in a game that has no other format to keep them in.
+// writeList gives the players and tags too, in a game that has no other format to keep them in.
 func writeList(w *bytes.Buffer, c games.Cursor, r Record) error {
 	if r.Start != "" {
 		w.WriteString(r.Start + " | ")
@@ -184,8 +190,15 @@ func writeList(w *bytes.Buffer, c games.Cursor, r Record) error {
 		c.Push(m)
 	}
 	w.WriteString(resultText(r.Result))
-	if sides := sideTags(c.Game()); !c.Game().HasAnyFormat() && r.Players != [2]string{} {
-		fmt.Fprint(w, " # ", Tag{sides[0], r.Players[0]}, " ", Tag{sides[1], r.Players[1]})
+	tags := r.Tags
+	if sides := sideTags(c.Game()); r.Players != [2]string{} {
+		tags = append([]Tag{{sides[0], r.Players[0]}, {sides[1], r.Players[1]}}, tags...)
+	}
+	if !c.Game().HasAnyFormat() && len(tags) > 0 {
+		w.WriteString(" #")
+		for _, tag := range tags {
+			fmt.Fprint(w, " ", tag)
+		}
 	}
 	w.WriteString("\n")
 	return nil

@@ -3,6 +3,7 @@ package bench
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/spar/spar/agents"
@@ -25,14 +26,24 @@ type Rate struct {
 // patience is how long each rate is measured for. The fingerprint does not depend on it.
 const patience = 400 * time.Millisecond
 
+// Past these numbers of moves, a search of the usual depth would take minutes.
+const (
+	mostForGames    = 200 // at the start, for whole games at depth 2
+	mostForAnalyses = 64  // in a position, for depths 3 and 4
+)
+
 // Run returns a game's rates and its fingerprint.
 func Run(ctx context.Context, game *games.Game, workers int) (rates []Rate, fingerprint uint64, err error) {
-	wpc := &agents.Agent{Name: "wpc", Evaluator: opponents.WPC(game), Options: search.Options{Depth: 2, SecondBest: 0.05}}
+	depth := 2
+	if len(game.NewCursor().Moves()) > mostForGames {
+		depth = 1
+	}
+	wpc := &agents.Agent{Name: "wpc", Evaluator: opponents.WPC(game), Options: search.Options{Depth: depth, SecondBest: 0.05}}
 	network, err := agents.FromModel(game, "network", Network(game))
 	if err != nil {
 		return nil, 0, err
 	}
-	network.SecondBest = wpc.SecondBest
+	network.Depth, network.SecondBest = depth, wpc.SecondBest
 	venue := arena.New(game, workers)
 	for _, agent := range []*agents.Agent{wpc, network} {
 		match := arena.Match{A: agent, B: wpc}
@@ -48,7 +59,7 @@ func Run(ctx context.Context, game *games.Game, workers int) (rates []Rate, fing
 		if err != nil {
 			return nil, 0, err
 		}
-		rates = append(rates, Rate{game.Name(), agent.Name + " against wpc, depth 2", perSecond, "games"})
+		rates = append(rates, Rate{game.Name(), fmt.Sprint(agent.Name, " against wpc, depth ", depth), perSecond, "games"})
 		fingerprint = random.Derive(fingerprint, hash)
 	}
 	perSecond, err := measure(func(step int) (uint64, error) { return game.NewCursor().Perft(ctx, step+1) })
@@ -85,6 +96,9 @@ func Fingerprint(ctx context.Context, game *games.Game, match arena.Match) (hash
 		}
 		agent := *match.A
 		agent.Options = search.Options{Depth: 1 + n%4}
+		if len(c.Moves()) > mostForAnalyses {
+			agent.Depth = min(agent.Depth, 2)
+		}
 		analyzer, err := agent.NewAnalyzer()
 		if err != nil {
 			return 0, err

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/learn"
@@ -66,17 +67,27 @@ func (c *Config) layOver(initial *models.Model, env learn.Env, sources []Source)
 	if err := c.layOverRecipe(c.Kind, initial, env, sources); err != nil || choice.Key == "" {
 		return err
 	}
-	fresh := settings.Clone(c.located)
-	fresh.Shared().Init = "" // which leaves the settings of a model's shape idle, whatever was chosen
-	isIdle := func(key string) bool { return Idle(fresh, env.Game, key) != nil }
-	wantsOther := func(s Source) bool { return !s.OfRun && slices.ContainsFunc(s.Keys(), isIdle) }
-	if isIdle(choice.Key) || slices.ContainsFunc(sources, wantsOther) {
-		return c.layOverRecipe(c.Kind.Plain(), initial, env, sources)
+	plain := *c
+	plainFault := plain.layOverRecipe(c.Kind.Plain(), initial, env, sources)
+	needsPlain := func(key string) bool {
+		return c.leavesIdle(env.Game, key) && (plainFault != nil || !plain.leavesIdle(env.Game, key))
+	}
+	wantsOther := func(s Source) bool { return !s.OfRun && slices.ContainsFunc(s.Keys(), needsPlain) }
+	if c.leavesIdle(env.Game, choice.Key) || slices.ContainsFunc(sources, wantsOther) {
+		*c = plain
+		return plainFault
 	}
 	if initial == nil && !isGiven(sources, choice.Key) {
 		c.Note = choice.Note
 	}
 	return nil
+}
+
+// leavesIdle reports whether a setting would have no effect in a run that starts from nothing.
+func (c *Config) leavesIdle(game *games.Game, key string) bool {
+	fresh := settings.Clone(c.located)
+	fresh.Shared().Init = "" // which leaves the settings of a model's shape idle, whatever was chosen
+	return Idle(fresh, game, key) != nil
 }
 
 func (c *Config) layOverRecipe(kind recipes.Learner, initial *models.Model, env learn.Env, sources []Source) (err error) {

@@ -140,7 +140,7 @@ func TestACheckpointCannotPlaceAMemberOutsideTheFront(t *testing.T) {
 }
 
 func TestTheReportShowsGrowthStrengthAndInputs(t *testing.T) {
-	const config = "generations = 6\npopulation = 10\ntrials = 4\ndepth = 1\nadd-node = 1.0\naveraging = 0"
+	const config = "generations = 6\npopulation = 10\ntrials = 100\ndepth = 1\nadd-node = 1.0\naveraging = 0"
 	f := &Folder{Dir: t.TempDir()}
 	must.Get(sitting(t, f.Dir, "evolve", config, never, &fuse{calls: never}))
 	for _, plot := range []string{"nodes", "links", "strength", "inputs", "network"} {

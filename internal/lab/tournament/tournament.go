@@ -40,9 +40,9 @@ type Standing struct {
 	EloLow  float64 `json:"elo_low"`
 	EloHigh float64 `json:"elo_high"`
 
-	Limit        string  `json:"limit"` // on its search
-	Forfeits     int     `json:"forfeits"`
-	FirstForfeit *string `json:"first_forfeit"` // the reason
+	Limit        string  `json:"limit" strict:"optional"` // on its search
+	Forfeits     int     `json:"forfeits" strict:"optional"`
+	FirstForfeit *string `json:"first_forfeit" strict:"optional"` // the reason
 }
 
 // Pairing is the match between two agents, from A's side.

@@ -84,7 +84,7 @@ func (pipe) ask(p *process, c games.Cursor, _ Limits) (string, error) {
 	}
 	var answer struct{ Move string }
 	if err == nil && (json.Unmarshal([]byte(line), &answer) != nil || answer.Move == "") {
-		err = fmt.Errorf(`it wrote %.60q, which is no answer such as {"move": %q}: all else belongs on standard error`, line, c.MoveText(c.Moves()[0]))
+		err = fmt.Errorf(`it wrote %.60q, which is no answer such as {"move": %q}, with the move in quotes: all else belongs on standard error`, line, c.MoveText(c.Moves()[0]))
 	}
 	return answer.Move, err
 }

@@ -56,7 +56,7 @@ func ggfTime(text string) time.Duration {
 		if err != nil || !(count >= 0) {
 			return 0
 		}
-		total = 60*total + count
+		total = float64(60*total) + count
 	}
 	return seconds(min(total, longest))
 }
