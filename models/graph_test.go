@@ -154,9 +154,9 @@ func TestAnUnsoundFileIsRefusedWithItsFault(t *testing.T) {
 		{`"weight":1`, `"weight":1e30`, "limit"},
 		{`"linear"`, `"cubic"`, "unknown activation"},
 		{`"none"`, `"signed"`, "inputs.piece_values"},
-		{`"weight": 1`, `"weight": [1]`, "graph.links.weight must have a number, not this array"},
-		{`"weight": 1`, `"weight": NaN`, `\"weight\": N"`},
-		{`"depth": 2`, `"depth": 2.5`, "line 1: depth must have a whole number"},
+		{`"weight":1`, `"weight":[1]`, "graph.links.weight must have a number, not this array"},
+		{`"weight":1`, `"weight":NaN`, `\"weight\":N"`},
+		{`"depth":2`, `"depth":2.5`, "line 1: depth must have a whole number"},
 	} {
 		model, err := models.Read(strings.NewReader(strings.Replace(mobility, c.old, c.spoiled, 1)))
 		if err == nil {

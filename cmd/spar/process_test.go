@@ -19,7 +19,9 @@ import (
 // shortRuns are a run of each learner in which every kind of arithmetic occurs.
 var shortRuns = []string{
 	"evolve othello --generations 12 --population 10 --trials 4 --set add-node=0.5 --set add-link=0.8 --set activation=tanh",
-	"evolve checkers --recipe strong --generations 6 --population 8 --trials 2 --set graft=0.5",
+	"evolve checkers --recipe strong --generations 6 --population 8 --trials 2 --set graft=0.5 --set fit-games=10 --set fit-steps=10",
+	"evolve hex-5 --recipe lamarck --generations 3 --set fit-games=20 --set fit-steps=10",
+	"train hex-5 --rounds 3 --set round-games=20",
 	"cmaes checkers --generations 3 --population 6 --trials 2 --opponent mcts,nodes=5 --opponent wpc,search=mcts,nodes=5",
 	"train othello --rounds 4 --set round-games=20",
 	"train othello --recipe strong --rounds 2 --set round-games=20 --set tuple-cells=4",
