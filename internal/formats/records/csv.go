@@ -26,24 +26,13 @@ var (
 	filler       = strings.NewReplacer(" ", "", "_", "", "-", "", "player", "", "name", "")
 )
 
-// readCSV reads a table whose first row names its columns, one of which has the moves. The others become tags.
+// readCSV reads a table whose headings name its columns, one of which has the moves. The others become tags.
 func readCSV(r io.Reader, c games.Cursor, found func(Record, error) bool) error {
-	text := bufio.NewReader(r)
-	head, _ := text.Peek(text.Size()) // an error comes again when it is read
-	head, _, _ = bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
-	rows := csv.NewReader(&lineLimit{Reader: text})
-	rows.FieldsPerRecord, rows.LazyQuotes = -1, true
-	if i := bytes.IndexAny(head, ",;\t"); i >= 0 { // a spreadsheet's separator depends on its language
-		rows.Comma = rune(head[i])
-	}
-	headings, err := rows.Read()
+	rows, headings, err := openTable(bufio.NewReader(&plainLines{Reader: r}))
 	if err != nil {
 		return err
 	}
-	column := slices.IndexFunc(headings, func(heading string) bool { return movesHeading.MatchString(strings.TrimSpace(heading)) })
-	if column < 0 {
-		return fmt.Errorf("its first row must name a column moves or transcript, but is %.80q", head)
-	}
+	column := slices.IndexFunc(headings, namesMoves)
 	for {
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
@@ -57,9 +46,38 @@ func readCSV(r io.Reader, c games.Cursor, found func(Record, error) bool) error 
 	}
 }
 
+func namesMoves(heading string) bool { return movesHeading.MatchString(strings.TrimSpace(heading)) }
+
+// openTable finds the row of headings, below any title, and returns a reader of the rows after it.
+func openTable(text *bufio.Reader) (rows *csv.Reader, headings []string, err error) {
+	const mostAbove = 40 // lines, which is twenty rows where each ends in both CR and LF
+	first := ""
+	for range mostAbove {
+		line, err := text.ReadString('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, nil, err
+		}
+		first = cmp.Or(first, strings.TrimSpace(line))
+		comma := ','
+		if i := strings.IndexAny(line, ",;\t"); i >= 0 { // a spreadsheet's separator depends on its language
+			comma = rune(line[i])
+		}
+		if headings, _ = lenientRows(strings.NewReader(line), comma).Read(); slices.ContainsFunc(headings, namesMoves) {
+			return lenientRows(text, comma), headings, nil
+		}
+	}
+	return nil, nil, fmt.Errorf("a row at its top must name a column moves or transcript, but it begins %.80q", first)
+}
+
+func lenientRows(r io.Reader, comma rune) *csv.Reader {
+	rows := csv.NewReader(r)
+	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes = comma, -1, true
+	return rows
+}
+
 func readRow(c games.Cursor, headings, row []string, column int) (Record, error) {
 	if len(row) != len(headings) {
-		return Record{}, fmt.Errorf("it has %d columns, and the first row %d", len(row), len(headings))
+		return Record{}, fmt.Errorf("it has %d columns, and the headings %d", len(row), len(headings))
 	}
 	var t tagged
 	for i, heading := range headings {
@@ -78,14 +96,15 @@ func readRow(c games.Cursor, headings, row []string, column int) (Record, error)
 	return record, err
 }
 
-// lineLimit fails at a line that is longer than a game may be.
-type lineLimit struct {
+// plainLines turns each CR into LF, and fails at a line that is longer than a game may be.
+type plainLines struct {
 	io.Reader
 	length int
 }
 
-func (l *lineLimit) Read(p []byte) (int, error) {
+func (l *plainLines) Read(p []byte) (int, error) {
 	n, err := l.Reader.Read(p)
+	copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
 	l.length += n
 	if i := bytes.LastIndexByte(p[:n], '\n'); i >= 0 {
 		l.length = n - i

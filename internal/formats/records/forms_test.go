@@ -41,6 +41,7 @@ func TestFilesAsPeopleHaveThemReadAsTheGamesThatTheyAre(t *testing.T) {
 		{"othello", ".sgf", "(;GM[1];B[fe])", "it is not Othello"},
 		{"othello", "", "(;TY[0]RE[+0.00:l]B[f5];)", "f5 *"},
 		{"othello", ".csv", "id;Moves;result\n1;f5d6;1-0\n;;\n2;\"c4 c3\";", "f5 d6 1-0; c4 c3 *"},
+		{"othello", ".csv", "sep=;\rMy games\r\rid;moves\r1;f5d6\r", "f5 d6 *"},
 		{"othello", ".csv", "f5,d6,c3", "f5 d6 c3 *"},
 		{"othello", ".csv", "id,winner\n1,2", "must name a column"},
 		{"othello", "", "% endings\nTiger = F5d6C3 % good\nf5f6  Diagonal opening", "f5 d6 c3 *; f5 f6 *"},
