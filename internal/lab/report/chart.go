@@ -74,14 +74,17 @@ func (p *Page) Chart(name string, c Chart, caption string) {
 // legendRow is the height of a series in the legend.
 const legendRow vg.Length = 14
 
+// narrowHeight has room for a label such as "score against mcts,nodes=100" along the side.
+const narrowHeight vg.Length = 225
+
 func (c Chart) size(room vg.Length) (width, height vg.Length) {
 	switch {
 	case c.Counts:
 		return room, 140
 	case isNarrow(room) && len(c.Series) > 1:
-		return room, 200 + legendRow*vg.Length(len(c.Series))
+		return room, narrowHeight + legendRow*vg.Length(len(c.Series))
 	case isNarrow(room):
-		return room, 200
+		return room, narrowHeight
 	}
 	return room, max(250, 15*vg.Length(len(c.Series)+2))
 }
