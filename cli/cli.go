@@ -133,6 +133,7 @@ func (p *program) run(ctx context.Context, args []string) error {
 			p.datasetCommand(), p.gamesCommand(), p.newCommand(), p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(), p.completionCommand(),
 		),
 	}
+	p.arrangeHelp(app.Commands)
 	if err := checkClashes(app); err != nil {
 		return err
 	}

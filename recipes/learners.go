@@ -30,7 +30,7 @@ type Learners []Learner
 
 var (
 	evolution = Learner{Name: "evolve", Summary: "evolve an evaluator by NEAT with NSGA-II", Defaults: &evolve.Settings{}, folder: "evolve"}
-	training  = Learner{Name: "train", Summary: "train an evaluator by deep Q-learning", Defaults: &rl.Settings{}, folder: "train"}
+	training  = Learner{Name: "train", Summary: "train an evaluator by reinforcement learning", Defaults: &rl.Settings{}, folder: "train"}
 	strategy  = Learner{Name: "cmaes", Summary: "evolve the weights of a fixed network by CMA-ES", Defaults: cmaes.Defaults(), isScaled: true}
 )
 
