@@ -30,7 +30,7 @@ func turnedEllipsoid(x []float64) float64 {
 func rosenbrock(x []float64) (sum float64) {
 	for i := range x[1:] {
 		across, along := x[i+1]-x[i]*x[i], 1-x[i]
-sum += 100*across*across + along*along
+		sum += 100*across*across + along*along
 	}
 	return sum
 }
