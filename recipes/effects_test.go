@@ -90,6 +90,7 @@ func trace(method learn.Learner) (text string, result learn.Result, err error) {
 }
 
 func TestEachSettingChangesARunOrIsRefused(t *testing.T) {
+	must.BeThorough(t, "it makes a run for each setting")
 	for learner, variants := range shortRuns {
 		t.Run(learner, func(t *testing.T) {
 			t.Parallel()

@@ -41,6 +41,7 @@ func covers(r Rating, truth float64) bool {
 }
 
 func TestIntervalsCoverTheTruthAtAnySlope(t *testing.T) {
+	must.BeThorough(t, "it fits many ratings")
 	const seeds = 60
 	covered := 0
 	for seed := range uint64(seeds) {
