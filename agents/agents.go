@@ -123,7 +123,9 @@ func (a *Agent) hasDepth() bool { return a.hasAlphaBeta() || a.speaks("uci") || 
 func (a *Agent) speaks(protocol string) bool { return a.isEngine() && a.engine.Protocol == protocol }
 
 func (a *Agent) limits() engines.Limits {
-	return engines.Limits{Depth: cmp.Or(a.Depth, defaultDepth), Time: a.Time, Timeout: cmp.Or(a.extra.Timeout, defaultTimeout+a.Time)}
+	depth := cmp.Or(a.Depth, defaultDepth)
+	timeout := cmp.Or(a.extra.Timeout, defaultTimeout+a.Time)
+	return engines.Limits{Depth: depth, Time: a.Time, Timeout: timeout}
 }
 
 // Limit says in a few words how hard the agent may think, or is "" if Spar has no say in that.

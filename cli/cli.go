@@ -130,7 +130,8 @@ func (p *program) run(ctx context.Context, args []string) error {
 			p.resumeCommand(), p.matchCommand(), p.rateCommand(), p.tournamentCommand(), p.compareCommand(),
 			p.reproduceCommand(), p.reportCommand(), p.playCommand(), p.serveCommand(), p.analyzeCommand(),
 			p.solveCommand(), p.bookCommand(), p.exportCommand(), p.recordsCommand(), p.engineCommand(),
-			p.datasetCommand(), p.gamesCommand(), p.newCommand(), p.perftCommand(), p.checkCommand(), p.benchCommand(), p.workerCommand(), p.completionCommand(),
+			p.datasetCommand(), p.gamesCommand(), p.newCommand(), p.perftCommand(), p.checkCommand(),
+			p.benchCommand(), p.workerCommand(), p.completionCommand(),
 		),
 	}
 	p.arrangeHelp(app.Commands)

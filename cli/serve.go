@@ -63,7 +63,8 @@ func (p *program) furnish(c *urfave.Context, site *web.Site) error {
 	if len(site.Games) == 0 {
 		return errors.New("there are no games")
 	}
-	shelf := &shelf{load: func(game *games.Game, spec string) (*agents.Agent, error) { return p.agent(c, game, spec) }, catalog: p.agents}
+	load := func(game *games.Game, spec string) (*agents.Agent, error) { return p.agent(c, game, spec) }
+	shelf := &shelf{load: load, catalog: p.agents}
 	for _, spec := range append(c.Args().Slice(), "wpc", "random") {
 		name, _ := names.Split(spec)
 		info, notRun := runs.ReadInfo(name)

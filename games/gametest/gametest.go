@@ -29,7 +29,8 @@ func Check(ctx context.Context, game *games.Game, count int, seed uint64) (Repor
 	if err := game.Err(); err != nil {
 		return Report{}, err
 	}
-	k := &checker{game: game, c: game.NewCursor(), rng: random.New(seed), Report: Report{Notes: []string{}, Warnings: []string{}}}
+	k := &checker{game: game, c: game.NewCursor(), rng: random.New(seed)}
+	k.Report = Report{Notes: []string{}, Warnings: []string{}} // empty lists in JSON, and not null
 	err := guarded(func() error { return k.check(ctx, count) })
 	if broken, isRule := errors.AsType[brokenRule](err); isRule {
 		err = k.shorten(ctx, broken)

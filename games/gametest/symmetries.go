@@ -23,11 +23,6 @@ func (k *checker) checkSymmetries(ctx context.Context, count int) error {
 		reached[image(k.game, look(k.c), 0)] = line
 	}
 	var unchecked []int
-	defer func() {
-		if len(unchecked) > 0 {
-			k.Notes = append(k.Notes, fmt.Sprintf("symmetries %v are not checked, since play reaches no such image of an early position", unchecked))
-		}
-	}()
 	for s := 1; s < len(symmetries); s++ {
 		i := slices.IndexFunc(lines, func(line []games.Move) bool {
 			k.follow(line)
@@ -49,6 +44,10 @@ func (k *checker) checkSymmetries(ctx context.Context, count int) error {
 				return fmt.Errorf("symmetries must preserve the rules and the features, but under number %d %w", s, err)
 			}
 		}
+	}
+	if len(unchecked) > 0 {
+		note := fmt.Sprintf("symmetries %v are not checked, since play reaches no such image of an early position", unchecked)
+		k.Notes = append(k.Notes, note)
 	}
 	return nil
 }

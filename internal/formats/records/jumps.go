@@ -100,7 +100,8 @@ func meanings(c games.Cursor, word string) (moves []games.Move) {
 			path = append(path, cell+1)
 		}
 		offPath := func(square int) bool { return !slices.Contains(path, square) }
-		if len(given) > 1 && path[0] == given[0] && path[len(path)-1] == given[len(given)-1] && !slices.ContainsFunc(given, offPath) {
+		hasSameEnds := len(given) > 1 && path[0] == given[0] && path[len(path)-1] == given[len(given)-1]
+		if hasSameEnds && !slices.ContainsFunc(given, offPath) {
 			moves = append(moves, m)
 		}
 	}

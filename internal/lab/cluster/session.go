@@ -41,7 +41,8 @@ func Dial(ctx context.Context, a Address, say func(string)) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{server: server, id: rand.Text(), pending: map[string]chan jetstream.Msg{}, held: holdings{byHash: map[string]*holding{}}}
+	s := &Session{server: server, id: rand.Text(), pending: map[string]chan jetstream.Msg{}}
+	s.held.byHash = map[string]*holding{}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	for name := range s.js.StreamNames(ctx).Name() {
 		if other, ours := strings.CutPrefix(name, storePrefix); ours && s.ended(ctx, other) {
