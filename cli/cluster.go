@@ -10,6 +10,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/internal/lab/cluster"
+	"github.com/spar/spar/internal/papers"
 )
 
 // clusterFlags have the names and the variables that the nats program gives them.
@@ -84,7 +85,7 @@ func (p *program) workerCommand() *urfave.Command {
 			}
 			w := cluster.Worker{
 				Games: p.games, Agents: p.agents, Cores: get[int](c, "workers"), Say: p.say,
-				Learners: p.learners, Objectives: p.objectives,
+				Learners: p.learners, Objectives: p.objectives, DoTask: papers.Do,
 			}
 			return w.Serve(c.Context, a)
 		},

@@ -73,6 +73,7 @@ func (p *program) finishStudy(c *urfave.Context, lab *study.Lab) error {
 	} else if game := lab.Env.Game; p.cluster != nil {
 		lab.Env.Venue = p.cluster.Venue(game)
 		lab.Farm = func(ctx context.Context, dir string) ([]byte, error) { return p.cluster.Finish(ctx, game, dir) }
+		lab.Delegate = p.cluster.Delegate
 	}
 	r, err := p.runStudy(c, lab)
 	if err != nil {

@@ -48,6 +48,28 @@ func (d *Dataset) Add(v games.View) *models.Example {
 	return e
 }
 
+// Explore adds the positions of the game tree, ply by ply from the cursor's, until the dataset has some number.
+func (d *Dataset) Explore(c games.Cursor, size int) {
+	var explore func(depth int)
+	explore = func(depth int) {
+		if depth == 0 {
+			d.Add(c.Here().At(0))
+			return
+		}
+		for _, m := range c.Moves() {
+			if len(d.Examples) < size {
+				c.Push(m)
+				explore(depth - 1)
+				c.Pop()
+			}
+		}
+	}
+	for depth, before := 0, -1; len(d.Examples) > before; depth++ {
+		before = len(d.Examples)
+		explore(depth)
+	}
+}
+
 // Copy adds an example of another dataset. Examples that are read many times are quicker side by side.
 func (d *Dataset) Copy(original *models.Example) *models.Example {
 	e := d.next()

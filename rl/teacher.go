@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/learn"
@@ -94,33 +93,19 @@ func (q *state) lesson(ctx context.Context) (done outcome, err error) {
 
 // label explores the game tree ply by ply, and gives each position that it meets the weak label.
 func (q *state) label() []models.Example {
-	c, dataset := q.task.Game.NewCursor(), learn.NewDataset(q.task.Game, q.Judge.Inputs, q.TeacherStates)
-	var explore func(depth int)
-	explore = func(depth int) {
-		if depth == 0 {
-			dataset.Add(c.Here().At(0)).Target = q.weakLabel(c.Here().At(0))
-			return
-		}
-		for _, m := range c.Moves() {
-			if len(dataset.Examples) < q.TeacherStates {
-				c.Push(m)
-				explore(depth - 1)
-				c.Pop()
-			}
-		}
-	}
-	for depth, before := 0, -1; len(dataset.Examples) > before; depth++ {
-		before = len(dataset.Examples)
-		explore(depth)
+	dataset := learn.NewDataset(q.task.Game, q.Judge.Inputs, q.TeacherStates)
+	dataset.Explore(q.task.Game.NewCursor(), q.TeacherStates)
+	for i, example := range dataset.Examples {
+		dataset.Examples[i].Target = q.weakLabel(example.Features)
 	}
 	shuffle(dataset.Examples, random.New(q.Seed, random.Teaching))
 	return dataset.Examples
 }
 
-func (q *state) weakLabel(v games.View) float32 {
+func (q *state) weakLabel(features []float32) float32 {
 	sum := 0.0
 	for i, row := range q.course.rows {
-		sum += float64(q.TeacherWeights[i] * float64(v.Feature(row)))
+		sum += float64(q.TeacherWeights[i] * float64(features[row]))
 	}
 	if sum > 0 {
 		return 1

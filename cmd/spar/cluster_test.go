@@ -135,6 +135,29 @@ func TestAClusterGivesTheLocalResults(t *testing.T) {
 	}
 }
 
+func TestAClusterGivesTheLocalFiguresOfAnExperiment(t *testing.T) {
+	must.BeThorough(t)
+	h := newHub(t, nats.Options{JetStream: true})
+	h.worker()
+	h.worker()
+	for _, name := range []string{"seliger", "wyman", "gleich", "neurochess", "johnson-variants", "garcia-variants"} {
+		figures := func(more ...string) (lines []string) {
+			study := t.TempDir()
+			output(t, "reproduce "+name+" --quick --out "+study, more...)
+			lines = strings.Split(string(must.Get(os.ReadFile(study+"/report/figures.csv"))), "\n")
+			return slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, "GNU Chess") })
+		}
+		want, sent := figures(), must.Get(h.Varz(nil)).InMsgs
+		if got := figures(h.flag); !slices.Equal(got, want) {
+			t.Errorf("%s gives %q on a cluster, and %q here", name, got, want)
+		}
+		if must.Get(h.Varz(nil)).InMsgs == sent {
+			t.Errorf("%s did not use the cluster", name)
+		}
+		h.isEmpty()
+	}
+}
+
 func TestAClusterOutlivesEachOfItsParts(t *testing.T) {
 	must.BeThorough(t, "its run lasts through several outages")
 	const args = "evolve othello --population 4 --trials 40 --depth 3 --generations 30 --set play-off=0"

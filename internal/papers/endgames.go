@@ -9,10 +9,8 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/internal/base/random"
-	"github.com/spar/spar/internal/lab/report"
-	"github.com/spar/spar/internal/lab/stats"
-	"github.com/spar/spar/internal/lab/study"
 	"github.com/spar/spar/internal/play/tablebase"
 )
 
@@ -61,21 +59,20 @@ type judged struct {
 	plies int
 }
 
-// judge has the table, and plays on all cores.
+// judge has the table, and some cores to play on.
 type judge struct {
 	*tablebase.Table
 	arena *arena.Arena
-	game  *games.Game
 }
 
-func (t *trial) judge(ctx context.Context) (judge, error) {
-	table, err := tablebase.Get(ctx, t.Env.Game, t.Watch)
-	return judge{table, arena.New(t.Env.Game, t.Env.Workers), t.Env.Game}, err
+func newJudge(ctx context.Context, cores int) (judge, error) {
+	table, err := tablebase.Get(ctx, chess.Game, func(int, int, string) {})
+	return judge{Table: table, arena: arena.New(chess.Game, cores)}, err
 }
 
 // endings returns the legal positions with one kind of piece that keep accepts, in an order from a seed.
 func (j judge) endings(plane int, seed uint64, keep func(ending) bool) (all []judged) {
-	c := j.game.NewCursor()
+	c := chess.Game.NewCursor()
 	c.Endings(func() bool {
 		v := c.Here().At(0)
 		if v.Word(plane)|v.Word(theirs+plane) == 0 {
@@ -103,48 +100,4 @@ func (e ending) canonical() bool {
 		}
 	}
 	return e.king%8 < 4
-}
-
-// overSeeds does a step for each of some seeds.
-func overSeeds[T any](t *trial, seeds int, work func(seed uint64) (T, error)) (all []T, err error) {
-	t.Expect(seeds)
-	for seed := t.Seed; len(all) < seeds; seed++ {
-		result, err := study.Step(t.Lab, fmt.Sprint("seed-", seed), func() (T, error) { return work(seed) })
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, result)
-	}
-	return all, nil
-}
-
-// mean estimates a measure across seeds.
-func mean[T any](all []T, measure func(T) float64) arena.Estimate {
-	return stats.Mean(measures(all, measure))
-}
-
-// percent estimates a share across seeds, in hundredths. Each seed measured it in some games or positions.
-func percent[T any](all []T, trials int, measure func(T) float64) arena.Estimate {
-	var shares []arena.Estimate
-	for _, one := range all {
-		shares = append(shares, stats.Counted(measure(one), trials))
-	}
-	return report.Percent(stats.Share(shares))
-}
-
-// gain is [percent] for how far one share lies above another.
-func gain[T any](all []T, trials int, measure func(T) (after, before float64)) arena.Estimate {
-	var gains []arena.Estimate
-	for _, one := range all {
-		after, before := measure(one)
-		gains = append(gains, stats.Difference(stats.Counted(after, trials), stats.Counted(before, trials)))
-	}
-	return report.Percent(stats.Across(gains))
-}
-
-func measures[T any](all []T, measure func(T) float64) (values []float64) {
-	for _, one := range all {
-		values = append(values, measure(one))
-	}
-	return values
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
@@ -13,49 +12,21 @@ import (
 	"github.com/spar/spar/internal/papers/gp"
 )
 
-// mates is the number of labels of a won position: mate in 0 to 16 moves. The next label is a draw.
-const mates = 17
-
 // heldOutPositions is half of the ending's 28,056. No figure is measured on more.
 const heldOutPositions = 14_028
-
-// labelled are positions of king and rook against king, with Black to move.
-type labelled struct {
-	gp.Cases
-	labels []int
-	counts [mates + 1]int
-}
-
-func labelOf(e judged) int {
-	if !e.won {
-		return mates
-	}
-	return e.plies / 2
-}
-
-// take returns the positions that room finds a place for.
-func take(all []judged, room func(label int, taken *labelled) bool) *labelled {
-	l := new(labelled)
-	for _, e := range all {
-		if label := labelOf(e); room(label, l) {
-			l.Add([gp.Terminals]int{e.king%8 + 1, e.king/8 + 1, e.piece%8 + 1, e.piece/8 + 1, e.lone%8 + 1, e.lone/8 + 1})
-			l.labels = append(l.labels, label)
-			l.counts[label]++
-		}
-	}
-	return l
-}
-
-// outputs counts a program's outputs for each label.
-func (l *labelled) outputs(p gp.Program) (counts [gp.Outputs][mates + 1]int32) {
-	p.Run(&l.Cases, func(i, output int) { counts[output][l.labels[i]]++ })
-	return counts
-}
 
 // verdict is how a program does on held-out positions.
 type verdict struct {
 	Program                      string
 	Accuracy, Balanced, Majority float64
+	// Training is nil in a study of format 1.
+	Training *trainingVerdict `strict:"optional"`
+}
+
+// trainingVerdict is how it does on the half that it learned from.
+type trainingVerdict struct {
+	Accuracy, Balanced float64
+	Found              float64 // the share of its mates that a Petite program says yes to
 }
 
 type gleichRun struct {
@@ -65,12 +36,9 @@ type gleichRun struct {
 }
 
 func gleich(ctx context.Context, t *trial) error {
-	all, err := overSeeds(t, 3, func(seed uint64) (gleichRun, error) { return t.gleichSeed(ctx, seed) })
+	all, err := overSeeds(ctx, t, 3, shape{waves: 1, width: gleichTasks}, gleichSeed)
 	if err != nil {
 		return err
-	}
-	ofPetite := func(measure func(verdict) float64) func(gleichRun) float64 {
-		return func(r gleichRun) float64 { return mean(r.Petite[:], measure).Value }
 	}
 	t.figure("Grand, % accuracy", "%.1f", 41, percent(all, heldOutPositions, func(r gleichRun) float64 { return r.Grand.Accuracy }))
 	t.figure("Grand, % of the majority label", "%.1f", unpublished, percent(all, heldOutPositions, func(r gleichRun) float64 { return r.Grand.Majority }))
@@ -80,7 +48,8 @@ func gleich(ctx context.Context, t *trial) error {
 	t.figure("Petite, mean % accuracy", "%.1f", 97, percent(all, heldOutPositions, ofPetite(func(v verdict) float64 { return v.Accuracy })))
 	t.figure("Petite, mean % of the majority label", "%.1f", unpublished, percent(all, heldOutPositions, ofPetite(func(v verdict) float64 { return v.Majority })))
 	t.figure("Petite, mean % balanced accuracy", "%.1f", unpublished, percent(all, heldOutPositions, ofPetite(func(v verdict) float64 { return v.Balanced })))
-	t.Page.Say("All are on the held-out half of the positions. A constant answer has a balanced accuracy of 5.9% for Grand and 50% for Petite.")
+	t.gleichInTraining(all)
+	t.Page.Say("Unless it says otherwise, a figure is on the held-out half of the positions. A constant answer has a balanced accuracy of 5.9% for Grand and 50% for Petite.")
 	t.Page.Say("Grand leaves out the draws. His functions cannot count past 8, so it also has addition, modulo 64, " +
 		"and each output stands for the label that is commonest with it in training.")
 
@@ -104,69 +73,131 @@ func gleich(ctx context.Context, t *trial) error {
 	return nil
 }
 
-func (t *trial) gleichSeed(ctx context.Context, seed uint64) (run gleichRun, err error) {
-	j, err := t.judge(ctx)
-	if err != nil {
-		return run, err
-	}
-	var halves [2][]judged // for training, and held out
-	var seen [mates + 1]int
-	for _, e := range j.endings(rooks, seed, func(e ending) bool { return e.turn == games.Second && e.canonical() }) {
-		halves[seen[labelOf(e)]%2] = append(halves[seen[labelOf(e)]%2], e)
-		seen[labelOf(e)]++
-	}
-	done := 0
-	evolve := func(task int, last gp.Op, size, generations int, fitness func(gp.Program) float64) (gp.Program, error) {
-		t.Display(float64(done)/(mates+2), fmt.Sprintf("seed %d, task %d of %d", seed, done+1, mates+2))
-		done++
-		return j.evolvePrograms(ctx, gp.Breeder{Last: last, Random: random.New(seed, random.Breeding, uint64(task))}, size, generations, fitness)
-	}
+// ofPetite turns a measure of one depth into its mean over all depths.
+func ofPetite(measure func(verdict) float64) func(gleichRun) float64 {
+	return func(r gleichRun) float64 { return mean(r.Petite[:], measure).Value }
+}
 
-	won := func(label int, _ *labelled) bool { return label < mates }
-	sample := take(halves[0], func(label int, l *labelled) bool { return label < mates && l.counts[label] < 200 })
-	grand, err := evolve(0, gp.Sum, t.sized(5000, 200), t.sized(31, 5), func(p gp.Program) float64 {
-		// His fitness is 2 less twice the balanced accuracy.
-		counts := sample.outputs(p)
-		return sample.grand(&counts, sample.mapping(&counts, true)).Balanced
-	})
-	if err != nil {
-		return run, err
+// gleichInTraining adds the other figures that his may be, since the survey does not say how he measured.
+func (t *trial) gleichInTraining(all []gleichRun) {
+	isBare := func(v verdict) bool { return v.Training == nil }
+	for _, r := range all {
+		if isBare(r.Grand) || isBare(r.GrandEven) || slices.ContainsFunc(r.Petite[:], isBare) {
+			return
+		}
 	}
-	training, heldOut := take(halves[0], won), take(halves[1], won)
-	taught, tested := training.outputs(grand), heldOut.outputs(grand)
-	run.Grand, run.GrandEven = heldOut.grand(&tested, training.mapping(&taught, false)), heldOut.grand(&tested, training.mapping(&taught, true))
-	run.Grand.Program = training.withMapping(grand, &taught)
-
-	sample = take(halves[0], func(label int, l *labelled) bool { return label < mates && l.Len < 4096 })
-	ours, err := evolve(1+mates, gp.Sum, t.sized(1000, 100), t.sized(600, 5), func(p gp.Program) float64 {
-		counts := sample.outputs(p)
-		return sample.grand(&counts, sample.mapping(&counts, false)).Accuracy
-	})
-	if err != nil {
-		return run, err
+	add := func(name string, published float64, measure func(gleichRun) float64) {
+		t.figure(name, "%.1f", published, percent(all, heldOutPositions, measure))
 	}
-	taught, tested = training.outputs(ours), heldOut.outputs(ours)
-	run.Ours = heldOut.grand(&tested, training.mapping(&taught, false))
-	run.Ours.Program = training.withMapping(ours, &taught)
+	add("Grand, % accuracy on the training half", 41, func(r gleichRun) float64 { return r.Grand.Training.Accuracy })
+	add("Grand with a balanced mapping, % balanced accuracy on the training half", 41, func(r gleichRun) float64 { return r.GrandEven.Training.Balanced })
+	add("Petite, mean % accuracy on the training half", 97, ofPetite(func(v verdict) float64 { return v.Training.Accuracy }))
+	add("Petite, mean % of the mates found on the training half", 97, ofPetite(func(v verdict) float64 { return v.Training.Found }))
+}
 
-	heldOut = take(halves[1], func(int, *labelled) bool { return true })
+// The tasks of a seed: Grand, Petite at each depth, and Grand evolved our way.
+const (
+	grandTask   = 0
+	firstPetite = 1
+	oursTask    = firstPetite + mates
+	gleichTasks = oursTask + 1
+)
+
+// gleichTask evolves one program. Grand has a second verdict, with its outputs mapped for balanced accuracy.
+var gleichTask = task[part, [2]verdict]{name: "gleich", do: evolveGleich}
+
+func gleichSeed(ctx context.Context, p *pool, r repeat) (run gleichRun, err error) {
+	var parts []part
+	for n := range gleichTasks {
+		parts = append(parts, part{Repeat: r, Number: n})
+	}
+	verdicts, err := gleichTask.runAll(ctx, p, parts)
+	run.Grand, run.GrandEven = verdicts[grandTask][0], verdicts[grandTask][1]
+	run.Ours = verdicts[oursTask][0]
 	for n := range mates {
-		sample := take(halves[0], func(label int, l *labelled) bool {
-			return label == n && l.counts[n] < 128 || label != n && l.Len-l.counts[n] < 384
-		})
-		petite, err := evolve(1+n, gp.Compare, t.sized(1000, 100), t.sized(145, 10), func(p gp.Program) float64 {
-			// His fitness is 1 + Np − (Cp − Ip) − Cn/Nn, to be lowered.
-			found, refused := sample.petite(p, n)
-			return float64(2*(found-sample.counts[n])) + float64(refused)/float64(sample.Len-sample.counts[n])
+		run.Petite[n] = verdicts[firstPetite+n][0]
+	}
+	return run, err
+}
+
+func evolveGleich(ctx context.Context, cores int, p part) (verdicts [2]verdict, err error) {
+	if p.Number < 0 || p.Number >= gleichTasks {
+		return verdicts, errBadTask
+	}
+	j, err := newJudge(ctx, cores)
+	if err != nil {
+		return verdicts, err
+	}
+	r := p.Repeat
+	training, heldOut := j.halves(r.Seed)
+	breeder := gp.Breeder{Last: gp.Sum, Random: random.New(r.Seed, random.Breeding, uint64(p.Number))}
+	switch p.Number {
+	case grandTask:
+		sample := take(training, func(label int, l *labelled) bool { return label < mates && l.counts[label] < 200 })
+		program, err := j.evolvePrograms(ctx, breeder, r.sized(5000, 200), r.sized(31, 5), func(p gp.Program) float64 {
+			// His fitness is 2 less twice the balanced accuracy.
+			counts := sample.outputs(p)
+			return sample.grand(&counts, sample.mapping(&counts, true)).Balanced
 		})
 		if err != nil {
-			return run, err
+			return verdicts, err
 		}
-		found, refused := heldOut.petite(petite, n)
-		yes, all := float64(heldOut.counts[n]), float64(heldOut.Len)
-		run.Petite[n] = verdict{petite.String(), float64(found+refused) / all, (float64(found)/yes + float64(refused)/(all-yes)) / 2, 1 - yes/all}
+		return judgeGrand(program, training, heldOut), nil
+	case oursTask:
+		sample := take(training, func(label int, l *labelled) bool { return label < mates && l.Len < 4096 })
+		program, err := j.evolvePrograms(ctx, breeder, r.sized(1000, 100), r.sized(600, 5), func(p gp.Program) float64 {
+			counts := sample.outputs(p)
+			return sample.grand(&counts, sample.mapping(&counts, false)).Accuracy
+		})
+		if err != nil {
+			return verdicts, err
+		}
+		return judgeGrand(program, training, heldOut), nil
 	}
-	return run, nil
+	n := p.Number - firstPetite
+	sample := take(training, func(label int, l *labelled) bool {
+		return label == n && l.counts[n] < 128 || label != n && l.Len-l.counts[n] < 384
+	})
+	breeder.Last = gp.Compare
+	program, err := j.evolvePrograms(ctx, breeder, r.sized(1000, 100), r.sized(145, 10), func(p gp.Program) float64 {
+		// His fitness is 1 + Np − (Cp − Ip) − Cn/Nn, to be lowered.
+		found, refused := sample.petite(p, n)
+		return float64(2*(found-sample.counts[n])) + float64(refused)/float64(sample.Len-sample.counts[n])
+	})
+	if err != nil {
+		return verdicts, err
+	}
+	taught, found := judgePetite(program, n, training)
+	verdicts[0], _ = judgePetite(program, n, heldOut)
+	verdicts[0].Training = &trainingVerdict{Accuracy: taught.Accuracy, Balanced: taught.Balanced, Found: found}
+	return verdicts, nil
+}
+
+func judgeGrand(p gp.Program, trainingHalf, heldOutHalf []judged) (verdicts [2]verdict) {
+	won := func(label int, _ *labelled) bool { return label < mates }
+	training, heldOut := take(trainingHalf, won), take(heldOutHalf, won)
+	taught, tested := training.outputs(p), heldOut.outputs(p)
+	for i, even := range []bool{false, true} {
+		mapping := training.mapping(&taught, even)
+		own := training.grand(&taught, mapping)
+		verdicts[i] = heldOut.grand(&tested, mapping)
+		verdicts[i].Training = &trainingVerdict{Accuracy: own.Accuracy, Balanced: own.Balanced}
+	}
+	verdicts[0].Program = training.withMapping(p, &taught)
+	return verdicts
+}
+
+// judgePetite also returns the share of the mates in n that the program finds.
+func judgePetite(p gp.Program, n int, positions []judged) (verdict, float64) {
+	l := take(positions, func(int, *labelled) bool { return true })
+	found, refused := l.petite(p, n)
+	yes, all := float64(l.counts[n]), float64(l.Len)
+	return verdict{
+		Program:  p.String(),
+		Accuracy: float64(found+refused) / all,
+		Balanced: (float64(found)/yes + float64(refused)/(all-yes)) / 2,
+		Majority: 1 - yes/all,
+	}, float64(found) / yes
 }
 
 func (j judge) evolvePrograms(ctx context.Context, b gp.Breeder, size, generations int, fitness func(gp.Program) float64) (gp.Program, error) {
@@ -186,52 +217,4 @@ func (j judge) evolvePrograms(ctx context.Context, b gp.Breeder, size, generatio
 	}
 	best := fitness(population[0])
 	return population[0].Prune(func(p gp.Program) bool { return fitness(p) >= best }), nil
-}
-
-// mapping gives each output the label that most often comes with it, or if even, that is likeliest to give it.
-func (l *labelled) mapping(counts *[gp.Outputs][mates + 1]int32, even bool) (labels [gp.Outputs]int) {
-	for output, row := range counts {
-		most := 0.0
-		for label, count := range row[:mates] {
-			weight := float64(count)
-			if even {
-				weight /= float64(l.counts[label])
-			}
-			if weight > most {
-				labels[output], most = label, weight
-			}
-		}
-	}
-	return labels
-}
-
-// withMapping writes a Grand program, and the label that each of its outputs stands for.
-func (l *labelled) withMapping(p gp.Program, counts *[gp.Outputs][mates + 1]int32) string {
-	var pairs []string
-	for output, label := range l.mapping(counts, false) {
-		if counts[output][label] > 0 {
-			pairs = append(pairs, fmt.Sprintf("%d→%d", output, label))
-		}
-	}
-	return p.String() + "; as moves to mate: " + strings.Join(pairs, " ")
-}
-
-func (l *labelled) grand(counts *[gp.Outputs][mates + 1]int32, labels [gp.Outputs]int) (v verdict) {
-	for output, label := range labels {
-		right := float64(counts[output][label])
-		v.Accuracy, v.Balanced = v.Accuracy+right/float64(l.Len), v.Balanced+right/float64(mates*l.counts[label])
-	}
-	v.Majority = float64(slices.Max(l.counts[:])) / float64(l.Len)
-	return v
-}
-
-// petite counts the positions with a label that a program says yes to, and the others that it says no to.
-func (l *labelled) petite(p gp.Program, label int) (found, refused int) {
-	var yes [mates + 1]int
-	p.Run(&l.Cases, func(i, output int) { yes[l.labels[i]] += 2 >> output & 1 })
-	refused = l.Len - l.counts[label] + yes[label]
-	for _, count := range yes {
-		refused -= count
-	}
-	return yes[label], refused
 }

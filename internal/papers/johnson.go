@@ -16,6 +16,9 @@ import (
 // johnsonChampions are the published percentages of his ten champions.
 var johnsonChampions = []float64{70.5, 72, 69, 82.5, 78.9, 78, 85, 83, 76, 78.5}
 
+// johnsonMean is their mean.
+const johnsonMean = 77.3
+
 func johnson(ctx context.Context, t *trial) error {
 	count, games := t.sized(len(johnsonChampions), 3), t.sized(2000, 100)
 	t.Expect(3 * count)
@@ -51,8 +54,8 @@ func johnson(ctx context.Context, t *trial) error {
 		mean = append(mean, byStep(run, func(row runs.Row) float64 { return run.Metric("mean_win-rate", row) }))
 		heldOut = append(heldOut, heldOutByStep(run))
 	}
-	t.figure("champions' mean, % won", "%.1f", 77.3, report.Percent(stats.Share(wins)))
-	t.figure("champions' mean, score %", "%.1f", 77.3, report.Percent(stats.Share(scores)))
+	t.figure("champions' mean, % won", "%.1f", johnsonMean, report.Percent(stats.Share(wins)))
+	t.figure("champions' mean, score %", "%.1f", johnsonMean, report.Percent(stats.Share(scores)))
 	t.figure("champions' mean, % won on unseen openings", "%.1f", unpublished, report.Percent(stats.Share(unseen)))
 
 	t.Page.Heading("The champions")

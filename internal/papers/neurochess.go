@@ -4,12 +4,16 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"sync"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/internal/papers/tangent"
+	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )
 
@@ -24,9 +28,19 @@ type neuroRun struct {
 	ModelErr float64                     // M's squared error on held-out games, over that of predicting no change
 }
 
+// neuroSizes returns the games of self-play, and those of each test.
+func neuroSizes(r repeat) (practice, tests int) { return r.sized(400, 80), r.sized(100, 10) }
+
 func neurochess(ctx context.Context, t *trial) error {
-	games, tests := t.sized(400, 80), t.sized(100, 10)
-	all, err := overSeeds(t, t.sized(5, 2), func(seed uint64) (neuroRun, error) { return t.neuroSeed(ctx, seed, games, tests) })
+	practice, tests := neuroSizes(t.repeat(0))
+	masters := sync.OnceValues(func() ([]games.Transcript, error) { return t.readMasters(ctx) })
+	all, err := overSeeds(ctx, t, t.sized(5, 2), shape{waves: 1, width: 2}, func(ctx context.Context, p *pool, r repeat) (neuroRun, error) {
+		given, err := masters()
+		if err != nil {
+			return neuroRun{}, err
+		}
+		return neuroSeed(ctx, p, r, given)
+	})
 	if err != nil {
 		return err
 	}
@@ -35,7 +49,7 @@ func neurochess(ctx context.Context, t *trial) error {
 	for slopes, name := range []string{"without slopes", "with slopes"} {
 		curve := report.Series{Name: name}
 		for stage := range 1 + neuroStages {
-			curve.Points = append(curve.Points, report.Point{X: float64(stage * games / neuroStages), Estimate: percent(all, tests, func(r neuroRun) float64 { return r.Scores[slopes][stage] })})
+			curve.Points = append(curve.Points, report.Point{X: float64(stage * practice / neuroStages), Estimate: percent(all, tests, func(r neuroRun) float64 { return r.Scores[slopes][stage] })})
 		}
 		chart.Series = append(chart.Series, curve)
 		t.figure(name+", score % against wpc", "%.1f", unpublished, curve.Points[neuroStages].Estimate)
@@ -68,50 +82,75 @@ func neurochess(ctx context.Context, t *trial) error {
 	return nil
 }
 
-func (t *trial) neuroSeed(ctx context.Context, seed uint64, games, tests int) (run neuroRun, err error) {
-	const round = 20
-	s, err := t.newSchool(ctx, seed)
+// neuroSeed trains V without slopes and with them. GNU Chess is played here, since a task may start no program.
+func neuroSeed(ctx context.Context, p *pool, r repeat, masters []games.Transcript) (run neuroRun, err error) {
+	trained, err := neuroTask.runAll(ctx, p, []neuroCourse{{Repeat: r, Masters: masters}, {Repeat: r, Masters: masters, Slopes: true}})
 	if err != nil {
 		return run, err
 	}
-	run.Masters, run.ModelErr = len(s.masters), s.fitModel()
-	wpc, err := t.Agent("wpc", "wpc", search.Options{Depth: 2})
-	if err != nil {
-		return run, err
-	}
-	for slopes := range 2 {
-		v := tangent.NewValue(len(s.game.Features()), 8, random.New(seed, random.Weights))
-		for played := 0; ; played += round {
-			if stage := played * neuroStages / games; played%(games/neuroStages) == 0 {
-				tally, err := s.examine(ctx, v, wpc, tests)
-				if err != nil {
-					return run, err
-				}
-				if run.Scores[slopes][stage] = tally.Score(); stage == neuroStages {
-					break
-				}
-			}
-			t.Display(float64(slopes*games+played)/float64(2*games), fmt.Sprint("seed ", seed))
-			if err := s.practise(ctx, v, played, round, slopes == 1); err != nil {
-				return run, err
-			}
+	gnu := gnuChess()
+	for slopes, pupil := range trained {
+		run.Scores[slopes], run.Masters, run.ModelErr = pupil.Scores, pupil.Masters, pupil.ModelErr
+		if gnu == nil {
+			continue
 		}
-		if gnu := t.gnuChess(); gnu != nil {
-			if run.GNU[slopes], err = s.examine(ctx, v, gnu, t.sized(4, 2)); err != nil {
-				return run, err
-			}
+		if run.GNU[slopes], err = newSchool(r.Seed, p.cores).examine(ctx, &pupil.Value, gnu, r.sized(4, 2)); err != nil {
+			return run, err
 		}
 	}
 	return run, nil
 }
 
+// neuroCourse says how to train V.
+type neuroCourse struct {
+	Repeat  repeat
+	Masters []games.Transcript // with none, wpc plays some
+	Slopes  bool
+}
+
+// neuroPupil is a trained V, with its part of a [neuroRun].
+type neuroPupil struct {
+	Value    models.Graph
+	Scores   [1 + neuroStages]float64
+	Masters  int
+	ModelErr float64
+}
+
+var neuroTask = task[neuroCourse, neuroPupil]{name: NeuroChess, do: trainNeuroChess}
+
+func trainNeuroChess(ctx context.Context, cores int, course neuroCourse) (pupil neuroPupil, err error) {
+	const round = 20 // games, which are played with the same weights
+	s := newSchool(course.Repeat.Seed, cores)
+	if err := s.enrol(ctx, course.Masters, course.Repeat.sized(200, 20)); err != nil {
+		return pupil, err
+	}
+	pupil.Masters, pupil.ModelErr = len(s.masters), s.fitModel()
+	practice, tests := neuroSizes(course.Repeat)
+	v := tangent.NewValue(len(s.game.Features()), 8, random.New(s.seed, random.Weights))
+	played := 0
+	for stage := range pupil.Scores {
+		for ; played < stage*practice/neuroStages; played += round {
+			if err := s.practise(ctx, v, played, round, course.Slopes); err != nil {
+				return pupil, err
+			}
+		}
+		tally, err := s.examine(ctx, v.Graph(), s.wpc(0), tests)
+		if err != nil {
+			return pupil, err
+		}
+		pupil.Scores[stage] = tally.Score()
+	}
+	pupil.Value = *v.Graph()
+	return pupil, nil
+}
+
 // gnuChess returns nil where it is not installed.
-func (t *trial) gnuChess() *agents.Agent {
+func gnuChess() *agents.Agent {
 	for _, program := range []string{"gnuchess", "/usr/games/gnuchess"} {
 		if _, err := exec.LookPath(program); err == nil {
 			catalog, spec := agents.Catalog{}, "uci:"+program+" --uci"
 			catalog.AllowEngine(spec)
-			agent, _ := catalog.Load(t.Env.Game, spec, search.Options{Depth: 2})
+			agent, _ := catalog.Load(chess.Game, spec, search.Options{Depth: 2})
 			return agent
 		}
 	}

@@ -35,7 +35,9 @@ const NeuroChess = "neurochess"
 func All() []Experiment {
 	return []Experiment{
 		{"johnson", "Johnson: NEAT with NSGA-II for Othello", othello.Game, []int{2, 3}, johnson},
+		{"johnson-variants", "Johnson: what each detail of his program is worth", othello.Game, nil, johnsonVariants},
 		{"garcia", "Garcia: deep Q-learning for checkers", checkers.Game, nil, garcia},
+		{"garcia-variants", "Garcia: what each detail of his board model is worth", checkers.Game, nil, garciaVariants},
 		{"minimax-checkers", "Minimax checkers: positions, pruning and depth", checkers.Game, nil, minimaxCheckers},
 		{"wyman", "Wyman: a genetic algorithm for king and pawn against king", chess.Game, nil, wyman},
 		{NeuroChess, "Thrun: NeuroChess, by temporal differences and explanation", chess.Game, nil, neurochess},
@@ -48,9 +50,10 @@ func All() []Experiment {
 func Find(name string) (Experiment, error) {
 	var known []string
 	for _, e := range All() {
-		if known = append(known, e.Name); e.Name == name {
+		if e.Name == name {
 			return e, nil
 		}
+		known = append(known, e.Name)
 	}
 	return Experiment{}, suggest.Unknown("experiment", name, known)
 }
@@ -110,13 +113,7 @@ func (t *trial) figure(name, verb string, published float64, measured arena.Esti
 	t.figures.Add(report.Text(name), report.Number(verb, published), report.Range(verb, measured))
 }
 
-// sized returns a size of the whole experiment, or of its quick version.
-func (t *trial) sized(whole, quick int) int {
-	if t.Lab.Quick {
-		return quick
-	}
-	return whole
-}
+func (t *trial) sized(whole, quick int) int { return t.repeat(0).sized(whole, quick) }
 
 // plan prepares a run of a recipe with some settings changed, which [study.Lab.Run] then finishes.
 func (t *trial) plan(ctx context.Context, name, learner, recipe string, seed uint64, changes settings.Layer) error {

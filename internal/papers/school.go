@@ -2,17 +2,19 @@ package papers
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/formats/records"
 	"github.com/spar/spar/internal/papers/tangent"
 	"github.com/spar/spar/models"
+	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/search"
 )
 
@@ -33,34 +35,59 @@ type lesson struct {
 	result   float64     // for the side to move at the first ply
 }
 
-// newSchool reads the masters' games that the user has named, or else has wpc play some.
-func (t *trial) newSchool(ctx context.Context, seed uint64) (*school, error) {
-	const most = 3000
-	game := t.Env.Game.WithMaxPlies(200)
-	s := &school{game: game, arena: arena.New(game, t.Env.Workers), seed: seed}
+// schoolGame is chess with a limit that keeps self-play short.
+var schoolGame = chess.Game.WithMaxPlies(200)
+
+func newSchool(seed uint64, cores int) *school {
+	return &school{game: schoolGame, arena: arena.New(schoolGame, cores), seed: seed}
+}
+
+// The least that M can be made from: one game in five is held out, and a game must reach past two plies.
+const fewestMasters, shortestGame = 5, 5
+
+// readMasters returns the games that the user has named.
+func (t *trial) readMasters(ctx context.Context) (masters []games.Transcript, err error) {
+	const most = 3000 // whose positions are about as many as M has steps
 	for _, name := range t.Records {
-		for record, err := range records.ReadFile(ctx, game, filepath.Join(t.Dir, name)) {
-			if err == nil && len(record.Moves) > 4 && len(s.masters) < most {
-				s.masters = append(s.masters, record.Transcript)
+		for record, err := range records.ReadFile(ctx, schoolGame, filepath.Join(t.Dir, name)) {
+			if err == nil && len(record.Moves) >= shortestGame && len(masters) < most {
+				masters = append(masters, record.Transcript)
 			}
 		}
 	}
-	if len(t.Records) > 0 && len(s.masters) < 5 {
-		return nil, errors.New("the model needs at least 5 games with moves")
-	} else if len(t.Records) > 0 {
-		return s, nil
+	if len(t.Records) > 0 && len(masters) < fewestMasters {
+		return nil, fmt.Errorf("the model needs at least %d games with moves", fewestMasters)
 	}
-	wpc, err := t.Agent("wpc", "wpc", search.Options{Depth: 2, SecondBest: 0.1})
-	if err != nil {
-		return nil, err
-	}
-	played, err := s.arena.Play(ctx, arena.Match{A: wpc, B: wpc, Openings: arena.RandomOpenings(4).ForTraining(), Seed: random.Derive(seed, random.Teaching), Games: t.sized(200, 20), Record: true})
-	for _, outcome := range slices.Concat(played...) {
-		if err == nil {
-			s.masters = append(s.masters, *outcome.Transcript)
+	return masters, nil
+}
+
+// enrol takes the masters' games. If there are none, wpc plays some.
+func (s *school) enrol(ctx context.Context, masters []games.Transcript, standIns int) error {
+	if len(masters) > 0 {
+		c := s.game.WithoutDraws().NewCursor()
+		isUnsound := func(game games.Transcript) bool { return len(game.Moves) < shortestGame || c.Replay(game) != nil }
+		if len(masters) < fewestMasters || slices.ContainsFunc(masters, isUnsound) {
+			return errBadTask
 		}
+		s.masters = masters
+		return nil
 	}
-	return s, err
+	wpc := s.wpc(0.1)
+	played, err := s.arena.Play(ctx, arena.Match{
+		A: wpc, B: wpc, Openings: arena.RandomOpenings(4).ForTraining(),
+		Seed: random.Derive(s.seed, random.Teaching), Games: standIns, Record: true,
+	})
+	if err != nil {
+		return err
+	}
+	for _, outcome := range played[0] {
+		s.masters = append(s.masters, *outcome.Transcript)
+	}
+	return nil
+}
+
+func (s *school) wpc(secondBest float64) *agents.Agent {
+	return &agents.Agent{Name: "wpc", Evaluator: opponents.WPC(s.game), Options: search.Options{Depth: 2, SecondBest: secondBest}}
 }
 
 // lessonOf takes the game on a cursor back to its start.
@@ -116,12 +143,12 @@ func (s *school) fitModel() float64 {
 	return miss / max(change, 1e-9)
 }
 
-func (s *school) agent(v tangent.Value) (*agents.Agent, error) {
+func (s *school) agent(v *models.Graph) (*agents.Agent, error) {
 	inputs := models.NewInputs(s.game, models.NoBoard, s.game.Features())
-	return agents.FromModel(s.game, "NeuroChess", &models.Model{Game: s.game.Name(), Depth: 2, Inputs: inputs, Graph: v.Graph()})
+	return agents.FromModel(s.game, "NeuroChess", &models.Model{Game: s.game.Name(), Depth: 2, Inputs: inputs, Graph: v})
 }
 
-func (s *school) examine(ctx context.Context, v tangent.Value, opponent *agents.Agent, games int) (arena.Tally, error) {
+func (s *school) examine(ctx context.Context, v *models.Graph, opponent *agents.Agent, games int) (arena.Tally, error) {
 	agent, err := s.agent(v)
 	if err != nil {
 		return arena.Tally{}, err
@@ -132,7 +159,7 @@ func (s *school) examine(ctx context.Context, v tangent.Value, opponent *agents.
 
 // practise plays some games, each from a random number of a master's moves, and learns from them.
 func (s *school) practise(ctx context.Context, v tangent.Value, first, count int, slopes bool) error {
-	agent, err := s.agent(v)
+	agent, err := s.agent(v.Graph())
 	if err != nil {
 		return err
 	}

@@ -4,108 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
+	"math/bits"
 	"slices"
 
+	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/internal/papers/ga"
 )
-
-const (
-	chooserInputs = 15 // the last is a bias
-	chooserHidden = 12
-	// Its outputs are the king's nine steps, and the rook's moves to each file and rank as Black's king sees them.
-	chooserOutputs = 9 + 2*15
-)
-
-// chooser is a network that ranks the moves of king and rook against king, with no search and no value of any position.
-type chooser struct {
-	hidden [chooserHidden][chooserInputs]float32
-	output [chooserOutputs][chooserHidden + 1]float32
-}
-
-// puzzle is a position with its legal moves, as outputs, and whether each mates the soonest.
-type puzzle struct {
-	inputs [chooserInputs]float32
-	moves  []int
-	best   []bool
-}
-
-func (j judge) puzzle(c games.Cursor, e judged) (p puzzle) {
-	for axis, unit := range [2]int{1, 8} {
-		king, rook, lone := e.king/unit%8, e.piece/unit%8, e.lone/unit%8
-		for i, x := range [7]int{2*king - 7, 2*rook - 7, 2*lone - 7, king - lone, rook - lone, gap(king, lone), gap(rook, lone)} {
-			p.inputs[7*axis+i] = float32(x) / 4
-		}
-	}
-	p.inputs[chooserInputs-1] = 1
-	_ = c.Load(e.fen()) // it came from the table
-	for _, m := range c.Moves() {
-		from, to := c.MoveCells(m)[0], c.MoveCells(m)[1]
-		switch {
-		case from == e.king:
-			p.moves = append(p.moves, 4+to%8-from%8+3*(to/8-from/8))
-		case from/8 == to/8:
-			p.moves = append(p.moves, 9+7+to%8-e.lone%8)
-		default:
-			p.moves = append(p.moves, 9+15+7+to/8-e.lone/8)
-		}
-		c.Push(m)
-		outcome, plies, _ := j.Probe(c.Here().At(0))
-		p.best = append(p.best, outcome < 0 && plies == e.plies-1)
-		c.Pop()
-	}
-	return p
-}
-
-// solved returns the share of some puzzles in which its first choice is a best move.
-func (n *chooser) solved(puzzles []puzzle) (share float64) {
-	for p := range puzzles {
-		hidden := [chooserHidden + 1]float32{chooserHidden: 1}
-		for h := range n.hidden {
-			var sum float32
-			for i, x := range &puzzles[p].inputs {
-				sum += float32(x * n.hidden[h][i])
-			}
-			hidden[h] = math.Float32frombits(math.Float32bits(sum) &^ uint32(int32(math.Float32bits(sum))>>31)) // ReLU, with no branch
-		}
-		chosen, highest := 0, float32(math.Inf(-1))
-		for m, output := range puzzles[p].moves {
-			var sum float32
-			for h, x := range &hidden {
-				sum += float32(x * n.output[output][h])
-			}
-			if sum > highest {
-				chosen, highest = m, sum
-			}
-		}
-		if puzzles[p].best[chosen] {
-			share++
-		}
-	}
-	return share / float64(len(puzzles))
-}
-
-// child takes each weight from either parent, and adds noise to some.
-func (n *chooser) child(other *chooser, often, size float64, rng *random.Stream) *chooser {
-	c := new(chooser)
-	mix := func(dst, a, b []float32) {
-		for i, lots := 0, rng.Uint64(); i < len(dst); i++ {
-			if dst[i] = [2]float32{a[i], b[i]}[lots>>i&1]; rng.Happens(often) {
-				dst[i] += float32(rng.Normal(size))
-			}
-		}
-	}
-	for h := range c.hidden {
-		mix(c.hidden[h][:], n.hidden[h][:], other.hidden[h][:])
-	}
-	for o := range c.output {
-		mix(c.output[o][:], n.output[o][:], other.output[o][:])
-	}
-	return c
-}
 
 // seligerPositions is the larger half of the ending's 21,959. No figure is measured on more.
 const seligerPositions = 10_980
@@ -126,7 +34,7 @@ func (r seligerRun) Check() error {
 }
 
 func seliger(ctx context.Context, t *trial) error {
-	all, err := overSeeds(t, 3, func(seed uint64) (seligerRun, error) { return t.seligerSeed(ctx, seed) })
+	all, err := overSeeds(ctx, t, 3, shape{waves: seligerEpochs(t.repeat(0)), width: islands}, seligerSeed)
 	if err != nil {
 		return err
 	}
@@ -149,41 +57,97 @@ func seliger(ctx context.Context, t *trial) error {
 	return nil
 }
 
-func (t *trial) seligerSeed(ctx context.Context, seed uint64) (run seligerRun, err error) {
-	const islands, migrateEvery, sampled = 4, 10, 300
-	j, err := t.judge(ctx)
+// Islands evolve apart for an epoch, each on any machine. Then each sends its best to the next.
+const (
+	islands    = 4
+	islandSize = 40
+	epoch      = 10  // generations
+	sampled    = 300 // the puzzles of a generation, which are enough to rank an island
+)
+
+func seligerEpochs(r repeat) int { return r.sized(60, 2) }
+
+// population is an island's networks, the best first.
+type population [islandSize]chooser
+
+// island is all that an epoch needs.
+type island struct {
+	Seed       uint64
+	Population population
+	Samples    [epoch][sampled]puzzle
+}
+
+var islandTask = task[*island, *population]{name: "seliger", do: evolveIsland}
+
+func evolveIsland(ctx context.Context, cores int, in *island) (*population, error) {
+	const survivors, tournament, often, size = 4, 4, 0.05, 0.2
+	rng, workers := random.New(in.Seed), arena.New(chess.Game, cores)
+	var networks []*chooser
+	for n := range in.Population {
+		networks = append(networks, &in.Population[n])
+	}
+	for generation := range in.Samples {
+		networks = ga.Breed(networks, survivors, tournament, rng, func(a, b *chooser) *chooser { return a.child(b, often, size, rng) })
+		unranked, sample := slices.Clone(networks), in.Samples[generation][:]
+		if err := ga.Rank(ctx, workers, networks, func(_ games.Cursor, n int) float64 { return unranked[n].solved(sample) }); err != nil {
+			return nil, err
+		}
+	}
+	next := new(population)
+	for n, network := range networks {
+		next[n] = *network
+	}
+	return next, nil
+}
+
+func seligerSeed(ctx context.Context, p *pool, r repeat) (run seligerRun, err error) {
+	j, err := newJudge(ctx, p.cores)
 	if err != nil {
 		return run, err
 	}
 	var puzzles []puzzle
-	c := j.game.NewCursor()
-	for _, e := range j.endings(rooks, seed, func(e ending) bool { return e.turn == games.First && e.canonical() }) {
+	c := chess.Game.NewCursor()
+	for _, e := range j.endings(rooks, r.Seed, func(e ending) bool { return e.turn == games.First && e.canonical() }) {
 		puzzles = append(puzzles, j.puzzle(c, e))
 	}
 	training, test := puzzles[:len(puzzles)/2], puzzles[len(puzzles)/2:]
 	for _, p := range test {
-		run.Random += float64(len(slices.DeleteFunc(slices.Clone(p.best), func(best bool) bool { return !best }))) / float64(len(p.best)*len(test))
+		run.Random += float64(bits.OnesCount64(p.Best)) / float64(bits.OnesCount64(p.Legal)*len(test))
 	}
-	rng, size, generations := random.New(seed, random.Breeding), 40, t.sized(600, 20)
-	var populations [islands][]*chooser
-	for n := range islands * size {
-		populations[n%islands] = append(populations[n%islands], new(chooser).child(new(chooser), 1, 0.2, rng))
-	}
-	for generation := 1; generation <= generations; generation++ {
-		t.Display(float64(generation)/float64(generations), fmt.Sprint("seed ", seed))
-		for i, population := range populations {
-			population = ga.Breed(population, 4, 4, rng, func(a, b *chooser) *chooser { return a.child(b, 0.05, 0.2, rng) })
-			if generation%migrateEvery == 0 {
-				population[size-1] = populations[(i+1)%islands][0]
-			}
-			networks, sample := slices.Clone(population), training[rng.IntN(len(training)-sampled):][:sampled]
-			if err := ga.Rank(ctx, j.arena, population, func(_ games.Cursor, n int) float64 { return networks[n].solved(sample) }); err != nil {
-				return run, err
-			}
-			populations[i] = population
+
+	rng := random.New(r.Seed, random.Breeding)
+	ring := make([]*island, islands)
+	for i := range ring {
+		ring[i] = new(island)
+		for n := range islandSize {
+			ring[i].Population[n] = *new(chooser).child(new(chooser), 1, 0.2, rng)
 		}
-		if leader := populations[0][0]; generation%(generations/10) == 0 || generation == 1 {
-			run.Generations, run.Training, run.Test = append(run.Generations, generation), append(run.Training, leader.solved(training)), append(run.Test, leader.solved(test))
+	}
+	measure := func(generation int) {
+		leader := &ring[0].Population[0]
+		run.Generations = append(run.Generations, generation)
+		run.Training = append(run.Training, leader.solved(training))
+		run.Test = append(run.Test, leader.solved(test))
+	}
+	measure(0)
+	epochs := seligerEpochs(r)
+	for done := 1; done <= epochs; done++ {
+		for _, island := range ring {
+			island.Seed = rng.Uint64()
+			for generation := range island.Samples {
+				copy(island.Samples[generation][:], training[rng.IntN(len(training)-sampled):])
+			}
+		}
+		evolved, err := islandTask.runAll(ctx, p, ring)
+		if err != nil {
+			return run, err
+		}
+		for i, island := range ring {
+			island.Population = *evolved[i]
+			island.Population[1] = evolved[(i+1)%islands][0] // a place from which it survives to be ranked
+		}
+		if done%max(epochs/10, 1) == 0 {
+			measure(done * epoch)
 		}
 	}
 	return run, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/internal/papers/ga"
@@ -14,6 +15,7 @@ import (
 
 const (
 	wymanRounds = 3
+	wymanBoards = 21 // every other one is a draw
 	// handCodedBlack heads for the square before the pawn, and nothing else.
 	handCodedBlack kpkPlayer = 4 << (4 * 5)
 )
@@ -30,11 +32,22 @@ type wymanRun struct {
 	Players  [2][1 + wymanRounds]kpkPlayer
 	Shares   [2][1 + wymanRounds]float64 // of won positions that White converts, and of drawn ones that Black holds
 	Founders [2]float64                  // the same for the whole first generation
+	// Held is nil in a study of format 1.
+	Held *wymanHeld `strict:"optional"`
 }
 
+// wymanHeld has the shares of drawn positions that the last Black holds, under other tests than the main one.
+type wymanHeld struct {
+	OwnBoardsOwnWhite, OwnBoardsPerfectWhite, OtherBoardsOwnWhite float64
+}
+
+var wymanTask = task[repeat, wymanRun]{name: "wyman", do: evolveWyman}
+
+func wymanTests(r repeat) int { return r.sized(1000, 100) }
+
 func wyman(ctx context.Context, t *trial) error {
-	tests := t.sized(1000, 100)
-	all, err := overSeeds(t, t.sized(5, 3), func(seed uint64) (wymanRun, error) { return t.wymanSeed(ctx, seed, tests) })
+	tests := wymanTests(t.repeat(0))
+	all, err := overSeeds(ctx, t, t.sized(5, 3), oneTask, wymanTask.run)
 	if err != nil {
 		return err
 	}
@@ -48,10 +61,16 @@ func wyman(ctx context.Context, t *trial) error {
 		chart.Series = append(chart.Series, series)
 		t.figure(name+", %, first generation", "%.1f", unpublished, percent(all, tests, func(r wymanRun) float64 { return r.Founders[side] }))
 		t.figure(name+", %, first generation's best", "%.1f", unpublished, series.Points[0].Estimate)
-		t.figure(name+", %, after three rounds", "%.1f", [2]float64{unpublished, 100}[side], series.Points[wymanRounds].Estimate)
+		t.figure(name+", %, after three rounds", "%.1f", unpublished, series.Points[wymanRounds].Estimate)
 		t.figure(name+", points above the first best", "%+.1f", unpublished, gain(all, tests, func(r wymanRun) (after, before float64) {
 			return r.Shares[side][wymanRounds], r.Shares[side][0]
 		}))
+	}
+	if !slices.ContainsFunc(all, func(r wymanRun) bool { return r.Held == nil }) {
+		const drawn = wymanBoards / 2
+		t.figure("Black holds, %, its own boards against its own White", "%.1f", 100, percent(all, drawn, func(r wymanRun) float64 { return r.Held.OwnBoardsOwnWhite }))
+		t.figure("Black holds, %, its own boards against perfect play", "%.1f", unpublished, percent(all, drawn, func(r wymanRun) float64 { return r.Held.OwnBoardsPerfectWhite }))
+		t.figure("Black holds, %, other boards against its own White", "%.1f", unpublished, percent(all, tests, func(r wymanRun) float64 { return r.Held.OtherBoardsOwnWhite }))
 	}
 	for round, white := range chart.Series[0].Points {
 		rounds.Add(report.Count(round), report.Range("%.1f", white.Estimate), report.Range("%.1f", chart.Series[1].Points[round].Estimate))
@@ -61,7 +80,7 @@ func wyman(ctx context.Context, t *trial) error {
 	}
 	t.Page.Heading("Round by round")
 	t.Page.Say(fmt.Sprintf("Means over %d seeds, each on %s won and as many drawn positions outside its 21 boards, against the endgame table. "+
-		"A game ends when the pawn is promoted or taken, and the table then says who has won. The published figure is for his own boards and his own White.", len(all), report.Count(tests)))
+		"A game ends when the pawn is promoted or taken, and the table then says who has won. The published figure is for the boards and the White that Black learned from, so it is no measure of strength.", len(all), report.Count(tests)))
 	t.Page.Table("rounds", rounds)
 	t.Page.Figure("rounds", chart, "Means over the seeds, with 95% intervals.")
 	t.Page.Heading("The first seed's players")
@@ -70,34 +89,33 @@ func wyman(ctx context.Context, t *trial) error {
 	return nil
 }
 
-func (t *trial) wymanSeed(ctx context.Context, seed uint64, tests int) (run wymanRun, err error) {
-	j, err := t.judge(ctx)
+func evolveWyman(ctx context.Context, cores int, r repeat) (run wymanRun, err error) {
+	j, err := newJudge(ctx, cores)
 	if err != nil {
 		return run, err
 	}
 	var boards []judged
 	var exams [2][]judged // the won positions, and the drawn ones
-	c := j.game.NewCursor()
-	for _, e := range j.endings(pawns, seed, func(ending) bool { return true }) {
+	c := chess.Game.NewCursor()
+	for _, e := range j.endings(pawns, r.Seed, func(ending) bool { return true }) {
 		side := 1
 		if e.won {
 			side = 0
 		}
-		if len(exams[side]) < tests {
+		if len(exams[side]) < wymanTests(r) {
 			exams[side] = append(exams[side], e)
-		} else if len(boards) < 21 && len(boards)%2 == side && j.isHard(c, e) {
+		} else if len(boards) < wymanBoards && len(boards)%2 == side && j.isHard(c, e) {
 			boards = append(boards, e)
 		}
 	}
-	rng, populations, best := random.New(seed, random.Breeding), [2][]kpkPlayer{}, [2]kpkPlayer{1: handCodedBlack}
-	for n := range 2 * t.sized(32, 8) {
+	rng, populations, best := random.New(r.Seed, random.Breeding), [2][]kpkPlayer{}, [2]kpkPlayer{1: handCodedBlack}
+	for n := range 2 * r.sized(32, 8) {
 		populations[n%2] = append(populations[n%2], kpkPlayer(rng.Uint64()))
 	}
 	founders := [2][]kpkPlayer{slices.Clone(populations[0]), slices.Clone(populations[1])}
-	generations := t.sized(10, 3)
+	generations := r.sized(10, 3)
 	for step := range wymanRounds * 2 * generations {
 		round, side, generation := step/(2*generations), step/generations%2, step%generations
-		t.Display(float64(step)/float64(wymanRounds*2*generations), fmt.Sprintf("seed %d, round %d", seed, round+1))
 		if round+generation > 0 {
 			populations[side] = ga.Breed(populations[side], 2, 3, rng, func(a, b kpkPlayer) kpkPlayer { return crossBits(a, b, rng) })
 		}
@@ -122,6 +140,13 @@ func (t *trial) wymanSeed(ctx context.Context, seed uint64, tests int) (run wyma
 		if round+generation == 0 {
 			run.Players[side][0] = best[side]
 		}
+	}
+	drawnBoards := slices.DeleteFunc(boards, func(e judged) bool { return e.won })
+	white, black := best[games.First:games.First+1], best[games.Second:]
+	run.Held = &wymanHeld{
+		OwnBoardsOwnWhite:     j.kept(c, drawnBoards, [2][]kpkPlayer{white, black}),
+		OwnBoardsPerfectWhite: j.kept(c, drawnBoards, [2][]kpkPlayer{games.Second: black}),
+		OtherBoardsOwnWhite:   j.kept(c, exams[games.Second], [2][]kpkPlayer{white, black}),
 	}
 	err = j.examine(ctx, &run, founders, exams)
 	return run, err
@@ -151,19 +176,33 @@ func crossBits(a, b kpkPlayer, rng *random.Stream) kpkPlayer {
 // examine plays each of a run's players against the table, and then its founders in turn.
 func (j judge) examine(ctx context.Context, run *wymanRun, founders [2][]kpkPlayer, exams [2][]judged) error {
 	return j.arena.Each(ctx, 2*(2+wymanRounds), func(_ context.Context, c games.Cursor, job int) error {
-		side, round, kept := job%2, job/2, 0
-		players, share := founders[side], &run.Founders[side]
+		side, round := job%2, job/2
+		var players [2][]kpkPlayer
 		if round <= wymanRounds {
-			players, share = run.Players[side][round:round+1], &run.Shares[side][round]
+			players[side] = run.Players[side][round : round+1]
+			run.Shares[side][round] = j.kept(c, exams[side], players)
+		} else {
+			players[side] = founders[side]
+			run.Founders[side] = j.kept(c, exams[side], players)
 		}
-		for i, e := range exams[side] {
-			pair := [2]search.Player{perfectPlayer{j}, perfectPlayer{j}}
-			pair[side] = players[i%len(players)].newPlayer(uint64(i), 0)
-			if j.playKPK(c, e.ending, pair) == e.won {
-				kept++
-			}
-		}
-		*share = float64(kept) / float64(len(exams[side]))
 		return nil
 	})
+}
+
+// kept returns the share of some positions that end as the table says they should. Each side's players take
+// the positions in turn, and a side with none plays perfectly.
+func (j judge) kept(c games.Cursor, positions []judged, players [2][]kpkPlayer) float64 {
+	kept := 0
+	for i, e := range positions {
+		pair := [2]search.Player{perfectPlayer{j}, perfectPlayer{j}}
+		for side, own := range players {
+			if len(own) > 0 {
+				pair[side] = own[i%len(own)].newPlayer(uint64(i), 0)
+			}
+		}
+		if j.playKPK(c, e.ending, pair) == e.won {
+			kept++
+		}
+	}
+	return float64(kept) / float64(len(positions))
 }

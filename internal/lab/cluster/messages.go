@@ -32,7 +32,7 @@ const (
 // version is what a session and its workers must agree on.
 func version() string { return runs.Version() + " (protocol 2)" }
 
-// job is some matches, or a whole run.
+// job is some matches, a whole run, or a task of an experiment.
 type job struct {
 	Game     string
 	Rules    uint64
@@ -41,6 +41,9 @@ type job struct {
 	Blobs   []blob
 	Matches []match
 	Run     runs.Bundle
+
+	Task  string
+	Input []byte
 }
 
 // match is an [arena.Match] whose agents and openings are places among the job's Blobs.
@@ -62,6 +65,7 @@ type result struct {
 	Took       time.Duration
 	Checkpoint []byte
 	Diverged   string // what the run said, if it did
+	Output     []byte // of a task
 
 	worker string
 }

@@ -195,3 +195,13 @@ func (s *Session) Finish(ctx context.Context, game *games.Game, dir string) ([]b
 	}
 	return r.Checkpoint, err
 }
+
+// Delegate has a worker do a task of an experiment, and returns its output.
+func (s *Session) Delegate(ctx context.Context, task string, input []byte) ([]byte, error) {
+	await, err := s.submit(ctx, job{Task: task, Input: input})
+	if err != nil {
+		return nil, err
+	}
+	r, err := await(ctx)
+	return r.Output, err
+}

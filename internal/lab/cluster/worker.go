@@ -26,6 +26,7 @@ type Worker struct {
 	Agents     agents.Catalog
 	Learners   recipes.Learners
 	Objectives map[string]learn.Objective
+	DoTask     func(ctx context.Context, cores int, task string, input []byte) (output []byte, err error)
 	Cores      int
 	Say        func(string)
 
@@ -148,6 +149,10 @@ func (w *Worker) do(ctx context.Context, session string, m jetstream.Msg) (r res
 	j, err := open[job](ctx, w.server, session, m)
 	if err != nil {
 		return r, fmt.Errorf("the job cannot be read: %w", err)
+	}
+	if j.Task != "" {
+		r.Output, err = w.DoTask(ctx, w.Cores, j.Task, j.Input)
+		return r, err
 	}
 	game := games.Find(w.Games, j.Game)
 	if game == nil || game.Err() != nil {

@@ -41,6 +41,11 @@ func Step[T any](l *Lab, name string, work func() (T, error)) (result T, err err
 	})
 }
 
+// Lacks reports whether a [Step] would do its work.
+func (l *Lab) Lacks(step string) bool {
+	return l.IsClaimed() && !files.Has(filepath.Join(l.Dir, stepFile(step)))
+}
+
 func stepFile(name string) string { return filepath.Join(stepsFolder, name+".json") }
 
 // Measure is the [Step] of playing a match.

@@ -3,10 +3,12 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -74,7 +76,12 @@ type Tools struct {
 	Warn func(message string)
 	// Farm, if set, has the run in a folder finished elsewhere, and returns its checkpoint.
 	Farm func(ctx context.Context, dir string) ([]byte, error)
+	// Delegate, if set, has a task of an experiment done elsewhere.
+	Delegate func(ctx context.Context, task string, input []byte) (output []byte, err error)
 }
+
+// Workers returns the number of cores that the study may use.
+func (t Tools) Workers() int { return cmp.Or(t.Env.Workers, runtime.GOMAXPROCS(0)) }
 
 // Lab is the folder of a study.
 type Lab struct {

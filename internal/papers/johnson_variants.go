@@ -1,0 +1,98 @@
+package papers
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/evolve/neat"
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/internal/lab/stats"
+	"github.com/spar/spar/internal/papers/mmneat"
+)
+
+// johnsonDetails are the variants. The last is the experiment as he ran it. The others stop at
+// generation 100, after which he saw no progress.
+var johnsonDetails = []struct {
+	step, name  string
+	generations int
+	mmneat.Details
+}{
+	{"spar", "none: Spar's choices", 100, mmneat.Details{Depth: 2}},
+	{"breeding", "his breeding", 100, mmneat.Details{Breeding: true, Depth: 2}},
+	{"luck", "games of its own for each genome", 100, mmneat.Details{OwnLuck: true, Depth: 2}},
+	{"search", "his search", 100, mmneat.Details{Search: true, Depth: 2}},
+	{"tanh", "his search and his tanh", 100, mmneat.Details{Search: true, Tanh: true, Depth: 2}},
+	{"all", "all of those", 100, mmneat.Details{Breeding: true, OwnLuck: true, Search: true, Tanh: true, Depth: 2}},
+	{"his", "all, at his depth and length", 300, mmneat.Details{Breeding: true, OwnLuck: true, Search: true, Tanh: true, Depth: 3}},
+}
+
+// johnsonTests are the ways to pick a champion and to test it, in the order of a [johnsonResult].
+var johnsonTests = [...]string{
+	"Spar's champion", "his champion", "Spar's champion, with no second-best moves", "his champion, with no second-best moves",
+}
+
+// johnsonResult has the share of games won in each test.
+type johnsonResult [len(johnsonTests)]arena.Estimate
+
+var johnsonTask = task[part, johnsonResult]{name: "johnson", do: evolveJohnson}
+
+func evolveJohnson(ctx context.Context, cores int, p part) (result johnsonResult, err error) {
+	if p.Number < 0 || p.Number >= len(johnsonDetails) {
+		return result, errBadTask
+	}
+	variant := johnsonDetails[p.Number]
+	run := mmneat.Run{Details: variant.Details, Seed: p.Repeat.Seed, Arena: arena.New(othello.Game, cores)}
+	champions, err := run.Evolve(ctx, p.Repeat.sized(variant.generations, 2))
+	if err != nil {
+		return result, err
+	}
+	test := 0
+	for _, secondBest := range []float64{0.05, 0} {
+		for _, champion := range []*neat.Genome{champions.PlayOff, champions.LastBest} {
+			played, err := run.Test(ctx, champion, secondBest, p.Repeat.sized(2000, 100))
+			if err != nil {
+				return result, err
+			}
+			result[test] = stats.Counted(float64(played.Tally().Wins)/float64(len(played)), len(played))
+			test++
+		}
+	}
+	return result, nil
+}
+
+func johnsonVariants(ctx context.Context, t *trial) error {
+	var names []string
+	for _, variant := range johnsonDetails {
+		names = append(names, variant.step)
+	}
+	seeds := t.sized(len(johnsonChampions), 2)
+	all, err := overVariants(ctx, t, names, seeds, johnsonTask)
+	if err != nil {
+		return err
+	}
+	table := report.NewTable(append([]string{"details of MM-NEAT"}, johnsonTests[:]...)...)
+	for v, variant := range johnsonDetails {
+		row := []report.Cell{report.Text(variant.name)}
+		for test, name := range johnsonTests {
+			var shares []arena.Estimate
+			for _, result := range all[v] {
+				shares = append(shares, result[test])
+			}
+			won := report.Percent(stats.Share(shares))
+			row = append(row, report.Range("%.1f", won))
+			if v == len(johnsonDetails)-1 {
+				t.figure("all of MM-NEAT's details, % won by "+name, "%.1f", johnsonMean, won)
+			}
+		}
+		table.Add(row...)
+	}
+	t.Page.Heading("Each detail")
+	t.Page.Say(fmt.Sprintf("The %% of games won against wpc from the start position, over %d seeds. Each variant is tested with the search that it learned with. "+
+		"All but the last search 2 plies for 100 generations; the last searches 3 for 300.", seeds))
+	t.Page.Table("variants", table)
+	t.Page.Say("His champion is the genome that won most in the last generation, and Spar's wins a play-off. " +
+		"MM-NEAT's script for testing a champion turns the second-best moves off. The poster does not say whether it was run that way.")
+	return nil
+}

@@ -1,0 +1,226 @@
+package papers
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/spar/spar/internal/lab/study"
+)
+
+// task is a part of an experiment that depends on its input alone, so any core or machine may do it.
+type task[In, Out any] struct {
+	name string
+	do   func(ctx context.Context, cores int, in In) (Out, error)
+}
+
+// errBadTask is for an input that no experiment gives, as may come from a cluster.
+var errBadTask = errors.New("the task is damaged")
+
+// Do does a task that another machine has sent.
+func Do(ctx context.Context, cores int, name string, input []byte) ([]byte, error) {
+	switch name {
+	case johnsonTask.name:
+		return johnsonTask.serve(ctx, cores, input)
+	case garciaTask.name:
+		return garciaTask.serve(ctx, cores, input)
+	case wymanTask.name:
+		return wymanTask.serve(ctx, cores, input)
+	case neuroTask.name:
+		return neuroTask.serve(ctx, cores, input)
+	case gleichTask.name:
+		return gleichTask.serve(ctx, cores, input)
+	case islandTask.name:
+		return islandTask.serve(ctx, cores, input)
+	}
+	return nil, errBadTask
+}
+
+func (k task[In, Out]) serve(ctx context.Context, cores int, input []byte) ([]byte, error) {
+	in, err := decode[In](input)
+	if err != nil {
+		return nil, err
+	}
+	out, err := k.do(ctx, cores, in)
+	if err != nil {
+		return nil, err
+	}
+	return encode(out)
+}
+
+func encode[T any](value T) ([]byte, error) {
+	var data bytes.Buffer
+	err := gob.NewEncoder(&data).Encode(value)
+	return data.Bytes(), err
+}
+
+func decode[T any](data []byte) (value T, err error) {
+	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&value)
+	return value, err
+}
+
+// pool does the tasks of some steps: on the cluster if there is one, and otherwise on this machine's cores.
+type pool struct {
+	delegate func(ctx context.Context, task string, input []byte) ([]byte, error)
+	places   *semaphore.Weighted // for the tasks that run here at once
+	cores    int                 // of each
+	finished atomic.Int64
+}
+
+// run does the task for one input.
+func (k task[In, Out]) run(ctx context.Context, p *pool, in In) (out Out, err error) {
+	defer p.finished.Add(1)
+	if p.delegate == nil {
+		if err := p.places.Acquire(ctx, 1); err != nil {
+			return out, err
+		}
+		defer p.places.Release(1)
+		return k.do(ctx, p.cores, in)
+	}
+	input, err := encode(in)
+	if err != nil {
+		return out, err
+	}
+	output, err := p.delegate(ctx, k.name, input)
+	if err != nil {
+		return out, err
+	}
+	return decode[Out](output)
+}
+
+// runAll does the task for several inputs at once.
+func (k task[In, Out]) runAll(ctx context.Context, p *pool, inputs []In) ([]Out, error) {
+	outputs := make([]Out, len(inputs))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, in := range inputs {
+		group.Go(func() (err error) {
+			outputs[i], err = k.run(ctx, p, in)
+			return err
+		})
+	}
+	return outputs, group.Wait()
+}
+
+// shape says how the tasks of one step come: in waves, each of some that can run at once.
+type shape struct{ waves, width int }
+
+var oneTask = shape{waves: 1, width: 1}
+
+// steps returns the result of each named step of the study. Those that it lacks are worked on side by side.
+func steps[T any](ctx context.Context, t *trial, names []string, s shape, work func(ctx context.Context, p *pool, step int) (T, error)) ([]T, error) {
+	t.Expect(len(names))
+	workers := t.Workers()
+	places := min(workers, len(names)*s.width)
+	p := &pool{delegate: t.Delegate, places: semaphore.NewWeighted(int64(places)), cores: workers / places}
+
+	ctx, cancel := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer cancel()
+	results := make([]func() (T, error), len(names))
+	var lacking []func() (T, error)
+	for i, name := range names {
+		results[i] = sync.OnceValues(func() (T, error) { return work(ctx, p, i) })
+		if t.Lacks(name) {
+			lacking = append(lacking, results[i])
+		} else {
+			p.finished.Add(int64(s.waves * s.width))
+		}
+	}
+	background.Go(func() {
+		var group errgroup.Group
+		if p.delegate == nil {
+			group.SetLimit(workers) // so that steps end in turn, and an interruption loses few
+		}
+		for _, result := range lacking {
+			group.Go(func() error { _, err := result(); return err })
+		}
+		_ = group.Wait() // each step asks for its own error
+	})
+
+	all := make([]T, len(names))
+	for i, name := range names {
+		var err error
+		all[i], err = study.Step(t.Lab, name, func() (T, error) {
+			return await(results[i], func() {
+				stepsDone := float64(p.finished.Load()) / float64(s.waves*s.width)
+				t.Display(stepsDone-float64(i), name)
+			})
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// await returns a result, and calls show now and then until it has come.
+func await[T any](result func() (T, error), show func()) (T, error) {
+	const period = 200 * time.Millisecond // often enough for a progress bar
+	ready := make(chan struct{})
+	go func() {
+		defer close(ready)
+		_, _ = result()
+	}()
+	for tick := time.Tick(period); ; show() {
+		select {
+		case <-ready:
+			return result()
+		case <-tick:
+		}
+	}
+}
+
+// overSeeds is [steps] with one for each of some seeds.
+func overSeeds[T any](ctx context.Context, t *trial, seeds int, s shape, work func(ctx context.Context, p *pool, r repeat) (T, error)) ([]T, error) {
+	var names []string
+	for i := range seeds {
+		names = append(names, fmt.Sprint("seed-", t.repeat(i).Seed))
+	}
+	return steps(ctx, t, names, s, func(ctx context.Context, p *pool, i int) (T, error) { return work(ctx, p, t.repeat(i)) })
+}
+
+// overVariants is [steps] with one task for each variant and seed. It returns each variant's results.
+func overVariants[T any](ctx context.Context, t *trial, variants []string, seeds int, k task[part, T]) ([][]T, error) {
+	var names []string
+	for _, variant := range variants {
+		for i := range seeds {
+			names = append(names, fmt.Sprint(variant, "-seed-", t.repeat(i).Seed))
+		}
+	}
+	all, err := steps(ctx, t, names, oneTask, func(ctx context.Context, p *pool, i int) (T, error) {
+		return k.run(ctx, p, part{Repeat: t.repeat(i % seeds), Number: i / seeds})
+	})
+	return slices.Collect(slices.Chunk(all, seeds)), err
+}
+
+// repeat is one of an experiment's independent repeats.
+type repeat struct {
+	Seed  uint64
+	Quick bool
+}
+
+func (t *trial) repeat(i int) repeat { return repeat{Seed: t.Seed + uint64(i), Quick: t.Lab.Quick} }
+
+// sized returns a size of the whole experiment, or of its quick version.
+func (r repeat) sized(whole, quick int) int {
+	if r.Quick {
+		return quick
+	}
+	return whole
+}
+
+// part is one of a repeat's tasks.
+type part struct {
+	Repeat repeat
+	Number int
+}
