@@ -46,6 +46,9 @@ func (b *Batch) Moves() []Move { return b.lanes.Moves[:b.lanes.Len] }
 // Parents returns, for Replies, the child in which each reply was played.
 func (b *Batch) Parents() []int32 { return b.lanes.Parents[:b.lanes.Len] }
 
+// IsOneForEach reports that Replies has one reply in each child, in their order.
+func (b *Batch) IsOneForEach() bool { return b.lanes.inOrder }
+
 // Stride returns the length of a row of Planes or Features. It is a multiple of 16 and at least
 // Len; the places past Len hold leftovers.
 func (b *Batch) Stride() int { return b.lanes.Stride }

@@ -25,7 +25,14 @@ const (
 // inherit follows the move whose replies a search has just tried, as is usual in a game. Those are now the legal moves.
 func (c *cursor[P]) inherit() {
 	top := c.top()
-	top.moves, top.known, top.drawn, c.ahead = append(top.moves[:0], c.leaves.Moves()...), true, false, inherited
+	const usual = 16 // moves, which are copied with no branch on their number
+	if moves := c.leaves.Moves(); len(moves) <= usual && cap(top.moves) >= usual {
+		*(*[usual]Move)(top.moves[:usual]) = [usual]Move(moves[:usual])
+		top.moves = top.moves[:len(moves)]
+	} else {
+		top.moves = append(slices.Grow(top.moves[:0], usual), moves...)
+	}
+	top.known, top.drawn, c.ahead = true, false, inherited
 }
 
 func (c *cursor[P]) Here() *Batch {
@@ -131,7 +138,7 @@ func (c *cursor[P]) over(p P) bool {
 func (b *positions[P]) begin(turn Side, vectored bool) {
 	b.lanes.Len, b.lanes.Turn, b.lanes.Finished = 0, turn, b.lanes.Finished[:0]
 	b.exceptions, b.kept = b.exceptions[:0], b.kept[:0]
-	b.measured, b.vectored = false, vectored
+	b.measured, b.vectored, b.lanes.inOrder = false, vectored, false
 }
 
 func (b *positions[P]) expand(parent P, moves []Move) {

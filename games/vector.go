@@ -28,7 +28,8 @@ type Lanes struct {
 	Parents  []int32  // the position of the source in which that move was played
 	Finished []int    // the positions that have no moves, in order
 
-	words int
+	words   int
+	inOrder bool // the Parents are 0, 1, 2 and so on, up to the last of the source
 }
 
 // Reserve makes Stride at least n. It may discard what the lanes hold.
@@ -40,7 +41,7 @@ func (l *Lanes) Reserve(n int) {
 
 // OneForEach sets Len and Parents for one position from each of src's, in order.
 func (l *Lanes) OneForEach(src *Lanes) {
-	l.Len = src.Len
+	l.Len, l.inOrder = src.Len, true
 	*(*[16]int32)(l.Parents) = [16]int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
 	for i := 16; i < l.Len; i++ {
 		l.Parents[i] = int32(i)

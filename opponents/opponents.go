@@ -45,17 +45,24 @@ func WPC(game *games.Game) search.Evaluator {
 	}
 	program := kernel.NewProgram(game.Words(), 0)
 	program.Add(0, kernel.Linear, bits, nil)
-	return counter{program}
+	return &counter{quick: kernel.NewCounter(bits), program: program}
 }
 
 // counter adds whole hundredths, which a float32 holds exactly, so equal positions tie exactly.
-type counter struct{ program *kernel.Program }
+type counter struct {
+	quick   *kernel.Counter // or nil
+	program *kernel.Program
+}
 
-func (c counter) Evaluate(b *games.Batch, values []float32) {
+func (c *counter) Evaluate(b *games.Batch, values []float32) {
+	if c.quick != nil {
+		c.quick.Run(b.Planes(), b.Stride(), b.Len(), values)
+		return
+	}
 	var rows kernel.Batch // filled in place: a literal is built aside and copied, which shows in games a second
 	rows.Scratch = b.Scratch(c.program.ScratchSize())
 	rows.Len, rows.Stride, rows.Planes = b.Len(), b.Stride(), b.Planes()
 	c.program.Run(&rows, values)
 }
 
-func (counter) Display(hundredths float32) float64 { return float64(hundredths) / 100 }
+func (*counter) Display(hundredths float32) float64 { return float64(hundredths) / 100 }

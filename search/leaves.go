@@ -59,13 +59,11 @@ const wide = 64
 func (s *Searcher) bound(c games.Cursor, ranks []rank, hints []games.Move, ply int) {
 	replies := c.Replies(hints)
 	values, parents, exceptions := s.evaluate(replies), replies.Parents(), replies.Exceptions()
-	if len(exceptions) == 0 {
-		for i, parent := range parents {
-			ranks[parent] = min(ranks[parent], ranks[parent].with(evaluated(values[i])))
-		}
+	if len(exceptions) == 0 && replies.IsOneForEach() {
+		lower(ranks, values)
 		return
 	}
-	for i := 0; len(ranks) > wide && i < len(parents); i++ { // few moves can do without bounds
+	for i := range parents {
 		score := evaluated(values[i])
 		if len(exceptions) > 0 && exceptions[0].Index == i {
 			score, exceptions = exceptional(replies, exceptions[0], values, ply+2), exceptions[1:]
@@ -76,39 +74,36 @@ func (s *Searcher) bound(c games.Cursor, ranks []rank, hints []games.Move, ply i
 
 // highest makes bounds exact, from the top, until the highest rank is exact or outside the window.
 func (s *Searcher) highest(c games.Cursor, ranks []rank, ply int, alpha, beta Score) rank {
-	for {
-		top := ranks[len(ranks)-1]
-		for rest := ranks; len(rest) > 2; rest = rest[2:] {
-			top = max(top, max(rest[0], rest[1]))
-		}
-		top = max(top, ranks[max(len(ranks)-2, 0)])
-		if top&exact != 0 || top.score() <= alpha {
-			return top
-		}
+	top := highestBelow(ranks, math.MaxInt64)
+	for top&exact == 0 && top.score() > alpha {
 		i := top.index()
 		replies := c.Grandchildren(i)
 		score, best := s.lowest(replies, ply+2)
 		s.refutations[replies.Turn()].promote(replies.Moves()[best])
-		if ranks[i] = top.with(score) | exact; score >= beta {
-			return ranks[i]
+		settled := top.with(score) | exact
+		if score >= beta || settled > top { // or its bound was exact already
+			ranks[i] = settled
+			return settled
 		}
+		top = max(settled, highestBelow(ranks, top)) // before the store, which a vector's load would wait for
+		ranks[i] = settled
 		if len(ranks) > wide && replies.Len() > wide {
 			s.newHint[0] = replies.Moves()[best]
 			s.bound(c, ranks, s.newHint[:], ply)
+			top = highestBelow(ranks, math.MaxInt64)
 		}
 	}
+	return top
 }
 
 // lowest returns the lowest score in a batch for the batch's Turn, and where it is.
 func (s *Searcher) lowest(b *games.Batch, ply int) (Score, int) {
 	values, exceptions := s.evaluate(b), b.Exceptions()
-	low := int64(math.MaxInt64)
 	if len(exceptions) == 0 {
-		for i, value := range values {
-			low = min(low, int64(ordered(int32(math.Float32bits(value))))<<32|int64(i))
-		}
-		return evaluated(math.Float32frombits(uint32(ordered(int32(low >> 32))))), int(int32(low))
+		i := lowest(values)
+		return evaluated(values[i]), i
 	}
+	low := int64(math.MaxInt64)
 	for i, value := range values {
 		score := evaluated(value)
 		if len(exceptions) > 0 && exceptions[0].Index == i {
@@ -118,9 +113,6 @@ func (s *Searcher) lowest(b *games.Batch, ply int) (Score, int) {
 	}
 	return Score(low >> 32), int(int32(low))
 }
-
-// ordered turns the bits of a float into an integer of the same order, and back.
-func ordered(bits int32) int32 { return bits ^ int32(uint32(bits>>31)>>1) }
 
 // exceptional returns the score, for the batch's Turn, of a position in which that side is not to move.
 func exceptional(b *games.Batch, e games.Exception, values []float32, ply int) Score {

@@ -5,7 +5,7 @@ import "github.com/spar/spar/games"
 // refutations are the replies that last turned out best against a side, the latest first. They
 // change how long a search takes, never what it finds. Any move will do for a place not yet filled.
 // The loops have a fixed length and no branch, because a processor could not predict one.
-type refutations [6]games.Move
+type refutations [4]games.Move
 
 // probes is how many refutations are tried on every move. More cost more than they save.
 const probes = 3

@@ -86,22 +86,3 @@ func (s Score) plus(value float32) Score {
 	}
 	return evaluated(s.evaluation() + float32(value))
 }
-
-// A rank orders the moves of a position: by score, then by a lot that settles ties.
-//
-//	 63      32 31   13 12     1   0
-//	|  score   |  lot  |  index | exact |
-//
-// Unless it is exact, the score is only an upper bound.
-type rank int64
-
-const exact rank = 1
-
-// newRank returns the rank of a move that has no bound yet.
-func newRank(lot uint64, index int) rank {
-	return rank(infinity)<<32 | rank(lot>>45)<<13 | rank(index)<<1
-}
-
-func (r rank) with(s Score) rank { return rank(s)<<32 | r&math.MaxUint32 }
-func (r rank) score() Score      { return Score(r >> 32) }
-func (r rank) index() int        { return int(r>>1) & (games.MaxMoves - 1) }

@@ -69,7 +69,7 @@ func (s *Searcher) Move(ctx context.Context, c games.Cursor) (games.Move, error)
 		line, err := s.chooseSelectively(ctx, c, second)
 		return line.Move, err
 	}
-	chosen, err := s.choose(ctx, c, second)
+	chosen, err := s.choose(ctx, c, moves, second)
 	if err != nil {
 		return 0, err
 	}
@@ -81,7 +81,7 @@ func (s *Searcher) Best(ctx context.Context, c games.Cursor) (Line, error) {
 	if s.selective != nil {
 		return s.chooseSelectively(ctx, c, false)
 	}
-	chosen, err := s.choose(ctx, c, false)
+	chosen, err := s.choose(ctx, c, c.Moves(), false)
 	if err != nil {
 		return Line{}, err
 	}
@@ -96,17 +96,15 @@ func (s *Searcher) drawLots(moves []games.Move) ([]rank, error) {
 	case len(moves) > games.MaxMoves:
 		return nil, fmt.Errorf("a position has %d moves, and the limit is %d", len(moves), games.MaxMoves)
 	}
-	ranks, lots := resize(&s.root, len(moves)), s.rng // a copy stays in a register
-	for i := range ranks {
-		ranks[i] = newRank(lots.Uint64(), i)
-	}
-	s.rng = lots
+	ranks := resize(&s.root, len(moves))
+	drawLots(ranks, s.rng)
+	s.rng.Skip(len(ranks))
 	return ranks, nil
 }
 
 // choose returns the rank of the best move, or of the second-best.
-func (s *Searcher) choose(ctx context.Context, c games.Cursor, second bool) (rank, error) {
-	ranks, err := s.drawLots(c.Moves())
+func (s *Searcher) choose(ctx context.Context, c games.Cursor, moves []games.Move, second bool) (rank, error) {
+	ranks, err := s.drawLots(moves)
 	if err != nil {
 		return 0, err
 	}

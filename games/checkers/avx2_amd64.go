@@ -9,7 +9,7 @@ package checkers
 //go:noescape
 func stepAVX2(src *uint64, srcStride int, named *uint64, dst *uint64, stride int, moves *uint64) (n int)
 
-// replyAVX2 plays a jump, the hint or another step in each of count unfinished positions. The hint is its two squares, and the men that may play it. A position is doubtful if the jump may go on, or the game may be over.
+// replyAVX2 plays a jump, the hint or another step in each of count unfinished positions. The hint is its two squares, and the men that may play it. A position is doubtful if the game may be over.
 //
 //go:noescape
 func replyAVX2(src *uint64, srcStride int, count int, hint *[3]uint32, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)

@@ -296,335 +296,437 @@ TEXT ·replyAVX2(SB), NOSPLIT, $0-64
 	XORQ DX, DX
 
 label5:
-	MOVQ         src+0(FP), BX
-	LEAQ         (BX)(DX*8), BX
-	MOVQ         srcStride+8(FP), SI
-	MOVQ         dst+32(FP), DI
-	LEAQ         (DI)(DX*8), DI
-	MOVQ         dstStride+40(FP), R8
-	VMOVDQU      (BX)(SI*8), Y0
-	VSHUFPS      $0x88, 32(BX)(SI*8), Y0, Y0
-	VMOVDQU      (BX), Y1
-	VSHUFPS      $0x88, 32(BX), Y1, Y1
-	VPOR         Y0, Y1, Y1
-	LEAQ         (BX)(SI*8), R9
-	VMOVDQU      (R9)(SI*8), Y2
-	VSHUFPS      $0x88, 32(R9)(SI*8), Y2, Y2
-	LEAQ         (BX)(SI*8), R9
-	LEAQ         (R9)(SI*8), R9
-	VMOVDQU      (R9)(SI*8), Y3
-	VSHUFPS      $0x88, 32(R9)(SI*8), Y3, Y3
-	VPOR         Y3, Y2, Y2
-	VPOR         Y2, Y1, Y3
-	VPXOR        constant13<>+0(SB), Y3, Y3
-	VPXOR        Y4, Y4, Y4
-	VPXOR        Y5, Y5, Y5
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y8, Y8, Y8
-	VPXOR        Y9, Y9, Y9
-	VPAND        constant14<>+0(SB), Y2, Y10
-	VPSRLD       $0x03, Y10, Y10
-	VPAND        constant15<>+0(SB), Y2, Y11
-	VPSRLD       $0x04, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPSRLD       $0x07, Y3, Y11
-	VPAND        Y11, Y10, Y10
-	VPAND        constant16<>+0(SB), Y10, Y10
-	VPOR         Y10, Y8, Y8
-	VPAND        Y1, Y10, Y10
-	VPXOR        Y11, Y11, Y11
-	VPSUBD       Y10, Y11, Y11
-	VPAND        Y11, Y10, Y10
-	VPXOR        Y11, Y11, Y11
-	VPCMPEQD     Y11, Y4, Y11
-	VPAND        Y11, Y10, Y10
-	VPOR         Y10, Y4, Y4
-	VPSLLD       $0x07, Y10, Y11
-	VPOR         Y11, Y5, Y5
-	VPAND        constant9<>+0(SB), Y10, Y11
-	VPSLLD       $0x04, Y11, Y11
-	VPAND        constant17<>+0(SB), Y10, Y12
-	VPSLLD       $0x03, Y12, Y12
-	VPOR         Y12, Y11, Y11
-	VPOR         Y11, Y6, Y6
-	VPXOR        Y11, Y11, Y11
-	VPCMPEQD     Y11, Y10, Y10
-	VPANDN       constant18<>+0(SB), Y10, Y10
-	VPOR         Y10, Y7, Y7
-	VPAND        constant9<>+0(SB), Y2, Y10
-	VPSRLD       $0x04, Y10, Y10
-	VPAND        constant17<>+0(SB), Y2, Y11
-	VPSRLD       $0x05, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPSRLD       $0x09, Y3, Y11
-	VPAND        Y11, Y10, Y10
-	VPAND        constant19<>+0(SB), Y10, Y10
-	VPOR         Y10, Y8, Y8
-	VPAND        Y1, Y10, Y10
-	VPXOR        Y11, Y11, Y11
-	VPSUBD       Y10, Y11, Y11
-	VPAND        Y11, Y10, Y10
-	VPXOR        Y11, Y11, Y11
-	VPCMPEQD     Y11, Y4, Y11
-	VPAND        Y11, Y10, Y10
-	VPOR         Y10, Y4, Y4
-	VPSLLD       $0x09, Y10, Y11
-	VPOR         Y11, Y5, Y5
-	VPAND        constant14<>+0(SB), Y10, Y11
-	VPSLLD       $0x05, Y11, Y11
-	VPAND        constant15<>+0(SB), Y10, Y12
-	VPSLLD       $0x04, Y12, Y12
-	VPOR         Y12, Y11, Y11
-	VPOR         Y11, Y6, Y6
-	VPXOR        Y11, Y11, Y11
-	VPCMPEQD     Y11, Y10, Y10
-	VPANDN       constant20<>+0(SB), Y10, Y10
-	VPOR         Y10, Y7, Y7
-	VPAND        constant14<>+0(SB), Y2, Y10
-	VPSLLD       $0x05, Y10, Y10
-	VPAND        constant15<>+0(SB), Y2, Y11
-	VPSLLD       $0x04, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPSLLD       $0x09, Y3, Y11
-	VPAND        Y11, Y10, Y10
-	VPAND        constant16<>+0(SB), Y10, Y10
-	VPOR         Y10, Y9, Y9
-	VPAND        Y0, Y10, Y10
-	VPXOR        Y11, Y11, Y11
-	VPSUBD       Y10, Y11, Y11
-	VPAND        Y11, Y10, Y10
-	VPXOR        Y11, Y11, Y11
-	VPCMPEQD     Y11, Y4, Y11
-	VPAND        Y11, Y10, Y10
-	VPOR         Y10, Y4, Y4
-	VPSRLD       $0x09, Y10, Y11
-	VPOR         Y11, Y5, Y5
-	VPAND        constant9<>+0(SB), Y10, Y11
-	VPSRLD       $0x04, Y11, Y11
-	VPAND        constant17<>+0(SB), Y10, Y12
-	VPSRLD       $0x05, Y12, Y12
-	VPOR         Y12, Y11, Y11
-	VPOR         Y11, Y6, Y6
-	VPXOR        Y11, Y11, Y11
-	VPCMPEQD     Y11, Y10, Y10
-	VPANDN       constant21<>+0(SB), Y10, Y10
-	VPOR         Y10, Y7, Y7
-	VPAND        constant9<>+0(SB), Y2, Y10
-	VPSLLD       $0x04, Y10, Y10
-	VPAND        constant17<>+0(SB), Y2, Y11
-	VPSLLD       $0x03, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPSLLD       $0x07, Y3, Y11
-	VPAND        Y11, Y10, Y10
-	VPAND        constant19<>+0(SB), Y10, Y10
-	VPOR         Y10, Y9, Y9
-	VPAND        Y0, Y10, Y10
-	VPXOR        Y11, Y11, Y11
-	VPSUBD       Y10, Y11, Y11
-	VPAND        Y11, Y10, Y10
-	VPXOR        Y11, Y11, Y11
-	VPCMPEQD     Y11, Y4, Y11
-	VPAND        Y11, Y10, Y10
-	VPOR         Y10, Y4, Y4
-	VPSRLD       $0x07, Y10, Y11
-	VPOR         Y11, Y5, Y5
-	VPAND        constant14<>+0(SB), Y10, Y11
-	VPSRLD       $0x03, Y11, Y11
-	VPAND        constant15<>+0(SB), Y10, Y12
-	VPSRLD       $0x04, Y12, Y12
-	VPOR         Y12, Y11, Y11
-	VPOR         Y11, Y6, Y6
-	VPXOR        Y11, Y11, Y11
-	VPCMPEQD     Y11, Y10, Y10
-	VPANDN       constant22<>+0(SB), Y10, Y10
-	VPOR         Y10, Y7, Y7
-	VPAND        Y0, Y4, Y10
-	VPXOR        Y11, Y11, Y11
-	VPCMPEQD     Y11, Y10, Y10
-	VPANDN       Y9, Y10, Y9
-	VPOR         Y9, Y8, Y8
-	VPAND        Y8, Y5, Y8
+	MOVQ     src+0(FP), BX
+	LEAQ     (BX)(DX*8), BX
+	MOVQ     srcStride+8(FP), SI
+	MOVQ     dst+32(FP), DI
+	LEAQ     (DI)(DX*8), DI
+	MOVQ     dstStride+40(FP), R8
+	VMOVDQU  (BX)(SI*8), Y0
+	VSHUFPS  $0x88, 32(BX)(SI*8), Y0, Y0
+	VMOVDQU  (BX), Y1
+	VSHUFPS  $0x88, 32(BX), Y1, Y1
+	VPOR     Y0, Y1, Y1
+	LEAQ     (BX)(SI*8), R9
+	VMOVDQU  (R9)(SI*8), Y2
+	VSHUFPS  $0x88, 32(R9)(SI*8), Y2, Y2
+	LEAQ     (BX)(SI*8), R9
+	LEAQ     (R9)(SI*8), R9
+	VMOVDQU  (R9)(SI*8), Y3
+	VSHUFPS  $0x88, 32(R9)(SI*8), Y3, Y3
+	VPOR     Y3, Y2, Y2
+	VPOR     Y2, Y1, Y3
+	VPXOR    constant13<>+0(SB), Y3, Y3
+	VPXOR    Y4, Y4, Y4
+	VPXOR    Y5, Y5, Y5
+	VPXOR    Y6, Y6, Y6
+	VPXOR    Y7, Y7, Y7
+	VPXOR    Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPAND    constant14<>+0(SB), Y2, Y10
+	VPSRLD   $0x03, Y10, Y10
+	VPAND    constant15<>+0(SB), Y2, Y11
+	VPSRLD   $0x04, Y11, Y11
+	VPOR     Y11, Y10, Y10
+	VPSRLD   $0x07, Y3, Y11
+	VPAND    Y11, Y10, Y10
+	VPAND    constant16<>+0(SB), Y10, Y10
+	VPOR     Y10, Y8, Y8
+	VPAND    Y1, Y10, Y10
+	VPXOR    Y11, Y11, Y11
+	VPSUBD   Y10, Y11, Y11
+	VPAND    Y11, Y10, Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPEQD Y11, Y4, Y11
+	VPAND    Y11, Y10, Y10
+	VPOR     Y10, Y4, Y4
+	VPSLLD   $0x07, Y10, Y11
+	VPOR     Y11, Y5, Y5
+	VPAND    constant9<>+0(SB), Y10, Y11
+	VPSLLD   $0x04, Y11, Y11
+	VPAND    constant17<>+0(SB), Y10, Y12
+	VPSLLD   $0x03, Y12, Y12
+	VPOR     Y12, Y11, Y11
+	VPOR     Y11, Y6, Y6
+	VPXOR    Y11, Y11, Y11
+	VPCMPEQD Y11, Y10, Y10
+	VPANDN   constant18<>+0(SB), Y10, Y10
+	VPOR     Y10, Y7, Y7
+	VPAND    constant9<>+0(SB), Y2, Y10
+	VPSRLD   $0x04, Y10, Y10
+	VPAND    constant17<>+0(SB), Y2, Y11
+	VPSRLD   $0x05, Y11, Y11
+	VPOR     Y11, Y10, Y10
+	VPSRLD   $0x09, Y3, Y11
+	VPAND    Y11, Y10, Y10
+	VPAND    constant19<>+0(SB), Y10, Y10
+	VPOR     Y10, Y8, Y8
+	VPAND    Y1, Y10, Y10
+	VPXOR    Y11, Y11, Y11
+	VPSUBD   Y10, Y11, Y11
+	VPAND    Y11, Y10, Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPEQD Y11, Y4, Y11
+	VPAND    Y11, Y10, Y10
+	VPOR     Y10, Y4, Y4
+	VPSLLD   $0x09, Y10, Y11
+	VPOR     Y11, Y5, Y5
+	VPAND    constant14<>+0(SB), Y10, Y11
+	VPSLLD   $0x05, Y11, Y11
+	VPAND    constant15<>+0(SB), Y10, Y12
+	VPSLLD   $0x04, Y12, Y12
+	VPOR     Y12, Y11, Y11
+	VPOR     Y11, Y6, Y6
+	VPXOR    Y11, Y11, Y11
+	VPCMPEQD Y11, Y10, Y10
+	VPANDN   constant20<>+0(SB), Y10, Y10
+	VPOR     Y10, Y7, Y7
+	VPAND    constant14<>+0(SB), Y2, Y10
+	VPSLLD   $0x05, Y10, Y10
+	VPAND    constant15<>+0(SB), Y2, Y11
+	VPSLLD   $0x04, Y11, Y11
+	VPOR     Y11, Y10, Y10
+	VPSLLD   $0x09, Y3, Y11
+	VPAND    Y11, Y10, Y10
+	VPAND    constant16<>+0(SB), Y10, Y10
+	VPOR     Y10, Y9, Y9
+	VPAND    Y0, Y10, Y10
+	VPXOR    Y11, Y11, Y11
+	VPSUBD   Y10, Y11, Y11
+	VPAND    Y11, Y10, Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPEQD Y11, Y4, Y11
+	VPAND    Y11, Y10, Y10
+	VPOR     Y10, Y4, Y4
+	VPSRLD   $0x09, Y10, Y11
+	VPOR     Y11, Y5, Y5
+	VPAND    constant9<>+0(SB), Y10, Y11
+	VPSRLD   $0x04, Y11, Y11
+	VPAND    constant17<>+0(SB), Y10, Y12
+	VPSRLD   $0x05, Y12, Y12
+	VPOR     Y12, Y11, Y11
+	VPOR     Y11, Y6, Y6
+	VPXOR    Y11, Y11, Y11
+	VPCMPEQD Y11, Y10, Y10
+	VPANDN   constant21<>+0(SB), Y10, Y10
+	VPOR     Y10, Y7, Y7
+	VPAND    constant9<>+0(SB), Y2, Y10
+	VPSLLD   $0x04, Y10, Y10
+	VPAND    constant17<>+0(SB), Y2, Y11
+	VPSLLD   $0x03, Y11, Y11
+	VPOR     Y11, Y10, Y10
+	VPSLLD   $0x07, Y3, Y11
+	VPAND    Y11, Y10, Y10
+	VPAND    constant19<>+0(SB), Y10, Y10
+	VPOR     Y10, Y9, Y9
+	VPAND    Y0, Y10, Y10
+	VPXOR    Y11, Y11, Y11
+	VPSUBD   Y10, Y11, Y11
+	VPAND    Y11, Y10, Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPEQD Y11, Y4, Y11
+	VPAND    Y11, Y10, Y10
+	VPOR     Y10, Y4, Y4
+	VPSRLD   $0x07, Y10, Y11
+	VPOR     Y11, Y5, Y5
+	VPAND    constant14<>+0(SB), Y10, Y11
+	VPSRLD   $0x03, Y11, Y11
+	VPAND    constant15<>+0(SB), Y10, Y12
+	VPSRLD   $0x04, Y12, Y12
+	VPOR     Y12, Y11, Y11
+	VPOR     Y11, Y6, Y6
+	VPXOR    Y11, Y11, Y11
+	VPCMPEQD Y11, Y10, Y10
+	VPANDN   constant22<>+0(SB), Y10, Y10
+	VPOR     Y10, Y7, Y7
+	VPAND    Y0, Y4, Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPEQD Y11, Y10, Y10
+	VPANDN   Y9, Y10, Y9
+	VPOR     Y9, Y8, Y8
+	VPTEST   Y5, Y8
+	JZ       label6
+	VPOR     Y4, Y3, Y8
+	VMOVDQU  constant20<>+0(SB), Y9
+
+label7:
+	VPSLLD   $0x02, Y9, Y9
+	VPANDN   Y2, Y6, Y11
+	VPXOR    Y12, Y12, Y12
+	VPAND    constant14<>+0(SB), Y11, Y13
+	VPSRLD   $0x03, Y13, Y13
+	VPAND    constant15<>+0(SB), Y11, Y14
+	VPSRLD   $0x04, Y14, Y14
+	VPOR     Y14, Y13, Y13
+	VPSRLD   $0x07, Y8, Y14
+	VPAND    Y14, Y13, Y13
+	VPAND    constant16<>+0(SB), Y13, Y13
+	VPAND    Y5, Y13, Y13
+	VPXOR    Y13, Y5, Y5
+	VPAND    constant9<>+0(SB), Y13, Y14
+	VPSLLD   $0x04, Y14, Y14
+	VPAND    constant17<>+0(SB), Y13, Y15
+	VPSLLD   $0x03, Y15, Y15
+	VPOR     Y15, Y14, Y14
+	VPOR     Y14, Y6, Y6
+	VPSLLD   $0x07, Y13, Y13
+	VPOR     Y13, Y12, Y12
+	VPAND    constant9<>+0(SB), Y11, Y13
+	VPSRLD   $0x04, Y13, Y13
+	VPAND    constant17<>+0(SB), Y11, Y14
+	VPSRLD   $0x05, Y14, Y14
+	VPOR     Y14, Y13, Y13
+	VPSRLD   $0x09, Y8, Y14
+	VPAND    Y14, Y13, Y13
+	VPAND    constant19<>+0(SB), Y13, Y13
+	VPAND    Y5, Y13, Y13
+	VPXOR    Y13, Y5, Y5
+	VPAND    constant14<>+0(SB), Y13, Y14
+	VPSLLD   $0x05, Y14, Y14
+	VPAND    constant15<>+0(SB), Y13, Y15
+	VPSLLD   $0x04, Y15, Y15
+	VPOR     Y15, Y14, Y14
+	VPOR     Y14, Y6, Y6
+	VPXOR    Y14, Y14, Y14
+	VPCMPEQD Y14, Y13, Y14
+	VPMULLD  constant23<>+0(SB), Y9, Y15
+	VPANDN   Y15, Y14, Y14
+	VPOR     Y14, Y7, Y7
+	VPSLLD   $0x09, Y13, Y13
+	VPOR     Y13, Y12, Y12
+	VPAND    constant14<>+0(SB), Y11, Y13
+	VPSLLD   $0x05, Y13, Y13
+	VPAND    constant15<>+0(SB), Y11, Y14
+	VPSLLD   $0x04, Y14, Y14
+	VPOR     Y14, Y13, Y13
+	VPSLLD   $0x09, Y8, Y14
+	VPAND    Y14, Y13, Y13
+	VPAND    constant16<>+0(SB), Y13, Y13
+	VPAND    Y5, Y13, Y13
+	VPANDN   Y13, Y10, Y13
+	VPXOR    Y13, Y5, Y5
+	VPAND    constant9<>+0(SB), Y13, Y14
+	VPSRLD   $0x04, Y14, Y14
+	VPAND    constant17<>+0(SB), Y13, Y15
+	VPSRLD   $0x05, Y15, Y15
+	VPOR     Y15, Y14, Y14
+	VPOR     Y14, Y6, Y6
+	VPXOR    Y14, Y14, Y14
+	VPCMPEQD Y14, Y13, Y14
+	VPMULLD  constant24<>+0(SB), Y9, Y15
+	VPANDN   Y15, Y14, Y14
+	VPOR     Y14, Y7, Y7
+	VPSRLD   $0x09, Y13, Y13
+	VPOR     Y13, Y12, Y12
+	VPAND    constant9<>+0(SB), Y11, Y13
+	VPSLLD   $0x04, Y13, Y13
+	VPAND    constant17<>+0(SB), Y11, Y11
+	VPSLLD   $0x03, Y11, Y11
+	VPOR     Y11, Y13, Y11
+	VPSLLD   $0x07, Y8, Y13
+	VPAND    Y13, Y11, Y11
+	VPAND    constant19<>+0(SB), Y11, Y11
+	VPAND    Y5, Y11, Y11
+	VPANDN   Y11, Y10, Y11
+	VPXOR    Y11, Y5, Y5
+	VPAND    constant14<>+0(SB), Y11, Y13
+	VPSRLD   $0x03, Y13, Y13
+	VPAND    constant15<>+0(SB), Y11, Y14
+	VPSRLD   $0x04, Y14, Y14
+	VPOR     Y14, Y13, Y13
+	VPOR     Y13, Y6, Y6
+	VPXOR    Y13, Y13, Y13
+	VPCMPEQD Y13, Y11, Y13
+	VPMULLD  constant25<>+0(SB), Y9, Y14
+	VPANDN   Y14, Y13, Y13
+	VPOR     Y13, Y7, Y7
+	VPSRLD   $0x07, Y11, Y11
+	VPOR     Y11, Y12, Y11
+	VPOR     Y11, Y5, Y5
+	VPTEST   Y11, Y11
+	JNZ      label7
+
+label6:
 	MOVQ         hint+24(FP), R9
+	VPBROADCASTD 4(R9), Y8
+	VPAND        Y3, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y8, Y8
+	VPBROADCASTD 8(R9), Y9
+	VPAND        Y1, Y9, Y9
+	VPOR         Y0, Y9, Y9
+	VPBROADCASTD (R9), Y10
+	VPAND        Y10, Y9, Y9
+	VPANDN       Y9, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       Y8, Y9, Y9
+	VPAND        Y9, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y4, Y9
+	VPAND        Y9, Y8, Y8
+	VPOR         Y8, Y4, Y4
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y8, Y8
 	VPBROADCASTD 4(R9), Y9
-	VPAND        Y3, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPCMPEQD     Y10, Y9, Y9
-	VPBROADCASTD 8(R9), Y10
-	VPAND        Y1, Y10, Y10
-	VPOR         Y0, Y10, Y10
-	VPBROADCASTD (R9), Y11
-	VPAND        Y11, Y10, Y10
-	VPANDN       Y10, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPSUBD       Y9, Y10, Y10
-	VPAND        Y10, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPCMPEQD     Y10, Y4, Y10
-	VPAND        Y10, Y9, Y9
-	VPOR         Y9, Y4, Y4
-	VPXOR        Y10, Y10, Y10
-	VPCMPEQD     Y10, Y9, Y9
-	VPBROADCASTD 4(R9), Y10
-	VPANDN       Y10, Y9, Y9
-	VPOR         Y9, Y5, Y5
-	VPAND        constant14<>+0(SB), Y3, Y9
-	VPSRLD       $0x03, Y9, Y9
-	VPAND        constant15<>+0(SB), Y3, Y10
-	VPSRLD       $0x04, Y10, Y10
-	VPOR         Y10, Y9, Y9
-	VPAND        Y1, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPSUBD       Y9, Y10, Y10
-	VPAND        Y10, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPCMPEQD     Y10, Y4, Y10
-	VPAND        Y10, Y9, Y9
-	VPOR         Y9, Y4, Y4
-	VPAND        constant9<>+0(SB), Y9, Y10
-	VPSLLD       $0x04, Y10, Y10
-	VPAND        constant17<>+0(SB), Y9, Y9
-	VPSLLD       $0x03, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPOR         Y9, Y5, Y5
-	VPAND        constant9<>+0(SB), Y3, Y9
+	VPANDN       Y9, Y8, Y8
+	VPOR         Y8, Y5, Y5
+	VPAND        constant14<>+0(SB), Y3, Y8
+	VPSRLD       $0x03, Y8, Y8
+	VPAND        constant15<>+0(SB), Y3, Y9
 	VPSRLD       $0x04, Y9, Y9
-	VPAND        constant17<>+0(SB), Y3, Y10
-	VPSRLD       $0x05, Y10, Y10
-	VPOR         Y10, Y9, Y9
-	VPAND        Y1, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPSUBD       Y9, Y10, Y10
-	VPAND        Y10, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPCMPEQD     Y10, Y4, Y10
-	VPAND        Y10, Y9, Y9
-	VPOR         Y9, Y4, Y4
-	VPAND        constant14<>+0(SB), Y9, Y10
-	VPSLLD       $0x05, Y10, Y10
-	VPAND        constant15<>+0(SB), Y9, Y9
+	VPOR         Y9, Y8, Y8
+	VPAND        Y1, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       Y8, Y9, Y9
+	VPAND        Y9, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y4, Y9
+	VPAND        Y9, Y8, Y8
+	VPOR         Y8, Y4, Y4
+	VPAND        constant9<>+0(SB), Y8, Y9
 	VPSLLD       $0x04, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPOR         Y9, Y5, Y5
-	VPAND        constant14<>+0(SB), Y3, Y9
-	VPSLLD       $0x05, Y9, Y9
-	VPAND        constant15<>+0(SB), Y3, Y10
-	VPSLLD       $0x04, Y10, Y10
-	VPOR         Y10, Y9, Y9
-	VPAND        Y0, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPSUBD       Y9, Y10, Y10
-	VPAND        Y10, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPCMPEQD     Y10, Y4, Y10
-	VPAND        Y10, Y9, Y9
-	VPOR         Y9, Y4, Y4
-	VPAND        constant9<>+0(SB), Y9, Y10
-	VPSRLD       $0x04, Y10, Y10
-	VPAND        constant17<>+0(SB), Y9, Y9
+	VPAND        constant17<>+0(SB), Y8, Y8
+	VPSLLD       $0x03, Y8, Y8
+	VPOR         Y8, Y9, Y8
+	VPOR         Y8, Y5, Y5
+	VPAND        constant9<>+0(SB), Y3, Y8
+	VPSRLD       $0x04, Y8, Y8
+	VPAND        constant17<>+0(SB), Y3, Y9
 	VPSRLD       $0x05, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPOR         Y9, Y5, Y5
-	VPAND        constant9<>+0(SB), Y3, Y9
+	VPOR         Y9, Y8, Y8
+	VPAND        Y1, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       Y8, Y9, Y9
+	VPAND        Y9, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y4, Y9
+	VPAND        Y9, Y8, Y8
+	VPOR         Y8, Y4, Y4
+	VPAND        constant14<>+0(SB), Y8, Y9
+	VPSLLD       $0x05, Y9, Y9
+	VPAND        constant15<>+0(SB), Y8, Y8
+	VPSLLD       $0x04, Y8, Y8
+	VPOR         Y8, Y9, Y8
+	VPOR         Y8, Y5, Y5
+	VPAND        constant14<>+0(SB), Y3, Y8
+	VPSLLD       $0x05, Y8, Y8
+	VPAND        constant15<>+0(SB), Y3, Y9
 	VPSLLD       $0x04, Y9, Y9
-	VPAND        constant17<>+0(SB), Y3, Y10
-	VPSLLD       $0x03, Y10, Y10
-	VPOR         Y10, Y9, Y9
-	VPAND        Y0, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPSUBD       Y9, Y10, Y10
-	VPAND        Y10, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPCMPEQD     Y10, Y4, Y10
-	VPAND        Y10, Y9, Y9
-	VPOR         Y9, Y4, Y4
-	VPAND        constant14<>+0(SB), Y9, Y10
-	VPSRLD       $0x03, Y10, Y10
-	VPAND        constant15<>+0(SB), Y9, Y9
+	VPOR         Y9, Y8, Y8
+	VPAND        Y0, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       Y8, Y9, Y9
+	VPAND        Y9, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y4, Y9
+	VPAND        Y9, Y8, Y8
+	VPOR         Y8, Y4, Y4
+	VPAND        constant9<>+0(SB), Y8, Y9
 	VPSRLD       $0x04, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPOR         Y9, Y5, Y5
-	VCVTDQ2PS    Y4, Y9
+	VPAND        constant17<>+0(SB), Y8, Y8
+	VPSRLD       $0x05, Y8, Y8
+	VPOR         Y8, Y9, Y8
+	VPOR         Y8, Y5, Y5
+	VPAND        constant9<>+0(SB), Y3, Y8
+	VPSLLD       $0x04, Y8, Y8
+	VPAND        constant17<>+0(SB), Y3, Y9
+	VPSLLD       $0x03, Y9, Y9
+	VPOR         Y9, Y8, Y8
+	VPAND        Y0, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       Y8, Y9, Y9
+	VPAND        Y9, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y4, Y9
+	VPAND        Y9, Y8, Y8
+	VPOR         Y8, Y4, Y4
+	VPAND        constant14<>+0(SB), Y8, Y9
+	VPSRLD       $0x03, Y9, Y9
+	VPAND        constant15<>+0(SB), Y8, Y8
+	VPSRLD       $0x04, Y8, Y8
+	VPOR         Y8, Y9, Y8
+	VPOR         Y8, Y5, Y5
+	VCVTDQ2PS    Y4, Y8
+	VPSRLD       $0x17, Y8, Y8
+	VPADDD       constant23<>+0(SB), Y8, Y8
+	VPAND        constant26<>+0(SB), Y8, Y8
+	VCVTDQ2PS    Y5, Y9
 	VPSRLD       $0x17, Y9, Y9
 	VPADDD       constant23<>+0(SB), Y9, Y9
-	VPAND        constant24<>+0(SB), Y9, Y9
-	VCVTDQ2PS    Y5, Y10
-	VPSRLD       $0x17, Y10, Y10
-	VPADDD       constant23<>+0(SB), Y10, Y10
-	VPAND        constant24<>+0(SB), Y10, Y10
-	VPSLLD       $0x05, Y10, Y10
-	VPOR         Y10, Y9, Y9
-	VPOR         Y7, Y9, Y7
+	VPAND        constant26<>+0(SB), Y9, Y9
+	VPSLLD       $0x05, Y9, Y9
+	VPOR         Y9, Y8, Y8
+	VPOR         Y7, Y8, Y7
 	MOVQ         moves+48(FP), R9
 	LEAQ         (R9)(DX*8), R9
-	VPUNPCKLDQ   Y6, Y7, Y9
-	VMOVDQU      Y9, (R9)
+	VPUNPCKLDQ   Y6, Y7, Y8
+	VMOVDQU      Y8, (R9)
 	VPUNPCKHDQ   Y6, Y7, Y7
 	VMOVDQU      Y7, 32(R9)
 	VPAND        Y0, Y4, Y7
-	VPXOR        Y9, Y9, Y9
-	VPCMPEQD     Y9, Y7, Y7
+	VPXOR        Y8, Y8, Y8
+	VPCMPEQD     Y8, Y7, Y7
 	VPANDN       Y5, Y7, Y7
-	VPOR         constant25<>+0(SB), Y7, Y7
+	VPOR         constant27<>+0(SB), Y7, Y7
 	VPAND        Y7, Y5, Y7
 	LEAQ         (BX)(SI*8), R9
-	VMOVDQU      (R9)(SI*8), Y9
-	VSHUFPS      $0x88, 32(R9)(SI*8), Y9, Y9
-	VPANDN       Y9, Y6, Y9
-	VPSHUFB      constant7<>+0(SB), Y9, Y9
-	VMOVDQU      constant8<>+0(SB), Y10
-	VPAND        constant9<>+0(SB), Y9, Y11
-	VPSHUFB      Y11, Y10, Y10
-	VPSLLD       $0x04, Y10, Y10
-	VPSRLD       $0x04, Y9, Y9
-	VMOVDQU      constant8<>+0(SB), Y11
-	VPAND        constant9<>+0(SB), Y9, Y9
-	VPSHUFB      Y9, Y11, Y9
-	VPOR         Y9, Y10, Y9
-	VPXOR        Y10, Y10, Y10
-	VPUNPCKLDQ   Y10, Y9, Y11
-	VMOVDQU      Y11, (DI)
-	VPUNPCKHDQ   Y10, Y9, Y9
-	VMOVDQU      Y9, 32(DI)
-	LEAQ         (BX)(SI*8), BX
-	LEAQ         (BX)(SI*8), BX
-	VMOVDQU      (BX)(SI*8), Y9
-	VSHUFPS      $0x88, 32(BX)(SI*8), Y9, Y9
-	VPANDN       Y9, Y6, Y9
-	VPSHUFB      constant7<>+0(SB), Y9, Y9
-	VMOVDQU      constant8<>+0(SB), Y10
-	VPAND        constant9<>+0(SB), Y9, Y11
-	VPSHUFB      Y11, Y10, Y10
-	VPSLLD       $0x04, Y10, Y10
-	VPSRLD       $0x04, Y9, Y9
-	VMOVDQU      constant8<>+0(SB), Y11
-	VPAND        constant9<>+0(SB), Y9, Y9
-	VPSHUFB      Y9, Y11, Y9
-	VPOR         Y9, Y10, Y9
-	VPXOR        Y10, Y10, Y10
-	VPUNPCKLDQ   Y10, Y9, Y11
-	VMOVDQU      Y11, (DI)(R8*8)
-	VPUNPCKHDQ   Y10, Y9, Y9
-	VMOVDQU      Y9, 32(DI)(R8*8)
-	VPOR         Y0, Y4, Y9
-	VPANDN       Y1, Y9, Y1
-	VPXOR        Y7, Y5, Y9
-	VPOR         Y9, Y1, Y1
-	VPSHUFB      constant7<>+0(SB), Y1, Y1
+	VMOVDQU      (R9)(SI*8), Y8
+	VSHUFPS      $0x88, 32(R9)(SI*8), Y8, Y8
+	VPANDN       Y8, Y6, Y8
+	VPSHUFB      constant7<>+0(SB), Y8, Y8
 	VMOVDQU      constant8<>+0(SB), Y9
-	VPAND        constant9<>+0(SB), Y1, Y10
+	VPAND        constant9<>+0(SB), Y8, Y10
 	VPSHUFB      Y10, Y9, Y9
 	VPSLLD       $0x04, Y9, Y9
-	VPSRLD       $0x04, Y1, Y1
+	VPSRLD       $0x04, Y8, Y8
 	VMOVDQU      constant8<>+0(SB), Y10
-	VPAND        constant9<>+0(SB), Y1, Y1
-	VPSHUFB      Y1, Y10, Y1
-	VPOR         Y1, Y9, Y1
+	VPAND        constant9<>+0(SB), Y8, Y8
+	VPSHUFB      Y8, Y10, Y8
+	VPOR         Y8, Y9, Y8
 	VPXOR        Y9, Y9, Y9
+	VPUNPCKLDQ   Y9, Y8, Y10
+	VMOVDQU      Y10, (DI)
+	VPUNPCKHDQ   Y9, Y8, Y8
+	VMOVDQU      Y8, 32(DI)
+	LEAQ         (BX)(SI*8), BX
+	LEAQ         (BX)(SI*8), BX
+	VMOVDQU      (BX)(SI*8), Y8
+	VSHUFPS      $0x88, 32(BX)(SI*8), Y8, Y8
+	VPANDN       Y8, Y6, Y8
+	VPSHUFB      constant7<>+0(SB), Y8, Y8
+	VMOVDQU      constant8<>+0(SB), Y9
+	VPAND        constant9<>+0(SB), Y8, Y10
+	VPSHUFB      Y10, Y9, Y9
+	VPSLLD       $0x04, Y9, Y9
+	VPSRLD       $0x04, Y8, Y8
+	VMOVDQU      constant8<>+0(SB), Y10
+	VPAND        constant9<>+0(SB), Y8, Y8
+	VPSHUFB      Y8, Y10, Y8
+	VPOR         Y8, Y9, Y8
+	VPXOR        Y9, Y9, Y9
+	VPUNPCKLDQ   Y9, Y8, Y10
+	VMOVDQU      Y10, (DI)(R8*8)
+	VPUNPCKHDQ   Y9, Y8, Y8
+	VMOVDQU      Y8, 32(DI)(R8*8)
+	VPOR         Y0, Y4, Y8
+	VPANDN       Y1, Y8, Y1
+	VPXOR        Y7, Y5, Y8
+	VPOR         Y8, Y1, Y1
+	VPSHUFB      constant7<>+0(SB), Y1, Y1
+	VMOVDQU      constant8<>+0(SB), Y8
+	VPAND        constant9<>+0(SB), Y1, Y9
+	VPSHUFB      Y9, Y8, Y8
+	VPSLLD       $0x04, Y8, Y8
+	VPSRLD       $0x04, Y1, Y1
+	VMOVDQU      constant8<>+0(SB), Y9
+	VPAND        constant9<>+0(SB), Y1, Y1
+	VPSHUFB      Y1, Y9, Y1
+	VPOR         Y1, Y8, Y1
+	VPXOR        Y8, Y8, Y8
 	LEAQ         (DI)(R8*8), BX
-	VPUNPCKLDQ   Y9, Y1, Y10
-	VMOVDQU      Y10, (BX)(R8*8)
-	VPUNPCKHDQ   Y9, Y1, Y1
+	VPUNPCKLDQ   Y8, Y1, Y9
+	VMOVDQU      Y9, (BX)(R8*8)
+	VPUNPCKHDQ   Y8, Y1, Y1
 	VMOVDQU      Y1, 32(BX)(R8*8)
 	VPANDN       Y0, Y4, Y0
 	VPOR         Y7, Y0, Y0
@@ -663,12 +765,8 @@ label5:
 	VPAND        Y1, Y0, Y0
 	VPXOR        Y1, Y1, Y1
 	VPCMPEQD     Y1, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VPCMPEQD     Y1, Y8, Y1
-	VPANDN       Y1, Y0, Y0
 	VPERMQ       $0xd8, Y0, Y0
 	VMOVMSKPS    Y0, BX
-	XORQ         $0x000000ff, BX
 	SHLXQ        DX, BX, BX
 	ORQ          BX, CX
 	ADDQ         $0x00000008, DX
@@ -745,17 +843,29 @@ DATA constant23<>+16(SB)/8, $0x0000000100000001
 DATA constant23<>+24(SB)/8, $0x0000000100000001
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
-DATA constant24<>+0(SB)/8, $0x0000001f0000001f
-DATA constant24<>+8(SB)/8, $0x0000001f0000001f
-DATA constant24<>+16(SB)/8, $0x0000001f0000001f
-DATA constant24<>+24(SB)/8, $0x0000001f0000001f
+DATA constant24<>+0(SB)/8, $0x0000000200000002
+DATA constant24<>+8(SB)/8, $0x0000000200000002
+DATA constant24<>+16(SB)/8, $0x0000000200000002
+DATA constant24<>+24(SB)/8, $0x0000000200000002
 GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
-DATA constant25<>+0(SB)/8, $0xf0000000f0000000
-DATA constant25<>+8(SB)/8, $0xf0000000f0000000
-DATA constant25<>+16(SB)/8, $0xf0000000f0000000
-DATA constant25<>+24(SB)/8, $0xf0000000f0000000
+DATA constant25<>+0(SB)/8, $0x0000000300000003
+DATA constant25<>+8(SB)/8, $0x0000000300000003
+DATA constant25<>+16(SB)/8, $0x0000000300000003
+DATA constant25<>+24(SB)/8, $0x0000000300000003
 GLOBL constant25<>(SB), RODATA|NOPTR, $32
+
+DATA constant26<>+0(SB)/8, $0x0000001f0000001f
+DATA constant26<>+8(SB)/8, $0x0000001f0000001f
+DATA constant26<>+16(SB)/8, $0x0000001f0000001f
+DATA constant26<>+24(SB)/8, $0x0000001f0000001f
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
+
+DATA constant27<>+0(SB)/8, $0xf0000000f0000000
+DATA constant27<>+8(SB)/8, $0xf0000000f0000000
+DATA constant27<>+16(SB)/8, $0xf0000000f0000000
+DATA constant27<>+24(SB)/8, $0xf0000000f0000000
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
 
 // func measureAVX2(planes *uint64, stride int, n int, rows *float32) (doubtful uint64)
 // Requires: AVX, AVX2, BMI2
@@ -764,7 +874,7 @@ TEXT ·measureAVX2(SB), NOSPLIT, $64-40
 	MOVQ n+16(FP), CX
 	XORQ DX, DX
 
-label6:
+label8:
 	MOVQ       planes+0(FP), BX
 	LEAQ       (BX)(DX*8), BX
 	MOVQ       stride+8(FP), SI
@@ -775,14 +885,14 @@ label6:
 	LEAQ       (BX)(SI*8), R8
 	VMOVDQU    (R8)(SI*8), Y1
 	VSHUFPS    $0x88, 32(R8)(SI*8), Y1, Y1
-	VMOVDQU    constant26<>+0(SB), Y2
+	VMOVDQU    constant28<>+0(SB), Y2
 	VPAND      constant9<>+0(SB), Y0, Y3
 	VPSHUFB    Y3, Y2, Y3
 	VPSRLQ     $0x04, Y0, Y0
 	VPAND      constant9<>+0(SB), Y0, Y0
 	VPSHUFB    Y0, Y2, Y0
 	VPADDB     Y3, Y0, Y0
-	VMOVDQU    constant26<>+0(SB), Y2
+	VMOVDQU    constant28<>+0(SB), Y2
 	VPAND      constant9<>+0(SB), Y1, Y3
 	VPSHUFB    Y3, Y2, Y3
 	VPSRLQ     $0x04, Y1, Y1
@@ -790,9 +900,9 @@ label6:
 	VPSHUFB    Y1, Y2, Y1
 	VPADDB     Y3, Y1, Y1
 	VPSUBB     Y1, Y0, Y0
-	VMOVDQU    constant27<>+0(SB), Y1
+	VMOVDQU    constant29<>+0(SB), Y1
 	VPMADDUBSW Y0, Y1, Y0
-	VPMADDWD   constant28<>+0(SB), Y0, Y0
+	VPMADDWD   constant30<>+0(SB), Y0, Y0
 	IMUL3Q     $0x00000002, SI, R8
 	VPERMQ     $0xd8, Y0, Y0
 	VCVTDQ2PS  Y0, Y0
@@ -803,14 +913,14 @@ label6:
 	LEAQ       (R8)(SI*8), R8
 	VMOVDQU    (R8)(SI*8), Y1
 	VSHUFPS    $0x88, 32(R8)(SI*8), Y1, Y1
-	VMOVDQU    constant26<>+0(SB), Y2
+	VMOVDQU    constant28<>+0(SB), Y2
 	VPAND      constant9<>+0(SB), Y0, Y3
 	VPSHUFB    Y3, Y2, Y3
 	VPSRLQ     $0x04, Y0, Y0
 	VPAND      constant9<>+0(SB), Y0, Y0
 	VPSHUFB    Y0, Y2, Y0
 	VPADDB     Y3, Y0, Y0
-	VMOVDQU    constant26<>+0(SB), Y2
+	VMOVDQU    constant28<>+0(SB), Y2
 	VPAND      constant9<>+0(SB), Y1, Y3
 	VPSHUFB    Y3, Y2, Y3
 	VPSRLQ     $0x04, Y1, Y1
@@ -818,9 +928,9 @@ label6:
 	VPSHUFB    Y1, Y2, Y1
 	VPADDB     Y3, Y1, Y1
 	VPSUBB     Y1, Y0, Y0
-	VMOVDQU    constant27<>+0(SB), Y1
+	VMOVDQU    constant29<>+0(SB), Y1
 	VPMADDUBSW Y0, Y1, Y0
-	VPMADDWD   constant28<>+0(SB), Y0, Y0
+	VPMADDWD   constant30<>+0(SB), Y0, Y0
 	IMUL3Q     $0x00000003, SI, R8
 	VPERMQ     $0xd8, Y0, Y0
 	VCVTDQ2PS  Y0, Y0
@@ -838,32 +948,32 @@ label6:
 	VMOVDQU    (R8)(SI*8), Y2
 	VSHUFPS    $0x88, 32(R8)(SI*8), Y2, Y2
 	VPOR       Y2, Y1, Y1
-	VMOVDQU    constant29<>+0(SB), Y2
-	VMOVDQU    constant26<>+0(SB), Y3
+	VMOVDQU    constant31<>+0(SB), Y2
+	VMOVDQU    constant28<>+0(SB), Y3
 	VPAND      constant9<>+0(SB), Y1, Y4
 	VPSHUFB    Y4, Y3, Y4
 	VPSRLQ     $0x04, Y1, Y5
 	VPAND      constant9<>+0(SB), Y5, Y5
 	VPSHUFB    Y5, Y3, Y3
 	VPADDB     Y4, Y3, Y3
-	VMOVDQU    constant27<>+0(SB), Y4
+	VMOVDQU    constant29<>+0(SB), Y4
 	VPMADDUBSW Y3, Y4, Y3
-	VPMADDWD   constant28<>+0(SB), Y3, Y3
+	VPMADDWD   constant30<>+0(SB), Y3, Y3
 	VPSUBD     Y3, Y2, Y2
 	IMUL3Q     $0x00000000, SI, R8
 	VPERMQ     $0xd8, Y2, Y2
 	VCVTDQ2PS  Y2, Y2
 	VMOVUPS    Y2, (DI)(R8*4)
-	VPAND      constant30<>+0(SB), Y0, Y2
-	VPAND      constant30<>+0(SB), Y1, Y3
-	VMOVDQU    constant26<>+0(SB), Y4
+	VPAND      constant32<>+0(SB), Y0, Y2
+	VPAND      constant32<>+0(SB), Y1, Y3
+	VMOVDQU    constant28<>+0(SB), Y4
 	VPAND      constant9<>+0(SB), Y2, Y5
 	VPSHUFB    Y5, Y4, Y5
 	VPSRLQ     $0x04, Y2, Y2
 	VPAND      constant9<>+0(SB), Y2, Y2
 	VPSHUFB    Y2, Y4, Y2
 	VPADDB     Y5, Y2, Y2
-	VMOVDQU    constant26<>+0(SB), Y4
+	VMOVDQU    constant28<>+0(SB), Y4
 	VPAND      constant9<>+0(SB), Y3, Y5
 	VPSHUFB    Y5, Y4, Y5
 	VPSRLQ     $0x04, Y3, Y3
@@ -871,23 +981,23 @@ label6:
 	VPSHUFB    Y3, Y4, Y3
 	VPADDB     Y5, Y3, Y3
 	VPSUBB     Y3, Y2, Y2
-	VMOVDQU    constant27<>+0(SB), Y3
+	VMOVDQU    constant29<>+0(SB), Y3
 	VPMADDUBSW Y2, Y3, Y2
-	VPMADDWD   constant28<>+0(SB), Y2, Y2
+	VPMADDWD   constant30<>+0(SB), Y2, Y2
 	IMUL3Q     $0x00000007, SI, R8
 	VPERMQ     $0xd8, Y2, Y2
 	VCVTDQ2PS  Y2, Y2
 	VMOVUPS    Y2, (DI)(R8*4)
-	VPAND      constant31<>+0(SB), Y0, Y2
-	VPAND      constant32<>+0(SB), Y1, Y3
-	VMOVDQU    constant26<>+0(SB), Y4
+	VPAND      constant33<>+0(SB), Y0, Y2
+	VPAND      constant34<>+0(SB), Y1, Y3
+	VMOVDQU    constant28<>+0(SB), Y4
 	VPAND      constant9<>+0(SB), Y2, Y5
 	VPSHUFB    Y5, Y4, Y5
 	VPSRLQ     $0x04, Y2, Y2
 	VPAND      constant9<>+0(SB), Y2, Y2
 	VPSHUFB    Y2, Y4, Y2
 	VPADDB     Y5, Y2, Y2
-	VMOVDQU    constant26<>+0(SB), Y4
+	VMOVDQU    constant28<>+0(SB), Y4
 	VPAND      constant9<>+0(SB), Y3, Y5
 	VPSHUFB    Y5, Y4, Y5
 	VPSRLQ     $0x04, Y3, Y3
@@ -895,9 +1005,9 @@ label6:
 	VPSHUFB    Y3, Y4, Y3
 	VPADDB     Y5, Y3, Y3
 	VPSUBB     Y3, Y2, Y2
-	VMOVDQU    constant27<>+0(SB), Y3
+	VMOVDQU    constant29<>+0(SB), Y3
 	VPMADDUBSW Y2, Y3, Y2
-	VPMADDWD   constant28<>+0(SB), Y2, Y2
+	VPMADDWD   constant30<>+0(SB), Y2, Y2
 	IMUL3Q     $0x00000008, SI, R8
 	VPERMQ     $0xd8, Y2, Y2
 	VCVTDQ2PS  Y2, Y2
@@ -925,9 +1035,9 @@ label6:
 	VPOR       Y5, Y4, Y4
 	VPOR       Y4, Y3, Y3
 	VPAND      Y3, Y2, Y4
-	VPOR       constant33<>+0(SB), Y4, Y4
+	VPOR       constant35<>+0(SB), Y4, Y4
 	VPAND      Y4, Y0, Y4
-	VMOVDQU    constant26<>+0(SB), Y5
+	VMOVDQU    constant28<>+0(SB), Y5
 	VPAND      constant9<>+0(SB), Y4, Y6
 	VPSHUFB    Y6, Y5, Y6
 	VPSRLQ     $0x04, Y4, Y4
@@ -935,9 +1045,9 @@ label6:
 	VPSHUFB    Y4, Y5, Y4
 	VPADDB     Y6, Y4, Y4
 	VPOR       Y3, Y2, Y2
-	VPOR       constant33<>+0(SB), Y2, Y2
+	VPOR       constant35<>+0(SB), Y2, Y2
 	VPANDN     Y0, Y2, Y2
-	VMOVDQU    constant26<>+0(SB), Y3
+	VMOVDQU    constant28<>+0(SB), Y3
 	VPAND      constant9<>+0(SB), Y2, Y5
 	VPSHUFB    Y5, Y3, Y5
 	VPSRLQ     $0x04, Y2, Y2
@@ -967,9 +1077,9 @@ label6:
 	VPOR       Y7, Y6, Y6
 	VPOR       Y6, Y5, Y5
 	VPAND      Y5, Y3, Y6
-	VPOR       constant33<>+0(SB), Y6, Y6
+	VPOR       constant35<>+0(SB), Y6, Y6
 	VPAND      Y6, Y1, Y6
-	VMOVDQU    constant26<>+0(SB), Y7
+	VMOVDQU    constant28<>+0(SB), Y7
 	VPAND      constant9<>+0(SB), Y6, Y8
 	VPSHUFB    Y8, Y7, Y8
 	VPSRLQ     $0x04, Y6, Y6
@@ -977,9 +1087,9 @@ label6:
 	VPSHUFB    Y6, Y7, Y6
 	VPADDB     Y8, Y6, Y6
 	VPOR       Y5, Y3, Y3
-	VPOR       constant33<>+0(SB), Y3, Y3
+	VPOR       constant35<>+0(SB), Y3, Y3
 	VPANDN     Y1, Y3, Y3
-	VMOVDQU    constant26<>+0(SB), Y5
+	VMOVDQU    constant28<>+0(SB), Y5
 	VPAND      constant9<>+0(SB), Y3, Y7
 	VPSHUFB    Y7, Y5, Y7
 	VPSRLQ     $0x04, Y3, Y3
@@ -987,26 +1097,26 @@ label6:
 	VPSHUFB    Y3, Y5, Y3
 	VPADDB     Y7, Y3, Y3
 	VPSUBB     Y2, Y3, Y3
-	VMOVDQU    constant27<>+0(SB), Y5
+	VMOVDQU    constant29<>+0(SB), Y5
 	VPMADDUBSW Y3, Y5, Y3
-	VPMADDWD   constant28<>+0(SB), Y3, Y3
+	VPMADDWD   constant30<>+0(SB), Y3, Y3
 	IMUL3Q     $0x00000004, SI, R8
 	VPERMQ     $0xd8, Y3, Y3
 	VCVTDQ2PS  Y3, Y3
 	VMOVUPS    Y3, (DI)(R8*4)
 	VPSUBB     Y6, Y4, Y3
-	VMOVDQU    constant27<>+0(SB), Y5
+	VMOVDQU    constant29<>+0(SB), Y5
 	VPMADDUBSW Y3, Y5, Y3
-	VPMADDWD   constant28<>+0(SB), Y3, Y3
+	VPMADDWD   constant30<>+0(SB), Y3, Y3
 	IMUL3Q     $0x00000005, SI, R8
 	VPERMQ     $0xd8, Y3, Y3
 	VCVTDQ2PS  Y3, Y3
 	VMOVUPS    Y3, (DI)(R8*4)
-	VMOVDQU    constant29<>+0(SB), Y3
+	VMOVDQU    constant31<>+0(SB), Y3
 	VPADDB     Y2, Y4, Y2
-	VMOVDQU    constant27<>+0(SB), Y4
+	VMOVDQU    constant29<>+0(SB), Y4
 	VPMADDUBSW Y2, Y4, Y2
-	VPMADDWD   constant28<>+0(SB), Y2, Y2
+	VPMADDWD   constant30<>+0(SB), Y2, Y2
 	VPSUBD     Y2, Y3, Y2
 	IMUL3Q     $0x00000006, SI, R8
 	VPERMQ     $0xd8, Y2, Y2
@@ -1038,7 +1148,7 @@ label6:
 	VPSLLD     $0x07, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y0, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1052,7 +1162,7 @@ label6:
 	VPSLLD     $0x03, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1076,7 +1186,7 @@ label6:
 	VPSLLD     $0x09, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y0, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1090,7 +1200,7 @@ label6:
 	VPSLLD     $0x04, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1114,7 +1224,7 @@ label6:
 	VPSRLD     $0x09, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y2, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1128,7 +1238,7 @@ label6:
 	VPSRLD     $0x05, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1152,7 +1262,7 @@ label6:
 	VPSRLD     $0x07, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y2, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1166,7 +1276,7 @@ label6:
 	VPSRLD     $0x04, Y2, Y2
 	VPOR       Y2, Y10, Y2
 	VPAND      Y3, Y2, Y2
-	VMOVDQU    constant26<>+0(SB), Y3
+	VMOVDQU    constant28<>+0(SB), Y3
 	VPAND      constant9<>+0(SB), Y2, Y10
 	VPSHUFB    Y10, Y3, Y10
 	VPSRLQ     $0x04, Y2, Y2
@@ -1178,9 +1288,9 @@ label6:
 	VPCMPEQD   Y3, Y5, Y3
 	VPAND      Y2, Y3, Y2
 	VPOR       Y2, Y5, Y2
-	VMOVDQU    constant27<>+0(SB), Y3
+	VMOVDQU    constant29<>+0(SB), Y3
 	VPMADDUBSW Y2, Y3, Y2
-	VPMADDWD   constant28<>+0(SB), Y2, Y2
+	VPMADDWD   constant30<>+0(SB), Y2, Y2
 	VPAND      Y8, Y6, Y3
 	VPAND      Y9, Y7, Y4
 	VPOR       Y4, Y3, Y3
@@ -1224,7 +1334,7 @@ label6:
 	VPSLLD     $0x07, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y2, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1238,7 +1348,7 @@ label6:
 	VPSLLD     $0x03, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1262,7 +1372,7 @@ label6:
 	VPSLLD     $0x09, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y2, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1276,7 +1386,7 @@ label6:
 	VPSLLD     $0x04, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1300,7 +1410,7 @@ label6:
 	VPSRLD     $0x09, Y11, Y11
 	VPOR       Y11, Y7, Y7
 	VPAND      Y1, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1314,7 +1424,7 @@ label6:
 	VPSRLD     $0x05, Y11, Y11
 	VPOR       Y11, Y10, Y10
 	VPAND      Y3, Y10, Y10
-	VMOVDQU    constant26<>+0(SB), Y11
+	VMOVDQU    constant28<>+0(SB), Y11
 	VPAND      constant9<>+0(SB), Y10, Y12
 	VPSHUFB    Y12, Y11, Y12
 	VPSRLQ     $0x04, Y10, Y10
@@ -1338,7 +1448,7 @@ label6:
 	VPSRLD     $0x07, Y2, Y2
 	VPOR       Y2, Y7, Y2
 	VPAND      Y1, Y0, Y0
-	VMOVDQU    constant26<>+0(SB), Y7
+	VMOVDQU    constant28<>+0(SB), Y7
 	VPAND      constant9<>+0(SB), Y0, Y10
 	VPSHUFB    Y10, Y7, Y10
 	VPSRLQ     $0x04, Y0, Y0
@@ -1352,7 +1462,7 @@ label6:
 	VPSRLD     $0x04, Y1, Y1
 	VPOR       Y1, Y5, Y1
 	VPAND      Y3, Y1, Y1
-	VMOVDQU    constant26<>+0(SB), Y3
+	VMOVDQU    constant28<>+0(SB), Y3
 	VPAND      constant9<>+0(SB), Y1, Y5
 	VPSHUFB    Y5, Y3, Y5
 	VPSRLQ     $0x04, Y1, Y1
@@ -1364,9 +1474,9 @@ label6:
 	VPCMPEQD   Y3, Y0, Y3
 	VPAND      Y1, Y3, Y1
 	VPOR       Y1, Y0, Y0
-	VMOVDQU    constant27<>+0(SB), Y1
+	VMOVDQU    constant29<>+0(SB), Y1
 	VPMADDUBSW Y0, Y1, Y0
-	VPMADDWD   constant28<>+0(SB), Y0, Y0
+	VPMADDWD   constant30<>+0(SB), Y0, Y0
 	VPAND      Y8, Y6, Y1
 	VPAND      Y9, Y2, Y2
 	VPOR       Y2, Y1, Y1
@@ -1386,57 +1496,57 @@ label6:
 	ORQ        BX, AX
 	ADDQ       $0x00000008, DX
 	CMPQ       DX, CX
-	JL         label6
+	JL         label8
 	MOVQ       n+16(FP), CX
 	BZHIQ      CX, AX, AX
 	MOVQ       AX, doubtful+32(FP)
 	VZEROUPPER
 	RET
 
-DATA constant26<>+0(SB)/8, $0x0302020102010100
-DATA constant26<>+8(SB)/8, $0x0403030203020201
-DATA constant26<>+16(SB)/8, $0x0302020102010100
-DATA constant26<>+24(SB)/8, $0x0403030203020201
-GLOBL constant26<>(SB), RODATA|NOPTR, $32
-
-DATA constant27<>+0(SB)/8, $0x0101010101010101
-DATA constant27<>+8(SB)/8, $0x0101010101010101
-DATA constant27<>+16(SB)/8, $0x0101010101010101
-DATA constant27<>+24(SB)/8, $0x0101010101010101
-GLOBL constant27<>(SB), RODATA|NOPTR, $32
-
-DATA constant28<>+0(SB)/8, $0x0001000100010001
-DATA constant28<>+8(SB)/8, $0x0001000100010001
-DATA constant28<>+16(SB)/8, $0x0001000100010001
-DATA constant28<>+24(SB)/8, $0x0001000100010001
+DATA constant28<>+0(SB)/8, $0x0302020102010100
+DATA constant28<>+8(SB)/8, $0x0403030203020201
+DATA constant28<>+16(SB)/8, $0x0302020102010100
+DATA constant28<>+24(SB)/8, $0x0403030203020201
 GLOBL constant28<>(SB), RODATA|NOPTR, $32
 
-DATA constant29<>+0(SB)/8, $0x0000000c0000000c
-DATA constant29<>+8(SB)/8, $0x0000000c0000000c
-DATA constant29<>+16(SB)/8, $0x0000000c0000000c
-DATA constant29<>+24(SB)/8, $0x0000000c0000000c
+DATA constant29<>+0(SB)/8, $0x0101010101010101
+DATA constant29<>+8(SB)/8, $0x0101010101010101
+DATA constant29<>+16(SB)/8, $0x0101010101010101
+DATA constant29<>+24(SB)/8, $0x0101010101010101
 GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
-DATA constant30<>+0(SB)/8, $0x000ff000000ff000
-DATA constant30<>+8(SB)/8, $0x000ff000000ff000
-DATA constant30<>+16(SB)/8, $0x000ff000000ff000
-DATA constant30<>+24(SB)/8, $0x000ff000000ff000
+DATA constant30<>+0(SB)/8, $0x0001000100010001
+DATA constant30<>+8(SB)/8, $0x0001000100010001
+DATA constant30<>+16(SB)/8, $0x0001000100010001
+DATA constant30<>+24(SB)/8, $0x0001000100010001
 GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant31<>+0(SB)/8, $0xfff00000fff00000
-DATA constant31<>+8(SB)/8, $0xfff00000fff00000
-DATA constant31<>+16(SB)/8, $0xfff00000fff00000
-DATA constant31<>+24(SB)/8, $0xfff00000fff00000
+DATA constant31<>+0(SB)/8, $0x0000000c0000000c
+DATA constant31<>+8(SB)/8, $0x0000000c0000000c
+DATA constant31<>+16(SB)/8, $0x0000000c0000000c
+DATA constant31<>+24(SB)/8, $0x0000000c0000000c
 GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/8, $0x00000fff00000fff
-DATA constant32<>+8(SB)/8, $0x00000fff00000fff
-DATA constant32<>+16(SB)/8, $0x00000fff00000fff
-DATA constant32<>+24(SB)/8, $0x00000fff00000fff
+DATA constant32<>+0(SB)/8, $0x000ff000000ff000
+DATA constant32<>+8(SB)/8, $0x000ff000000ff000
+DATA constant32<>+16(SB)/8, $0x000ff000000ff000
+DATA constant32<>+24(SB)/8, $0x000ff000000ff000
 GLOBL constant32<>(SB), RODATA|NOPTR, $32
 
-DATA constant33<>+0(SB)/8, $0xf818181ff818181f
-DATA constant33<>+8(SB)/8, $0xf818181ff818181f
-DATA constant33<>+16(SB)/8, $0xf818181ff818181f
-DATA constant33<>+24(SB)/8, $0xf818181ff818181f
+DATA constant33<>+0(SB)/8, $0xfff00000fff00000
+DATA constant33<>+8(SB)/8, $0xfff00000fff00000
+DATA constant33<>+16(SB)/8, $0xfff00000fff00000
+DATA constant33<>+24(SB)/8, $0xfff00000fff00000
 GLOBL constant33<>(SB), RODATA|NOPTR, $32
+
+DATA constant34<>+0(SB)/8, $0x00000fff00000fff
+DATA constant34<>+8(SB)/8, $0x00000fff00000fff
+DATA constant34<>+16(SB)/8, $0x00000fff00000fff
+DATA constant34<>+24(SB)/8, $0x00000fff00000fff
+GLOBL constant34<>(SB), RODATA|NOPTR, $32
+
+DATA constant35<>+0(SB)/8, $0xf818181ff818181f
+DATA constant35<>+8(SB)/8, $0xf818181ff818181f
+DATA constant35<>+16(SB)/8, $0xf818181ff818181f
+DATA constant35<>+24(SB)/8, $0xf818181ff818181f
+GLOBL constant35<>(SB), RODATA|NOPTR, $32

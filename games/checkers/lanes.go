@@ -49,15 +49,11 @@ func reply(dst, src *games.Lanes, hints []games.Move) {
 
 func replyAllGo(dst, src *games.Lanes, hint games.Move) {
 	for i := range src.Len {
-		replyIn(dst, src, i, hint)
-	}
-}
-
-func replyIn(dst, src *games.Lanes, i int, hint games.Move) {
-	p := load(src, i)
-	if m, found := p.oneMove(hint); found {
-		dst.Parents[dst.Len] = int32(i)
-		add(dst, p.turned(), m)
+		p := load(src, i)
+		if m, found := p.oneMove(hint); found {
+			dst.Parents[dst.Len] = int32(i)
+			add(dst, p.turned(), m)
+		}
 	}
 }
 

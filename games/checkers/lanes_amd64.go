@@ -20,8 +20,9 @@ func replyAll(dst, src *games.Lanes, hint games.Move) {
 	}
 	doubtful := replyAVX2(&src.Planes[0], src.Stride, src.Len, &squares, &dst.Planes[0], dst.Stride, (*uint64)(&dst.Moves[0]))
 	for ; doubtful != 0; doubtful &= doubtful - 1 {
-		dst.Len = bits.TrailingZeros64(doubtful)
-		replyIn(dst, src, dst.Len, hint)
+		if i := bits.TrailingZeros64(doubtful); load(dst, i).blocked() {
+			dst.Finished = append(dst.Finished, i)
+		}
 	}
 	dst.OneForEach(src)
 }

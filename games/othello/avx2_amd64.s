@@ -3048,220 +3048,200 @@ DATA constant20<>+0(SB)/8, $0xffbdffffffffbdff
 GLOBL constant20<>(SB), RODATA|NOPTR, $8
 
 // func expandAVX512(mine uint64, theirs uint64, planes *uint64, stride int, moves *uint64) (n int, doubtful uint64)
-// Requires: AVX, AVX2, AVX512CD, AVX512DQ, AVX512F, BMI, BMI2, POPCNT
-TEXT ·expandAVX512(SB), NOSPLIT, $128-56
-	MOVQ         mine+0(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         theirs+8(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Y2
-	VPAND        constant0<>+0(SB), Y2, Y3
-	VPSLLVQ      constant1<>+0(SB), Y3, Y4
-	VPAND        Y4, Y3, Y4
-	VPSLLVQ      constant1<>+0(SB), Y0, Y5
-	VPAND        Y5, Y3, Y5
-	VPSLLVQ      constant1<>+0(SB), Y5, Y6
-	VPAND        Y6, Y3, Y6
-	VPOR         Y6, Y5, Y5
-	VPSLLVQ      constant2<>+0(SB), Y5, Y6
-	VPAND        Y6, Y4, Y6
-	VPOR         Y6, Y5, Y5
-	VPSLLVQ      constant2<>+0(SB), Y5, Y6
-	VPAND        Y6, Y4, Y4
-	VPOR         Y4, Y5, Y4
-	VPSRLVQ      constant1<>+0(SB), Y3, Y5
-	VPAND        Y5, Y3, Y5
-	VPSRLVQ      constant1<>+0(SB), Y0, Y6
-	VPAND        Y6, Y3, Y6
-	VPSRLVQ      constant1<>+0(SB), Y6, Y7
-	VPAND        Y7, Y3, Y3
-	VPOR         Y3, Y6, Y3
-	VPSRLVQ      constant2<>+0(SB), Y3, Y6
-	VPAND        Y6, Y5, Y6
-	VPOR         Y6, Y3, Y3
-	VPSRLVQ      constant2<>+0(SB), Y3, Y6
-	VPAND        Y6, Y5, Y5
-	VPOR         Y5, Y3, Y3
-	VPOR         Y2, Y0, Y0
-	VPSLLVQ      constant1<>+0(SB), Y4, Y2
-	VPSRLVQ      constant1<>+0(SB), Y3, Y5
-	VPOR         Y5, Y2, Y2
-	VPANDN       Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X2
-	VPOR         X0, X2, X2
-	VPUNPCKHQDQ  X2, X2, X0
-	VPOR         X0, X2, X2
-	VMOVQ        X2, AX
-	VPSLLVQ      constant1<>+0(SB), Y3, Y0
-	VPAND        Y0, Y3, Y0
-	VPSRLVQ      constant1<>+0(SB), Y4, Y2
-	VPAND        Y2, Y4, Y2
-	VMOVDQU      Y3, (SP)
-	VMOVDQU      Y4, 32(SP)
-	VMOVDQU      Y0, 64(SP)
-	VMOVDQU      Y2, 96(SP)
-	POPCNTQ      AX, CX
-	MOVQ         mine+0(FP), DX
-	VPBROADCASTQ DX, Z0
-	MOVQ         theirs+8(FP), DX
-	VPBROADCASTQ DX, Z2
-	MOVQ         planes+16(FP), DX
-	MOVQ         stride+24(FP), BX
-	MOVQ         moves+32(FP), SI
-	XORQ         DI, DI
-	LEAQ         (DX)(BX*8), BX
-	XORQ         R8, R8
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI2, BMI2, POPCNT
+TEXT ·expandAVX512(SB), NOSPLIT, $192-56
+	MOVQ          mine+0(FP), AX
+	VMOVQ         AX, X0
+	VPBROADCASTQ  X0, Y0
+	MOVQ          theirs+8(FP), AX
+	VMOVQ         AX, X1
+	VPBROADCASTQ  X1, Y1
+	VPAND         constant0<>+0(SB), Y1, Y2
+	VPSLLVQ       constant1<>+0(SB), Y2, Y3
+	VPAND         Y3, Y2, Y3
+	VPSLLVQ       constant1<>+0(SB), Y0, Y4
+	VPAND         Y4, Y2, Y4
+	VPSLLVQ       constant1<>+0(SB), Y4, Y5
+	VPAND         Y5, Y2, Y5
+	VPOR          Y5, Y4, Y4
+	VPSLLVQ       constant2<>+0(SB), Y4, Y5
+	VPAND         Y5, Y3, Y5
+	VPOR          Y5, Y4, Y4
+	VPSLLVQ       constant2<>+0(SB), Y4, Y5
+	VPAND         Y5, Y3, Y3
+	VPOR          Y3, Y4, Y3
+	VPSRLVQ       constant1<>+0(SB), Y2, Y4
+	VPAND         Y4, Y2, Y4
+	VPSRLVQ       constant1<>+0(SB), Y0, Y5
+	VPAND         Y5, Y2, Y5
+	VPSRLVQ       constant1<>+0(SB), Y5, Y6
+	VPAND         Y6, Y2, Y2
+	VPOR          Y2, Y5, Y2
+	VPSRLVQ       constant2<>+0(SB), Y2, Y5
+	VPAND         Y5, Y4, Y5
+	VPOR          Y5, Y2, Y2
+	VPSRLVQ       constant2<>+0(SB), Y2, Y5
+	VPAND         Y5, Y4, Y4
+	VPOR          Y4, Y2, Y2
+	VPOR          Y1, Y0, Y0
+	VPSLLVQ       constant1<>+0(SB), Y3, Y1
+	VPSRLVQ       constant1<>+0(SB), Y2, Y4
+	VPOR          Y4, Y1, Y1
+	VPANDN        Y1, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X1
+	VPOR          X0, X1, X1
+	VPUNPCKHQDQ   X1, X1, X0
+	VPOR          X0, X1, X1
+	VMOVQ         X1, AX
+	VPSLLVQ       constant1<>+0(SB), Y2, Y0
+	VPAND         Y0, Y2, Y0
+	VPSRLVQ       constant1<>+0(SB), Y3, Y1
+	VPAND         Y1, Y3, Y1
+	VMOVDQU       Y2, (SP)
+	VMOVDQU       Y3, 32(SP)
+	VMOVDQU       Y0, 64(SP)
+	VMOVDQU       Y1, 96(SP)
+	POPCNTQ       AX, CX
+	MOVQ          mine+0(FP), DX
+	VPBROADCASTQ  DX, Z0
+	MOVQ          theirs+8(FP), DX
+	VPBROADCASTQ  DX, Z1
+	MOVQ          planes+16(FP), DX
+	MOVQ          stride+24(FP), BX
+	MOVQ          moves+32(FP), SI
+	XORQ          DI, DI
+	LEAQ          (DX)(BX*8), BX
+	LEAQ          128(SP), R8
+	KMOVQ         AX, K1
+	VMOVDQU64     constant21<>+0(SB), Z2
+	VPCOMPRESSB.Z Z2, K1, Z2
+	VMOVDQU64     Z2, (R8)
+	XORQ          AX, AX
 
 label60:
-	VPBROADCASTQ AX, Z3
-	BLSRQ        AX, AX
-	KMOVB        constant21<>+0(SB), K1
-	VPBROADCASTQ AX, K1, Z3
-	BLSRQ        AX, AX
-	KMOVB        constant22<>+0(SB), K1
-	VPBROADCASTQ AX, K1, Z3
-	BLSRQ        AX, AX
-	KMOVB        constant23<>+0(SB), K1
-	VPBROADCASTQ AX, K1, Z3
-	BLSRQ        AX, AX
-	KMOVB        constant24<>+0(SB), K1
-	VPBROADCASTQ AX, K1, Z3
-	BLSRQ        AX, AX
-	KMOVB        constant25<>+0(SB), K1
-	VPBROADCASTQ AX, K1, Z3
-	BLSRQ        AX, AX
-	KMOVB        constant26<>+0(SB), K1
-	VPBROADCASTQ AX, K1, Z3
-	BLSRQ        AX, AX
-	KMOVB        constant27<>+0(SB), K1
-	VPBROADCASTQ AX, K1, Z3
-	BLSRQ        AX, AX
-	VPXORQ       Z1, Z1, Z1
-	VPSUBQ       Z3, Z1, Z4
-	VPANDQ       Z4, Z3, Z3
-	VPLZCNTQ     Z3, Z4
-	VPXORQ       constant28<>+0(SB), Z4, Z4
-	VMOVDQU64    Z4, (SI)(R8*8)
-	VPBROADCASTQ (SP), Z4
-	VPBROADCASTQ 64(SP), Z5
-	VPSLLQ       $0x01, Z3, Z6
+	VPMOVZXBQ    (R8)(AX*1), Z2
+	VMOVDQU64    Z2, (SI)(AX*8)
+	VMOVDQU64    constant22<>+0(SB), Z3
+	VPSLLVQ      Z2, Z3, Z2
+	VPBROADCASTQ (SP), Z3
+	VPBROADCASTQ 64(SP), Z4
+	VPSLLQ       $0x01, Z2, Z5
+	VPANDQ       Z5, Z3, Z5
+	VPSLLQ       $0x01, Z5, Z6
+	VPTERNLOGQ   $0xf8, Z6, Z3, Z5
+	VPSLLQ       $0x02, Z5, Z3
+	VPTERNLOGQ   $0xf8, Z3, Z4, Z5
+	VPSLLQ       $0x02, Z5, Z3
+	VPTERNLOGQ   $0xf8, Z3, Z4, Z5
+	VPORQ        Z5, Z2, Z3
+	VPBROADCASTQ 8(SP), Z4
+	VPBROADCASTQ 72(SP), Z5
+	VPSLLQ       $0x07, Z2, Z6
 	VPANDQ       Z6, Z4, Z6
-	VPSLLQ       $0x01, Z6, Z7
+	VPSLLQ       $0x07, Z6, Z7
 	VPTERNLOGQ   $0xf8, Z7, Z4, Z6
-	VPSLLQ       $0x02, Z6, Z4
+	VPSLLQ       $0x0e, Z6, Z4
 	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
-	VPSLLQ       $0x02, Z6, Z4
+	VPSLLQ       $0x0e, Z6, Z4
 	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
-	VPORQ        Z6, Z3, Z4
-	VPBROADCASTQ 8(SP), Z5
-	VPBROADCASTQ 72(SP), Z6
-	VPSLLQ       $0x07, Z3, Z7
-	VPANDQ       Z7, Z5, Z7
-	VPSLLQ       $0x07, Z7, Z8
-	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
-	VPSLLQ       $0x0e, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPSLLQ       $0x0e, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPORQ        Z7, Z4, Z4
-	VPBROADCASTQ 16(SP), Z5
-	VPBROADCASTQ 80(SP), Z6
-	VPSLLQ       $0x08, Z3, Z7
-	VPANDQ       Z7, Z5, Z7
-	VPSLLQ       $0x08, Z7, Z8
-	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
-	VPSLLQ       $0x10, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPSLLQ       $0x10, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPORQ        Z7, Z4, Z4
-	VPBROADCASTQ 24(SP), Z5
-	VPBROADCASTQ 88(SP), Z6
-	VPSLLQ       $0x09, Z3, Z7
-	VPANDQ       Z7, Z5, Z7
-	VPSLLQ       $0x09, Z7, Z8
-	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
-	VPSLLQ       $0x12, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPSLLQ       $0x12, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPORQ        Z7, Z4, Z4
-	VPBROADCASTQ 32(SP), Z5
-	VPBROADCASTQ 96(SP), Z6
-	VPSRLQ       $0x01, Z3, Z7
-	VPANDQ       Z7, Z5, Z7
-	VPSRLQ       $0x01, Z7, Z8
-	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
-	VPSRLQ       $0x02, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPSRLQ       $0x02, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPORQ        Z7, Z4, Z4
-	VPBROADCASTQ 40(SP), Z5
-	VPBROADCASTQ 104(SP), Z6
-	VPSRLQ       $0x07, Z3, Z7
-	VPANDQ       Z7, Z5, Z7
-	VPSRLQ       $0x07, Z7, Z8
-	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
-	VPSRLQ       $0x0e, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPSRLQ       $0x0e, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPORQ        Z7, Z4, Z4
-	VPBROADCASTQ 48(SP), Z5
-	VPBROADCASTQ 112(SP), Z6
-	VPSRLQ       $0x08, Z3, Z7
-	VPANDQ       Z7, Z5, Z7
-	VPSRLQ       $0x08, Z7, Z8
-	VPTERNLOGQ   $0xf8, Z8, Z5, Z7
-	VPSRLQ       $0x10, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPSRLQ       $0x10, Z7, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z7
-	VPORQ        Z7, Z4, Z4
-	VPBROADCASTQ 56(SP), Z5
-	VPBROADCASTQ 120(SP), Z6
-	VPSRLQ       $0x09, Z3, Z3
-	VPANDQ       Z3, Z5, Z3
-	VPSRLQ       $0x09, Z3, Z7
-	VPTERNLOGQ   $0xf8, Z7, Z5, Z3
-	VPSRLQ       $0x12, Z3, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z3
-	VPSRLQ       $0x12, Z3, Z5
-	VPTERNLOGQ   $0xf8, Z5, Z6, Z3
-	VPORQ        Z3, Z4, Z3
-	VPANDNQ      Z2, Z3, Z4
-	VPORQ        Z0, Z3, Z3
-	VMOVDQU64    Z4, (DX)(R8*8)
-	VMOVDQU64    Z3, (BX)(R8*8)
-	VPORQ        Z3, Z4, Z5
-	VPSLLQ       $0x01, Z3, Z6
+	VPORQ        Z6, Z3, Z3
+	VPBROADCASTQ 16(SP), Z4
+	VPBROADCASTQ 80(SP), Z5
+	VPSLLQ       $0x08, Z2, Z6
 	VPANDQ       Z6, Z4, Z6
-	VPSLLQ       $0x01, Z4, Z7
-	VPTERNLOGQ   $0xf8, Z7, Z3, Z6
+	VPSLLQ       $0x08, Z6, Z7
+	VPTERNLOGQ   $0xf8, Z7, Z4, Z6
+	VPSLLQ       $0x10, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPSLLQ       $0x10, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPORQ        Z6, Z3, Z3
+	VPBROADCASTQ 24(SP), Z4
+	VPBROADCASTQ 88(SP), Z5
+	VPSLLQ       $0x09, Z2, Z6
+	VPANDQ       Z6, Z4, Z6
+	VPSLLQ       $0x09, Z6, Z7
+	VPTERNLOGQ   $0xf8, Z7, Z4, Z6
+	VPSLLQ       $0x12, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPSLLQ       $0x12, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPORQ        Z6, Z3, Z3
+	VPBROADCASTQ 32(SP), Z4
+	VPBROADCASTQ 96(SP), Z5
+	VPSRLQ       $0x01, Z2, Z6
+	VPANDQ       Z6, Z4, Z6
 	VPSRLQ       $0x01, Z6, Z7
-	VPANDQ       constant29<>+0(SB), Z6, Z6
-	VPANDQ       constant29<>+0(SB), Z7, Z7
-	VPSLLQ       $0x01, Z6, Z6
-	VPSRLQ       $0x01, Z7, Z7
-	VPSLLQ       $0x08, Z3, Z8
-	VPANDQ       Z8, Z4, Z8
-	VPSLLQ       $0x08, Z4, Z4
-	VPTERNLOGQ   $0xf8, Z4, Z3, Z8
-	VPSRLQ       $0x08, Z8, Z3
-	VPSLLQ       $0x08, Z8, Z4
-	VPSRLQ       $0x08, Z3, Z3
-	VPORQ        Z7, Z6, Z6
-	VPORQ        Z4, Z6, Z4
-	VPORQ        Z3, Z4, Z3
-	VPANDNQ      Z3, Z5, Z3
-	VPTESTNMQ    Z3, Z3, K1
+	VPTERNLOGQ   $0xf8, Z7, Z4, Z6
+	VPSRLQ       $0x02, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPSRLQ       $0x02, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPORQ        Z6, Z3, Z3
+	VPBROADCASTQ 40(SP), Z4
+	VPBROADCASTQ 104(SP), Z5
+	VPSRLQ       $0x07, Z2, Z6
+	VPANDQ       Z6, Z4, Z6
+	VPSRLQ       $0x07, Z6, Z7
+	VPTERNLOGQ   $0xf8, Z7, Z4, Z6
+	VPSRLQ       $0x0e, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPSRLQ       $0x0e, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPORQ        Z6, Z3, Z3
+	VPBROADCASTQ 48(SP), Z4
+	VPBROADCASTQ 112(SP), Z5
+	VPSRLQ       $0x08, Z2, Z6
+	VPANDQ       Z6, Z4, Z6
+	VPSRLQ       $0x08, Z6, Z7
+	VPTERNLOGQ   $0xf8, Z7, Z4, Z6
+	VPSRLQ       $0x10, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPSRLQ       $0x10, Z6, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z6
+	VPORQ        Z6, Z3, Z3
+	VPBROADCASTQ 56(SP), Z4
+	VPBROADCASTQ 120(SP), Z5
+	VPSRLQ       $0x09, Z2, Z2
+	VPANDQ       Z2, Z4, Z2
+	VPSRLQ       $0x09, Z2, Z6
+	VPTERNLOGQ   $0xf8, Z6, Z4, Z2
+	VPSRLQ       $0x12, Z2, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z2
+	VPSRLQ       $0x12, Z2, Z4
+	VPTERNLOGQ   $0xf8, Z4, Z5, Z2
+	VPORQ        Z2, Z3, Z2
+	VPANDNQ      Z1, Z2, Z3
+	VPORQ        Z0, Z2, Z2
+	VMOVDQU64    Z3, (DX)(AX*8)
+	VMOVDQU64    Z2, (BX)(AX*8)
+	VPORQ        Z2, Z3, Z4
+	VPSLLQ       $0x01, Z2, Z5
+	VPANDQ       Z5, Z3, Z5
+	VPSLLQ       $0x01, Z3, Z6
+	VPTERNLOGQ   $0xf8, Z6, Z2, Z5
+	VPSRLQ       $0x01, Z5, Z6
+	VPANDQ       constant23<>+0(SB), Z5, Z5
+	VPANDQ       constant23<>+0(SB), Z6, Z6
+	VPSLLQ       $0x01, Z5, Z5
+	VPSRLQ       $0x01, Z6, Z6
+	VPSLLQ       $0x08, Z2, Z7
+	VPANDQ       Z7, Z3, Z7
+	VPSLLQ       $0x08, Z3, Z3
+	VPTERNLOGQ   $0xf8, Z3, Z2, Z7
+	VPSRLQ       $0x08, Z7, Z2
+	VPSLLQ       $0x08, Z7, Z3
+	VPSRLQ       $0x08, Z2, Z2
+	VPORQ        Z6, Z5, Z5
+	VPORQ        Z3, Z5, Z3
+	VPORQ        Z2, Z3, Z2
+	VPANDNQ      Z2, Z4, Z2
+	VPTESTNMQ    Z2, Z2, K1
 	KMOVB        K1, R9
-	SHLXQ        R8, R9, R9
+	SHLXQ        AX, R9, R9
 	ORQ          R9, DI
-	ADDQ         $0x00000008, R8
-	CMPQ         R8, CX
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, CX
 	JL           label60
 	BZHIQ        CX, DI, DI
 	MOVQ         CX, n+40(FP)
@@ -3269,46 +3249,35 @@ label60:
 	VZEROUPPER
 	RET
 
-DATA constant21<>+0(SB)/8, $0x0000000000000002
-GLOBL constant21<>(SB), RODATA|NOPTR, $8
+DATA constant21<>+0(SB)/8, $0x0706050403020100
+DATA constant21<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constant21<>+16(SB)/8, $0x1716151413121110
+DATA constant21<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA constant21<>+32(SB)/8, $0x2726252423222120
+DATA constant21<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA constant21<>+48(SB)/8, $0x3736353433323130
+DATA constant21<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL constant21<>(SB), RODATA|NOPTR, $64
 
-DATA constant22<>+0(SB)/8, $0x0000000000000004
-GLOBL constant22<>(SB), RODATA|NOPTR, $8
+DATA constant22<>+0(SB)/8, $0x0000000000000001
+DATA constant22<>+8(SB)/8, $0x0000000000000001
+DATA constant22<>+16(SB)/8, $0x0000000000000001
+DATA constant22<>+24(SB)/8, $0x0000000000000001
+DATA constant22<>+32(SB)/8, $0x0000000000000001
+DATA constant22<>+40(SB)/8, $0x0000000000000001
+DATA constant22<>+48(SB)/8, $0x0000000000000001
+DATA constant22<>+56(SB)/8, $0x0000000000000001
+GLOBL constant22<>(SB), RODATA|NOPTR, $64
 
-DATA constant23<>+0(SB)/8, $0x0000000000000008
-GLOBL constant23<>(SB), RODATA|NOPTR, $8
-
-DATA constant24<>+0(SB)/8, $0x0000000000000010
-GLOBL constant24<>(SB), RODATA|NOPTR, $8
-
-DATA constant25<>+0(SB)/8, $0x0000000000000020
-GLOBL constant25<>(SB), RODATA|NOPTR, $8
-
-DATA constant26<>+0(SB)/8, $0x0000000000000040
-GLOBL constant26<>(SB), RODATA|NOPTR, $8
-
-DATA constant27<>+0(SB)/8, $0x0000000000000080
-GLOBL constant27<>(SB), RODATA|NOPTR, $8
-
-DATA constant28<>+0(SB)/8, $0x000000000000003f
-DATA constant28<>+8(SB)/8, $0x000000000000003f
-DATA constant28<>+16(SB)/8, $0x000000000000003f
-DATA constant28<>+24(SB)/8, $0x000000000000003f
-DATA constant28<>+32(SB)/8, $0x000000000000003f
-DATA constant28<>+40(SB)/8, $0x000000000000003f
-DATA constant28<>+48(SB)/8, $0x000000000000003f
-DATA constant28<>+56(SB)/8, $0x000000000000003f
-GLOBL constant28<>(SB), RODATA|NOPTR, $64
-
-DATA constant29<>+0(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant29<>+8(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant29<>+16(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant29<>+24(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant29<>+32(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant29<>+40(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant29<>+48(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA constant29<>+56(SB)/8, $0x7e7e7e7e7e7e7e7e
-GLOBL constant29<>(SB), RODATA|NOPTR, $64
+DATA constant23<>+0(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant23<>+8(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant23<>+16(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant23<>+24(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant23<>+32(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant23<>+40(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant23<>+48(SB)/8, $0x7e7e7e7e7e7e7e7e
+DATA constant23<>+56(SB)/8, $0x7e7e7e7e7e7e7e7e
+GLOBL constant23<>(SB), RODATA|NOPTR, $64
 
 // func replyAVX512(src *uint64, srcStride int, count int, preferred *[6]uint64, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
@@ -3327,7 +3296,7 @@ label61:
 	VMOVDQU64    (BX), Z0
 	VMOVDQU64    (BX)(SI*8), Z1
 	VPXORQ       Z2, Z2, Z2
-	VPANDQ       constant29<>+0(SB), Z1, Z3
+	VPANDQ       constant23<>+0(SB), Z1, Z3
 	VPSLLQ       $0x01, Z3, Z4
 	VPANDQ       Z4, Z3, Z4
 	VPSLLQ       $0x01, Z0, Z8
@@ -3341,7 +3310,7 @@ label61:
 	VMOVDQU64    Z8, (SP)
 	VPSLLQ       $0x01, Z8, Z3
 	VPORQ        Z3, Z2, Z3
-	VPANDQ       constant29<>+0(SB), Z1, Z4
+	VPANDQ       constant23<>+0(SB), Z1, Z4
 	VPSRLQ       $0x01, Z4, Z8
 	VPANDQ       Z8, Z4, Z8
 	VPSRLQ       $0x01, Z0, Z9
@@ -3355,7 +3324,7 @@ label61:
 	VMOVDQU64    Z9, 64(SP)
 	VPSRLQ       $0x01, Z9, Z4
 	VPORQ        Z4, Z3, Z3
-	VPANDQ       constant29<>+0(SB), Z1, Z4
+	VPANDQ       constant23<>+0(SB), Z1, Z4
 	VPSLLQ       $0x07, Z4, Z8
 	VPANDQ       Z8, Z4, Z8
 	VPSLLQ       $0x07, Z0, Z9
@@ -3369,7 +3338,7 @@ label61:
 	VMOVDQU64    Z9, 128(SP)
 	VPSLLQ       $0x07, Z9, Z4
 	VPORQ        Z4, Z3, Z3
-	VPANDQ       constant29<>+0(SB), Z1, Z4
+	VPANDQ       constant23<>+0(SB), Z1, Z4
 	VPSRLQ       $0x07, Z4, Z8
 	VPANDQ       Z8, Z4, Z8
 	VPSRLQ       $0x07, Z0, Z9
@@ -3409,7 +3378,7 @@ label61:
 	VMOVDQU64    Z8, 320(SP)
 	VPSRLQ       $0x08, Z8, Z4
 	VPORQ        Z4, Z3, Z3
-	VPANDQ       constant29<>+0(SB), Z1, Z4
+	VPANDQ       constant23<>+0(SB), Z1, Z4
 	VPSLLQ       $0x09, Z4, Z8
 	VPANDQ       Z8, Z4, Z8
 	VPSLLQ       $0x09, Z0, Z9
@@ -3423,7 +3392,7 @@ label61:
 	VMOVDQU64    Z9, 384(SP)
 	VPSLLQ       $0x09, Z9, Z4
 	VPORQ        Z4, Z3, Z3
-	VPANDQ       constant29<>+0(SB), Z1, Z4
+	VPANDQ       constant23<>+0(SB), Z1, Z4
 	VPSRLQ       $0x09, Z4, Z8
 	VPANDQ       Z8, Z4, Z8
 	VPSRLQ       $0x09, Z0, Z9
@@ -3461,13 +3430,13 @@ label61:
 	VPXORQ       Z5, Z5, Z5
 	VPSUBQ       Z3, Z5, Z4
 	VPANDQ       Z4, Z3, Z3
-	VPADDQ       constant30<>+0(SB), Z3, Z4
+	VPADDQ       constant24<>+0(SB), Z3, Z4
 	VPXORQ       Z6, Z6, Z6
-	VMOVDQU64    constant31<>+0(SB), Z8
-	VPANDQ       constant32<>+0(SB), Z4, Z9
+	VMOVDQU64    constant25<>+0(SB), Z8
+	VPANDQ       constant26<>+0(SB), Z4, Z9
 	VPSHUFB      Z9, Z8, Z9
 	VPSRLQ       $0x04, Z4, Z4
-	VPANDQ       constant32<>+0(SB), Z4, Z4
+	VPANDQ       constant26<>+0(SB), Z4, Z4
 	VPSHUFB      Z4, Z8, Z4
 	VPADDB       Z9, Z4, Z4
 	VPSADBW      Z6, Z4, Z4
@@ -3584,8 +3553,8 @@ label61:
 	VPSLLQ       $0x01, Z1, Z8
 	VPTERNLOGQ   $0xf8, Z8, Z0, Z4
 	VPSRLQ       $0x01, Z4, Z8
-	VPANDQ       constant29<>+0(SB), Z4, Z4
-	VPANDQ       constant29<>+0(SB), Z8, Z8
+	VPANDQ       constant23<>+0(SB), Z4, Z4
+	VPANDQ       constant23<>+0(SB), Z8, Z8
 	VPSLLQ       $0x01, Z4, Z4
 	VPSRLQ       $0x01, Z8, Z8
 	VPSLLQ       $0x08, Z0, Z9
@@ -3611,35 +3580,35 @@ label61:
 	VZEROUPPER
 	RET
 
-DATA constant30<>+0(SB)/8, $0xffffffffffffffff
-DATA constant30<>+8(SB)/8, $0xffffffffffffffff
-DATA constant30<>+16(SB)/8, $0xffffffffffffffff
-DATA constant30<>+24(SB)/8, $0xffffffffffffffff
-DATA constant30<>+32(SB)/8, $0xffffffffffffffff
-DATA constant30<>+40(SB)/8, $0xffffffffffffffff
-DATA constant30<>+48(SB)/8, $0xffffffffffffffff
-DATA constant30<>+56(SB)/8, $0xffffffffffffffff
-GLOBL constant30<>(SB), RODATA|NOPTR, $64
+DATA constant24<>+0(SB)/8, $0xffffffffffffffff
+DATA constant24<>+8(SB)/8, $0xffffffffffffffff
+DATA constant24<>+16(SB)/8, $0xffffffffffffffff
+DATA constant24<>+24(SB)/8, $0xffffffffffffffff
+DATA constant24<>+32(SB)/8, $0xffffffffffffffff
+DATA constant24<>+40(SB)/8, $0xffffffffffffffff
+DATA constant24<>+48(SB)/8, $0xffffffffffffffff
+DATA constant24<>+56(SB)/8, $0xffffffffffffffff
+GLOBL constant24<>(SB), RODATA|NOPTR, $64
 
-DATA constant31<>+0(SB)/8, $0x0302020102010100
-DATA constant31<>+8(SB)/8, $0x0403030203020201
-DATA constant31<>+16(SB)/8, $0x0302020102010100
-DATA constant31<>+24(SB)/8, $0x0403030203020201
-DATA constant31<>+32(SB)/8, $0x0302020102010100
-DATA constant31<>+40(SB)/8, $0x0403030203020201
-DATA constant31<>+48(SB)/8, $0x0302020102010100
-DATA constant31<>+56(SB)/8, $0x0403030203020201
-GLOBL constant31<>(SB), RODATA|NOPTR, $64
+DATA constant25<>+0(SB)/8, $0x0302020102010100
+DATA constant25<>+8(SB)/8, $0x0403030203020201
+DATA constant25<>+16(SB)/8, $0x0302020102010100
+DATA constant25<>+24(SB)/8, $0x0403030203020201
+DATA constant25<>+32(SB)/8, $0x0302020102010100
+DATA constant25<>+40(SB)/8, $0x0403030203020201
+DATA constant25<>+48(SB)/8, $0x0302020102010100
+DATA constant25<>+56(SB)/8, $0x0403030203020201
+GLOBL constant25<>(SB), RODATA|NOPTR, $64
 
-DATA constant32<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant32<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant32<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant32<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant32<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant32<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant32<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant32<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL constant32<>(SB), RODATA|NOPTR, $64
+DATA constant26<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant26<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant26<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant26<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant26<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant26<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant26<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant26<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL constant26<>(SB), RODATA|NOPTR, $64
 
 // func measureAVX512(planes *uint64, stride int, n int, rows *float32)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
@@ -3659,7 +3628,7 @@ label62:
 	ADDQ       SI, R8
 	VMOVDQU64  (AX)(R8*8), Z1
 	VPXORQ     Z2, Z2, Z2
-	VPANDQ     constant29<>+0(SB), Z1, Z3
+	VPANDQ     constant23<>+0(SB), Z1, Z3
 	VPSLLQ     $0x01, Z3, Z4
 	VPANDQ     Z4, Z3, Z4
 	VPSLLQ     $0x01, Z0, Z23
@@ -3683,7 +3652,7 @@ label62:
 	VPSRLQ     $0x01, Z24, Z3
 	VPORQ      Z23, Z2, Z4
 	VPORQ      Z3, Z4, Z3
-	VPANDQ     constant29<>+0(SB), Z1, Z4
+	VPANDQ     constant23<>+0(SB), Z1, Z4
 	VPSLLQ     $0x07, Z4, Z23
 	VPANDQ     Z23, Z4, Z23
 	VPSLLQ     $0x07, Z0, Z24
@@ -3730,7 +3699,7 @@ label62:
 	VPSRLQ     $0x08, Z24, Z4
 	VPORQ      Z23, Z3, Z3
 	VPORQ      Z4, Z3, Z3
-	VPANDQ     constant29<>+0(SB), Z1, Z4
+	VPANDQ     constant23<>+0(SB), Z1, Z4
 	VPSLLQ     $0x09, Z4, Z23
 	VPANDQ     Z23, Z4, Z23
 	VPSLLQ     $0x09, Z0, Z24
@@ -3757,7 +3726,7 @@ label62:
 	VPORQ      Z1, Z0, Z4
 	VPANDNQ    Z3, Z4, Z3
 	VPXORQ     Z5, Z5, Z5
-	VPANDQ     constant29<>+0(SB), Z0, Z4
+	VPANDQ     constant23<>+0(SB), Z0, Z4
 	VPSLLQ     $0x01, Z4, Z23
 	VPANDQ     Z23, Z4, Z23
 	VPSLLQ     $0x01, Z1, Z24
@@ -3781,7 +3750,7 @@ label62:
 	VPSRLQ     $0x01, Z25, Z4
 	VPORQ      Z24, Z5, Z23
 	VPORQ      Z4, Z23, Z4
-	VPANDQ     constant29<>+0(SB), Z0, Z23
+	VPANDQ     constant23<>+0(SB), Z0, Z23
 	VPSLLQ     $0x07, Z23, Z24
 	VPANDQ     Z24, Z23, Z24
 	VPSLLQ     $0x07, Z1, Z25
@@ -3828,7 +3797,7 @@ label62:
 	VPSRLQ     $0x08, Z25, Z23
 	VPORQ      Z24, Z4, Z4
 	VPORQ      Z23, Z4, Z4
-	VPANDQ     constant29<>+0(SB), Z0, Z23
+	VPANDQ     constant23<>+0(SB), Z0, Z23
 	VPSLLQ     $0x09, Z23, Z24
 	VPANDQ     Z24, Z23, Z24
 	VPSLLQ     $0x09, Z1, Z25
@@ -3855,11 +3824,11 @@ label62:
 	VPORQ      Z0, Z1, Z23
 	VPANDNQ    Z4, Z23, Z4
 	VPXORQ     Z6, Z6, Z6
-	VMOVDQU64  constant31<>+0(SB), Z23
-	VPANDQ     constant32<>+0(SB), Z3, Z24
+	VMOVDQU64  constant25<>+0(SB), Z23
+	VPANDQ     constant26<>+0(SB), Z3, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z3, Z25
-	VPANDQ     constant32<>+0(SB), Z25, Z25
+	VPANDQ     constant26<>+0(SB), Z25, Z25
 	VPSHUFB    Z25, Z23, Z23
 	VPADDB     Z24, Z23, Z23
 	VPSADBW    Z6, Z23, Z23
@@ -3867,37 +3836,37 @@ label62:
 	VMOVUPS    Y23, (DI)
 	LEAQ       (DI)(CX*4), DI
 	VPXORQ     Z7, Z7, Z7
-	VMOVDQU64  constant31<>+0(SB), Z23
-	VPANDQ     constant32<>+0(SB), Z4, Z24
+	VMOVDQU64  constant25<>+0(SB), Z23
+	VPANDQ     constant26<>+0(SB), Z4, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z4, Z25
-	VPANDQ     constant32<>+0(SB), Z25, Z25
+	VPANDQ     constant26<>+0(SB), Z25, Z25
 	VPSHUFB    Z25, Z23, Z23
 	VPADDB     Z24, Z23, Z23
 	VPSADBW    Z7, Z23, Z23
 	VCVTQQ2PS  Z23, Y23
 	VMOVUPS    Y23, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant33<>+0(SB), Z3, Z3
+	VPANDQ     constant27<>+0(SB), Z3, Z3
 	VPXORQ     Z8, Z8, Z8
-	VMOVDQU64  constant31<>+0(SB), Z23
-	VPANDQ     constant32<>+0(SB), Z3, Z24
+	VMOVDQU64  constant25<>+0(SB), Z23
+	VPANDQ     constant26<>+0(SB), Z3, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z3, Z3
-	VPANDQ     constant32<>+0(SB), Z3, Z3
+	VPANDQ     constant26<>+0(SB), Z3, Z3
 	VPSHUFB    Z3, Z23, Z3
 	VPADDB     Z24, Z3, Z3
 	VPSADBW    Z8, Z3, Z3
 	VCVTQQ2PS  Z3, Y3
 	VMOVUPS    Y3, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant33<>+0(SB), Z4, Z3
+	VPANDQ     constant27<>+0(SB), Z4, Z3
 	VPXORQ     Z9, Z9, Z9
-	VMOVDQU64  constant31<>+0(SB), Z4
-	VPANDQ     constant32<>+0(SB), Z3, Z23
+	VMOVDQU64  constant25<>+0(SB), Z4
+	VPANDQ     constant26<>+0(SB), Z3, Z23
 	VPSHUFB    Z23, Z4, Z23
 	VPSRLQ     $0x04, Z3, Z3
-	VPANDQ     constant32<>+0(SB), Z3, Z3
+	VPANDQ     constant26<>+0(SB), Z3, Z3
 	VPSHUFB    Z3, Z4, Z3
 	VPADDB     Z23, Z3, Z3
 	VPSADBW    Z9, Z3, Z3
@@ -3905,22 +3874,22 @@ label62:
 	VMOVUPS    Y3, (DI)
 	LEAQ       (DI)(CX*4), DI
 	VPORQ      Z1, Z0, Z3
-	VPXORQ     constant30<>+0(SB), Z3, Z3
+	VPXORQ     constant24<>+0(SB), Z3, Z3
 	VPXORQ     Z10, Z10, Z10
-	VMOVDQU64  constant31<>+0(SB), Z4
-	VPANDQ     constant32<>+0(SB), Z0, Z23
+	VMOVDQU64  constant25<>+0(SB), Z4
+	VPANDQ     constant26<>+0(SB), Z0, Z23
 	VPSHUFB    Z23, Z4, Z23
 	VPSRLQ     $0x04, Z0, Z24
-	VPANDQ     constant32<>+0(SB), Z24, Z24
+	VPANDQ     constant26<>+0(SB), Z24, Z24
 	VPSHUFB    Z24, Z4, Z4
 	VPADDB     Z23, Z4, Z4
 	VPSADBW    Z10, Z4, Z4
 	VPXORQ     Z11, Z11, Z11
-	VMOVDQU64  constant31<>+0(SB), Z23
-	VPANDQ     constant32<>+0(SB), Z1, Z24
+	VMOVDQU64  constant25<>+0(SB), Z23
+	VPANDQ     constant26<>+0(SB), Z1, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z1, Z25
-	VPANDQ     constant32<>+0(SB), Z25, Z25
+	VPANDQ     constant26<>+0(SB), Z25, Z25
 	VPSHUFB    Z25, Z23, Z23
 	VPADDB     Z24, Z23, Z23
 	VPSADBW    Z11, Z23, Z23
@@ -3928,8 +3897,8 @@ label62:
 	VCVTQQ2PS  Z4, Y4
 	VMOVUPS    Y4, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant34<>+0(SB), Z3, Z4
-	VPANDQ     constant35<>+0(SB), Z3, Z23
+	VPANDQ     constant28<>+0(SB), Z3, Z4
+	VPANDQ     constant29<>+0(SB), Z3, Z23
 	VPSLLQ     $0x01, Z4, Z4
 	VPSRLQ     $0x01, Z23, Z23
 	VPORQ      Z4, Z3, Z4
@@ -3940,21 +3909,21 @@ label62:
 	VPORQ      Z24, Z4, Z4
 	VPANDQ     Z4, Z0, Z23
 	VPXORQ     Z12, Z12, Z12
-	VMOVDQU64  constant31<>+0(SB), Z24
-	VPANDQ     constant32<>+0(SB), Z23, Z25
+	VMOVDQU64  constant25<>+0(SB), Z24
+	VPANDQ     constant26<>+0(SB), Z23, Z25
 	VPSHUFB    Z25, Z24, Z25
 	VPSRLQ     $0x04, Z23, Z23
-	VPANDQ     constant32<>+0(SB), Z23, Z23
+	VPANDQ     constant26<>+0(SB), Z23, Z23
 	VPSHUFB    Z23, Z24, Z23
 	VPADDB     Z25, Z23, Z23
 	VPSADBW    Z12, Z23, Z23
 	VPANDQ     Z4, Z1, Z4
 	VPXORQ     Z13, Z13, Z13
-	VMOVDQU64  constant31<>+0(SB), Z24
-	VPANDQ     constant32<>+0(SB), Z4, Z25
+	VMOVDQU64  constant25<>+0(SB), Z24
+	VPANDQ     constant26<>+0(SB), Z4, Z25
 	VPSHUFB    Z25, Z24, Z25
 	VPSRLQ     $0x04, Z4, Z4
-	VPANDQ     constant32<>+0(SB), Z4, Z4
+	VPANDQ     constant26<>+0(SB), Z4, Z4
 	VPSHUFB    Z4, Z24, Z4
 	VPADDB     Z25, Z4, Z4
 	VPSADBW    Z13, Z4, Z4
@@ -3962,23 +3931,23 @@ label62:
 	VCVTQQ2PS  Z4, Y4
 	VMOVUPS    Y4, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant33<>+0(SB), Z0, Z4
+	VPANDQ     constant27<>+0(SB), Z0, Z4
 	VPXORQ     Z14, Z14, Z14
-	VMOVDQU64  constant31<>+0(SB), Z23
-	VPANDQ     constant32<>+0(SB), Z4, Z24
+	VMOVDQU64  constant25<>+0(SB), Z23
+	VPANDQ     constant26<>+0(SB), Z4, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z4, Z4
-	VPANDQ     constant32<>+0(SB), Z4, Z4
+	VPANDQ     constant26<>+0(SB), Z4, Z4
 	VPSHUFB    Z4, Z23, Z4
 	VPADDB     Z24, Z4, Z4
 	VPSADBW    Z14, Z4, Z4
-	VPANDQ     constant33<>+0(SB), Z1, Z23
+	VPANDQ     constant27<>+0(SB), Z1, Z23
 	VPXORQ     Z15, Z15, Z15
-	VMOVDQU64  constant31<>+0(SB), Z24
-	VPANDQ     constant32<>+0(SB), Z23, Z25
+	VMOVDQU64  constant25<>+0(SB), Z24
+	VPANDQ     constant26<>+0(SB), Z23, Z25
 	VPSHUFB    Z25, Z24, Z25
 	VPSRLQ     $0x04, Z23, Z23
-	VPANDQ     constant32<>+0(SB), Z23, Z23
+	VPANDQ     constant26<>+0(SB), Z23, Z23
 	VPSHUFB    Z23, Z24, Z23
 	VPADDB     Z25, Z23, Z23
 	VPSADBW    Z15, Z23, Z23
@@ -3986,9 +3955,9 @@ label62:
 	VCVTQQ2PS  Z4, Y4
 	VMOVUPS    Y4, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant33<>+0(SB), Z3, Z4
-	VPANDQ     constant34<>+0(SB), Z4, Z23
-	VPANDQ     constant35<>+0(SB), Z4, Z24
+	VPANDQ     constant27<>+0(SB), Z3, Z4
+	VPANDQ     constant28<>+0(SB), Z4, Z23
+	VPANDQ     constant29<>+0(SB), Z4, Z24
 	VPSLLQ     $0x01, Z23, Z23
 	VPSRLQ     $0x01, Z24, Z24
 	VPORQ      Z23, Z4, Z4
@@ -3997,24 +3966,24 @@ label62:
 	VPSRLQ     $0x08, Z4, Z24
 	VPORQ      Z23, Z4, Z4
 	VPORQ      Z24, Z4, Z4
-	VPANDQ     constant36<>+0(SB), Z4, Z23
+	VPANDQ     constant30<>+0(SB), Z4, Z23
 	VPANDQ     Z23, Z0, Z24
 	VPXORQ     Z16, Z16, Z16
-	VMOVDQU64  constant31<>+0(SB), Z25
-	VPANDQ     constant32<>+0(SB), Z24, Z26
+	VMOVDQU64  constant25<>+0(SB), Z25
+	VPANDQ     constant26<>+0(SB), Z24, Z26
 	VPSHUFB    Z26, Z25, Z26
 	VPSRLQ     $0x04, Z24, Z24
-	VPANDQ     constant32<>+0(SB), Z24, Z24
+	VPANDQ     constant26<>+0(SB), Z24, Z24
 	VPSHUFB    Z24, Z25, Z24
 	VPADDB     Z26, Z24, Z24
 	VPSADBW    Z16, Z24, Z24
 	VPANDQ     Z23, Z1, Z23
 	VPXORQ     Z17, Z17, Z17
-	VMOVDQU64  constant31<>+0(SB), Z25
-	VPANDQ     constant32<>+0(SB), Z23, Z26
+	VMOVDQU64  constant25<>+0(SB), Z25
+	VPANDQ     constant26<>+0(SB), Z23, Z26
 	VPSHUFB    Z26, Z25, Z26
 	VPSRLQ     $0x04, Z23, Z23
-	VPANDQ     constant32<>+0(SB), Z23, Z23
+	VPANDQ     constant26<>+0(SB), Z23, Z23
 	VPSHUFB    Z23, Z25, Z23
 	VPADDB     Z26, Z23, Z23
 	VPSADBW    Z17, Z23, Z23
@@ -4022,24 +3991,24 @@ label62:
 	VCVTQQ2PS  Z23, Y23
 	VMOVUPS    Y23, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant37<>+0(SB), Z4, Z4
+	VPANDQ     constant31<>+0(SB), Z4, Z4
 	VPANDQ     Z4, Z0, Z23
 	VPXORQ     Z18, Z18, Z18
-	VMOVDQU64  constant31<>+0(SB), Z24
-	VPANDQ     constant32<>+0(SB), Z23, Z25
+	VMOVDQU64  constant25<>+0(SB), Z24
+	VPANDQ     constant26<>+0(SB), Z23, Z25
 	VPSHUFB    Z25, Z24, Z25
 	VPSRLQ     $0x04, Z23, Z23
-	VPANDQ     constant32<>+0(SB), Z23, Z23
+	VPANDQ     constant26<>+0(SB), Z23, Z23
 	VPSHUFB    Z23, Z24, Z23
 	VPADDB     Z25, Z23, Z23
 	VPSADBW    Z18, Z23, Z23
 	VPANDQ     Z4, Z1, Z4
 	VPXORQ     Z19, Z19, Z19
-	VMOVDQU64  constant31<>+0(SB), Z24
-	VPANDQ     constant32<>+0(SB), Z4, Z25
+	VMOVDQU64  constant25<>+0(SB), Z24
+	VPANDQ     constant26<>+0(SB), Z4, Z25
 	VPSHUFB    Z25, Z24, Z25
 	VPSRLQ     $0x04, Z4, Z4
-	VPANDQ     constant32<>+0(SB), Z4, Z4
+	VPANDQ     constant26<>+0(SB), Z4, Z4
 	VPSHUFB    Z4, Z24, Z4
 	VPADDB     Z25, Z4, Z4
 	VPSADBW    Z19, Z4, Z4
@@ -4047,9 +4016,9 @@ label62:
 	VCVTQQ2PS  Z4, Y4
 	VMOVUPS    Y4, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant33<>+0(SB), Z0, Z4
-	VPANDQ     constant38<>+0(SB), Z0, Z23
-	VPANDQ     constant39<>+0(SB), Z0, Z24
+	VPANDQ     constant27<>+0(SB), Z0, Z4
+	VPANDQ     constant32<>+0(SB), Z0, Z23
+	VPANDQ     constant33<>+0(SB), Z0, Z24
 	VPSLLQ     $0x01, Z23, Z25
 	VPANDQ     Z25, Z23, Z25
 	VPSLLQ     $0x01, Z4, Z26
@@ -4093,9 +4062,9 @@ label62:
 	VPORQ      Z27, Z26, Z23
 	VPORQ      Z25, Z23, Z23
 	VPORQ      Z4, Z23, Z4
-	VPANDQ     constant33<>+0(SB), Z1, Z23
-	VPANDQ     constant38<>+0(SB), Z1, Z24
-	VPANDQ     constant39<>+0(SB), Z1, Z25
+	VPANDQ     constant27<>+0(SB), Z1, Z23
+	VPANDQ     constant32<>+0(SB), Z1, Z24
+	VPANDQ     constant33<>+0(SB), Z1, Z25
 	VPSLLQ     $0x01, Z24, Z26
 	VPANDQ     Z26, Z24, Z26
 	VPSLLQ     $0x01, Z23, Z27
@@ -4142,21 +4111,21 @@ label62:
 	VPORQ      Z23, Z4, Z4
 	VPANDQ     Z4, Z0, Z0
 	VPXORQ     Z20, Z20, Z20
-	VMOVDQU64  constant31<>+0(SB), Z23
-	VPANDQ     constant32<>+0(SB), Z0, Z24
+	VMOVDQU64  constant25<>+0(SB), Z23
+	VPANDQ     constant26<>+0(SB), Z0, Z24
 	VPSHUFB    Z24, Z23, Z24
 	VPSRLQ     $0x04, Z0, Z0
-	VPANDQ     constant32<>+0(SB), Z0, Z0
+	VPANDQ     constant26<>+0(SB), Z0, Z0
 	VPSHUFB    Z0, Z23, Z0
 	VPADDB     Z24, Z0, Z0
 	VPSADBW    Z20, Z0, Z0
 	VPANDQ     Z4, Z1, Z1
 	VPXORQ     Z21, Z21, Z21
-	VMOVDQU64  constant31<>+0(SB), Z4
-	VPANDQ     constant32<>+0(SB), Z1, Z23
+	VMOVDQU64  constant25<>+0(SB), Z4
+	VPANDQ     constant26<>+0(SB), Z1, Z23
 	VPSHUFB    Z23, Z4, Z23
 	VPSRLQ     $0x04, Z1, Z1
-	VPANDQ     constant32<>+0(SB), Z1, Z1
+	VPANDQ     constant26<>+0(SB), Z1, Z1
 	VPSHUFB    Z1, Z4, Z1
 	VPADDB     Z23, Z1, Z1
 	VPSADBW    Z21, Z1, Z1
@@ -4165,18 +4134,18 @@ label62:
 	VMOVUPS    Y0, (DI)
 	LEAQ       (DI)(CX*4), DI
 	VPXORQ     Z22, Z22, Z22
-	VMOVDQU64  constant31<>+0(SB), Z0
-	VPANDQ     constant32<>+0(SB), Z3, Z1
+	VMOVDQU64  constant25<>+0(SB), Z0
+	VPANDQ     constant26<>+0(SB), Z3, Z1
 	VPSHUFB    Z1, Z0, Z1
 	VPSRLQ     $0x04, Z3, Z3
-	VPANDQ     constant32<>+0(SB), Z3, Z3
+	VPANDQ     constant26<>+0(SB), Z3, Z3
 	VPSHUFB    Z3, Z0, Z0
 	VPADDB     Z1, Z0, Z0
 	VPSADBW    Z22, Z0, Z0
 	VCVTQQ2PS  Z0, Y1
 	VMOVUPS    Y1, (DI)
 	LEAQ       (DI)(CX*4), DI
-	VPANDQ     constant40<>+0(SB), Z0, Z0
+	VPANDQ     constant22<>+0(SB), Z0, Z0
 	VCVTQQ2PS  Z0, Y0
 	VMOVUPS    Y0, (DI)
 	LEAQ       (DI)(CX*4), DI
@@ -4186,82 +4155,72 @@ label62:
 	VZEROUPPER
 	RET
 
-DATA constant33<>+0(SB)/8, $0x8100000000000081
-DATA constant33<>+8(SB)/8, $0x8100000000000081
-DATA constant33<>+16(SB)/8, $0x8100000000000081
-DATA constant33<>+24(SB)/8, $0x8100000000000081
-DATA constant33<>+32(SB)/8, $0x8100000000000081
-DATA constant33<>+40(SB)/8, $0x8100000000000081
-DATA constant33<>+48(SB)/8, $0x8100000000000081
-DATA constant33<>+56(SB)/8, $0x8100000000000081
+DATA constant27<>+0(SB)/8, $0x8100000000000081
+DATA constant27<>+8(SB)/8, $0x8100000000000081
+DATA constant27<>+16(SB)/8, $0x8100000000000081
+DATA constant27<>+24(SB)/8, $0x8100000000000081
+DATA constant27<>+32(SB)/8, $0x8100000000000081
+DATA constant27<>+40(SB)/8, $0x8100000000000081
+DATA constant27<>+48(SB)/8, $0x8100000000000081
+DATA constant27<>+56(SB)/8, $0x8100000000000081
+GLOBL constant27<>(SB), RODATA|NOPTR, $64
+
+DATA constant28<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant28<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant28<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant28<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant28<>+32(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant28<>+40(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant28<>+48(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant28<>+56(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL constant28<>(SB), RODATA|NOPTR, $64
+
+DATA constant29<>+0(SB)/8, $0xfefefefefefefefe
+DATA constant29<>+8(SB)/8, $0xfefefefefefefefe
+DATA constant29<>+16(SB)/8, $0xfefefefefefefefe
+DATA constant29<>+24(SB)/8, $0xfefefefefefefefe
+DATA constant29<>+32(SB)/8, $0xfefefefefefefefe
+DATA constant29<>+40(SB)/8, $0xfefefefefefefefe
+DATA constant29<>+48(SB)/8, $0xfefefefefefefefe
+DATA constant29<>+56(SB)/8, $0xfefefefefefefefe
+GLOBL constant29<>(SB), RODATA|NOPTR, $64
+
+DATA constant30<>+0(SB)/8, $0x0042000000004200
+DATA constant30<>+8(SB)/8, $0x0042000000004200
+DATA constant30<>+16(SB)/8, $0x0042000000004200
+DATA constant30<>+24(SB)/8, $0x0042000000004200
+DATA constant30<>+32(SB)/8, $0x0042000000004200
+DATA constant30<>+40(SB)/8, $0x0042000000004200
+DATA constant30<>+48(SB)/8, $0x0042000000004200
+DATA constant30<>+56(SB)/8, $0x0042000000004200
+GLOBL constant30<>(SB), RODATA|NOPTR, $64
+
+DATA constant31<>+0(SB)/8, $0x4281000000008142
+DATA constant31<>+8(SB)/8, $0x4281000000008142
+DATA constant31<>+16(SB)/8, $0x4281000000008142
+DATA constant31<>+24(SB)/8, $0x4281000000008142
+DATA constant31<>+32(SB)/8, $0x4281000000008142
+DATA constant31<>+40(SB)/8, $0x4281000000008142
+DATA constant31<>+48(SB)/8, $0x4281000000008142
+DATA constant31<>+56(SB)/8, $0x4281000000008142
+GLOBL constant31<>(SB), RODATA|NOPTR, $64
+
+DATA constant32<>+0(SB)/8, $0x7e0000000000007e
+DATA constant32<>+8(SB)/8, $0x7e0000000000007e
+DATA constant32<>+16(SB)/8, $0x7e0000000000007e
+DATA constant32<>+24(SB)/8, $0x7e0000000000007e
+DATA constant32<>+32(SB)/8, $0x7e0000000000007e
+DATA constant32<>+40(SB)/8, $0x7e0000000000007e
+DATA constant32<>+48(SB)/8, $0x7e0000000000007e
+DATA constant32<>+56(SB)/8, $0x7e0000000000007e
+GLOBL constant32<>(SB), RODATA|NOPTR, $64
+
+DATA constant33<>+0(SB)/8, $0x0081818181818100
+DATA constant33<>+8(SB)/8, $0x0081818181818100
+DATA constant33<>+16(SB)/8, $0x0081818181818100
+DATA constant33<>+24(SB)/8, $0x0081818181818100
+DATA constant33<>+32(SB)/8, $0x0081818181818100
+DATA constant33<>+40(SB)/8, $0x0081818181818100
+DATA constant33<>+48(SB)/8, $0x0081818181818100
+DATA constant33<>+56(SB)/8, $0x0081818181818100
 GLOBL constant33<>(SB), RODATA|NOPTR, $64
-
-DATA constant34<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant34<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant34<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant34<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant34<>+32(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant34<>+40(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant34<>+48(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant34<>+56(SB)/8, $0x7f7f7f7f7f7f7f7f
-GLOBL constant34<>(SB), RODATA|NOPTR, $64
-
-DATA constant35<>+0(SB)/8, $0xfefefefefefefefe
-DATA constant35<>+8(SB)/8, $0xfefefefefefefefe
-DATA constant35<>+16(SB)/8, $0xfefefefefefefefe
-DATA constant35<>+24(SB)/8, $0xfefefefefefefefe
-DATA constant35<>+32(SB)/8, $0xfefefefefefefefe
-DATA constant35<>+40(SB)/8, $0xfefefefefefefefe
-DATA constant35<>+48(SB)/8, $0xfefefefefefefefe
-DATA constant35<>+56(SB)/8, $0xfefefefefefefefe
-GLOBL constant35<>(SB), RODATA|NOPTR, $64
-
-DATA constant36<>+0(SB)/8, $0x0042000000004200
-DATA constant36<>+8(SB)/8, $0x0042000000004200
-DATA constant36<>+16(SB)/8, $0x0042000000004200
-DATA constant36<>+24(SB)/8, $0x0042000000004200
-DATA constant36<>+32(SB)/8, $0x0042000000004200
-DATA constant36<>+40(SB)/8, $0x0042000000004200
-DATA constant36<>+48(SB)/8, $0x0042000000004200
-DATA constant36<>+56(SB)/8, $0x0042000000004200
-GLOBL constant36<>(SB), RODATA|NOPTR, $64
-
-DATA constant37<>+0(SB)/8, $0x4281000000008142
-DATA constant37<>+8(SB)/8, $0x4281000000008142
-DATA constant37<>+16(SB)/8, $0x4281000000008142
-DATA constant37<>+24(SB)/8, $0x4281000000008142
-DATA constant37<>+32(SB)/8, $0x4281000000008142
-DATA constant37<>+40(SB)/8, $0x4281000000008142
-DATA constant37<>+48(SB)/8, $0x4281000000008142
-DATA constant37<>+56(SB)/8, $0x4281000000008142
-GLOBL constant37<>(SB), RODATA|NOPTR, $64
-
-DATA constant38<>+0(SB)/8, $0x7e0000000000007e
-DATA constant38<>+8(SB)/8, $0x7e0000000000007e
-DATA constant38<>+16(SB)/8, $0x7e0000000000007e
-DATA constant38<>+24(SB)/8, $0x7e0000000000007e
-DATA constant38<>+32(SB)/8, $0x7e0000000000007e
-DATA constant38<>+40(SB)/8, $0x7e0000000000007e
-DATA constant38<>+48(SB)/8, $0x7e0000000000007e
-DATA constant38<>+56(SB)/8, $0x7e0000000000007e
-GLOBL constant38<>(SB), RODATA|NOPTR, $64
-
-DATA constant39<>+0(SB)/8, $0x0081818181818100
-DATA constant39<>+8(SB)/8, $0x0081818181818100
-DATA constant39<>+16(SB)/8, $0x0081818181818100
-DATA constant39<>+24(SB)/8, $0x0081818181818100
-DATA constant39<>+32(SB)/8, $0x0081818181818100
-DATA constant39<>+40(SB)/8, $0x0081818181818100
-DATA constant39<>+48(SB)/8, $0x0081818181818100
-DATA constant39<>+56(SB)/8, $0x0081818181818100
-GLOBL constant39<>(SB), RODATA|NOPTR, $64
-
-DATA constant40<>+0(SB)/8, $0x0000000000000001
-DATA constant40<>+8(SB)/8, $0x0000000000000001
-DATA constant40<>+16(SB)/8, $0x0000000000000001
-DATA constant40<>+24(SB)/8, $0x0000000000000001
-DATA constant40<>+32(SB)/8, $0x0000000000000001
-DATA constant40<>+40(SB)/8, $0x0000000000000001
-DATA constant40<>+48(SB)/8, $0x0000000000000001
-DATA constant40<>+56(SB)/8, $0x0000000000000001
-GLOBL constant40<>(SB), RODATA|NOPTR, $64

@@ -9,6 +9,16 @@ package kernel
 //go:noescape
 func runAVX2(nodes *byte, blocks *byte, lookups *byte, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount int, stride int, slots *float32, values *float32, n int)
 
+// runAVX512 is runGo with a position in each of 16 lanes, for at least one position.
+//
+//go:noescape
+func runAVX512(nodes *byte, blocks *byte, lookups *byte, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount int, stride int, slots *float32, values *float32, n int)
+
+// countAVX512 is Counter.Run with a position in each of 16 lanes, in two registers.
+//
+//go:noescape
+func countAVX512(tallies *byte, count int, unit float32, planes *uint64, stride int, values *float32, n int)
+
 // matMulAVX2 is matMulGo.
 //
 //go:noescape

@@ -594,6 +594,378 @@ DATA constant11<>+16(SB)/8, $0x4773a2004773a200
 DATA constant11<>+24(SB)/8, $0x4773a2004773a200
 GLOBL constant11<>(SB), RODATA|NOPTR, $32
 
+// func runAVX512(nodes *byte, blocks *byte, lookups *byte, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount int, stride int, slots *float32, values *float32, n int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VPOPCNTDQ
+TEXT ·runAVX512(SB), NOSPLIT, $0-104
+	MOVQ n+96(FP), AX
+	XORQ CX, CX
+
+label38:
+	MOVQ  slots+80(FP), DX
+	MOVQ  DX, BX
+	MOVQ  planes+40(FP), SI
+	LEAQ  (SI)(CX*8), SI
+	MOVQ  stride+72(FP), DI
+	MOVQ  words+48(FP), R8
+	TESTQ R8, R8
+	JZ    label39
+
+label40:
+	VMOVDQU64 (SI), Z0
+	VMOVDQU64 64(SI), Z1
+	VMOVDQU64 constant12<>+0(SB), Z2
+	VPERMI2D  Z1, Z0, Z2
+	VMOVDQU64 Z2, (BX)
+	VMOVDQU64 constant13<>+0(SB), Z2
+	VPERMI2D  Z1, Z0, Z2
+	VMOVDQU64 Z2, 64(BX)
+	ADDQ      $0x00000080, BX
+	LEAQ      (SI)(DI*8), SI
+	DECQ      R8
+	JNZ       label40
+
+label39:
+	MOVQ  features+56(FP), SI
+	LEAQ  (SI)(CX*4), SI
+	MOVQ  featureCount+64(FP), R8
+	TESTQ R8, R8
+	JZ    label41
+
+label42:
+	VMOVDQU64 (SI), Z0
+	VMOVDQU64 Z0, (BX)
+	ADDQ      $0x40, BX
+	LEAQ      (SI)(DI*4), SI
+	DECQ      R8
+	JNZ       label42
+
+label41:
+	MOVQ  nodes+0(FP), SI
+	MOVQ  blocks+8(FP), DI
+	MOVQ  lookups+16(FP), R8
+	MOVQ  links+24(FP), R9
+	MOVQ  nodeCount+32(FP), R10
+	TESTQ R10, R10
+	JZ    label43
+
+label44:
+	VBROADCASTSS 8(SI), Z0
+	VPXORQ       Z3, Z3, Z3
+	MOVL         16(SI), R11
+	TESTQ        R11, R11
+	JZ           label45
+
+label46:
+	MOVL         352(DI), R12
+	CMPL         356(DI), $0x00
+	JE           label47
+	VMOVDQU64    (DX)(R12*4), Z1
+	VPOPCNTD     Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VBROADCASTSS 356(DI), Z2
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	JMP          label48
+
+label47:
+	VMOVDQU64       (DX)(R12*4), Z1
+	VBROADCASTF32X8 (DI), Z2
+	VPERMPS         Z2, Z1, Z2
+	VPSRLD          $0x03, Z1, Z5
+	VBROADCASTF32X8 32(DI), Z6
+	VPERMPS         Z6, Z5, Z5
+	VPSRLD          $0x06, Z1, Z6
+	VBROADCASTF32X8 64(DI), Z7
+	VPERMPS         Z7, Z6, Z6
+	VADDPS          Z6, Z2, Z2
+	VPSRLD          $0x09, Z1, Z6
+	VBROADCASTF32X8 96(DI), Z7
+	VPERMPS         Z7, Z6, Z6
+	VADDPS          Z6, Z5, Z5
+	VPSRLD          $0x0c, Z1, Z6
+	VBROADCASTF32X8 128(DI), Z7
+	VPERMPS         Z7, Z6, Z6
+	VADDPS          Z6, Z2, Z2
+	VPSRLD          $0x0f, Z1, Z6
+	VBROADCASTF32X8 160(DI), Z7
+	VPERMPS         Z7, Z6, Z6
+	VADDPS          Z6, Z5, Z5
+	VPSRLD          $0x12, Z1, Z6
+	VBROADCASTF32X8 192(DI), Z7
+	VPERMPS         Z7, Z6, Z6
+	VADDPS          Z6, Z2, Z2
+	VPSRLD          $0x15, Z1, Z6
+	VBROADCASTF32X8 224(DI), Z7
+	VPERMPS         Z7, Z6, Z6
+	VADDPS          Z6, Z5, Z5
+	VPSRLD          $0x18, Z1, Z6
+	VBROADCASTF32X8 256(DI), Z7
+	VPERMPS         Z7, Z6, Z6
+	VADDPS          Z6, Z2, Z2
+	VPSRLD          $0x1b, Z1, Z6
+	VBROADCASTF32X8 288(DI), Z7
+	VPERMPS         Z7, Z6, Z6
+	VADDPS          Z6, Z5, Z5
+	VPSRLD          $0x1e, Z1, Z1
+	VBROADCASTF32X8 320(DI), Z6
+	VPERMPS         Z6, Z1, Z1
+	VADDPS          Z1, Z2, Z1
+	VADDPS          Z1, Z0, Z0
+	VADDPS          Z5, Z3, Z3
+
+label48:
+	ADDQ $0x00000180, DI
+	DECQ R11
+	JNZ  label46
+
+label45:
+	MOVL  (SI), R11
+	TESTQ R11, R11
+	JZ    label49
+
+label50:
+	MOVL            32(R8), R12
+	VPBROADCASTD    36(R8), Z1
+	VMOVDQU64       (DX)(R12*4), Z2
+	VPSRLVD         Z1, Z2, Z1
+	VBROADCASTF32X8 (R8), Z2
+	VPERMPS         Z2, Z1, Z1
+	VADDPS          Z1, Z0, Z0
+	MOVL            72(R8), R12
+	VPBROADCASTD    76(R8), Z1
+	VMOVDQU64       (DX)(R12*4), Z2
+	VPSRLVD         Z1, Z2, Z1
+	VBROADCASTF32X8 40(R8), Z2
+	VPERMPS         Z2, Z1, Z1
+	VADDPS          Z1, Z3, Z3
+	ADDQ            $0x50, R8
+	DECQ            R11
+	JNZ             label50
+
+label49:
+	MOVL  4(SI), R11
+	TESTQ R11, R11
+	JZ    label51
+
+label52:
+	MOVL         (R9), R12
+	VBROADCASTSS 4(R9), Z1
+	VMULPS       (DX)(R12*4), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	MOVL         8(R9), R12
+	VBROADCASTSS 12(R9), Z1
+	VMULPS       (DX)(R12*4), Z1, Z1
+	VADDPS       Z1, Z3, Z3
+	ADDQ         $0x10, R9
+	DECQ         R11
+	JNZ          label52
+
+label51:
+	VADDPS  Z3, Z0, Z0
+	MOVL    12(SI), R11
+	TESTQ   R11, R11
+	JZ      label53
+	CMPQ    R11, $0x01
+	JNE     label54
+	VPXORQ  Z4, Z4, Z4
+	VMAXPS  Z4, Z0, Z0
+	VMOVAPS Z0, Z0
+	JMP     label53
+
+label54:
+	CMPQ    R11, $0x02
+	JNE     label55
+	VMAXPS  constant14<>+0(SB), Z0, Z0
+	VMINPS  constant15<>+0(SB), Z0, Z0
+	VMULPS  Z0, Z0, Z1
+	VADDPS  constant16<>+0(SB), Z1, Z2
+	VMULPS  Z1, Z2, Z2
+	VADDPS  constant17<>+0(SB), Z2, Z2
+	VMULPS  Z1, Z2, Z2
+	VADDPS  constant18<>+0(SB), Z2, Z2
+	VMULPS  constant19<>+0(SB), Z1, Z5
+	VADDPS  constant20<>+0(SB), Z5, Z5
+	VMULPS  Z1, Z5, Z5
+	VADDPS  constant21<>+0(SB), Z5, Z5
+	VMULPS  Z1, Z5, Z1
+	VADDPS  constant18<>+0(SB), Z1, Z1
+	VMULPS  Z0, Z2, Z0
+	VDIVPS  Z1, Z0, Z0
+	VMOVAPS Z0, Z0
+	JMP     label53
+
+label55:
+label53:
+	VMOVUPS Z0, (BX)
+	ADDQ    $0x40, BX
+	ADDQ    $0x14, SI
+	DECQ    R10
+	JNZ     label44
+
+label43:
+	MOVQ      values+88(FP), DX
+	VMOVDQU64 -64(BX), Z0
+	VMOVUPS   Z0, (DX)(CX*4)
+	ADDQ      $0x00000010, CX
+	CMPQ      CX, AX
+	JL        label38
+	VZEROUPPER
+	RET
+
+DATA constant12<>+0(SB)/8, $0x0000000200000000
+DATA constant12<>+8(SB)/8, $0x0000000600000004
+DATA constant12<>+16(SB)/8, $0x0000000a00000008
+DATA constant12<>+24(SB)/8, $0x0000000e0000000c
+DATA constant12<>+32(SB)/8, $0x0000001200000010
+DATA constant12<>+40(SB)/8, $0x0000001600000014
+DATA constant12<>+48(SB)/8, $0x0000001a00000018
+DATA constant12<>+56(SB)/8, $0x0000001e0000001c
+GLOBL constant12<>(SB), RODATA|NOPTR, $64
+
+DATA constant13<>+0(SB)/8, $0x0000000300000001
+DATA constant13<>+8(SB)/8, $0x0000000700000005
+DATA constant13<>+16(SB)/8, $0x0000000b00000009
+DATA constant13<>+24(SB)/8, $0x0000000f0000000d
+DATA constant13<>+32(SB)/8, $0x0000001300000011
+DATA constant13<>+40(SB)/8, $0x0000001700000015
+DATA constant13<>+48(SB)/8, $0x0000001b00000019
+DATA constant13<>+56(SB)/8, $0x0000001f0000001d
+GLOBL constant13<>(SB), RODATA|NOPTR, $64
+
+DATA constant14<>+0(SB)/8, $0xc09f0a3dc09f0a3d
+DATA constant14<>+8(SB)/8, $0xc09f0a3dc09f0a3d
+DATA constant14<>+16(SB)/8, $0xc09f0a3dc09f0a3d
+DATA constant14<>+24(SB)/8, $0xc09f0a3dc09f0a3d
+DATA constant14<>+32(SB)/8, $0xc09f0a3dc09f0a3d
+DATA constant14<>+40(SB)/8, $0xc09f0a3dc09f0a3d
+DATA constant14<>+48(SB)/8, $0xc09f0a3dc09f0a3d
+DATA constant14<>+56(SB)/8, $0xc09f0a3dc09f0a3d
+GLOBL constant14<>(SB), RODATA|NOPTR, $64
+
+DATA constant15<>+0(SB)/8, $0x409f0a3d409f0a3d
+DATA constant15<>+8(SB)/8, $0x409f0a3d409f0a3d
+DATA constant15<>+16(SB)/8, $0x409f0a3d409f0a3d
+DATA constant15<>+24(SB)/8, $0x409f0a3d409f0a3d
+DATA constant15<>+32(SB)/8, $0x409f0a3d409f0a3d
+DATA constant15<>+40(SB)/8, $0x409f0a3d409f0a3d
+DATA constant15<>+48(SB)/8, $0x409f0a3d409f0a3d
+DATA constant15<>+56(SB)/8, $0x409f0a3d409f0a3d
+GLOBL constant15<>(SB), RODATA|NOPTR, $64
+
+DATA constant16<>+0(SB)/8, $0x43bd000043bd0000
+DATA constant16<>+8(SB)/8, $0x43bd000043bd0000
+DATA constant16<>+16(SB)/8, $0x43bd000043bd0000
+DATA constant16<>+24(SB)/8, $0x43bd000043bd0000
+DATA constant16<>+32(SB)/8, $0x43bd000043bd0000
+DATA constant16<>+40(SB)/8, $0x43bd000043bd0000
+DATA constant16<>+48(SB)/8, $0x43bd000043bd0000
+DATA constant16<>+56(SB)/8, $0x43bd000043bd0000
+GLOBL constant16<>(SB), RODATA|NOPTR, $64
+
+DATA constant17<>+0(SB)/8, $0x46875a0046875a00
+DATA constant17<>+8(SB)/8, $0x46875a0046875a00
+DATA constant17<>+16(SB)/8, $0x46875a0046875a00
+DATA constant17<>+24(SB)/8, $0x46875a0046875a00
+DATA constant17<>+32(SB)/8, $0x46875a0046875a00
+DATA constant17<>+40(SB)/8, $0x46875a0046875a00
+DATA constant17<>+48(SB)/8, $0x46875a0046875a00
+DATA constant17<>+56(SB)/8, $0x46875a0046875a00
+GLOBL constant17<>(SB), RODATA|NOPTR, $64
+
+DATA constant18<>+0(SB)/8, $0x4803f7c04803f7c0
+DATA constant18<>+8(SB)/8, $0x4803f7c04803f7c0
+DATA constant18<>+16(SB)/8, $0x4803f7c04803f7c0
+DATA constant18<>+24(SB)/8, $0x4803f7c04803f7c0
+DATA constant18<>+32(SB)/8, $0x4803f7c04803f7c0
+DATA constant18<>+40(SB)/8, $0x4803f7c04803f7c0
+DATA constant18<>+48(SB)/8, $0x4803f7c04803f7c0
+DATA constant18<>+56(SB)/8, $0x4803f7c04803f7c0
+GLOBL constant18<>(SB), RODATA|NOPTR, $64
+
+DATA constant19<>+0(SB)/8, $0x41e0000041e00000
+DATA constant19<>+8(SB)/8, $0x41e0000041e00000
+DATA constant19<>+16(SB)/8, $0x41e0000041e00000
+DATA constant19<>+24(SB)/8, $0x41e0000041e00000
+DATA constant19<>+32(SB)/8, $0x41e0000041e00000
+DATA constant19<>+40(SB)/8, $0x41e0000041e00000
+DATA constant19<>+48(SB)/8, $0x41e0000041e00000
+DATA constant19<>+56(SB)/8, $0x41e0000041e00000
+GLOBL constant19<>(SB), RODATA|NOPTR, $64
+
+DATA constant20<>+0(SB)/8, $0x4544e0004544e000
+DATA constant20<>+8(SB)/8, $0x4544e0004544e000
+DATA constant20<>+16(SB)/8, $0x4544e0004544e000
+DATA constant20<>+24(SB)/8, $0x4544e0004544e000
+DATA constant20<>+32(SB)/8, $0x4544e0004544e000
+DATA constant20<>+40(SB)/8, $0x4544e0004544e000
+DATA constant20<>+48(SB)/8, $0x4544e0004544e000
+DATA constant20<>+56(SB)/8, $0x4544e0004544e000
+GLOBL constant20<>(SB), RODATA|NOPTR, $64
+
+DATA constant21<>+0(SB)/8, $0x4773a2004773a200
+DATA constant21<>+8(SB)/8, $0x4773a2004773a200
+DATA constant21<>+16(SB)/8, $0x4773a2004773a200
+DATA constant21<>+24(SB)/8, $0x4773a2004773a200
+DATA constant21<>+32(SB)/8, $0x4773a2004773a200
+DATA constant21<>+40(SB)/8, $0x4773a2004773a200
+DATA constant21<>+48(SB)/8, $0x4773a2004773a200
+DATA constant21<>+56(SB)/8, $0x4773a2004773a200
+GLOBL constant21<>(SB), RODATA|NOPTR, $64
+
+// func countAVX512(tallies *byte, count int, unit float32, planes *uint64, stride int, values *float32, n int)
+// Requires: AVX, AVX512BITALG, AVX512F, AVX512VL, AVX512VNNI, SSE
+TEXT ·countAVX512(SB), NOSPLIT, $0-56
+	MOVSS        unit+16(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVQ         stride+32(FP), AX
+	MOVQ         n+48(FP), CX
+	XORQ         DX, DX
+
+label56:
+	MOVQ   tallies+0(FP), BX
+	MOVQ   planes+24(FP), SI
+	LEAQ   (SI)(DX*8), SI
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	MOVQ   count+8(FP), DI
+	TESTQ  DI, DI
+	JZ     label57
+
+label58:
+	MOVQ         (BX), R8
+	IMULQ        AX, R8
+	VPBROADCASTQ 8(BX), Z3
+	VPBROADCASTQ 16(BX), Z4
+	VMOVDQU64    (SI)(R8*8), Y5
+	VINSERTI64X4 $0x01, 32(SI)(R8*8), Z5, Z5
+	VPANDQ       Z3, Z5, Z6
+	VPOPCNTB     Z6, Z6
+	VPDPBUSD     Z4, Z6, Z1
+	VMOVDQU64    64(SI)(R8*8), Y7
+	VINSERTI64X4 $0x01, 96(SI)(R8*8), Z7, Z7
+	VPANDQ       Z3, Z7, Z3
+	VPOPCNTB     Z3, Z3
+	VPDPBUSD     Z4, Z3, Z2
+	ADDQ         $0x18, BX
+	DECQ         DI
+	JNZ          label58
+
+label57:
+	VMOVDQU64 constant12<>+0(SB), Z3
+	VPERMI2D  Z2, Z1, Z3
+	VMOVDQU64 constant13<>+0(SB), Z4
+	VPERMI2D  Z2, Z1, Z4
+	VPADDD    Z3, Z4, Z3
+	VCVTDQ2PS Z3, Z3
+	VMULPS    Z0, Z3, Z3
+	MOVQ      values+40(FP), BX
+	VMOVUPS   Z3, (BX)(DX*4)
+	ADDQ      $0x00000010, DX
+	CMPQ      DX, CX
+	JL        label56
+	VZEROUPPER
+	RET
+
 // func matMulAVX2(c []float32, a []float32, b []float32, aRow int, aColumn int, width int)
 // Requires: AVX
 TEXT ·matMulAVX2(SB), NOSPLIT, $0-96
@@ -614,10 +986,10 @@ TEXT ·matMulAVX2(SB), NOSPLIT, $0-96
 	SHLQ $0x02, R8
 	LEAQ (SI)(SI*2), R9
 
-label38:
+label59:
 	XORQ R10, R10
 
-label39:
+label60:
 	LEAQ    (AX)(R10*1), R11
 	VMOVDQU (R11), Y0
 	VMOVDQU 32(R11), Y1
@@ -635,7 +1007,7 @@ label39:
 	MOVQ    b_base+48(FP), R12
 	ADDQ    R10, R12
 
-label40:
+label61:
 	VMOVDQU      (R12), Y8
 	VMOVDQU      32(R12), Y9
 	VBROADCASTSS (R11), Y10
@@ -661,7 +1033,7 @@ label40:
 	ADDQ         DI, R11
 	ADDQ         R8, R12
 	CMPQ         R12, BX
-	JB           label40
+	JB           label61
 	LEAQ         (AX)(R10*1), R11
 	VMOVUPS      Y0, (R11)
 	VMOVUPS      Y1, 32(R11)
@@ -677,11 +1049,11 @@ label40:
 	ADDQ         R8, R11
 	ADDQ         $0x00000040, R10
 	CMPQ         R10, R8
-	JL           label39
+	JL           label60
 	LEAQ         (CX)(SI*4), CX
 	LEAQ         (AX)(R8*4), AX
 	CMPQ         AX, DX
-	JB           label38
+	JB           label59
 	VZEROUPPER
 	RET
 
@@ -695,9 +1067,9 @@ TEXT ·gatherAVX2(SB), NOSPLIT, $0-64
 	MOVQ vector_len+8(FP), BX
 	SHLQ $0x02, BX
 
-label42:
+label63:
 	CMPQ    BX, $0x00000100
-	JL      label41
+	JL      label62
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -709,9 +1081,9 @@ label42:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label43
+	JZ      label64
 
-label44:
+label65:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y8
 	IMULQ        DX, R8
@@ -734,9 +1106,9 @@ label44:
 	VADDPS       Y8, Y7, Y7
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label44
+	JNZ          label65
 
-label43:
+label64:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -748,12 +1120,12 @@ label43:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, CX
 	SUBQ    $0x00000100, BX
-	JMP     label42
+	JMP     label63
 
-label41:
-label46:
+label62:
+label67:
 	CMPQ    BX, $0x00000080
-	JL      label45
+	JL      label66
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -761,9 +1133,9 @@ label46:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label47
+	JZ      label68
 
-label48:
+label69:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y4
 	IMULQ        DX, R8
@@ -778,9 +1150,9 @@ label48:
 	VADDPS       Y4, Y3, Y3
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label48
+	JNZ          label69
 
-label47:
+label68:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -788,20 +1160,20 @@ label47:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, CX
 	SUBQ    $0x00000080, BX
-	JMP     label46
+	JMP     label67
 
-label45:
-label50:
+label66:
+label71:
 	CMPQ    BX, $0x00000040
-	JL      label49
+	JL      label70
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label51
+	JZ      label72
 
-label52:
+label73:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y2
 	IMULQ        DX, R8
@@ -812,17 +1184,17 @@ label52:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label52
+	JNZ          label73
 
-label51:
+label72:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
 	SUBQ    $0x00000040, BX
-	JMP     label50
+	JMP     label71
 
-label49:
+label70:
 	VZEROUPPER
 	RET
 
@@ -836,9 +1208,9 @@ TEXT ·scatterAVX2(SB), NOSPLIT, $0-64
 	MOVQ vector_len+8(FP), BX
 	SHLQ $0x02, BX
 
-label54:
+label75:
 	CMPQ    BX, $0x00000100
-	JL      label53
+	JL      label74
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -850,9 +1222,9 @@ label54:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label55
+	JZ      label76
 
-label56:
+label77:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y8
 	IMULQ        DX, R8
@@ -883,18 +1255,18 @@ label56:
 	VMOVUPS      Y8, 224(R8)
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label56
+	JNZ          label77
 
-label55:
+label76:
 	ADDQ $0x00000100, AX
 	ADDQ $0x00000100, CX
 	SUBQ $0x00000100, BX
-	JMP  label54
+	JMP  label75
 
-label53:
-label58:
+label74:
+label79:
 	CMPQ    BX, $0x00000080
-	JL      label57
+	JL      label78
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -902,9 +1274,9 @@ label58:
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label59
+	JZ      label80
 
-label60:
+label81:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y4
 	IMULQ        DX, R8
@@ -923,26 +1295,26 @@ label60:
 	VMOVUPS      Y4, 96(R8)
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label60
+	JNZ          label81
 
-label59:
+label80:
 	ADDQ $0x00000080, AX
 	ADDQ $0x00000080, CX
 	SUBQ $0x00000080, BX
-	JMP  label58
+	JMP  label79
 
-label57:
-label62:
+label78:
+label83:
 	CMPQ    BX, $0x00000040
-	JL      label61
+	JL      label82
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	MOVQ    terms+48(FP), SI
 	MOVQ    count+56(FP), DI
 	TESTQ   DI, DI
-	JZ      label63
+	JZ      label84
 
-label64:
+label85:
 	MOVL         (SI), R8
 	VBROADCASTSS 4(SI), Y2
 	IMULQ        DX, R8
@@ -955,15 +1327,15 @@ label64:
 	VMOVUPS      Y2, 32(R8)
 	ADDQ         $0x08, SI
 	DECQ         DI
-	JNZ          label64
+	JNZ          label85
 
-label63:
+label84:
 	ADDQ $0x00000040, AX
 	ADDQ $0x00000040, CX
 	SUBQ $0x00000040, BX
-	JMP  label62
+	JMP  label83
 
-label61:
+label82:
 	VZEROUPPER
 	RET
 
@@ -977,13 +1349,13 @@ TEXT ·rectifyAVX2(SB), NOSPLIT, $0-48
 	SHLQ  $0x02, DX
 	XORQ  BX, BX
 
-label65:
+label86:
 	VCMPPS  $0x01, (CX)(BX*1), Y0, Y1
 	VPAND   (AX)(BX*1), Y1, Y1
 	VMOVUPS Y1, (AX)(BX*1)
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, DX
-	JL      label65
+	JL      label86
 	VZEROUPPER
 	RET
 
@@ -1000,68 +1372,68 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-100
 	SHLQ         $0x02, SI
 	XORQ         DI, DI
 
-label66:
+label87:
 	VMOVDQU (CX)(DI*1), Y1
-	VADDPS  constant12<>+0(SB), Y1, Y1
+	VADDPS  constant22<>+0(SB), Y1, Y1
 	VMOVDQU (DX)(DI*1), Y2
-	VMULPS  constant13<>+0(SB), Y2, Y2
-	VMULPS  constant14<>+0(SB), Y1, Y3
+	VMULPS  constant23<>+0(SB), Y2, Y2
+	VMULPS  constant24<>+0(SB), Y1, Y3
 	VADDPS  Y3, Y2, Y2
 	VMOVDQU (BX)(DI*1), Y3
-	VMULPS  constant15<>+0(SB), Y3, Y3
+	VMULPS  constant25<>+0(SB), Y3, Y3
 	VMULPS  Y1, Y1, Y1
-	VMULPS  constant16<>+0(SB), Y1, Y1
+	VMULPS  constant26<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y3, Y1
 	VMOVUPS Y2, (DX)(DI*1)
 	VMOVUPS Y1, (BX)(DI*1)
 	VMULPS  Y0, Y2, Y2
 	VSQRTPS Y1, Y1
-	VADDPS  constant17<>+0(SB), Y1, Y1
+	VADDPS  constant27<>+0(SB), Y1, Y1
 	VDIVPS  Y1, Y2, Y1
 	VMOVDQU (AX)(DI*1), Y2
 	VSUBPS  Y1, Y2, Y1
 	VMOVUPS Y1, (AX)(DI*1)
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, SI
-	JL      label66
+	JL      label87
 	VZEROUPPER
 	RET
 
-DATA constant12<>+0(SB)/8, $0x26901d7d26901d7d
-DATA constant12<>+8(SB)/8, $0x26901d7d26901d7d
-DATA constant12<>+16(SB)/8, $0x26901d7d26901d7d
-DATA constant12<>+24(SB)/8, $0x26901d7d26901d7d
-GLOBL constant12<>(SB), RODATA|NOPTR, $32
+DATA constant22<>+0(SB)/8, $0x26901d7d26901d7d
+DATA constant22<>+8(SB)/8, $0x26901d7d26901d7d
+DATA constant22<>+16(SB)/8, $0x26901d7d26901d7d
+DATA constant22<>+24(SB)/8, $0x26901d7d26901d7d
+GLOBL constant22<>(SB), RODATA|NOPTR, $32
 
-DATA constant13<>+0(SB)/8, $0x3f6666663f666666
-DATA constant13<>+8(SB)/8, $0x3f6666663f666666
-DATA constant13<>+16(SB)/8, $0x3f6666663f666666
-DATA constant13<>+24(SB)/8, $0x3f6666663f666666
-GLOBL constant13<>(SB), RODATA|NOPTR, $32
+DATA constant23<>+0(SB)/8, $0x3f6666663f666666
+DATA constant23<>+8(SB)/8, $0x3f6666663f666666
+DATA constant23<>+16(SB)/8, $0x3f6666663f666666
+DATA constant23<>+24(SB)/8, $0x3f6666663f666666
+GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
-DATA constant14<>+0(SB)/8, $0x3dcccccd3dcccccd
-DATA constant14<>+8(SB)/8, $0x3dcccccd3dcccccd
-DATA constant14<>+16(SB)/8, $0x3dcccccd3dcccccd
-DATA constant14<>+24(SB)/8, $0x3dcccccd3dcccccd
-GLOBL constant14<>(SB), RODATA|NOPTR, $32
+DATA constant24<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA constant24<>+8(SB)/8, $0x3dcccccd3dcccccd
+DATA constant24<>+16(SB)/8, $0x3dcccccd3dcccccd
+DATA constant24<>+24(SB)/8, $0x3dcccccd3dcccccd
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
-DATA constant15<>+0(SB)/8, $0x3f7fbe773f7fbe77
-DATA constant15<>+8(SB)/8, $0x3f7fbe773f7fbe77
-DATA constant15<>+16(SB)/8, $0x3f7fbe773f7fbe77
-DATA constant15<>+24(SB)/8, $0x3f7fbe773f7fbe77
-GLOBL constant15<>(SB), RODATA|NOPTR, $32
+DATA constant25<>+0(SB)/8, $0x3f7fbe773f7fbe77
+DATA constant25<>+8(SB)/8, $0x3f7fbe773f7fbe77
+DATA constant25<>+16(SB)/8, $0x3f7fbe773f7fbe77
+DATA constant25<>+24(SB)/8, $0x3f7fbe773f7fbe77
+GLOBL constant25<>(SB), RODATA|NOPTR, $32
 
-DATA constant16<>+0(SB)/8, $0x3a83126f3a83126f
-DATA constant16<>+8(SB)/8, $0x3a83126f3a83126f
-DATA constant16<>+16(SB)/8, $0x3a83126f3a83126f
-DATA constant16<>+24(SB)/8, $0x3a83126f3a83126f
-GLOBL constant16<>(SB), RODATA|NOPTR, $32
+DATA constant26<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant26<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant26<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant26<>+24(SB)/8, $0x3a83126f3a83126f
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
 
-DATA constant17<>+0(SB)/8, $0x322bcc77322bcc77
-DATA constant17<>+8(SB)/8, $0x322bcc77322bcc77
-DATA constant17<>+16(SB)/8, $0x322bcc77322bcc77
-DATA constant17<>+24(SB)/8, $0x322bcc77322bcc77
-GLOBL constant17<>(SB), RODATA|NOPTR, $32
+DATA constant27<>+0(SB)/8, $0x322bcc77322bcc77
+DATA constant27<>+8(SB)/8, $0x322bcc77322bcc77
+DATA constant27<>+16(SB)/8, $0x322bcc77322bcc77
+DATA constant27<>+24(SB)/8, $0x322bcc77322bcc77
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
 
 // func combineAVX2(sums []float32, matrix []float32, rows []uint32, weights []float32)
 // Requires: AVX, AVX2
@@ -1077,7 +1449,7 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-96
 	SHRQ $0x05, DI
 	XORQ R8, R8
 
-label67:
+label88:
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
@@ -1085,7 +1457,7 @@ label67:
 	LEAQ  (DX)(R8*1), R9
 	XORQ  R10, R10
 
-label68:
+label89:
 	MOVL         (R9), R11
 	SHLQ         $0x07, R11
 	ADDQ         CX, R11
@@ -1101,7 +1473,7 @@ label68:
 	ADDQ         DI, R9
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, SI
-	JL           label68
+	JL           label89
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, 64(AX)
@@ -1109,7 +1481,7 @@ label68:
 	ADDQ         $0x00000080, AX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JL           label67
+	JL           label88
 	VZEROUPPER
 	RET
 
@@ -1126,14 +1498,14 @@ TEXT ·correlateAVX2(SB), NOSPLIT, $0-96
 	SHLQ $0x02, DI
 	XORQ R8, R8
 
-label69:
+label90:
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
 	VPXOR Y3, Y3, Y3
 	XORQ  R9, R9
 
-label70:
+label91:
 	MOVL         (DX), R10
 	SHLQ         $0x07, R10
 	ADDQ         CX, R10
@@ -1152,7 +1524,7 @@ label70:
 	ADDQ         $0x04, DX
 	ADDQ         $0x00000080, R9
 	CMPQ         R9, SI
-	JL           label70
+	JL           label91
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -1166,7 +1538,7 @@ label70:
 	VMOVSS       X0, (AX)(R8*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JL           label69
+	JL           label90
 	VZEROUPPER
 	RET
 
@@ -1178,12 +1550,12 @@ TEXT ·pickAVX2(SB), NOSPLIT, $0-88
 	MOVQ    stride+48(FP), DX
 	MOVQ    wordBytes_base+56(FP), BX
 	XORQ    SI, SI
-	VMOVDQU constant18<>+0(SB), Y0
+	VMOVDQU constant28<>+0(SB), Y0
 	MOVQ    wordBytes_len+64(FP), DI
 	SHLQ    $0x02, DI
 	XORQ    R8, R8
 
-label71:
+label92:
 	POPCNTQ      (CX), R9
 	ADDQ         R9, SI
 	VPSLLD       $0x08, Y0, Y1
@@ -1197,16 +1569,16 @@ label71:
 	LEAQ         (CX)(DX*8), CX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JL           label71
+	JL           label92
 	MOVQ         SI, pieces+80(FP)
 	VZEROUPPER
 	RET
 
-DATA constant18<>+0(SB)/8, $0x0000000100000000
-DATA constant18<>+8(SB)/8, $0x0000000300000002
-DATA constant18<>+16(SB)/8, $0x0000000500000004
-DATA constant18<>+24(SB)/8, $0x0000000700000006
-GLOBL constant18<>(SB), RODATA|NOPTR, $32
+DATA constant28<>+0(SB)/8, $0x0000000100000000
+DATA constant28<>+8(SB)/8, $0x0000000300000002
+DATA constant28<>+16(SB)/8, $0x0000000500000004
+DATA constant28<>+24(SB)/8, $0x0000000700000006
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
 
 // func binAVX2(rows []uint32, features []float32, stride int, binnings *byte, count int)
 // Requires: AVX
@@ -1215,13 +1587,13 @@ TEXT ·binAVX2(SB), NOSPLIT, $0-72
 	MOVQ   features_base+24(FP), CX
 	MOVQ   stride+48(FP), DX
 	MOVQ   binnings+56(FP), BX
-	VMOVSS constant19<>+0(SB), X0
-	VMOVSS constant20<>+0(SB), X1
-	VMOVSS constant21<>+0(SB), X2
+	VMOVSS constant29<>+0(SB), X0
+	VMOVSS constant30<>+0(SB), X1
+	VMOVSS constant31<>+0(SB), X2
 	MOVQ   count+64(FP), SI
 	XORQ   DI, DI
 
-label72:
+label93:
 	MOVL       (BX), R8
 	IMULQ      DX, R8
 	VMOVSS     (CX)(R8*4), X3
@@ -1235,27 +1607,27 @@ label72:
 	ADDQ       $0x0c, BX
 	ADDQ       $0x00000001, DI
 	CMPQ       DI, SI
-	JL         label72
+	JL         label93
 	VZEROUPPER
 	RET
 
-DATA constant19<>+0(SB)/8, $0x4281000042810000
-DATA constant19<>+8(SB)/8, $0x4281000042810000
-DATA constant19<>+16(SB)/8, $0x4281000042810000
-DATA constant19<>+24(SB)/8, $0x4281000042810000
-GLOBL constant19<>(SB), RODATA|NOPTR, $32
+DATA constant29<>+0(SB)/8, $0x4281000042810000
+DATA constant29<>+8(SB)/8, $0x4281000042810000
+DATA constant29<>+16(SB)/8, $0x4281000042810000
+DATA constant29<>+24(SB)/8, $0x4281000042810000
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
-DATA constant20<>+0(SB)/8, $0x0000000000000000
-DATA constant20<>+8(SB)/8, $0x0000000000000000
-DATA constant20<>+16(SB)/8, $0x0000000000000000
-DATA constant20<>+24(SB)/8, $0x0000000000000000
-GLOBL constant20<>(SB), RODATA|NOPTR, $32
+DATA constant30<>+0(SB)/8, $0x0000000000000000
+DATA constant30<>+8(SB)/8, $0x0000000000000000
+DATA constant30<>+16(SB)/8, $0x0000000000000000
+DATA constant30<>+24(SB)/8, $0x0000000000000000
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant21<>+0(SB)/8, $0x4300000043000000
-DATA constant21<>+8(SB)/8, $0x4300000043000000
-DATA constant21<>+16(SB)/8, $0x4300000043000000
-DATA constant21<>+24(SB)/8, $0x4300000043000000
-GLOBL constant21<>(SB), RODATA|NOPTR, $32
+DATA constant31<>+0(SB)/8, $0x4300000043000000
+DATA constant31<>+8(SB)/8, $0x4300000043000000
+DATA constant31<>+16(SB)/8, $0x4300000043000000
+DATA constant31<>+24(SB)/8, $0x4300000043000000
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
 // func sumRowsAVX2(sum []int16, table []int16, rows []uint32)
 // Requires: AVX, AVX2
@@ -1267,9 +1639,9 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-72
 	MOVQ sum_len+8(FP), BX
 	ADDQ BX, BX
 
-label74:
+label95:
 	CMPQ  BX, $0x00000080
-	JL    label73
+	JL    label94
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
@@ -1277,9 +1649,9 @@ label74:
 	MOVQ  rows_base+48(FP), SI
 	MOVQ  rows_len+56(FP), DI
 
-label76:
+label97:
 	CMPQ   DI, $0x04
-	JL     label75
+	JL     label96
 	MOVL   (SI), R8
 	IMULQ  DX, R8
 	VPADDW (CX)(R8*1), Y0, Y0
@@ -1306,12 +1678,12 @@ label76:
 	VPADDW 96(CX)(R8*1), Y3, Y3
 	ADDQ   $0x10, SI
 	SUBQ   $0x04, DI
-	JMP    label76
+	JMP    label97
 
-label75:
-label78:
+label96:
+label99:
 	CMPQ   DI, $0x01
-	JL     label77
+	JL     label98
 	MOVL   (SI), R8
 	IMULQ  DX, R8
 	VPADDW (CX)(R8*1), Y0, Y0
@@ -1320,9 +1692,9 @@ label78:
 	VPADDW 96(CX)(R8*1), Y3, Y3
 	ADDQ   $0x04, SI
 	SUBQ   $0x01, DI
-	JMP    label78
+	JMP    label99
 
-label77:
+label98:
 	VMOVDQU Y0, (AX)
 	VMOVDQU Y1, 32(AX)
 	VMOVDQU Y2, 64(AX)
@@ -1330,20 +1702,20 @@ label77:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, CX
 	SUBQ    $0x00000080, BX
-	JMP     label74
+	JMP     label95
 
-label73:
-label80:
+label94:
+label101:
 	CMPQ  BX, $0x00000040
-	JL    label79
+	JL    label100
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	MOVQ  rows_base+48(FP), SI
 	MOVQ  rows_len+56(FP), DI
 
-label82:
+label103:
 	CMPQ   DI, $0x04
-	JL     label81
+	JL     label102
 	MOVL   (SI), R8
 	IMULQ  DX, R8
 	VPADDW (CX)(R8*1), Y0, Y0
@@ -1362,39 +1734,39 @@ label82:
 	VPADDW 32(CX)(R8*1), Y1, Y1
 	ADDQ   $0x10, SI
 	SUBQ   $0x04, DI
-	JMP    label82
+	JMP    label103
 
-label81:
-label84:
+label102:
+label105:
 	CMPQ   DI, $0x01
-	JL     label83
+	JL     label104
 	MOVL   (SI), R8
 	IMULQ  DX, R8
 	VPADDW (CX)(R8*1), Y0, Y0
 	VPADDW 32(CX)(R8*1), Y1, Y1
 	ADDQ   $0x04, SI
 	SUBQ   $0x01, DI
-	JMP    label84
+	JMP    label105
 
-label83:
+label104:
 	VMOVDQU Y0, (AX)
 	VMOVDQU Y1, 32(AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
 	SUBQ    $0x00000040, BX
-	JMP     label80
+	JMP     label101
 
-label79:
-label86:
+label100:
+label107:
 	CMPQ  BX, $0x00000020
-	JL    label85
+	JL    label106
 	VPXOR Y0, Y0, Y0
 	MOVQ  rows_base+48(FP), SI
 	MOVQ  rows_len+56(FP), DI
 
-label88:
+label109:
 	CMPQ   DI, $0x04
-	JL     label87
+	JL     label108
 	MOVL   (SI), R8
 	IMULQ  DX, R8
 	VPADDW (CX)(R8*1), Y0, Y0
@@ -1409,27 +1781,27 @@ label88:
 	VPADDW (CX)(R8*1), Y0, Y0
 	ADDQ   $0x10, SI
 	SUBQ   $0x04, DI
-	JMP    label88
+	JMP    label109
 
-label87:
-label90:
+label108:
+label111:
 	CMPQ   DI, $0x01
-	JL     label89
+	JL     label110
 	MOVL   (SI), R8
 	IMULQ  DX, R8
 	VPADDW (CX)(R8*1), Y0, Y0
 	ADDQ   $0x04, SI
 	SUBQ   $0x01, DI
-	JMP    label90
+	JMP    label111
 
-label89:
+label110:
 	VMOVDQU Y0, (AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x00000020, BX
-	JMP     label86
+	JMP     label107
 
-label85:
+label106:
 	VZEROUPPER
 	RET
 
@@ -1443,9 +1815,9 @@ TEXT ·exchangeRowsAVX2(SB), NOSPLIT, $0-96
 	MOVQ sum_len+8(FP), BX
 	ADDQ BX, BX
 
-label92:
+label113:
 	CMPQ    BX, $0x00000080
-	JL      label91
+	JL      label112
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -1456,7 +1828,7 @@ label92:
 	SHLQ    $0x02, R8
 	XORQ    R9, R9
 
-label93:
+label114:
 	XORQ      R10, R10
 	VMOVDQU   (SI)(R9*1), Y4
 	VPCMPEQD  (DI)(R9*1), Y4, Y4
@@ -1479,9 +1851,9 @@ label93:
 	SHLL      $0x18, R11
 	ORL       R11, R10
 	XORL      $-1, R10
-	JZ        label94
+	JZ        label115
 
-label95:
+label116:
 	TZCNTQ  R10, R11
 	LEAQ    (R9)(R11*4), R11
 	MOVL    (SI)(R11*1), R12
@@ -1501,12 +1873,12 @@ label95:
 	VPSUBW  96(CX)(R12*1), Y4, Y4
 	VPADDW  Y4, Y3, Y3
 	BLSRQ   R10, R10
-	JNZ     label95
+	JNZ     label116
 
-label94:
+label115:
 	ADDQ    $0x00000080, R9
 	CMPQ    R9, R8
-	JL      label93
+	JL      label114
 	VMOVDQU Y0, (AX)
 	VMOVDQU Y1, 32(AX)
 	VMOVDQU Y2, 64(AX)
@@ -1514,12 +1886,12 @@ label94:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, CX
 	SUBQ    $0x00000080, BX
-	JMP     label92
+	JMP     label113
 
-label91:
-label97:
+label112:
+label118:
 	CMPQ    BX, $0x00000040
-	JL      label96
+	JL      label117
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	MOVQ    before_base+48(FP), SI
@@ -1528,7 +1900,7 @@ label97:
 	SHLQ    $0x02, R8
 	XORQ    R9, R9
 
-label98:
+label119:
 	XORQ      R10, R10
 	VMOVDQU   (SI)(R9*1), Y2
 	VPCMPEQD  (DI)(R9*1), Y2, Y2
@@ -1551,9 +1923,9 @@ label98:
 	SHLL      $0x18, R11
 	ORL       R11, R10
 	XORL      $-1, R10
-	JZ        label99
+	JZ        label120
 
-label100:
+label121:
 	TZCNTQ  R10, R11
 	LEAQ    (R9)(R11*4), R11
 	MOVL    (SI)(R11*1), R12
@@ -1567,23 +1939,23 @@ label100:
 	VPSUBW  32(CX)(R12*1), Y2, Y2
 	VPADDW  Y2, Y1, Y1
 	BLSRQ   R10, R10
-	JNZ     label100
+	JNZ     label121
 
-label99:
+label120:
 	ADDQ    $0x00000080, R9
 	CMPQ    R9, R8
-	JL      label98
+	JL      label119
 	VMOVDQU Y0, (AX)
 	VMOVDQU Y1, 32(AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
 	SUBQ    $0x00000040, BX
-	JMP     label97
+	JMP     label118
 
-label96:
-label102:
+label117:
+label123:
 	CMPQ    BX, $0x00000020
-	JL      label101
+	JL      label122
 	VMOVDQU (AX), Y0
 	MOVQ    before_base+48(FP), SI
 	MOVQ    after_base+72(FP), DI
@@ -1591,7 +1963,7 @@ label102:
 	SHLQ    $0x02, R8
 	XORQ    R9, R9
 
-label103:
+label124:
 	XORQ      R10, R10
 	VMOVDQU   (SI)(R9*1), Y1
 	VPCMPEQD  (DI)(R9*1), Y1, Y1
@@ -1614,9 +1986,9 @@ label103:
 	SHLL      $0x18, R11
 	ORL       R11, R10
 	XORL      $-1, R10
-	JZ        label104
+	JZ        label125
 
-label105:
+label126:
 	TZCNTQ  R10, R11
 	LEAQ    (R9)(R11*4), R11
 	MOVL    (SI)(R11*1), R12
@@ -1627,19 +1999,19 @@ label105:
 	VPSUBW  (CX)(R12*1), Y1, Y1
 	VPADDW  Y1, Y0, Y0
 	BLSRQ   R10, R10
-	JNZ     label105
+	JNZ     label126
 
-label104:
+label125:
 	ADDQ    $0x00000080, R9
 	CMPQ    R9, R8
-	JL      label103
+	JL      label124
 	VMOVDQU Y0, (AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x00000020, BX
-	JMP     label102
+	JMP     label123
 
-label101:
+label122:
 	VZEROUPPER
 	RET
 
@@ -1654,14 +2026,14 @@ TEXT ·offsetAVX2(SB), NOSPLIT, $0-96
 	ADDQ SI, SI
 	XORQ DI, DI
 
-label106:
+label127:
 	VPMOVZXWD (CX)(DI*1), Y0
 	VPMINUD   (BX)(DI*2), Y0, Y0
 	VPADDD    (DX)(DI*2), Y0, Y0
 	VMOVDQU   Y0, (AX)(DI*2)
 	ADDQ      $0x00000010, DI
 	CMPQ      DI, SI
-	JL        label106
+	JL        label127
 	VZEROUPPER
 	RET
 
@@ -1672,16 +2044,16 @@ TEXT ·headAVX2(SB), NOSPLIT, $0-100
 	MOVQ    sum_base+24(FP), CX
 	MOVQ    biases_base+48(FP), DX
 	MOVQ    weights_base+72(FP), BX
-	VMOVDQU constant22<>+0(SB), Y0
+	VMOVDQU constant32<>+0(SB), Y0
 	VPXOR   Y1, Y1, Y1
 	MOVQ    sum_len+32(FP), SI
 	ADDQ    SI, SI
 	XORQ    DI, DI
 
-label107:
+label128:
 	VPMOVSXWD    (CX)(DI*1), Y2
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       constant23<>+0(SB), Y2, Y2
+	VMULPS       constant33<>+0(SB), Y2, Y2
 	VADDPS       (DX)(DI*2), Y2, Y2
 	VMAXPS       Y0, Y2, Y0
 	VMOVUPS      Y0, (AX)(DI*2)
@@ -1690,7 +2062,7 @@ label107:
 	VPXOR        Y0, Y0, Y0
 	ADDQ         $0x00000010, DI
 	CMPQ         DI, SI
-	JL           label107
+	JL           label128
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPS       X0, X1, X1
 	VMOVHLPS     X1, X1, X0
@@ -1701,17 +2073,17 @@ label107:
 	VZEROUPPER
 	RET
 
-DATA constant22<>+0(SB)/8, $0x00000000ff800000
-DATA constant22<>+8(SB)/8, $0x0000000000000000
-DATA constant22<>+16(SB)/8, $0x0000000000000000
-DATA constant22<>+24(SB)/8, $0x0000000000000000
-GLOBL constant22<>(SB), RODATA|NOPTR, $32
+DATA constant32<>+0(SB)/8, $0x00000000ff800000
+DATA constant32<>+8(SB)/8, $0x0000000000000000
+DATA constant32<>+16(SB)/8, $0x0000000000000000
+DATA constant32<>+24(SB)/8, $0x0000000000000000
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
 
-DATA constant23<>+0(SB)/8, $0x3980000039800000
-DATA constant23<>+8(SB)/8, $0x3980000039800000
-DATA constant23<>+16(SB)/8, $0x3980000039800000
-DATA constant23<>+24(SB)/8, $0x3980000039800000
-GLOBL constant23<>(SB), RODATA|NOPTR, $32
+DATA constant33<>+0(SB)/8, $0x3980000039800000
+DATA constant33<>+8(SB)/8, $0x3980000039800000
+DATA constant33<>+16(SB)/8, $0x3980000039800000
+DATA constant33<>+24(SB)/8, $0x3980000039800000
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
 // func nudgeAVX2(exact []float32, table []int16, slopes []float32, width int, steps *byte, count int)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -1726,10 +2098,10 @@ TEXT ·nudgeAVX2(SB), NOSPLIT, $0-96
 	MOVQ    $0x0000000c, R8
 	IMULQ   R8, DI
 	LEAQ    -12(SI)(DI*1), DI
-	VMOVDQU constant24<>+0(SB), Y0
-	VMOVDQU constant25<>+0(SB), Y1
+	VMOVDQU constant34<>+0(SB), Y0
+	VMOVDQU constant35<>+0(SB), Y1
 
-label108:
+label129:
 	LEAQ         144(SI), R8
 	CMPQ         R8, DI
 	CMOVQHI      DI, R8
@@ -1748,7 +2120,7 @@ label108:
 	LEAQ         (DX)(R10*2), R10
 	XORQ         R11, R11
 
-label109:
+label130:
 	VMULPS    (R10)(R11*2), Y2, Y3
 	VADDPS    (R9)(R11*2), Y3, Y3
 	VMOVUPS   Y3, (R9)(R11*2)
@@ -1766,21 +2138,21 @@ label109:
 	VMOVDQU   Y3, (R8)(R11*1)
 	ADDQ      $0x00000020, R11
 	CMPQ      R11, BX
-	JL        label109
+	JL        label130
 	ADDQ      $0x0c, SI
 	CMPQ      SI, DI
-	JLS       label108
+	JLS       label129
 	VZEROUPPER
 	RET
 
-DATA constant24<>+0(SB)/8, $0xc7000000c7000000
-DATA constant24<>+8(SB)/8, $0xc7000000c7000000
-DATA constant24<>+16(SB)/8, $0xc7000000c7000000
-DATA constant24<>+24(SB)/8, $0xc7000000c7000000
-GLOBL constant24<>(SB), RODATA|NOPTR, $32
+DATA constant34<>+0(SB)/8, $0xc7000000c7000000
+DATA constant34<>+8(SB)/8, $0xc7000000c7000000
+DATA constant34<>+16(SB)/8, $0xc7000000c7000000
+DATA constant34<>+24(SB)/8, $0xc7000000c7000000
+GLOBL constant34<>(SB), RODATA|NOPTR, $32
 
-DATA constant25<>+0(SB)/8, $0x46fffe0046fffe00
-DATA constant25<>+8(SB)/8, $0x46fffe0046fffe00
-DATA constant25<>+16(SB)/8, $0x46fffe0046fffe00
-DATA constant25<>+24(SB)/8, $0x46fffe0046fffe00
-GLOBL constant25<>(SB), RODATA|NOPTR, $32
+DATA constant35<>+0(SB)/8, $0x46fffe0046fffe00
+DATA constant35<>+8(SB)/8, $0x46fffe0046fffe00
+DATA constant35<>+16(SB)/8, $0x46fffe0046fffe00
+DATA constant35<>+24(SB)/8, $0x46fffe0046fffe00
+GLOBL constant35<>(SB), RODATA|NOPTR, $32

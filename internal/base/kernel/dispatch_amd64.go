@@ -9,7 +9,7 @@ import (
 )
 
 // bytesOf points at a slice that may be empty.
-func bytesOf[T node | block | lookup | link | Term | Step | Binning](s []T) *byte {
+func bytesOf[T node | block | lookup | link | tally | Term | Step | Binning](s []T) *byte {
 	return (*byte)(unsafe.Pointer(unsafe.SliceData(s)))
 }
 
@@ -20,7 +20,18 @@ func (p *Program) Run(b *Batch, values []float32) {
 		p.runGo(b, values)
 		return
 	}
-	runAVX2(bytesOf(p.nodes), bytesOf(p.blocks), bytesOf(p.lookups), bytesOf(p.links), len(p.nodes),
-		unsafe.SliceData(b.Planes), p.words, unsafe.SliceData(b.Features), p.features, b.Stride,
-		unsafe.SliceData(b.Scratch), unsafe.SliceData(values), b.Len)
+	nodes, blocks, lookups, links := bytesOf(p.nodes), bytesOf(p.blocks), bytesOf(p.lookups), bytesOf(p.links)
+	planes, features := unsafe.SliceData(b.Planes), unsafe.SliceData(b.Features)
+	slots, outputs := unsafe.SliceData(b.Scratch), unsafe.SliceData(values)
+	if simd.Wide && b.Len > lanes/2 {
+		runAVX512(nodes, blocks, lookups, links, len(p.nodes), planes, p.words, features, p.features, b.Stride, slots, outputs, b.Len)
+	} else {
+		runAVX2(nodes, blocks, lookups, links, len(p.nodes), planes, p.words, features, p.features, b.Stride, slots, outputs, b.Len)
+	}
+}
+
+// Run writes the sum for each of n positions. Values must be as long as the stride, which is a multiple of 16.
+func (c *Counter) Run(planes []uint64, stride, n int, values []float32) {
+	values = values[:stride] // the assembly checks no bounds
+	countAVX512(bytesOf(c.tallies), len(c.tallies), c.unit, unsafe.SliceData(planes), stride, unsafe.SliceData(values), n)
 }

@@ -60,6 +60,9 @@ func (s *Stream) Uint64() uint64 {
 	return scramble(uint64(*s))
 }
 
+// Skip passes over the next n numbers.
+func (s *Stream) Skip(n int) { *s += Stream(n) * golden }
+
 // IntN returns a number from 0 to n-1.
 func (s *Stream) IntN(n int) int {
 	high, _ := bits.Mul64(s.Uint64(), uint64(n))

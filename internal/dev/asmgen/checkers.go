@@ -74,9 +74,39 @@ func widen(low, high Op, m Mem) {
 	VMOVDQU(unary(VPUNPCKHDQ, high, low), m.Offset(32))
 }
 
+// pathShift is where the directions of a capture begin in its move.
+const pathShift = 10
+
+// capture is a move in each lane, after its first jump. To is empty where there is none.
+type capture struct{ to, taken, path Op }
+
+// finishCaptures changes each capture in place, by the first jump that is open to it at each landing.
+func finishCaptures(c capture, isMan, opposing, empty Op) {
+	pathUnit := load(splat32(1 << pathShift))
+	again := mark()
+	VPSLLD(U8(2), pathUnit, pathUnit)
+	prey, landed := notAnd(c.taken, opposing), zero()
+	for n, d := range diagonals {
+		leap := d.evenStep + d.oddStep
+		chosen := and(diagonals[3-n].step(prey), shift32(empty, -leap), splat32(d.leapers), c.to)
+		if n >= 2 {
+			chosen = notAnd(isMan, chosen)
+		}
+		VPXOR(chosen, c.to, c.to)
+		VPOR(d.step(chosen), c.taken, c.taken)
+		if n > 0 {
+			VPOR(notAnd(isNone(chosen), unary(VPMULLD, splat32(uint32(n)), pathUnit)), c.path, c.path)
+		}
+		landed = or(landed, shift32(chosen, leap))
+	}
+	VPOR(landed, c.to, c.to)
+	VPTEST(landed, landed)
+	JNZ(again)
+}
+
 func checkersReply() {
 	function("replyAVX2", "func(src *uint64, srcStride, count int, hint *[3]uint32, dst *uint64, dstStride int, moves *uint64) (doubtful uint64)",
-		"plays a jump, the hint or another step in each of count unfinished positions. The hint is its two squares, and the men that may play it. A position is doubtful if the jump may go on, or the game may be over.")
+		"plays a jump, the hint or another step in each of count unfinished positions. The hint is its two squares, and the men that may play it. A position is doubtful if the game may be over.")
 	count, doubtful := argument("count"), cleared()
 	countTo(count, 8, func(i GPVirtual) {
 		lanes := func(name string) Register { return address(Mem{Base: argument(name), Index: i, Scale: 8}) }
@@ -97,9 +127,13 @@ func checkersReply() {
 			onward[n/2] = or(onward[n/2], open)
 			chosen := choose(and(open, movers[n]))
 			to, taken = or(to, shift32(chosen, leap)), or(taken, d.step(chosen))
-			path = or(path, notAnd(isNone(chosen), splat32(uint32(n)<<10)))
+			path = or(path, notAnd(isNone(chosen), splat32(uint32(n)<<pathShift)))
 		}
-		goesOn := and(to, or(onward[0], notAnd(isNone(and(from, kings)), onward[1])))
+		isMan, finished := isNone(and(from, kings)), newLabel()
+		VPTEST(to, or(onward[0], notAnd(isMan, onward[1])))
+		JZ(finished)
+		finishCaptures(capture{to: to, taken: taken, path: path}, isMan, opposing, or(empty, from))
+		Label(string(finished))
 
 		hint := argument("hint")
 		part := func(n int) Op { return unary(VPBROADCASTD, Mem{Base: hint, Disp: 4 * n}) }
@@ -122,11 +156,10 @@ func checkersReply() {
 
 		left := notAnd(taken, opposing)
 		exits := and(or(diagonals[2].step(left), diagonals[3].step(left)), notAnd(to, or(empty, from, taken)))
-		sure := GP64()
-		VMOVMSKPS(unary(VPERMQ, U8(0xd8), notAnd(isNone(exits), isNone(goesOn))), sure.As32())
-		XORQ(U32(0xff), sure)
-		SHLXQ(i, sure, sure)
-		ORQ(sure, doubtful)
+		unsure := GP64()
+		VMOVMSKPS(unary(VPERMQ, U8(0xd8), isNone(exits)), unsure.As32())
+		SHLXQ(i, unsure, unsure)
+		ORQ(unsure, doubtful)
 	})
 	BZHIQ(count, doubtful, doubtful)
 	Store(doubtful, Return("doubtful"))

@@ -5,6 +5,7 @@ package main
 //go:generate go run . -part othello -pkg othello -out ../../../games/othello/avx2_amd64.s -stubs ../../../games/othello/avx2_amd64.go
 //go:generate go run . -part checkers -pkg checkers -out ../../../games/checkers/avx2_amd64.s -stubs ../../../games/checkers/avx2_amd64.go
 //go:generate go run . -part kernel -pkg kernel -out ../../base/kernel/avx2_amd64.s -stubs ../../base/kernel/avx2_amd64.go
+//go:generate go run . -part search -pkg search -out ../../../search/avx512_amd64.s -stubs ../../../search/avx512_amd64.go
 
 import (
 	"flag"
@@ -14,7 +15,7 @@ import (
 )
 
 func main() {
-	part := flag.String("part", "", "the package to write: othello, checkers or kernel")
+	part := flag.String("part", "", "the package to write: othello, checkers, kernel or search")
 	flag.Parse()
 	ConstraintExpr("!purego")
 	switch *part {
@@ -27,8 +28,12 @@ func main() {
 		checkersMeasure()
 	case "kernel":
 		network()
+		networkWide()
+		counter()
 		matrix()
 		tableRows()
+	case "search":
+		ranks()
 	default:
 		log.Fatalf("unknown part %q", *part)
 	}

@@ -15,8 +15,48 @@ const (
 	linkSize   = 8
 )
 
+const runSignature = "func(nodes, blocks, lookups, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount, stride int, slots, values *float32, n int)"
+
+func networkWide() {
+	function("runAVX512", runSignature, "is runGo with a position in each of 16 lanes, for at least one position.")
+	wide = true
+	countTo(argument("n"), 16, func(first GPVirtual) { pass(first, 1) })
+	wide = false
+	finish()
+}
+
+// lookUp takes one of eight sums in each lane, by the low three bits of its index.
+func lookUp(sums Mem, index Op) Op {
+	if wide { // which reads four bits
+		return unary(VPERMPS, unary(VBROADCASTF32X8, sums), index)
+	}
+	return unary(VPERMPS, sums, index)
+}
+
+func countBits32(squares Op) Op {
+	if wide {
+		return unary(VPOPCNTD, squares)
+	}
+	return sumBytes(countBytes(squares))
+}
+
+// split returns the low or the high halves of the words in two registers.
+func split(a, b Op, half int) Op {
+	if !wide {
+		return unary(VPERMQ, U8(0xd8), unary(VSHUFPS, U8(0x88+0x55*half), b, a))
+	}
+	var places []uint64
+	for pair := range uint64(8) {
+		place := 4*pair + uint64(half)
+		places = append(places, place|(place+2)<<32)
+	}
+	halves := load(table(places...))
+	VPERMI2D(b, a, halves)
+	return halves
+}
+
 func network() {
-	function("runAVX2", "func(nodes, blocks, lookups, links *byte, nodeCount int, planes *uint64, words int, features *float32, featureCount, stride int, slots, values *float32, n int)",
+	function("runAVX2", runSignature,
 		"is runGo with a position in each lane: 16 at a time, or 8 if no more are left.")
 	first, narrow, done := cleared(), newLabel(), newLabel()
 	again := mark()
@@ -70,7 +110,7 @@ func pass(first Register, width int) {
 			CMPL(each, U8(0))
 			JE(uneven)
 			for r := range width {
-				count := unary(VCVTDQ2PS, sumBytes(countBytes(load(Mem{Base: slots, Index: slot, Scale: 4, Disp: 32 * r}))))
+				count := unary(VCVTDQ2PS, countBits32(load(Mem{Base: slots, Index: slot, Scale: 4, Disp: 32 * r})))
 				VADDPS(mulF(count, unary(VBROADCASTSS, each)), sums[0][r], sums[0][r])
 			}
 			JMP(added)
@@ -82,7 +122,7 @@ func pass(first Register, width int) {
 					if group > 0 {
 						index = shift32(half, -3*group)
 					}
-					return unary(VPERMPS, Mem{Base: block, Disp: 32 * group}, index)
+					return lookUp(Mem{Base: block, Disp: 32 * group}, index)
 				}
 				parts := [2]Op{look(0), look(1)}
 				for group := 2; group < 11; group++ {
@@ -101,7 +141,7 @@ func pass(first Register, width int) {
 				slot, shift := word32(at.Offset(32)), unary(VPBROADCASTD, at.Offset(36))
 				for r := range width {
 					index := unary(VPSRLVD, shift, load(Mem{Base: slots, Index: slot, Scale: 4, Disp: 32 * r}))
-					VADDPS(unary(VPERMPS, at, index), sum[r], sum[r])
+					VADDPS(lookUp(at, index), sum[r], sum[r])
 				}
 			}
 			ADDQ(U8(2*lookupSize), lookup)
@@ -139,10 +179,9 @@ func loadInputs(first, next Register, width int) {
 	row, stride := address(Mem{Base: argument("planes"), Index: first, Scale: 8}), argument("stride")
 	repeat(argument("words"), func() {
 		for r := range width {
-			a, b := load(Mem{Base: row, Disp: 64 * r}), load(Mem{Base: row, Disp: 64*r + 32})
-			for half, selector := range []U8{0x88, 0xdd} {
-				halves := unary(VPERMQ, U8(0xd8), unary(VSHUFPS, selector, b, a))
-				VMOVDQU(halves, Mem{Base: next, Disp: half*slotSize + 32*r})
+			a, b := load(Mem{Base: row, Disp: 64 * r}), load(Mem{Base: row, Disp: 64*r + int(vector().Size())})
+			for half := range 2 {
+				store(split(a, b, half), Mem{Base: next, Disp: half*slotSize + 32*r})
 			}
 		}
 		ADDQ(U32(2*slotSize), next)
@@ -151,7 +190,7 @@ func loadInputs(first, next Register, width int) {
 	row = address(Mem{Base: argument("features"), Index: first, Scale: 4})
 	repeat(argument("featureCount"), func() {
 		for r := range width {
-			VMOVDQU(load(Mem{Base: row, Disp: 32 * r}), Mem{Base: next, Disp: 32 * r})
+			store(load(Mem{Base: row, Disp: 32 * r}), Mem{Base: next, Disp: 32 * r})
 		}
 		ADDQ(U8(slotSize), next)
 		LEAQ(Mem{Base: row, Index: stride, Scale: 4}, row)

@@ -34,16 +34,14 @@ func expandWide() {
 	mine, theirs = broadcast64(argument("mine")), broadcast64(argument("theirs"))
 	planes, second, moves, doubtful := argument("planes"), argument("stride"), argument("moves"), cleared()
 	LEAQ(Mem{Base: planes, Index: second, Scale: 8}, second)
+	squares, legal, listed := address(AllocLocal(64)), K(), ZMM() // a byte for each move
+	KMOVQ(left, legal)
+	VPCOMPRESSB_Z(load(counting(0, func(word uint64) uint64 { return 0x0706050403020100 + word*0x0808080808080808 })), legal, listed)
+	store(listed, Mem{Base: squares})
 	countTo(n, 8, func(i GPVirtual) {
-		// Lane k takes the lowest square that is left after k others.
-		rest := broadcast64(left)
-		for k := 1; k < 8; k++ {
-			BLSRQ(left, left)
-			VPBROADCASTQ(left, laneMask(1<<k), rest)
-		}
-		BLSRQ(left, left)
-		disc := and(rest, sub64(zero(), rest))
-		VMOVDQU64(xor(unary(VPLZCNTQ, disc), splat64(63)), Mem{Base: moves, Index: i, Scale: 8})
+		square := unary(VPMOVZXBQ, Mem{Base: squares, Index: i, Scale: 1})
+		VMOVDQU64(square, Mem{Base: moves, Index: i, Scale: 8})
+		disc := unary(VPSLLVQ, square, load(splat64(1)))
 		gained := disc
 		for d := range 8 {
 			one, two := unary(VPBROADCASTQ, runs.Offset(8*d)), unary(VPBROADCASTQ, runs.Offset(64+8*d))
@@ -61,10 +59,4 @@ func expandWide() {
 	Store(n, Return("n"))
 	Store(doubtful, Return("doubtful"))
 	finish()
-}
-
-func laneMask(lanes uint64) Op {
-	k := K()
-	KMOVB(table(lanes), k)
-	return k
 }
