@@ -71,8 +71,8 @@ type Cursor interface {
 	// Grandchildren returns the positions after each legal move from an unfinished one of the
 	// latest Children. It shares its batch with Replies.
 	Grandchildren(child int) *Batch
-	// Replies returns the positions after some of the opponent's replies to the latest Children: the
-	// hints where they are legal, unless the game knows better ones.
+	// Replies returns the positions after some of the opponent's replies to the latest Children: in each,
+	// the first of the hints that is legal, unless the game knows better ones.
 	Replies(hints []Move) *Batch
 
 	// Hash returns two hashes of the current position. Place is the same in every process. Lock is
@@ -108,9 +108,12 @@ type cursor[P Position[P]] struct {
 	spare   []Move // for moves that are only counted
 	frozen  int    // unless 0, how many positions of the stack a later one can be a repetition of
 
+	hasDrawRules bool // beside the limit on a game's length
+
 	here, children, leaves *positions[P]
 	ahead                  sight    // what those batches hold for the current position
 	planes                 []uint64 // of one position
+	blank                  []uint64 // likewise, and all zero between uses
 	root                   Lanes    // the same words, as a source for vector code
 	features               []float32
 	scratch                []float32
@@ -138,12 +141,14 @@ func newCursor[P Position[P]](game *Game, spec Spec[P]) *cursor[P] {
 		game:     game,
 		spec:     &spec,
 		planes:   make([]uint64, game.Words()),
+		blank:    make([]uint64, game.Words()),
 		features: make([]float32, len(game.features)),
 	}
 	for _, b := range []**positions[P]{&c.here, &c.children, &c.leaves} {
 		*b = &positions[P]{cursor: c}
 		(*b).Batch = Batch{game: game, source: *b, scratch: &c.scratch, lanes: Lanes{words: game.Words()}}
 	}
+	c.hasDrawRules = spec.Draws.Dead != nil || spec.Draws.Clock != nil || spec.Draws.Repetitions > 0
 	c.root = Lanes{Len: 1, Stride: 1}
 	if len(c.planes) > 0 {
 		c.picture, _ = any(&c.shown).(Pictured)
@@ -219,8 +224,12 @@ func (c *cursor[P]) Captures(m Move) bool {
 // drawn reports whether a rule draws the game at p, which comes after the first ply positions of
 // the stack.
 func (c *cursor[P]) drawn(p P, ply int) bool {
+	return ply >= c.game.maxPlies || c.hasDrawRules && c.drawnByRule(p, ply)
+}
+
+func (c *cursor[P]) drawnByRule(p P, ply int) bool {
 	rules := &c.spec.Draws
-	if ply >= c.game.maxPlies || rules.Dead != nil && rules.Dead(p) {
+	if rules.Dead != nil && rules.Dead(p) {
 		return true
 	}
 	reversible := ply
@@ -245,8 +254,8 @@ func (c *cursor[P]) drawn(p P, ply int) bool {
 
 func (c *cursor[P]) FreezeRepetitions() (thaw func()) {
 	c.Moves() // the current position is no repetition of itself
-	c.frozen = len(c.stack)
-	return func() { c.frozen = 0 }
+	c.frozen, c.ahead = len(c.stack), unseen
+	return func() { c.frozen, c.ahead = 0, unseen }
 }
 
 func (c *cursor[P]) ClockLimit() int { return c.game.clockLimit }

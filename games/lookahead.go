@@ -13,7 +13,7 @@ type positions[P Position[P]] struct {
 	child    int // the parent of Grandchildren; -1 in Replies, where each has its own
 }
 
-// sight is what vector code has already made from the current position.
+// sight is what the batches already hold for the current position.
 type sight uint8
 
 const (
@@ -49,12 +49,14 @@ func (c *cursor[P]) Here() *Batch {
 func (c *cursor[P]) Children() *Batch {
 	p, ahead := c.top().position, c.ahead
 	turn, vectored := p.Turn(), c.mayVector(p)
-	if c.ahead = unseen; vectored && ahead == inherited {
+	c.ahead = unseen
+	if ahead == inherited && c.leaves.vectored == vectored {
 		c.children, c.leaves = c.leaves, c.children
 		return &c.children.Batch
 	}
 	b := c.children
-	if b.begin(turn.Other(), vectored); !vectored {
+	b.begin(turn.Other(), vectored)
+	if !vectored {
 		b.expand(p, c.Moves())
 		return &b.Batch
 	}
@@ -76,7 +78,7 @@ func (c *cursor[P]) Grandchildren(child int) *Batch {
 	b.begin(p.Turn().Other(), false)
 	c.place(p)
 	b.expand(p, c.childMoves(p))
-	c.stack = c.stack[:len(c.stack)-1]
+	c.stack, c.ahead = c.stack[:len(c.stack)-1], seenGrandchildren
 	return &b.Batch
 }
 
@@ -88,7 +90,7 @@ func (c *cursor[P]) Replies(hints []Move) *Batch {
 		c.spec.Vector.Reply(&b.lanes, &children.lanes, hints)
 		return b.settle()
 	}
-	b.lanes.Reserve(len(hints) * children.Len())
+	b.lanes.Reserve(children.Len())
 	exceptions := children.exceptions
 	for i, p := range children.kept {
 		if len(exceptions) > 0 && exceptions[0].Index == i {
@@ -104,6 +106,7 @@ func (c *cursor[P]) Replies(hints []Move) *Batch {
 			if slices.Contains(moves, hint) || c.spec.Legal != nil && c.spec.Legal(p, hint) {
 				b.lanes.Parents[b.lanes.Len] = int32(i)
 				b.add(p, hint)
+				break
 			}
 		}
 		c.stack = c.stack[:len(c.stack)-1]
@@ -164,8 +167,13 @@ func (b *positions[P]) add(parent P, m Move) {
 }
 
 func (b *positions[P]) keep(p P) {
-	for w, word := range b.cursor.planesOf(p) {
-		b.lanes.Planes[w*b.lanes.Stride+b.lanes.Len] = word
+	if c := b.cursor; c.picture != nil {
+		c.shown = p
+		c.picture.Planes(c.blank)
+		column, stride := b.lanes.Planes[b.lanes.Len:], b.lanes.Stride
+		for w, word := range c.blank {
+			column[w*stride], c.blank[w] = word, 0
+		}
 	}
 	b.kept = append(b.kept, p)
 	b.lanes.Len++

@@ -7,7 +7,7 @@ import "github.com/spar/spar/games"
 // The loops have a fixed length and no branch, because a processor could not predict one.
 type refutations [4]games.Move
 
-// probes is how many refutations are tried on every move. More cost more than they save.
+// probes is how many refutations are offered as replies to every move. More are seldom of use.
 const probes = 3
 
 // ifSame returns all ones if two moves are the same, and otherwise 0.
