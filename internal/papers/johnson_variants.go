@@ -12,20 +12,21 @@ import (
 	"github.com/spar/spar/internal/papers/mmneat"
 )
 
-// johnsonDetails are the variants. The last is the experiment as he ran it. The others stop at
-// generation 100, after which he saw no progress.
+// johnsonGenerations is where he saw progress stop. It is a third of his runs.
+const johnsonGenerations = 100
+
+// johnsonDetails are the variants. The last is his program.
 var johnsonDetails = []struct {
-	step, name  string
-	generations int
+	step, name string
 	mmneat.Details
 }{
-	{"spar", "none: Spar's choices", 100, mmneat.Details{Depth: 2}},
-	{"breeding", "his breeding", 100, mmneat.Details{Breeding: true, Depth: 2}},
-	{"luck", "games of its own for each genome", 100, mmneat.Details{OwnLuck: true, Depth: 2}},
-	{"search", "his search", 100, mmneat.Details{Search: true, Depth: 2}},
-	{"tanh", "his search and his tanh", 100, mmneat.Details{Search: true, Tanh: true, Depth: 2}},
-	{"all", "all of those", 100, mmneat.Details{Breeding: true, OwnLuck: true, Search: true, Tanh: true, Depth: 2}},
-	{"his", "all, at his depth and length", 300, mmneat.Details{Breeding: true, OwnLuck: true, Search: true, Tanh: true, Depth: 3}},
+	{"spar", "none: Spar's choices", mmneat.Details{Depth: 2}},
+	{"breeding", "his breeding", mmneat.Details{Breeding: true, Depth: 2}},
+	{"luck", "games of its own for each genome", mmneat.Details{OwnLuck: true, Depth: 2}},
+	{"search", "his search", mmneat.Details{Search: true, Depth: 2}},
+	{"tanh", "his search and his tanh", mmneat.Details{Search: true, Tanh: true, Depth: 2}},
+	{"all", "all of those", mmneat.Details{Breeding: true, OwnLuck: true, Search: true, Tanh: true, Depth: 2}},
+	{"deep", "all, at his depth", mmneat.Details{Breeding: true, OwnLuck: true, Search: true, Tanh: true, Depth: 3}},
 }
 
 // johnsonTests are the ways to pick a champion and to test it, in the order of a [johnsonResult].
@@ -44,7 +45,7 @@ func evolveJohnson(ctx context.Context, cores int, p part) (result johnsonResult
 	}
 	variant := johnsonDetails[p.Number]
 	run := mmneat.Run{Details: variant.Details, Seed: p.Repeat.Seed, Arena: arena.New(othello.Game, cores)}
-	champions, err := run.Evolve(ctx, p.Repeat.sized(variant.generations, 2))
+	champions, err := run.Evolve(ctx, p.Repeat.sized(johnsonGenerations, 2))
 	if err != nil {
 		return result, err
 	}
@@ -90,7 +91,7 @@ func johnsonVariants(ctx context.Context, t *trial) error {
 	}
 	t.Page.Heading("Each detail")
 	t.Page.Say(fmt.Sprintf("The %% of games won against wpc from the start position, over %d seeds. Each variant is tested with the search that it learned with. "+
-		"All but the last search 2 plies for 100 generations; the last searches 3 for 300.", seeds))
+		"The last searches 3 plies, and the others 2. Runs stop at generation %d, after which he saw no progress.", seeds, johnsonGenerations))
 	t.Page.Table("variants", table)
 	t.Page.Say("His champion is the genome that won most in the last generation, and Spar's wins a play-off. " +
 		"MM-NEAT's script for testing a champion turns the second-best moves off. The poster does not say whether it was run that way.")
