@@ -67,6 +67,7 @@ func TestThePromisedKeysAreThere(t *testing.T) {
 	var settings, runKeys []string
 	for learner, flags := range map[string]string{
 		"evolve": "--generations 1 --population 4 --trials 2",
+		"cmaes":  "--generations 1 --population 4 --trials 2",
 		"train":  "--rounds 1 --set round-games=4 --model linear",
 	} {
 		dir := t.TempDir()

@@ -20,6 +20,9 @@ func TestEveryPartOfAStoredStateIsRestored(t *testing.T) {
 	for dir, parts := range map[string][]string{
 		"testdata/format-1/islands": {"Generation", "Islands", "Mean"},
 		"testdata/format-1/teacher": {"Online", "Target", "Average", "Kept", "Judge", "Adam", "Memory"},
+		"testdata/format-2/lamarck": {"Generation", "Islands", "Memory"},
+		"testdata/format-2/pattern": {"Online", "Adam"},
+		"testdata/format-2/cmaes":   {"Strategy"},
 	} {
 		var stored struct{ Learner []byte }
 		must.Do(gob.NewDecoder(must.Get(gzip.NewReader(bytes.NewReader(read(dir, "checkpoint.gz"))))).Decode(&stored))

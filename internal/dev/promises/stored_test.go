@@ -2,10 +2,12 @@ package promises
 
 import (
 	"bytes"
+	"encoding/csv"
 	"encoding/json"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,6 +56,9 @@ func TestWhatEachFormatStoredOpensWhole(t *testing.T) {
 			if played := spar(t, "match othello wpc,book=book.json random --openings start --games 2"); played.Games != 2 {
 				t.Errorf("with the book it played %d games", played.Games)
 			}
+			for _, experiment := range must.Get(filepath.Glob("experiments/*")) {
+				checkExperiment(t, experiment)
+			}
 			results := read("study", "results.csv")
 			must.Do(os.Remove("study/results.csv"))
 			if len(spar(t, "resume study").Entrants) != 2 || !bytes.Equal(read("study", "results.csv"), results) {
@@ -80,6 +85,23 @@ func checkRun(t *testing.T, run string, value float64) {
 	for _, row := range strings.Split(string(metrics), "\n")[1:3] {
 		if totals := strings.Join(strings.Split(row, ",")[:3], ","); !bytes.Contains(read(run, "metrics.csv"), []byte(totals)) {
 			t.Errorf("%s has lost the row %s", run, row)
+		}
+	}
+}
+
+// checkExperiment has an experiment's report drawn from its steps alone, with every figure that it once had.
+func checkExperiment(t *testing.T, dir string) {
+	measured := func(file string) (figures [][2]string) {
+		for _, row := range must.Get(csv.NewReader(bytes.NewReader(read(dir, file))).ReadAll()) {
+			figures = append(figures, [2]string{row[0], row[2]})
+		}
+		return figures
+	}
+	spar(t, "report "+dir)
+	now := measured("report/figures.csv")
+	for _, figure := range measured("figures.csv") {
+		if !slices.Contains(now, figure) {
+			t.Errorf("%s has lost the figure %q", dir, figure)
 		}
 	}
 }
