@@ -12,38 +12,80 @@ import (
 	"github.com/spar/spar/internal/dev/must"
 )
 
-var block = regexp.MustCompile("(?s)(?:Save this as `([^`]+)`:\n\n```go|```sh)\n(.*?)```")
+var block = regexp.MustCompile("(?s)(?:Save this as `([^`]+)`:\n\n```go|```(sh|text))\n(.*?)```")
 
-// follow saves a page's files and runs its commands, in a folder beside the repository.
+// follow saves a page's files and runs its commands, in a folder beside the repository. A block of text
+// must be what the commands before it have printed.
 func follow(t *testing.T, page string) (dir, output string) {
 	must.BeThorough(t, "it links programs and runs them at full size")
 	_, err := exec.LookPath("sh")
 	must.Have(t, "a shell", err)
 	t.Parallel()
-	dir = filepath.Join(t.TempDir(), "mine")
+	parent := t.TempDir()
+	dir = filepath.Join(parent, "mine")
 	must.Do(os.Mkdir(dir, 0o777))
-	must.Do(os.Symlink(must.Root(), filepath.Join(dir, "..", "spar")))
-	for _, match := range block.FindAllStringSubmatch(string(must.Get(os.ReadFile(page))), -1) {
-		if file := filepath.Join(dir, match[1]); match[1] != "" {
-			must.Do(os.MkdirAll(filepath.Dir(file), 0o777))
-			must.Do(os.WriteFile(file, []byte(match[2]), 0o666))
-			continue
-		}
-		shell := exec.CommandContext(t.Context(), "sh", "-ec", match[2])
+	must.Do(os.Symlink(must.Root(), filepath.Join(parent, "spar")))
+	text, bin := string(must.Get(os.ReadFile(page))), filepath.Join(parent, "bin")
+	run := func(dir, script string) string {
+		shell := exec.CommandContext(t.Context(), "sh", "-ec", script)
 		shell.Dir = dir
+		shell.Env = append(os.Environ(), "GOBIN="+bin, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 		printed, err := shell.CombinedOutput()
-		if output += string(printed); err != nil {
-			t.Fatalf("%s\n%v: %s", match[2], err, printed)
+		if err != nil {
+			t.Fatalf("%s\n%v: %s", script, err, printed)
+		}
+		return string(printed)
+	}
+	if strings.Contains(text, "```sh\nspar ") {
+		run(must.Root(), "go install ./cmd/spar")
+	}
+	var printed string
+	for _, match := range block.FindAllStringSubmatch(text, -1) {
+		name, kind, body := match[1], match[2], match[3]
+		switch kind {
+		case "sh":
+			printed = run(dir, body)
+			output += printed
+		case "text":
+			if !shows(body, printed) {
+				t.Errorf("the page shows\n%s\nand the commands print\n%s", body, printed)
+			}
+		default:
+			file := filepath.Join(dir, name)
+			must.Do(os.MkdirAll(filepath.Dir(file), 0o777))
+			must.Do(os.WriteFile(file, []byte(body), 0o666))
 		}
 	}
 	return dir, output
 }
 
-func TestAddingAGameBuildsTheExample(t *testing.T) {
-	dir, output := follow(t, "adding-a-game.md")
-	if !strings.Contains(output, "823536 positions") || !strings.Contains(output, "Red to move") {
-		t.Errorf("it printed %s", output)
+// shows reports whether an excerpt is part of some output. An ellipsis stands for any text.
+func shows(excerpt, output string) bool {
+	squeezed := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	rest := squeezed(output)
+	for piece := range strings.SplitSeq(excerpt, "…") {
+		var found bool
+		if _, rest, found = strings.Cut(rest, squeezed(piece)); !found {
+			return false
+		}
 	}
+	return true
+}
+
+func TestTheFirstAgentIsAsItsGuideShows(t *testing.T) { follow(t, "first-agent.md") }
+
+func TestTheFirstComparisonIsAsItsGuideShows(t *testing.T) {
+	dir, _ := follow(t, "first-comparison.md")
+	page := string(must.Get(os.ReadFile("first-comparison.md")))
+	for _, file := range regexp.MustCompile(`\{(study/.*)\}`).FindAllStringSubmatch(page, -1) {
+		if _, err := os.Stat(filepath.Join(dir, file[1])); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestAddingAGameBuildsTheExample(t *testing.T) {
+	dir, _ := follow(t, "adding-a-game.md")
 	for _, file := range []string{"rules.go", "main.go"} {
 		if string(must.Get(os.ReadFile(filepath.Join(dir, file)))) != string(must.Get(os.ReadFile("../examples/connect4/"+file))) {
 			t.Errorf("its %s differs from the example's", file)

@@ -38,6 +38,14 @@ type Result struct {
 	Margin int
 }
 
+// ByLeadOf returns the result of a game that goes to whoever leads, given one side's lead.
+func ByLeadOf(side Side, lead int) Result {
+	if side == Second {
+		return ByMargin(-lead)
+	}
+	return ByMargin(lead)
+}
+
 // ByMargin returns the result of a game that goes to whoever leads, given First's lead.
 func ByMargin(margin int) Result {
 	switch {

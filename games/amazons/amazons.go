@@ -123,10 +123,7 @@ func (p Position) Result() games.Result {
 	if p.stuck() {
 		lead = min(lead, -1)
 	}
-	if p.turn == games.Second {
-		lead = -lead
-	}
-	return games.ByMargin(lead)
+	return games.ByLeadOf(p.turn, lead)
 }
 
 // Planes writes the mover's amazons, the opponent's, and the arrows.

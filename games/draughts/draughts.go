@@ -162,10 +162,7 @@ func (p Position) Result() games.Result {
 	if p.blocked() {
 		lead = min(lead, -1)
 	}
-	if p.turn == games.Second {
-		lead = -lead
-	}
-	return games.ByMargin(lead)
+	return games.ByLeadOf(p.turn, lead)
 }
 
 // Planes writes the mover's men and kings, then the opponent's.
