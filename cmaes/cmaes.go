@@ -48,7 +48,7 @@ const (
 
 // Start returns the first search distribution, around the initial model or a new network.
 func (s *Settings) Start(_ context.Context, task *learn.Task) (learn.State, learn.Plan, error) {
-	plan := learn.Plan{Games: s.Population * s.Trials, Steps: s.Generations, Unit: "generation", OneFinalist: true}
+	plan := learn.Plan{Games: s.Population * s.Trials, Steps: s.Generations, Unit: "generation"}
 	network, err := s.network(task)
 	if err != nil {
 		return nil, plan, err
@@ -177,3 +177,6 @@ func (c *state) Restored() error {
 	}
 	return nil
 }
+
+// HasOneFinalist holds, since the champion is the distribution's mean.
+func (*Settings) HasOneFinalist() bool { return true }

@@ -23,7 +23,7 @@ func (p Plan) unit() string { return cmp.Or(p.Unit, "step") }
 // lengthSettings returns the settings with no play-off if there will be nothing to choose among.
 func (r *Run) lengthSettings() Settings {
 	s := *r.Task.settings
-	if r.Task.plan.OneFinalist && r.Task.Init == nil {
+	if !r.hasPlayOff {
 		s.PlayOff = 0
 	}
 	return s

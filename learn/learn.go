@@ -39,6 +39,17 @@ type Selector interface {
 	SelectsByGamesAlone() bool
 }
 
+// SingleFinalist is a [Learner] that may end with nothing to choose among. Then only a run with an Init has a play-off.
+type SingleFinalist interface {
+	HasOneFinalist() bool
+}
+
+// HasPlayOff reports whether a learner's run can end in a play-off.
+func HasPlayOff(learner Learner) bool {
+	single, is := learner.(SingleFinalist)
+	return !is || !single.HasOneFinalist() || learner.Shared().Init != ""
+}
+
 // BudgetFitter is a learner that can make its steps smaller when a budget is too small for one.
 type BudgetFitter interface {
 	// FitBudget changes only settings that the user has not given, and returns a note if it has.
@@ -77,8 +88,6 @@ type Plan struct {
 	Steps       int    // 0 goes on until the budget is spent
 	Pretraining int    // the steps that come before those, and play no games
 	Unit        string // what messages call a step, if it has a name of its own
-	// OneFinalist says that there will be nothing to choose among, so only a run with an Init needs a play-off.
-	OneFinalist bool
 	// Incumbent says that the first finalist is the champion unless another clearly beats it. An Init takes its place.
 	Incumbent bool
 }

@@ -25,7 +25,8 @@ type Run struct {
 	Task  *Task
 	State State
 
-	steps, playOffGames int      // the steps are those that play
+	steps, playOffGames int // the steps are those that play
+	hasPlayOff          bool
 	metrics             []string // their names, or nil before the first step in this process
 	timer               *timer   // nil without a Time
 }
@@ -42,7 +43,7 @@ func Prepare(ctx context.Context, learner Learner, env Env) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{Task: task}
+	r := &Run{Task: task, hasPlayOff: HasPlayOff(learner)}
 	if task.settings.Time > 0 {
 		r.timer = newTimer(env)
 	}

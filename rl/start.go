@@ -48,7 +48,6 @@ func (s *Settings) Start(ctx context.Context, task *learn.Task) (_ learn.State, 
 	}
 	plan = learn.Plan{Games: r.roundGames, Steps: s.Rounds, Pretraining: r.pretraining(), Unit: "round"}
 	if s.Model == pattern {
-		plan.OneFinalist = true
 		r.rewards = r.survey.Rewards(float64(r.initial.Tuples.Vectors.Scale), s.Margin)
 		return &tdState{run: r, Online: r.initial}, plan, nil
 	}

@@ -38,15 +38,22 @@ func seliger(ctx context.Context, t *trial) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(all, func(r seligerRun) bool { return !slices.Equal(r.Generations, all[0].Generations) }) {
-		return fmt.Errorf("the steps of %s are damaged: their curves differ in length: delete them, and they are measured again", t.Dir)
-	}
 	curves := []report.Series{{Name: "test"}, {Name: "training"}, {Name: "a random legal move"}}
-	for i, generation := range all[0].Generations {
+	for _, generation := range all[0].Generations {
+		// A seed that is stored in format 1 was measured at other generations, though also at the last.
+		if slices.ContainsFunc(all, func(r seligerRun) bool { return !slices.Contains(r.Generations, generation) }) {
+			continue
+		}
 		for s := range curves {
-			e := percent(all, seligerPositions, func(r seligerRun) float64 { return [3]float64{r.Test[i], r.Training[i], r.Random}[s] })
+			e := percent(all, seligerPositions, func(r seligerRun) float64 {
+				i := slices.Index(r.Generations, generation)
+				return [3]float64{r.Test[i], r.Training[i], r.Random}[s]
+			})
 			curves[s].Points = append(curves[s].Points, report.Point{X: float64(generation), Estimate: e})
 		}
+	}
+	if len(curves[0].Points) == 0 {
+		return fmt.Errorf("the steps of %s are damaged: their curves have nothing in common: delete them, and they are measured again", t.Dir)
 	}
 	for s, name := range []string{"on the test positions", "on the training positions", "by a random legal move"} {
 		t.figure("% best moves "+name, "%.1f", unpublished, curves[s].Points[len(curves[s].Points)-1].Estimate)

@@ -21,7 +21,7 @@ func (c *comparison) method() string {
 		fmt.Sprintf("Each was run with %d seeds, from %d to %d.", seeds, c.Seed, c.Seed+uint64(seeds)-1),
 		fmt.Sprintf("The length of a run, with the choice of its champion, was %s.", c.byEntrant(describeLength)),
 		fmt.Sprintf("Training games were played against %s, from the openings %s.",
-			c.byEntrant(func(t trial) string { return t.Setting("opponents") }), c.byEntrant(func(t trial) string { return t.Setting("openings") })),
+			c.byEntrant(func(t trial) string { return inShares(t.Shared().Opponents) }), c.byEntrant(func(t trial) string { return inShares(t.Shared().Openings) })),
 		fmt.Sprintf("Each champion searched %d plies in %s games against %s.", c.Depth, report.Count(c.Games), c.opponent()),
 		fmt.Sprintf("These began after %d random plies, from the quarter of such openings that training never draws, "+
 			"and each opening was played from both sides.", c.Env.Game.OpeningPlies()),
@@ -62,8 +62,26 @@ func describeLength(t trial) string {
 
 func listed(items []string) string {
 	last := len(items) - 1
-	if last == 0 {
-		return items[0]
+	if last <= 0 {
+		return strings.Join(items, "")
 	}
 	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// inShares names each of some items that take turns, with its share of the games.
+func inShares(turns []string) string {
+	counts := map[string]int{}
+	for _, item := range turns {
+		counts[item]++
+	}
+	var shares []string
+	for i, item := range turns {
+		if len(counts) == 1 {
+			return item
+		}
+		if slices.Index(turns, item) == i {
+			shares = append(shares, fmt.Sprintf("%s (%.3g%%)", item, 100*float64(counts[item])/float64(len(turns))))
+		}
+	}
+	return listed(shares)
 }

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -19,6 +20,9 @@ func Idle(learner learn.Learner, game *games.Game, key string) error {
 		if key == "init" && option != "depth" {
 			return fmt.Errorf("the option %s has no effect on init, which takes only an agent's weights and depth", option)
 		}
+	}
+	if key == "play-off" && learner.Shared().PlayOff > 0 && !learn.HasPlayOff(learner) {
+		return errors.New("play-off has no effect here, since the run ends with one model: it needs init")
 	}
 	return settings.Of(learner).Idle(key, settings.Facts{
 		settings.HasBoard:      len(game.Board().Cells) > 0,
@@ -54,15 +58,20 @@ func CheckEffects(sources []Source, idle func(key string) error) (warnings []str
 func Names(dir, agent string) bool {
 	configs, _ := fs.Glob(os.DirFS(dir), "runs/*/"+ConfigFile)
 	for _, file := range append(configs, ConfigFile) {
-		config, _ := ReadSource(filepath.Join(dir, file)) // one that cannot be read names none
-		var s learn.Settings
-		table := settings.Of(&s)
-		_ = table.Apply(table.Known(config.Layer))
-		for _, named := range table.Names() {
+		for _, named := range settings.Of(readShared(filepath.Join(dir, file))).Names() {
 			if name, _ := names.Split(*named.Text); agent == name || agent == *named.Text {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// readShared returns those settings of a config file that every learner has, or none if it cannot be read.
+func readShared(file string) *learn.Settings {
+	config, _ := ReadSource(file)
+	s := new(learn.Settings)
+	table := settings.Of(s)
+	_ = table.Apply(table.Known(config.Layer))
+	return s
 }

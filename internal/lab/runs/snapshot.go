@@ -15,6 +15,7 @@ import (
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/internal/lab/stats"
+	"github.com/spar/spar/learn"
 )
 
 // Snapshot is a run as it was last saved. Its Summary is nil until the run is finished.
@@ -41,6 +42,9 @@ func (s *Snapshot) Setting(key string) string {
 	}
 	return ""
 }
+
+// Shared returns the run's settings that every learner has.
+func (s *Snapshot) Shared() *learn.Settings { return readShared(filepath.Join(s.Dir, ConfigFile)) }
 
 var copyName = regexp.MustCompile(copiesFolder + `/\d+-`)
 
