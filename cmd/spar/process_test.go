@@ -24,6 +24,8 @@ var shortRuns = []string{
 	"train hex-5 --rounds 3 --set round-games=20",
 	"cmaes checkers --generations 3 --population 6 --trials 2 --opponent mcts,nodes=5 --opponent wpc,search=mcts,nodes=5",
 	"train othello --rounds 4 --set round-games=20",
+	"train othello --recipe league --rounds 2 --set round-games=20",
+	"train checkers --model linear --rounds 2 --set round-games=10",
 	"train othello --recipe strong --rounds 2 --set round-games=20 --set tuple-cells=4",
 	"train checkers --recipe garcia-reinforced --budget 20 --set teacher-states=1000 --set teacher-epochs=2",
 }
