@@ -129,15 +129,15 @@ func (g *Graph) compileFixed(l *layout, into [][]Link) network {
 	}
 	c := compiler{layout: l, program: kernel.NewProgram(l.game.Words(), features), bits: make([]float32, 64*l.game.Words())}
 	last := len(g.Nodes) - 1
-	for i, node := range g.Nodes[:last] {
-		var slots []kernel.Slot
+	c.copies = make([][]kernel.Slot, last)
+	for _, i := range schedule(into, l.count) {
+		node := g.Nodes[i]
 		for s := range l.symmetries {
-			slots = append(slots, c.add(node.Bias, activations[node.Activation], into[i], s, s+1))
+			c.copies[i] = append(c.copies[i], c.add(node.Bias, activations[node.Activation], into[i], s, s+1))
 			if !slices.ContainsFunc(into[i], c.varies) {
 				break
 			}
 		}
-		c.copies = append(c.copies, slots)
 	}
 	searched, shown := Linear, g.Nodes[last].Activation
 	if !shown.rises() {
@@ -147,10 +147,32 @@ func (g *Graph) compileFixed(l *layout, into [][]Link) network {
 	return network{c.program, shown}
 }
 
+// schedule returns the hidden nodes that lead to the output, the farthest from it first. Nodes that are equally
+// far do not read each other, so a processor works on them at once.
+func schedule(into [][]Link, inputs int) []int {
+	last := len(into) - 1
+	distance := make([]int, len(into)) // in links, by the longest path
+	var order []int
+	for i := last; i >= 0; i-- {
+		if i < last && distance[i] == 0 {
+			continue
+		}
+		order = append(order, i)
+		for _, link := range into[i] {
+			if from := link.From - inputs; from >= 0 {
+				distance[from] = max(distance[from], distance[i]+1)
+			}
+		}
+	}
+	hidden := order[1:]
+	slices.SortStableFunc(hidden, func(a, b int) int { return distance[b] - distance[a] })
+	return hidden
+}
+
 type compiler struct {
 	*layout
 	program *kernel.Program
-	copies  [][]kernel.Slot // of each hidden node so far
+	copies  [][]kernel.Slot // of each hidden node
 	bits    []float32
 	terms   []kernel.Link
 }

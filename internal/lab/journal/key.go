@@ -68,8 +68,8 @@ func mix(hash uint64, v reflect.Value) uint64 {
 		}
 		return random.Mix(hash, uint64(v.Len()))
 	case kind == reflect.Struct:
-		for _, field := range v.Fields() {
-			hash = mix(hash, field)
+		for i := range v.NumField() { // Fields would allocate a description of each
+			hash = mix(hash, v.Field(i))
 		}
 		return hash
 	case v.IsZero(): // nil or false
