@@ -48,7 +48,7 @@ func (s *Searcher) alphaBeta(c games.Cursor, depth, ply int, alpha, beta Score) 
 		return s.quiesce(c, depth, ply, alpha, beta)
 	case depth == 0:
 		return evaluated(s.evaluate(c.Here())[0])
-	case depth <= 2 && !s.options.Quiescence && !s.unsorted:
+	case depth <= s.batchedPlies():
 		return s.nearLeaves(c, depth, ply, alpha, beta)
 	}
 

@@ -10,6 +10,17 @@ import (
 // move is worth, and the replies that refuted other moves usually give a tight one. So all moves
 // are probed with those at once, and only a move whose bound is highest has all its replies tried.
 
+// batchedPlies returns how many of the last plies are searched in batches.
+func (s *Searcher) batchedPlies() int {
+	switch {
+	case s.options.Quiescence || s.unsorted:
+		return 0
+	case s.options.Nodes > 0: // vector code probes with other replies, so the limit would fall elsewhere on each machine
+		return 1
+	}
+	return 2
+}
+
 // nearLeaves is alphaBeta for a depth of 1 or 2.
 func (s *Searcher) nearLeaves(c games.Cursor, depth, ply int, alpha, beta Score) Score {
 	ranks := unranked(resize(&s.horizon, len(c.Moves())))
@@ -81,7 +92,7 @@ func (s *Searcher) highest(c games.Cursor, ranks []rank, ply int, alpha, beta Sc
 		score, best := s.lowest(replies, ply+2)
 		s.refutations[replies.Turn()].promote(replies.Moves()[best])
 		settled := top.with(score) | exact
-		if score >= beta || settled > top { // or its bound was exact already
+		if score >= beta || score == top.score() { // which no other bound can pass
 			ranks[i] = settled
 			return settled
 		}

@@ -46,6 +46,11 @@ func TestEveryBuildGivesTheSameChampionsAndFingerprint(t *testing.T) {
 			run(args, "--workers", variant.workers, "--out", dir)
 			got = append(got, champion(dir)...)
 		}
+		for _, game := range []string{"othello", "checkers"} { // which have vector code
+			record := filepath.Join(t.TempDir(), "games.txt")
+			run("match --games 20 --record", record, game, "wpc,nodes=500", "wpc,nodes=200,search=selective")
+			got = append(got, must.Get(os.ReadFile(record))...)
+		}
 		if i == 0 {
 			want = got
 		} else if !bytes.Equal(got, want) {
