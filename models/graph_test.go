@@ -99,11 +99,11 @@ func checkCompiled(t *testing.T, game *games.Game, model *models.Model, plain fu
 
 func randomGraph(rng *random.Stream, inputs int) *models.Graph {
 	graph := new(models.Graph)
-	for node := range 1 + rng.IntN(6) {
+	for node := range 1 + rng.IntN(9) {
 		activation := []models.Activation{models.Linear, models.ReLU, models.Tanh}[rng.IntN(3)]
 		graph.Nodes = append(graph.Nodes, models.Node{Bias: float32(rng.Uniform(1)), Activation: activation})
 		for from := range inputs + node {
-			if rng.Happens(0.3) || from >= inputs {
+			if rng.Happens(0.3) || from >= inputs && rng.Happens(0.5) { // so that some nodes lead nowhere
 				graph.Links = append(graph.Links, models.Link{From: from, To: inputs + node, Weight: float32(rng.Uniform(1))})
 			}
 		}

@@ -50,14 +50,15 @@ func expand(dst, src *games.Lanes, i int) {
 
 // reply plays one move in each position. Each of some sets of squares narrows the choice, unless it
 // would leave none. That bounds more moves than the hints alone, which are seldom legal.
+// The hints come before all but the corners, since a learned evaluator may prefer any squares.
 func reply(dst, src *games.Lanes, hints []games.Move) {
 	const besideCorners, twoFromCorners = 0x42c300000000c342, 0x2400810000810024
 	if len(src.Finished) > 0 {
 		return
 	}
-	preferred := [6]uint64{0: corners, 1: ^uint64(besideCorners), 5: twoFromCorners}
+	preferred := [6]uint64{0: corners, 4: ^uint64(besideCorners), 5: twoFromCorners}
 	for i, hint := range hints[:min(len(hints), 3)] {
-		preferred[2+i] = 1 << hint
+		preferred[1+i] = 1 << hint
 	}
 	dst.Reserve(src.Len)
 	var doubtful uint64

@@ -79,14 +79,21 @@ func playoutsAt(height float64) *float64 { return new(math.Round(10*portable.Exp
 // profileLikelihood returns the log likelihood of a rating, with the slope that suits it best.
 func profileLikelihood(rungs []Rung, height float64) float64 {
 	best := math.Inf(-1)
+	above := make([]float64, len(rungs))
+	for i, rung := range rungs {
+		above[i] = height - rung.height()
+	}
 	for slope := leastSlope; slope <= greatestSlope; slope *= slopeRatio {
 		sum := 0.0
-		for _, rung := range rungs {
-			logOdds := float64(slope * (height - rung.height()))
+		for i, rung := range rungs {
+			logOdds := float64(slope * above[i])
 			each := float64(rung.Score*logOdds) - portable.Log(1+portable.Exp(logOdds))
 			sum += float64(float64(rung.Games) * each)
 		}
-		best = max(best, sum)
+		if sum < best { // it is concave in the slope, so the peak is past
+			break
+		}
+		best = sum
 	}
 	return best
 }
