@@ -136,11 +136,11 @@ func TestAClusterGivesTheLocalResults(t *testing.T) {
 }
 
 func TestAClusterGivesTheLocalFiguresOfAnExperiment(t *testing.T) {
-	must.BeThorough(t)
+	must.BeThorough(t, "each experiment runs twice")
 	h := newHub(t, nats.Options{JetStream: true})
 	h.worker()
 	h.worker()
-	for _, name := range []string{"seliger", "wyman", "gleich", "neurochess", "johnson-variants", "garcia-variants"} {
+	for _, name := range []string{"seliger", "wyman-variants", "gleich", "neurochess", "johnson-variants", "garcia-variants"} {
 		figures := func(more ...string) (lines []string) {
 			study := t.TempDir()
 			output(t, "reproduce "+name+" --quick --out "+study, more...)

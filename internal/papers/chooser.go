@@ -94,13 +94,16 @@ func (n *chooser) choose(p *puzzle) (chosen int) {
 	return chosen
 }
 
-// child takes each weight from either parent, and adds noise to some.
-func (n *chooser) child(other *chooser, often, size float64, rng *random.Stream) *chooser {
+// child takes each weight from either parent, and with some chance adds normal noise to it.
+func (n *chooser) child(other *chooser, chance, deviation float64, rng *random.Stream) *chooser {
 	c := new(chooser)
 	mix := func(dst, a, b []float32) {
-		for i, lots := 0, rng.Uint64(); i < len(dst); i++ {
-			if dst[i] = [2]float32{a[i], b[i]}[lots>>i&1]; rng.Happens(often) {
-				dst[i] += float32(rng.Normal(size))
+		lots := rng.Uint64()
+		for i := range dst {
+			parents := [2]float32{a[i], b[i]}
+			dst[i] = parents[lots>>i&1]
+			if rng.Happens(chance) {
+				dst[i] += float32(rng.Normal(deviation))
 			}
 		}
 	}

@@ -74,13 +74,16 @@ func (v garciaVariant) train(ctx context.Context, cores int, r repeat) (*agents.
 		return nil, err
 	}
 	weights := slices.Clone(s.TeacherWeights) // in the order of the game's features
+	if v.otherSide {
+		weights = []float64{4, 1, 1, 3, 1, 2, 3, 2, 3, 100} // his own, which the recipe turns round
+	}
 	if v.noPotential {
 		weights[slices.Index(s.TeacherFeatures, "potential")] = 0
 	}
 	rng := random.New(r.Seed, random.Teaching)
 	examples := v.states(r.sized(s.TeacherStates, 2000), rng)
 	for i, example := range examples {
-		examples[i].Target = v.label(example.Features, weights)
+		examples[i].Target = weakLabel(example.Features, weights)
 	}
 
 	model := &models.Model{Game: game.Name(), Depth: 1, Inputs: models.NewInputs(game, models.Signed, nil)}
@@ -96,11 +99,8 @@ func (v garciaVariant) train(ctx context.Context, cores int, r repeat) (*agents.
 	return agents.FromModel(game, "the board model", model)
 }
 
-// label is the sign of a weighted sum of the metrics, for the side to move.
-func (v garciaVariant) label(metrics []float32, weights []float64) float32 {
-	if v.otherSide {
-		weights = []float64{4, 1, 1, 3, 1, 2, 3, 2, 3, 100} // his own, which the recipe turns round
-	}
+// weakLabel is the sign of a weighted sum of the metrics, for the side to move.
+func weakLabel(metrics []float32, weights []float64) float32 {
 	sum := 0.0
 	for i, metric := range metrics {
 		sum += float64(weights[i] * float64(metric))

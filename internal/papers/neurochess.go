@@ -84,64 +84,64 @@ func neurochess(ctx context.Context, t *trial) error {
 
 // neuroSeed trains V without slopes and with them. GNU Chess is played here, since a task may start no program.
 func neuroSeed(ctx context.Context, p *pool, r repeat, masters []games.Transcript) (run neuroRun, err error) {
-	trained, err := neuroTask.runAll(ctx, p, []neuroCourse{{Repeat: r, Masters: masters}, {Repeat: r, Masters: masters, Slopes: true}})
+	trained, err := neuroTask.runAll(ctx, p, []neuroInput{{Repeat: r, Masters: masters}, {Repeat: r, Masters: masters, Slopes: true}})
 	if err != nil {
 		return run, err
 	}
 	gnu := gnuChess()
-	for slopes, pupil := range trained {
-		run.Scores[slopes], run.Masters, run.ModelErr = pupil.Scores, pupil.Masters, pupil.ModelErr
+	for slopes, out := range trained {
+		run.Scores[slopes], run.Masters, run.ModelErr = out.Scores, out.Masters, out.ModelErr
 		if gnu == nil {
 			continue
 		}
-		if run.GNU[slopes], err = newSchool(r.Seed, p.cores).examine(ctx, &pupil.Value, gnu, r.sized(4, 2)); err != nil {
+		if run.GNU[slopes], err = newTrainer(r.Seed, p.cores).examine(ctx, &out.Value, gnu, r.sized(4, 2)); err != nil {
 			return run, err
 		}
 	}
 	return run, nil
 }
 
-// neuroCourse says how to train V.
-type neuroCourse struct {
+// neuroInput says how to train V.
+type neuroInput struct {
 	Repeat  repeat
 	Masters []games.Transcript // with none, wpc plays some
 	Slopes  bool
 }
 
-// neuroPupil is a trained V, with its part of a [neuroRun].
-type neuroPupil struct {
+// neuroOutput is a trained V, with its part of a [neuroRun].
+type neuroOutput struct {
 	Value    models.Graph
 	Scores   [1 + neuroStages]float64
 	Masters  int
 	ModelErr float64
 }
 
-var neuroTask = task[neuroCourse, neuroPupil]{name: NeuroChess, do: trainNeuroChess}
+var neuroTask = task[neuroInput, neuroOutput]{name: NeuroChess, do: trainNeuroChess}
 
-func trainNeuroChess(ctx context.Context, cores int, course neuroCourse) (pupil neuroPupil, err error) {
+func trainNeuroChess(ctx context.Context, cores int, in neuroInput) (out neuroOutput, err error) {
 	const round = 20 // games, which are played with the same weights
-	s := newSchool(course.Repeat.Seed, cores)
-	if err := s.enrol(ctx, course.Masters, course.Repeat.sized(200, 20)); err != nil {
-		return pupil, err
+	s := newTrainer(in.Repeat.Seed, cores)
+	if err := s.takeMasters(ctx, in.Masters, in.Repeat.sized(200, 20)); err != nil {
+		return out, err
 	}
-	pupil.Masters, pupil.ModelErr = len(s.masters), s.fitModel()
-	practice, tests := neuroSizes(course.Repeat)
+	out.Masters, out.ModelErr = len(s.masters), s.fitModel()
+	practice, tests := neuroSizes(in.Repeat)
 	v := tangent.NewValue(len(s.game.Features()), 8, random.New(s.seed, random.Weights))
 	played := 0
-	for stage := range pupil.Scores {
+	for stage := range out.Scores {
 		for ; played < stage*practice/neuroStages; played += round {
-			if err := s.practise(ctx, v, played, round, course.Slopes); err != nil {
-				return pupil, err
+			if err := s.selfPlay(ctx, v, played, round, in.Slopes); err != nil {
+				return out, err
 			}
 		}
 		tally, err := s.examine(ctx, v.Graph(), s.wpc(0), tests)
 		if err != nil {
-			return pupil, err
+			return out, err
 		}
-		pupil.Scores[stage] = tally.Score()
+		out.Scores[stage] = tally.Score()
 	}
-	pupil.Value = *v.Graph()
-	return pupil, nil
+	out.Value = *v.Graph()
+	return out, nil
 }
 
 // gnuChess returns nil where it is not installed.

@@ -40,6 +40,7 @@ func All() []Experiment {
 		{"garcia-variants", "Garcia: what each detail of his board model is worth", checkers.Game, nil, garciaVariants},
 		{"minimax-checkers", "Minimax checkers: positions, pruning and depth", checkers.Game, nil, minimaxCheckers},
 		{"wyman", "Wyman: a genetic algorithm for king and pawn against king", chess.Game, nil, wyman},
+		{"wyman-variants", "Wyman: what each choice that he leaves open is worth", chess.Game, nil, wymanVariants},
 		{NeuroChess, "Thrun: NeuroChess, by temporal differences and explanation", chess.Game, nil, neurochess},
 		{"gleich", "Gleich: genetic programming for king and rook against king", chess.Game, nil, gleich},
 		{"seliger", "Seliger: networks that choose a move without search", chess.Game, nil, seliger},

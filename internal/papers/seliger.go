@@ -64,7 +64,7 @@ func seliger(ctx context.Context, t *trial) error {
 	return nil
 }
 
-// Islands evolve apart for an epoch, each on any machine. Then each sends its best to the next.
+// Islands evolve apart for an epoch, each on any machine. Then each gets a copy of the next one's best.
 const (
 	islands    = 4
 	islandSize = 40
@@ -87,14 +87,14 @@ type island struct {
 var islandTask = task[*island, *population]{name: "seliger", do: evolveIsland}
 
 func evolveIsland(ctx context.Context, cores int, in *island) (*population, error) {
-	const survivors, tournament, often, size = 4, 4, 0.05, 0.2
+	const survivors, tournament, chance, deviation = 4, 4, 0.05, 0.2
 	rng, workers := random.New(in.Seed), arena.New(chess.Game, cores)
 	var networks []*chooser
 	for n := range in.Population {
 		networks = append(networks, &in.Population[n])
 	}
 	for generation := range in.Samples {
-		networks = ga.Breed(networks, survivors, tournament, rng, func(a, b *chooser) *chooser { return a.child(b, often, size, rng) })
+		networks = ga.Breed(networks, survivors, tournament, rng, func(a, b *chooser) *chooser { return a.child(b, chance, deviation, rng) })
 		unranked, sample := slices.Clone(networks), in.Samples[generation][:]
 		if err := ga.Rank(ctx, workers, networks, func(_ games.Cursor, n int) float64 { return unranked[n].solved(sample) }); err != nil {
 			return nil, err

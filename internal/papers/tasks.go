@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -78,7 +77,11 @@ type pool struct {
 
 // run does the task for one input.
 func (k task[In, Out]) run(ctx context.Context, p *pool, in In) (out Out, err error) {
-	defer p.finished.Add(1)
+	defer func() {
+		if err == nil {
+			p.finished.Add(1)
+		}
+	}()
 	if p.delegate == nil {
 		if err := p.places.Acquire(ctx, 1); err != nil {
 			return out, err
@@ -115,69 +118,68 @@ type shape struct{ waves, width int }
 
 var oneTask = shape{waves: 1, width: 1}
 
-// steps returns the result of each named step of the study. Those that it lacks are worked on side by side.
+// steps returns the result of each named step of the study. Those that it lacks are worked on side by side,
+// and each is stored as soon as it is done.
 func steps[T any](ctx context.Context, t *trial, names []string, s shape, work func(ctx context.Context, p *pool, step int) (T, error)) ([]T, error) {
 	t.Expect(len(names))
-	workers := t.Workers()
-	places := min(workers, len(names)*s.width)
-	p := &pool{delegate: t.Delegate, places: semaphore.NewWeighted(int64(places)), cores: workers / places}
-
-	ctx, cancel := context.WithCancel(ctx)
-	var background sync.WaitGroup
-	defer background.Wait()
-	defer cancel()
-	results := make([]func() (T, error), len(names))
-	var lacking []func() (T, error)
-	for i, name := range names {
-		results[i] = sync.OnceValues(func() (T, error) { return work(ctx, p, i) })
-		if t.Lacks(name) {
-			lacking = append(lacking, results[i])
-		} else {
-			p.finished.Add(int64(s.waves * s.width))
-		}
-	}
-	background.Go(func() {
-		var group errgroup.Group
-		if p.delegate == nil {
-			group.SetLimit(workers) // so that steps end in turn, and an interruption loses few
-		}
-		for _, result := range lacking {
-			group.Go(func() error { _, err := result(); return err })
-		}
-		_ = group.Wait() // each step asks for its own error
-	})
-
-	all := make([]T, len(names))
+	results := make([]T, len(names))
+	var lacking []int
 	for i, name := range names {
 		var err error
-		all[i], err = study.Step(t.Lab, name, func() (T, error) {
-			return await(results[i], func() {
-				stepsDone := float64(p.finished.Load()) / float64(s.waves*s.width)
-				t.Display(stepsDone-float64(i), name)
-			})
-		})
-		if err != nil {
+		if t.Lacks(name) {
+			lacking = append(lacking, i)
+		} else if results[i], err = study.Step(t.Lab, name, func() (none T, _ error) { return none, study.ErrUnfinished }); err != nil {
 			return nil, err
 		}
 	}
-	return all, nil
-}
 
-// await returns a result, and calls show now and then until it has come.
-func await[T any](result func() (T, error), show func()) (T, error) {
-	const period = 200 * time.Millisecond // often enough for a progress bar
-	ready := make(chan struct{})
+	p := t.newPool(len(lacking) * s.width)
+	ctx, cancel := context.WithCancel(ctx)
+	group, ctx := errgroup.WithContext(ctx)
+	if p.delegate == nil {
+		group.SetLimit(t.Workers()) // so that many short steps end in turn, and an interruption loses few
+	}
+	done := make(chan int, len(lacking))
 	go func() {
-		defer close(ready)
-		_, _ = result()
+		defer close(done)
+		for _, i := range lacking {
+			group.Go(func() (err error) {
+				if results[i], err = work(ctx, p, i); err == nil {
+					done <- i
+				}
+				return err
+			})
+		}
+		_ = group.Wait() // its error is taken below
 	}()
-	for tick := time.Tick(period); ; show() {
+	defer func() {
+		cancel()
+		for range done { // until no work is left running
+		}
+	}()
+
+	const period = 200 * time.Millisecond // often enough for a progress bar
+	for stored, tick := 0, time.Tick(period); ; {
 		select {
-		case <-ready:
-			return result()
 		case <-tick:
+			finished := float64(p.finished.Load()) / float64(s.waves*s.width)
+			t.Display(finished-float64(stored), t.Lab.Name)
+		case i, isMore := <-done:
+			if !isMore {
+				return results, group.Wait()
+			}
+			if _, err := study.Step(t.Lab, names[i], func() (T, error) { return results[i], nil }); err != nil {
+				return nil, err
+			}
+			stored++
 		}
 	}
+}
+
+// newPool divides this machine's cores among some tasks.
+func (t *trial) newPool(tasks int) *pool {
+	atOnce := min(t.Workers(), max(tasks, 1))
+	return &pool{delegate: t.Delegate, places: semaphore.NewWeighted(int64(atOnce)), cores: t.Workers() / atOnce}
 }
 
 // overSeeds is [steps] with one for each of some seeds.

@@ -14,8 +14,9 @@ func TestADamagedTaskIsAnError(t *testing.T) {
 		"no such task":   nil,
 		johnsonTask.name: beyond,
 		garciaTask.name:  beyond,
+		wymanTask.name:   beyond,
 		gleichTask.name:  beyond,
-		neuroTask.name:   must.Get(encode(neuroCourse{Masters: make([]games.Transcript, fewestMasters)})),
+		neuroTask.name:   must.Get(encode(neuroInput{Masters: make([]games.Transcript, fewestMasters)})),
 	} {
 		if _, err := Do(t.Context(), 1, name, input); !errors.Is(err, errBadTask) {
 			t.Errorf("%s: the error is %v", name, err)

@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	wymanRounds = 3
-	wymanBoards = 21 // every other one is a draw
+	wymanRounds      = 3
+	wymanBoards      = 21 // every other one is a draw
+	wymanDrawnBoards = wymanBoards / 2
+	wymanPublished   = 100 // his Black always drew
 	// handCodedBlack heads for the square before the pawn, and nothing else.
 	handCodedBlack kpkPlayer = 4 << (4 * 5)
 )
@@ -41,13 +43,16 @@ type wymanHeld struct {
 	OwnBoardsOwnWhite, OwnBoardsPerfectWhite, OtherBoardsOwnWhite float64
 }
 
-var wymanTask = task[repeat, wymanRun]{name: "wyman", do: evolveWyman}
+// wymanTask runs one of the wymanDetails.
+var wymanTask = task[part, wymanRun]{name: "wyman", do: evolveWyman}
 
 func wymanTests(r repeat) int { return r.sized(1000, 100) }
 
 func wyman(ctx context.Context, t *trial) error {
 	tests := wymanTests(t.repeat(0))
-	all, err := overSeeds(ctx, t, t.sized(5, 3), oneTask, wymanTask.run)
+	all, err := overSeeds(ctx, t, t.sized(5, 3), oneTask, func(ctx context.Context, p *pool, r repeat) (wymanRun, error) {
+		return wymanTask.run(ctx, p, part{Repeat: r})
+	})
 	if err != nil {
 		return err
 	}
@@ -67,9 +72,8 @@ func wyman(ctx context.Context, t *trial) error {
 		}))
 	}
 	if !slices.ContainsFunc(all, func(r wymanRun) bool { return r.Held == nil }) {
-		const drawn = wymanBoards / 2
-		t.figure("Black holds, %, its own boards against its own White", "%.1f", 100, percent(all, drawn, func(r wymanRun) float64 { return r.Held.OwnBoardsOwnWhite }))
-		t.figure("Black holds, %, its own boards against perfect play", "%.1f", unpublished, percent(all, drawn, func(r wymanRun) float64 { return r.Held.OwnBoardsPerfectWhite }))
+		t.figure("Black holds, %, its own boards against its own White", "%.1f", wymanPublished, percent(all, wymanDrawnBoards, func(r wymanRun) float64 { return r.Held.OwnBoardsOwnWhite }))
+		t.figure("Black holds, %, its own boards against perfect play", "%.1f", unpublished, percent(all, wymanDrawnBoards, func(r wymanRun) float64 { return r.Held.OwnBoardsPerfectWhite }))
 		t.figure("Black holds, %, other boards against its own White", "%.1f", unpublished, percent(all, tests, func(r wymanRun) float64 { return r.Held.OtherBoardsOwnWhite }))
 	}
 	for round, white := range chart.Series[0].Points {
@@ -89,7 +93,11 @@ func wyman(ctx context.Context, t *trial) error {
 	return nil
 }
 
-func evolveWyman(ctx context.Context, cores int, r repeat) (run wymanRun, err error) {
+func evolveWyman(ctx context.Context, cores int, p part) (run wymanRun, err error) {
+	if p.Number < 0 || p.Number >= len(wymanDetails) {
+		return run, errBadTask
+	}
+	r, variant := p.Repeat, wymanDetails[p.Number]
 	j, err := newJudge(ctx, cores)
 	if err != nil {
 		return run, err
@@ -104,7 +112,7 @@ func evolveWyman(ctx context.Context, cores int, r repeat) (run wymanRun, err er
 		}
 		if len(exams[side]) < wymanTests(r) {
 			exams[side] = append(exams[side], e)
-		} else if len(boards) < wymanBoards && len(boards)%2 == side && j.isHard(c, e) {
+		} else if len(boards) < wymanBoards && len(boards)%2 == side && (variant.anyBoards || j.isHard(c, e)) {
 			boards = append(boards, e)
 		}
 	}
@@ -114,6 +122,9 @@ func evolveWyman(ctx context.Context, cores int, r repeat) (run wymanRun, err er
 	}
 	founders := [2][]kpkPlayer{slices.Clone(populations[0]), slices.Clone(populations[1])}
 	generations := r.sized(10, 3)
+	if variant.twiceAsLong {
+		generations *= 2
+	}
 	for step := range wymanRounds * 2 * generations {
 		round, side, generation := step/(2*generations), step/generations%2, step%generations
 		if round+generation > 0 {
@@ -121,12 +132,16 @@ func evolveWyman(ctx context.Context, cores int, r repeat) (run wymanRun, err er
 		}
 		// It meets the other side's best, and one drawn from the better half of that side's population.
 		rivals, luck := []kpkPlayer{best[1-side], populations[1-side][rng.IntN(len(populations[1-side])/2)]}, rng.Uint64()
+		secondBest := 0.05 // so that the rivals do not repeat one line
+		if variant.bestOnly {
+			rivals[1], secondBest = rivals[0], 0
+		}
 		players := slices.Clone(populations[side])
 		err := ga.Rank(ctx, j.arena, populations[side], func(c games.Cursor, i int) (fitness float64) {
 			for n := range len(rivals) * len(boards) {
 				var pair [2]search.Player
 				pair[side] = players[i].newPlayer(luck+uint64(n), 0)
-				pair[1-side] = rivals[n%len(rivals)].newPlayer(luck+uint64(n), 0.05)
+				pair[1-side] = rivals[n%len(rivals)].newPlayer(luck+uint64(n), secondBest)
 				board := boards[n/len(rivals)]
 				fitness += wymanFitness[side][[2]bool{board.won, j.playKPK(c, board.ending, pair)}]
 			}

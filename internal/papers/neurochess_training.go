@@ -18,8 +18,8 @@ import (
 	"github.com/spar/spar/search"
 )
 
-// school is where NeuroChess learns.
-type school struct {
+// trainer fits M and V, the two networks of NeuroChess.
+type trainer struct {
 	game    *games.Game
 	arena   *arena.Arena
 	seed    uint64
@@ -28,18 +28,18 @@ type school struct {
 	usual   float64 // the model's mean squared error
 }
 
-// lesson is a game as NeuroChess sees it.
-type lesson struct {
+// episode is a game as NeuroChess sees it.
+type episode struct {
 	features [][]float64 // at each ply, for its side to move
 	quiet    []bool      // no capture led there, and none followed
 	result   float64     // for the side to move at the first ply
 }
 
-// schoolGame is chess with a limit that keeps self-play short.
-var schoolGame = chess.Game.WithMaxPlies(200)
+// trainingGame is chess with a limit that keeps self-play short.
+var trainingGame = chess.Game.WithMaxPlies(200)
 
-func newSchool(seed uint64, cores int) *school {
-	return &school{game: schoolGame, arena: arena.New(schoolGame, cores), seed: seed}
+func newTrainer(seed uint64, cores int) *trainer {
+	return &trainer{game: trainingGame, arena: arena.New(trainingGame, cores), seed: seed}
 }
 
 // The least that M can be made from: one game in five is held out, and a game must reach past two plies.
@@ -49,11 +49,14 @@ const fewestMasters, shortestGame = 5, 5
 func (t *trial) readMasters(ctx context.Context) (masters []games.Transcript, err error) {
 	const most = 3000 // whose positions are about as many as M has steps
 	for _, name := range t.Records {
-		for record, err := range records.ReadFile(ctx, schoolGame, filepath.Join(t.Dir, name)) {
+		for record, err := range records.ReadFile(ctx, trainingGame, filepath.Join(t.Dir, name)) {
 			if err == nil && len(record.Moves) >= shortestGame && len(masters) < most {
 				masters = append(masters, record.Transcript)
 			}
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	if len(t.Records) > 0 && len(masters) < fewestMasters {
 		return nil, fmt.Errorf("the model needs at least %d games with moves", fewestMasters)
@@ -61,8 +64,8 @@ func (t *trial) readMasters(ctx context.Context) (masters []games.Transcript, er
 	return masters, nil
 }
 
-// enrol takes the masters' games. If there are none, wpc plays some.
-func (s *school) enrol(ctx context.Context, masters []games.Transcript, standIns int) error {
+// takeMasters takes the masters' games. If there are none, wpc plays some.
+func (s *trainer) takeMasters(ctx context.Context, masters []games.Transcript, standIns int) error {
 	if len(masters) > 0 {
 		c := s.game.WithoutDraws().NewCursor()
 		isUnsound := func(game games.Transcript) bool { return len(game.Moves) < shortestGame || c.Replay(game) != nil }
@@ -86,12 +89,12 @@ func (s *school) enrol(ctx context.Context, masters []games.Transcript, standIns
 	return nil
 }
 
-func (s *school) wpc(secondBest float64) *agents.Agent {
+func (s *trainer) wpc(secondBest float64) *agents.Agent {
 	return &agents.Agent{Name: "wpc", Evaluator: opponents.WPC(s.game), Options: search.Options{Depth: 2, SecondBest: secondBest}}
 }
 
-// lessonOf takes the game on a cursor back to its start.
-func lessonOf(c games.Cursor) (l lesson) {
+// episodeOf takes the game on a cursor back to its start.
+func episodeOf(c games.Cursor) (l episode) {
 	result, captured := c.Result(), false
 	for plies := len(c.History()); ; plies-- {
 		var x []float64
@@ -117,12 +120,12 @@ func lessonOf(c games.Cursor) (l lesson) {
 
 // fitModel trains M on four fifths of the masters' games. It returns its error on the rest, over that of
 // predicting no change.
-func (s *school) fitModel() float64 {
+func (s *trainer) fitModel() float64 {
 	var pairs [2][][2][]float64
 	c, rng := s.game.WithoutDraws().NewCursor(), random.New(s.seed, random.Sampling)
 	for n, master := range s.masters {
 		_ = c.Replay(master) // it was read under these rules
-		x, part := lessonOf(c).features, n%5/4
+		x, part := episodeOf(c).features, n%5/4
 		for ply := range len(x) - 2 {
 			pairs[part] = append(pairs[part], [2][]float64{x[ply], x[ply+2]})
 		}
@@ -143,12 +146,12 @@ func (s *school) fitModel() float64 {
 	return miss / max(change, 1e-9)
 }
 
-func (s *school) agent(v *models.Graph) (*agents.Agent, error) {
+func (s *trainer) agent(v *models.Graph) (*agents.Agent, error) {
 	inputs := models.NewInputs(s.game, models.NoBoard, s.game.Features())
 	return agents.FromModel(s.game, "NeuroChess", &models.Model{Game: s.game.Name(), Depth: 2, Inputs: inputs, Graph: v})
 }
 
-func (s *school) examine(ctx context.Context, v *models.Graph, opponent *agents.Agent, games int) (arena.Tally, error) {
+func (s *trainer) examine(ctx context.Context, v *models.Graph, opponent *agents.Agent, games int) (arena.Tally, error) {
 	agent, err := s.agent(v)
 	if err != nil {
 		return arena.Tally{}, err
@@ -157,14 +160,14 @@ func (s *school) examine(ctx context.Context, v *models.Graph, opponent *agents.
 	return slices.Concat(played...).Tally(), err
 }
 
-// practise plays some games, each from a random number of a master's moves, and learns from them.
-func (s *school) practise(ctx context.Context, v tangent.Value, first, count int, slopes bool) error {
+// selfPlay plays some games, each from a random number of a master's moves, and learns from them.
+func (s *trainer) selfPlay(ctx context.Context, v tangent.Value, first, count int, slopes bool) error {
 	agent, err := s.agent(v.Graph())
 	if err != nil {
 		return err
 	}
 	agent.Epsilon = 0.02
-	lessons := make([]lesson, count)
+	episodes := make([]episode, count)
 	err = s.arena.Each(ctx, count, func(ctx context.Context, c games.Cursor, i int) error {
 		rng := random.New(s.seed, random.Training, uint64(first+i))
 		master := s.masters[rng.IntN(len(s.masters))]
@@ -174,17 +177,17 @@ func (s *school) practise(ctx context.Context, v tangent.Value, first, count int
 		if err := arena.PlayOut(ctx, c, [2]search.Player{player, player}, nil); err != nil {
 			return err
 		}
-		lessons[i] = lessonOf(c)
+		episodes[i] = episodeOf(c)
 		return nil
 	})
 	for i := 0; err == nil && i < count; i++ {
-		s.study(v, lessons[i], slopes)
+		s.fitValue(v, episodes[i], slopes)
 	}
 	return err
 }
 
-// study fits each quiet position to the discounted value of its side's next one, from the end of the game back.
-func (s *school) study(v tangent.Value, l lesson, withSlopes bool) {
+// fitValue fits each quiet position to the discounted value of its side's next one, from the end of the game back.
+func (s *trainer) fitValue(v tangent.Value, l episode, withSlopes bool) {
 	const discount, rate, finalRate, slopeWeight = 0.98, 0.002, 20 * 0.002, 0.5
 	for last := len(l.features) - 1; last >= max(len(l.features)-2, 0); last-- {
 		v.Fit(l.features[last], l.result*float64(1-last%2*2), nil, 0, finalRate)
