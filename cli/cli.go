@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -17,6 +17,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/lab/cluster"
 	"github.com/spar/spar/internal/lab/runs"
@@ -180,8 +181,11 @@ func typedName(path string) string {
 	if !strings.Contains(path, "go-build") {
 		return names.ShellWord(path)
 	}
-	if _, err := os.Stat(filepath.Join("cmd", filepath.Base(path))); err == nil {
-		return "go run ./cmd/" + filepath.Base(path)
+	if info, ok := debug.ReadBuildInfo(); ok {
+		folder, isInside := strings.CutPrefix(info.Path, info.Main.Path+"/")
+		if isInside && files.Has(folder) {
+			return "go run ./" + folder
+		}
 	}
 	return "go run ."
 }

@@ -8,9 +8,8 @@ type Vector struct {
 	// position i, in move order.
 	Expand func(dst, src *Lanes, i int)
 
-	// Reply plays each hint in each position of src where it is legal, and fills in dst's Len,
-	// Planes, Moves, Parents and Finished. Any legal reply serves, so it may leave out hints, or play
-	// replies that it knows to be better.
+	// Reply plays legal replies in the positions of src, and fills in dst's Len, Planes, Moves, Parents
+	// and Finished. The hints are likely to be good ones, but any serve. One in each position is enough.
 	Reply func(dst, src *Lanes, hints []Move)
 
 	// Measure is optional. It writes feature f of src's position i to rows[f*src.Stride+i].

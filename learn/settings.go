@@ -5,7 +5,7 @@ type Settings struct {
 	Seed    uint64  `toml:"seed" flag:"the N from which every random choice derives" comment:"Every random choice of the run derives from this."`
 	Budget  int     `toml:"budget" flag:"play at most N games, the play-off included" length:"true" range:"0 1e12" comment:"The games that the run may play, its play-off included; 0 sets no limit."`
 	Time    float64 `toml:"time" flag:"learn for a TIME of the CPU, such as 30s, on all cores together" length:"true" unit:"seconds" range:"0 1e9" comment:"The seconds of CPU time that the run may take, its play-off included; 0 sets no limit. In the end the budget that it reached takes its place."`
-	PlayOff int     `toml:"play-off" range:"0 10000000" comment:"The fresh games set aside to choose the champion, at most a tenth of a run. They also get what is left of the budget. With 0 the leader is the champion."`
+	PlayOff int     `toml:"play-off" range:"0 10000000" comment:"The fresh games set aside to choose the champion, at most a tenth of a run. They also get what is left of the budget. With 0 the leader is the champion. cmaes and pattern networks hold one only with init."`
 	Init    string  `toml:"init" flag:"start from an earlier AGENT" names:"agent" comment:"An agent file or run folder to start from, in place of random weights."`
 
 	Inputs        string `toml:"inputs" flag:"the KIND of inputs that the model sees: board, features or both" oneof:"board features both" comment:"What the model sees: board, features, or both as far as the game has them."`

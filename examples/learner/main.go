@@ -71,6 +71,9 @@ func margin(results learn.Results) float64 {
 	return results.All().Mean(func(game arena.Outcome) float64 { return float64(game.Margin) })
 }
 
+// HasOneFinalist says that a run needs no play-off.
+func (*Climb) HasOneFinalist() bool { return true }
+
 // Finalists returns the candidates for champion.
 func (c *climber) Finalists(context.Context) ([]*models.Model, error) {
 	return []*models.Model{c.Best}, nil
@@ -79,7 +82,6 @@ func (c *climber) Finalists(context.Context) ([]*models.Model, error) {
 func newClimb() *Climb {
 	c := &Climb{Settings: learn.Defaults(), Neighbours: 9, Games: 8, Sigma: 0.3}
 	c.Inputs = "features" // blind steps find their way among a few weights, and not among hundreds
-	c.PlayOff = 0         // it has only one finalist
 	return c
 }
 

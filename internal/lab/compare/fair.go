@@ -24,11 +24,19 @@ func unequal(lists [][]settings.Setting) []string {
 				text += s.Key + s.Value
 			}
 		}
+		if key == "opponents" && sharesEqually(list) {
+			text += " in equal shares"
+		}
 		return text
 	}
 	return slices.DeleteFunc(slices.Clone(fairKeys), func(key string) bool {
 		return !slices.ContainsFunc(lists, func(list []settings.Setting) bool { return value(list, key) != value(lists[0], key) })
 	})
+}
+
+// sharesEqually reports whether settings give each opponent the same share, however often it is named.
+func sharesEqually(list []settings.Setting) bool {
+	return slices.ContainsFunc(list, func(s settings.Setting) bool { return s.Key == "per-opponent" && s.Value == "true" })
 }
 
 // gamesTolerance is how far an entrant's games may pass another's, and still count as equal.
@@ -42,7 +50,7 @@ func unequalGames(entrants []Score) string {
 		return ""
 	}
 	return fmt.Sprintf("The entrants could not be given equal games: %s played %s, and %s played %s. "+
-		"Give their length as a --budget alone, large enough for many generations or rounds.",
+		"It takes a --budget with no other length, so large that a generation or round is a small part of it.",
 		fewest.Name, report.Count(int(fewest.GamesPlayed)), most.Name, report.Count(int(most.GamesPlayed)))
 }
 
@@ -57,7 +65,7 @@ func unequalTimes(entrants []Score) string {
 		return ""
 	}
 	return fmt.Sprintf("The entrants could not be given equal time: %s took %.1f s, and %s took %.1f s. "+
-		"Give their length as a --time alone, long enough for many generations or rounds.",
+		"It takes a --time with no other length, so long that a generation or round is a small part of it.",
 		least.Name, least.CPUSeconds, most.Name, most.CPUSeconds)
 }
 

@@ -21,8 +21,8 @@ func (c *comparison) method() string {
 		fmt.Sprintf("Each was run with %d seeds, from %d to %d.", seeds, c.Seed, c.Seed+uint64(seeds)-1),
 		fmt.Sprintf("The length of a run, with the choice of its champion, was %s.", c.byEntrant(describeLength)),
 		fmt.Sprintf("Training games were played against %s, from the openings %s.",
-			c.byEntrant(func(t trial) string { return inShares(t.Shared().Opponents) }), c.byEntrant(func(t trial) string { return inShares(t.Shared().Openings) })),
-		fmt.Sprintf("Each champion searched %d plies in %s games against %s.", c.Depth, report.Count(c.Games), c.opponent()),
+			c.byEntrant(describeOpponents), c.byEntrant(func(t trial) string { return inShares(t.Shared().Openings) })),
+		fmt.Sprintf("Each champion searched to depth %d in %s games against %s.", c.Depth, report.Count(c.Games), c.opponent()),
 		fmt.Sprintf("These began after %d random plies, from the quarter of such openings that training never draws, "+
 			"and each opening was played from both sides.", c.Env.Game.OpeningPlies()),
 		"A draw counts half. Means and 95% intervals are across seeds, and never narrower than the games allow.",
@@ -52,12 +52,20 @@ func describeLength(t trial) string {
 		case s.Key == "time":
 			limits = append(limits, s.Value+" seconds of CPU time")
 		case s.Key == "budget":
-			limits = append(limits, s.Value+" games")
+			limits = append(limits, "up to "+s.Value+" games")
 		default:
 			limits = append(limits, s.Value+" "+s.Key)
 		}
 	}
 	return strings.Join(limits, " or ")
+}
+
+func describeOpponents(t trial) string {
+	turns := t.Shared().Opponents
+	if sharesEqually(t.Settings) {
+		turns = slices.Compact(slices.Sorted(slices.Values(turns)))
+	}
+	return inShares(turns)
 }
 
 func listed(items []string) string {

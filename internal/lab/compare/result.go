@@ -252,7 +252,7 @@ func (c *comparison) addSettings(r *Result) {
 	if len(r.Unequal) == 0 {
 		run := c.trials[0][0]
 		r.Page.Say(fmt.Sprintf("All had the same length, inputs=%s and depth=%s, and trained against %s.",
-			run.Setting("inputs"), run.Setting("depth"), inShares(run.Shared().Opponents)))
+			run.Setting("inputs"), run.Setting("depth"), describeOpponents(run)))
 	}
 	for _, note := range c.Notes {
 		r.Page.Say(note)

@@ -167,6 +167,13 @@ func (p *Page) HTML() (_ []byte, err error) {
 
 // Save writes the page into a folder, with a file in each format for its tables and drawings.
 func (p *Page) Save(dir string) error {
+	return p.save(dir, func(name string) error { return os.Remove(filepath.Join(dir, name)) })
+}
+
+// SaveIn is Save for a folder that is in use, which would put back a file that it had not removed itself.
+func (p *Page) SaveIn(folder *files.Folder) error { return p.save(folder.Dir, folder.Remove) }
+
+func (p *Page) save(dir string, remove func(name string) error) error {
 	html, err := p.HTML()
 	if err == nil {
 		err = os.MkdirAll(filepath.Join(dir, Folder), 0o777)
@@ -188,7 +195,7 @@ func (p *Page) Save(dir string) error {
 		}
 	}
 	for name := range outdated {
-		_ = os.Remove(filepath.Join(dir, Folder, name)) // someone may have done so
+		_ = remove(filepath.Join(Folder, name)) // someone may have done so
 	}
 	return files.Write(filepath.Join(dir, File), html)
 }

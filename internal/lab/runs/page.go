@@ -33,7 +33,7 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 		p.Heading("The champion in fresh games")
 		p.Table("held-out", s.Summary.Table())
 		p.Say("A score counts a win as 1 and a draw as a half. Unseen openings are random ones that training never draws. The depth is " +
-			"the plies that are searched. wpc adds up fixed weights for the pieces, and mcts plays random games. " +
+			"the plies that are searched. wpc adds up fixed weights for the pieces, and mcts searches by playing games out at random. " +
 			"Intervals are 95%, over openings. They describe this champion, and say nothing of other seeds.")
 		if rating := s.Summary.Rating; rating != nil {
 			p.Say(rating.Verdict() + " The command rate narrows it.")

@@ -261,5 +261,5 @@ func (r *runner) publish() error {
 	if err != nil {
 		return err
 	}
-	return page.Save(r.Dir)
+	return page.SaveIn(r.Claim)
 }

@@ -300,5 +300,8 @@ func (l *Lab) Agent(spec, name string, options search.Options) (*agents.Agent, e
 // Publish saves the study's report.
 func (l *Lab) Publish(page *report.Page) error {
 	page.Command = l.Command
-	return l.save(func() error { return page.Save(l.Dir) })
+	if !l.IsClaimed() {
+		return page.Save(l.Dir)
+	}
+	return l.save(func() error { return page.SaveIn(l.folder) })
 }
