@@ -68,7 +68,7 @@ func mix(hash uint64, v reflect.Value) uint64 {
 		}
 		return random.Mix(hash, uint64(v.Len()))
 	case kind == reflect.Struct:
-		for i := range v.NumField() { // Fields would allocate a description of each
+		for i := range v.NumField() { //nolint:modernize // Fields allocates a description of each, which was 3% of a run
 			hash = mix(hash, v.Field(i))
 		}
 		return hash
