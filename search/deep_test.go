@@ -179,10 +179,14 @@ func BenchmarkTimedMove(b *testing.B) {
 	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game} {
 		b.Run(game.Name(), func(b *testing.B) {
 			var longest time.Duration
+			e, margins := counter(game), new(Margins)
+			margins.Measure(game, e) // as when an agent is loaded
 			for rng, c := random.New(1), game.NewCursor(); b.Loop(); c.Reset() {
 				wander(c, rng, rng.IntN(30))
 				began := time.Now()
-				_, _ = New(counter(game), Options{Depth: MaxDepth, Time: limit}, 1).Move(b.Context(), c)
+				s := New(e, Options{Depth: MaxDepth, Time: limit}, 1)
+				s.Margins = margins
+				_, _ = s.Move(b.Context(), c)
 				longest = max(longest, time.Since(began))
 			}
 			b.ReportMetric((longest-limit).Seconds()*1000, "worst-overrun-ms")

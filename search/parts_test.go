@@ -11,6 +11,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
+	"github.com/spar/spar/games/hex"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/search"
@@ -20,7 +21,7 @@ var measured = flag.String("agent", "wpc,search=selective,nodes=2000", "the agen
 
 // BenchmarkParts gives the score of the selective search against itself without each part, in b.N games.
 func BenchmarkParts(b *testing.B) {
-	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game} {
+	for _, game := range []*games.Game{othello.Game, checkers.Game, chess.Game, hex.Games[2]} { // Hex on 7×7
 		b.Run(game.Name(), func(b *testing.B) {
 			whole := must.Get(agents.Catalog{}.Load(game, *measured, search.Options{}))
 			margins := new(search.Margins)

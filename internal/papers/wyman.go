@@ -84,7 +84,7 @@ func wyman(ctx context.Context, t *trial) error {
 	}
 	t.Page.Heading("Round by round")
 	t.Page.Say(fmt.Sprintf("Means over %d seeds, each on %s won and as many drawn positions outside its 21 boards, against the endgame table. "+
-		"A game ends when the pawn is promoted or taken, and the table then says who has won. The published figure is for the boards and the White that Black learned from, so it is no measure of strength.", len(all), report.Count(tests)))
+		"A game ends when the pawn is promoted or taken, and the table then says who has won. The published figure is for the boards that Black learned on, so it is no measure of strength.", len(all), report.Count(tests)))
 	t.Page.Table("rounds", rounds)
 	t.Page.Figure("rounds", chart, "Means over the seeds, with 95% intervals.")
 	t.Page.Heading("The first seed's players")
