@@ -63,7 +63,7 @@ func (p *program) checkAgentFlags(c *urfave.Context, all ...*agents.Agent) error
 		switch {
 		case !c.IsSet(flag):
 		case !slices.ContainsFunc(all, has):
-			return wrongCall{fmt.Errorf("--%s has no effect here: it needs an agent with that option, such as wpc", flag)}
+			return wrongCall{fmt.Errorf("--%s has no effect here: it needs an agent with that option, such as a plain wpc", flag)}
 		case !slices.ContainsFunc(all, takes):
 			p.warn(fmt.Sprintf("--%s is not used, since an agent's own option wins over it", flag))
 		}
