@@ -140,7 +140,7 @@ func TestAClusterGivesTheLocalFiguresOfAnExperiment(t *testing.T) {
 	h := newHub(t, nats.Options{JetStream: true})
 	h.worker()
 	h.worker()
-	for _, name := range []string{"seliger", "wyman-variants", "gleich", "neurochess", "johnson-variants", "garcia-variants"} {
+	for _, name := range []string{"seliger", "wyman", "gleich", "neurochess", "johnson-variants", "garcia-variants"} {
 		figures := func(more ...string) (lines []string) {
 			study := t.TempDir()
 			output(t, "reproduce "+name+" --quick --out "+study, more...)

@@ -17,16 +17,17 @@ import (
 )
 
 // shortRuns are a run of each learner in which every kind of arithmetic occurs.
+// The largest models search one ply, since measuring them at two takes minutes on an emulator.
 var shortRuns = []string{
 	"evolve othello --generations 12 --population 10 --trials 4 --set add-node=0.5 --set add-link=0.8 --set activation=tanh",
-	"evolve checkers --recipe strong --generations 6 --population 8 --trials 2 --set graft=0.5 --set fit-games=10 --set fit-steps=10",
+	"evolve checkers --recipe strong --depth 1 --generations 6 --population 8 --trials 2 --set graft=0.5 --set fit-games=10 --set fit-steps=10",
 	"evolve hex-5 --recipe lamarck --generations 3 --set fit-games=20 --set fit-steps=10",
 	"train hex-5 --rounds 3 --set round-games=20",
 	"cmaes checkers --generations 3 --population 6 --trials 2 --opponent mcts,nodes=5 --opponent wpc,search=mcts,nodes=5",
-	"train othello --rounds 4 --set round-games=20",
+	"train othello --depth 1 --rounds 4 --set round-games=20",
 	"train othello --recipe league --rounds 2 --set round-games=20",
 	"train checkers --model linear --rounds 2 --set round-games=10",
-	"train othello --recipe strong --rounds 2 --set round-games=20 --set tuple-cells=4",
+	"train othello --recipe strong --depth 1 --rounds 2 --set round-games=20 --set tuple-cells=4",
 	"train checkers --recipe garcia-reinforced --budget 20 --set teacher-states=1000 --set teacher-epochs=2",
 }
 
