@@ -84,7 +84,9 @@ func neurochess(ctx context.Context, t *trial) error {
 
 // neuroSeed trains V without slopes and with them. GNU Chess is played here, since a task may start no program.
 func neuroSeed(ctx context.Context, p *pool, r repeat, masters []games.Transcript) (run neuroRun, err error) {
-	trained, err := neuroTask.runAll(ctx, p, []neuroInput{{Repeat: r, Masters: masters}, {Repeat: r, Masters: masters, Slopes: true}})
+	plain := neuroInput{Repeat: r, Masters: masters}
+	withSlopes := neuroInput{Repeat: r, Masters: masters, Slopes: true}
+	trained, err := neuroTask.runAll(ctx, p, []neuroInput{plain, withSlopes})
 	if err != nil {
 		return run, err
 	}

@@ -93,8 +93,9 @@ func evolveIsland(ctx context.Context, cores int, in *island) (*population, erro
 	for n := range in.Population {
 		networks = append(networks, &in.Population[n])
 	}
+	cross := func(a, b *chooser) *chooser { return a.child(b, chance, deviation, rng) }
 	for generation := range in.Samples {
-		networks = ga.Breed(networks, survivors, tournament, rng, func(a, b *chooser) *chooser { return a.child(b, chance, deviation, rng) })
+		networks = ga.Breed(networks, survivors, tournament, rng, cross)
 		unranked, sample := slices.Clone(networks), in.Samples[generation][:]
 		if err := ga.Rank(ctx, workers, networks, func(_ games.Cursor, n int) float64 { return unranked[n].solved(sample) }); err != nil {
 			return nil, err

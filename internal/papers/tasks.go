@@ -124,13 +124,17 @@ func steps[T any](ctx context.Context, t *trial, names []string, s shape, work f
 	t.Expect(len(names))
 	results := make([]T, len(names))
 	var lacking []int
+	noWork := func() (none T, _ error) { return none, study.ErrUnfinished } // so that a step is only read
 	for i, name := range names {
-		var err error
 		if t.Lacks(name) {
 			lacking = append(lacking, i)
-		} else if results[i], err = study.Step(t.Lab, name, func() (none T, _ error) { return none, study.ErrUnfinished }); err != nil {
+			continue
+		}
+		stored, err := study.Step(t.Lab, name, noWork)
+		if err != nil {
 			return nil, err
 		}
+		results[i] = stored
 	}
 
 	p := t.newPool(len(lacking) * s.width)
