@@ -75,10 +75,9 @@ func checkBookFlags(c *urfave.Context) error {
 }
 
 func (p *program) bookFromRecords(c *urfave.Context, game *games.Game) (*book.Book, error) {
-	var read recordsResult
 	var failure error
 	all := func(yield func(records.Record) bool) {
-		failure = read.each(c.Context, game, c.Args().Tail(), func(r records.Record) error {
+		failure = p.eachUnforfeited(c, game, func(r records.Record) error {
 			if !yield(r) {
 				return c.Err()
 			}
@@ -86,7 +85,6 @@ func (p *program) bookFromRecords(c *urfave.Context, game *games.Game) (*book.Bo
 		})
 	}
 	b, err := book.FromRecords(c.Context, game, all, get[int](c, "plies"), get[int](c, "min-games"))
-	read.listRejections(p.stderr, leftOut)
 	return b, errors.Join(err, refused(failure))
 }
 

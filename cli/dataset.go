@@ -112,11 +112,10 @@ func (p *program) prepareRecords(c *urfave.Context, set *dataset.Set) (gather fu
 		return nil, wrongCall{errors.New("--depth has no effect without --agent, whose search gives the values")}
 	}
 	return func(progress *meter) error {
-		var read recordsResult
 		var failure error
 		undecided := 0
 		err := set.Read(c.Context, func(yield func(records.Record) bool) {
-			failure = read.each(c.Context, set.Game, c.Args().Tail(), func(r records.Record) error {
+			failure = p.eachUnforfeited(c, set.Game, func(r records.Record) error {
 				if r.Result == nil {
 					undecided++
 				} else if !yield(r) {
@@ -128,7 +127,6 @@ func (p *program) prepareRecords(c *urfave.Context, set *dataset.Set) (gather fu
 		if err := cmp.Or(err, refused(failure)); err != nil {
 			return err
 		}
-		read.listRejections(p.stderr, leftOut)
 		if undecided > 0 {
 			p.warn(fmt.Sprintf("left out %s games that have no result", grouped(undecided)))
 		}

@@ -126,6 +126,24 @@ func (r *recordsResult) each(ctx context.Context, game *games.Game, paths []stri
 	return nil
 }
 
+// eachUnforfeited is each for what learns from results. It warns of the games that it leaves out.
+func (p *program) eachUnforfeited(c *urfave.Context, game *games.Game, use func(records.Record) error) error {
+	var read recordsResult
+	forfeits := 0
+	err := read.each(c.Context, game, c.Args().Tail(), func(r records.Record) error {
+		if r.Forfeited() {
+			forfeits++
+			return nil
+		}
+		return use(r)
+	})
+	read.listRejections(p.stderr, leftOut)
+	if forfeits > 0 {
+		p.warn(fmt.Sprintf("left out %s games that were forfeited", grouped(forfeits)))
+	}
+	return err
+}
+
 func (r *recordsResult) add(record records.Record) {
 	r.Games, r.Plies = r.Games+1, r.Plies+len(record.Moves)
 	if record.Finished {

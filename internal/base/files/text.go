@@ -13,14 +13,15 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// TextReader turns UTF-8, or UTF-16 with a byte-order mark, into plain UTF-8.
+// TextReader drops a byte-order mark, and turns the UTF-16 that follows one into UTF-8. All other bytes pass as they are.
 func TextReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// ReadText returns all of a text that is no longer than a limit, in megabytes.
+// ReadText returns all of a text that is no longer than a limit, in megabytes. It is valid UTF-8, as TOML and YAML demand.
 func ReadText(r io.Reader, megabytes int) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(TextReader(r), int64(megabytes)<<20+1))
+	valid := unicode.UTF8.NewDecoder().Reader(TextReader(r))
+	text, err := io.ReadAll(io.LimitReader(valid, int64(megabytes)<<20+1))
 	if len(text) > megabytes<<20 {
 		return nil, fmt.Errorf("it is larger than the limit of %d MB", megabytes)
 	}

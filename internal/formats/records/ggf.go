@@ -76,6 +76,9 @@ func ParseGGF(c games.Cursor, text string) (r Record, err error) {
 			if margin, err := strconv.ParseFloat(lead, 64); err == nil && math.Abs(margin) <= 200 && !strings.EqualFold(reason, "l") {
 				r.Result = new(games.ByMargin(int(math.Round(margin))))
 			}
+			if strings.EqualFold(reason, "t") {
+				r.Tags = append(r.Tags, timeForfeit)
+			}
 		case "BO":
 			if fields := strings.Fields(value); len(fields) > 0 && fields[0] != "8" {
 				return r, otherBoard(fields[0])
@@ -127,7 +130,11 @@ func writeGGF(w *bytes.Buffer, c games.Cursor, r Record) error {
 		if lead == 0 || r.Result.Winner == games.Nobody { // the winner alone is known
 			lead, _ = r.Result.For(games.First)
 		}
-		fmt.Fprintf(w, "RE[%+d]", lead)
+		reason := ""
+		if r.Forfeited() {
+			reason = ":t" // a loss on time is the only forfeit that GGF has
+		}
+		fmt.Fprintf(w, "RE[%+d%s]", lead, reason)
 	}
 	fmt.Fprintf(w, "BO[8 %s]", strings.ReplaceAll(c.Text(), "X", "*"))
 	for _, m := range r.Moves {

@@ -180,7 +180,7 @@ func namedReadings(line string) (readings []namedReading) {
 	return readings
 }
 
-// writeList gives the players and tags too, in a game that has no other format to keep them in.
+// writeList gives the players and tags too, in a game that has no other format to keep them in. It marks a forfeit in any.
 func writeList(w *bytes.Buffer, c games.Cursor, r Record) error {
 	if r.Start != "" {
 		w.WriteString(r.Start + " | ")
@@ -195,7 +195,10 @@ func writeList(w *bytes.Buffer, c games.Cursor, r Record) error {
 	if sides := sideTags(c.Game()); r.Players != [2]string{} {
 		tags = append([]Tag{{sides[0], r.Players[0]}, {sides[1], r.Players[1]}}, tags...)
 	}
-	if !c.Game().HasAnyFormat() && len(tags) > 0 {
+	if c.Game().HasAnyFormat() {
+		tags = slices.DeleteFunc(tags, func(t Tag) bool { return !r.Forfeited() || !strings.EqualFold(t.Name, terminationTag) })
+	}
+	if len(tags) > 0 {
 		w.WriteString(" #")
 		for _, tag := range tags {
 			fmt.Fprint(w, " ", tag)

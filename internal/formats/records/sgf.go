@@ -113,6 +113,7 @@ func (g *sgfGame) record(c games.Cursor) (r Record, err error) {
 			r.Date = p.Value
 		case "RE":
 			r.Result = sgfOutcome(p.Value)
+			r.Tags = append(r.Tags, sgfForfeit(p.Value)...)
 		case "AB", "AW", "AE", "PL":
 			err = setUpSGF(c, p)
 		case "B", "W":

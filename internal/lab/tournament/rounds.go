@@ -104,7 +104,7 @@ func (r *Rounds) record(ctx context.Context, matches []arena.Match, played []are
 			record := records.Record{Transcript: *game.Transcript, Event: "Spar", Result: new(game.Result())}
 			record.Players[game.Side], record.Players[game.Side.Other()] = m.A.Name, m.B.Name
 			if game.Forfeit != nil {
-				record.Tags = []records.Tag{{Name: "Termination", Value: "rules infraction"}}
+				record.Tags = []records.Tag{records.Infraction}
 			}
 			if err := r.Record(record); err != nil {
 				return err
