@@ -20,7 +20,7 @@ func (p *program) resumeCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "resume", ArgsUsage: "DIR",
 		Usage:       "go on with an interrupted run, comparison or experiment, or extend a finished one",
-		Description: "A new length counts from the run's start. No other setting can change.\nA comparison may gain seeds and entrants, and trains only what is new.",
+		Description: "A new length counts from the run's start. No other setting can change.\nA comparison may gain seeds and entrants, and trains only what is new. Its report says so.",
 		Flags: withSettingFlags(append(clusterFlags(), workersFlag(), jsonFlag(),
 			listFlag("opponent", "let the run start an outside `ENGINE` that its settings name"),
 			numberFlag("seeds", 0, 2, mostSeeds, "give a comparison `N` seeds in all"),

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/settings"
@@ -21,11 +22,13 @@ type Growth struct {
 
 // Check finds what would stop the larger comparison. Its test stays as it was.
 func (g Growth) Check(ctx context.Context, lab *study.Lab) (*Setup, error) {
-	if g.Seeds > 0 && g.Seeds < lab.Seeds {
-		return nil, fmt.Errorf("the comparison has %d seeds already, and --seeds counts them all: give more", lab.Seeds)
-	}
 	setup := &Setup{Plan: lab.Plan}
-	setup.Plan.Seeds = max(lab.Seeds, g.Seeds)
+	setup.Plan.Seeds = cmp.Or(g.Seeds, lab.Seeds)
+	if setup.Plan.Seeds < lab.Seeds {
+		if err := checkCut(ctx, lab, g.Seeds); err != nil {
+			return nil, err
+		}
+	}
 	if err := checkSize(len(lab.Entrants)+len(g.Entrants), setup.Plan.Seeds); err != nil {
 		return nil, err
 	}
@@ -50,6 +53,15 @@ func (g Growth) Check(ctx context.Context, lab *study.Lab) (*Setup, error) {
 		}
 	}
 	return setup, setup.eachRun(func(name string, config *runs.Config) error { return checkVacant(lab, name, config) })
+}
+
+// checkCut lets unfinished seeds be taken back, but none that have finished results.
+func checkCut(ctx context.Context, lab *study.Lab, seeds int) error {
+	finished, err := lastFinished(ctx, lab)
+	if err == nil && finished != nil && seeds < finished.extent.Seeds {
+		return fmt.Errorf("the comparison has %d seeds already, and --seeds counts them all: give more", finished.extent.Seeds)
+	}
+	return err
 }
 
 // join gives a new entrant the task of the others, and over its own settings those that were given to them all.
@@ -82,7 +94,7 @@ func checkVacant(lab *study.Lab, name string, config *runs.Config) error {
 	return err
 }
 
-// Grow makes the folders of the new runs, and then has the study count them.
+// Grow makes the folders of the new runs, and then has the study count them and record the extension.
 func (s *Setup) Grow(lab *study.Lab) error {
 	if s.Plan.Seeds == lab.Seeds && len(s.Plan.Entrants) == len(lab.Entrants) {
 		return nil
@@ -90,5 +102,36 @@ func (s *Setup) Grow(lab *study.Lab) error {
 	if err := s.eachRun(lab.Prepare); err != nil {
 		return err
 	}
-	return lab.Replan(s.Plan, tournamentStep)
+	extension := study.Extension{SeedsBefore: lab.Seeds, Seeds: s.Plan.Seeds, Entrants: s.Plan.Entrants[len(lab.Entrants):]}
+	s.Plan.Extensions = append(s.Plan.Extensions, extension)
+	return lab.Replan(s.Plan)
+}
+
+// describeExtensions says how a comparison was changed and what that means for its test, or nothing if it was not.
+func describeExtensions(extensions []study.Extension) string {
+	if len(extensions) == 0 {
+		return ""
+	}
+	return "The comparison was changed after it began, by " + listChanges(extensions) + ". " +
+		"Its p values and intervals do not allow for that, and overstate the evidence if a change was chosen in view of the results."
+}
+
+func listChanges(extensions []study.Extension) string {
+	var changes []string
+	for _, e := range extensions {
+		var parts []string
+		switch {
+		case e.Unrecorded:
+			parts = append(parts, "adding seeds or entrants")
+		case e.Seeds > e.SeedsBefore:
+			parts = append(parts, fmt.Sprintf("raising the seeds from %d to %d", e.SeedsBefore, e.Seeds))
+		case e.Seeds < e.SeedsBefore:
+			parts = append(parts, fmt.Sprintf("cutting the seeds from %d to %d", e.SeedsBefore, e.Seeds))
+		}
+		if len(e.Entrants) > 0 {
+			parts = append(parts, "entering "+listed(e.Entrants))
+		}
+		changes = append(changes, strings.Join(parts, " and "))
+	}
+	return strings.Join(changes, ", then ")
 }

@@ -16,8 +16,8 @@ func (c *comparison) method() string {
 		versions = append(versions, t.Info.Version)
 	}
 	slices.Sort(versions)
-	return strings.Join([]string{
-		fmt.Sprintf("We compared %s on %s, with Spar %s.", listed(c.Entrants), c.Game, listed(slices.Compact(versions))),
+	return sentences(
+		fmt.Sprintf("We compared %s on %s, with Spar %s.", listed(c.entrants), c.Game, listed(slices.Compact(versions))),
 		fmt.Sprintf("Each was run with %d seeds, from %d to %d.", seeds, c.Seed, c.Seed+uint64(seeds)-1),
 		fmt.Sprintf("The length of a run, with the choice of its champion, was %s.", c.byEntrant(describeLength)),
 		fmt.Sprintf("Training games were played against %s, from the openings %s.",
@@ -26,8 +26,15 @@ func (c *comparison) method() string {
 		fmt.Sprintf("These began after %d random plies, from the quarter of such openings that training never draws, "+
 			"and each opening was played from both sides.", c.Env.Game.OpeningPlies()),
 		"A draw counts half. Means and 95% intervals are across seeds, and never narrower than the games allow.",
-		"Differences were tested by " + testName + ", at the 5% level.",
-	}, " ")
+		"Differences were tested by "+testName+", at the 5% level.",
+		describeFailures(c.failures),
+		describeExtensions(c.extent.Extensions),
+	)
+}
+
+// sentences joins those that are not empty.
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
 }
 
 // byEntrant gives one description if it fits all entrants, and otherwise each one's.
@@ -35,7 +42,7 @@ func (c *comparison) byEntrant(describe func(trial) string) string {
 	var each []string
 	isSame := true
 	for i, trials := range c.trials {
-		each = append(each, describe(trials[0])+" for "+c.Entrants[i])
+		each = append(each, describe(trials[0])+" for "+c.entrants[i])
 		isSame = isSame && describe(trials[0]) == describe(c.trials[0][0])
 	}
 	if isSame {

@@ -16,6 +16,7 @@ import (
 	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/internal/lab/stats"
+	"github.com/spar/spar/internal/lab/study"
 	"github.com/spar/spar/internal/lab/tournament"
 )
 
@@ -28,6 +29,9 @@ type Result struct {
 	Against     string                `json:"against"`
 	Method      string                `json:"method"`
 	Standings   []tournament.Standing `json:"standings"`
+	LeftOut     []Failure             `json:"left_out"`
+	Extensions  []study.Extension     `json:"extensions"`         // those that the results include
+	Pending     []study.Extension     `json:"pending_extensions"` // those that have yet to finish
 	Page        *report.Page          `json:"-"`
 }
 
@@ -75,32 +79,43 @@ func estimates(trials []trial) (scores []arena.Estimate) {
 	return scores
 }
 
-// publish writes results.csv and the report. The ranking is nil until the tournament is played.
-func (c *comparison) publish(ranking *tournament.Result) (*Result, error) {
-	r, seeds := &Result{Test: testName, Against: c.opponent(), Differences: []Difference{}, Page: &report.Page{Title: "Comparison on " + c.Game}}, len(c.trials[0])
-	if ranking == nil {
-		r.Page.Warn(fmt.Sprintf("This comparison has not finished: it has %d of its %d seeds.", seeds, c.Seeds))
+// publish writes results.csv and the report.
+func (c *comparison) publish() (*Result, error) {
+	r := &Result{
+		Test: testName, Against: c.opponent(), Differences: []Difference{}, Page: &report.Page{Title: "Comparison on " + c.Game},
+		// An empty list is [] in JSON, and not null.
+		LeftOut:    append([]Failure{}, c.failures...),
+		Extensions: append([]study.Extension{}, c.extent.Extensions...),
+		Pending:    append([]study.Extension{}, c.Extensions[len(c.extent.Extensions):]...),
+	}
+	seeds := len(c.trials[0])
+	if len(r.Pending) > 0 {
+		r.Page.Warn(fmt.Sprintf("These results are from before %s, which has not finished. "+
+			"The command resume goes on with that, and --seeds %d takes back any seeds that were added.", listChanges(r.Pending), seeds))
+	}
+	if c.ranking == nil {
+		r.Page.Warn(fmt.Sprintf("This comparison has not finished: it has %d of its %d seeds.", seeds, c.extent.Seeds))
 	} else if seeds < enoughSeeds {
 		r.Page.Warn(fmt.Sprintf("%d seeds say little of how runs vary: use at least %d.", seeds, enoughSeeds))
 	}
 	for _, failure := range c.failures {
-		r.Page.Warn(failure)
+		r.Page.Warn(fmt.Sprintf("%s is left out: %s.", failure.Name, failure.Reason))
 	}
 	c.addScores(r)
-	if seeds > 1 {
+	if seeds > 1 && len(c.entrants) > 1 {
 		c.addDifferences(r)
 	}
-	r.Page.Lead(r.answer())
+	r.Page.Lead(sentences(r.answer(), describeFailures(r.LeftOut), describeExtensions(r.Extensions)))
 	c.addSweeps(r)
 	c.addCurves(r.Page)
 	c.addSettings(r)
 	r.Method = c.method()
 	r.Page.Heading("Method")
 	r.Page.Passage("method", r.Method)
-	if ranking != nil {
+	if c.ranking != nil {
 		r.Page.Heading("Tournament of the champions")
-		ranking.AddTo(r.Page, true)
-		r.Standings = ranking.Standings
+		c.ranking.AddTo(r.Page, true)
+		r.Standings = c.ranking.Standings
 	}
 	all := c.table()
 	r.Page.Heading("Every run")
@@ -113,6 +128,9 @@ func (c *comparison) publish(ranking *tournament.Result) (*Result, error) {
 
 // answer says in a sentence what the comparison has found.
 func (r *Result) answer() string {
+	if only := r.Entrants[0]; len(r.Entrants) == 1 {
+		return fmt.Sprintf("%s has a mean score of %.3f against %s, and no entrant is left to compare it with.", only.Name, only.Score, r.Against)
+	}
 	best := slices.MaxFunc(r.Entrants, func(a, b Score) int { return cmp.Compare(a.Score, b.Score) })
 	text := fmt.Sprintf("%s has the highest mean score against %s, %.3f", best.Name, r.Against, best.Score)
 	var near []string
@@ -138,7 +156,7 @@ func (c *comparison) addScores(r *Result) {
 	for i, trials := range c.trials {
 		mean, rating := stats.Share(estimates(trials)), meanRating(trials)
 		s := Score{
-			Name: c.Entrants[i], Score: mean.Value, Low: report.Finite(mean.Low), High: report.Finite(mean.High),
+			Name: c.entrants[i], Score: mean.Value, Low: report.Finite(mean.Low), High: report.Finite(mean.High),
 			Scores:      each(trials, func(t trial) float64 { return t.record.Score }),
 			GamesPlayed: stat.Mean(each(trials, func(t trial) float64 { return float64(t.Summary.GamesPlayed) }), nil),
 			CPUSeconds:  stat.Mean(each(trials, func(t trial) float64 { return t.CPUSeconds }), nil),
@@ -173,7 +191,7 @@ func (c *comparison) addSweeps(r *Result) {
 		for names := range slices.Chunk(sweep.Entrants, len(sweep.Columns)) {
 			row := slices.Repeat([]float64{math.NaN()}, len(names))
 			for column, name := range names {
-				if i := slices.Index(c.Entrants, name); i >= 0 {
+				if i := slices.Index(c.entrants, name); i >= 0 {
 					row[column] = r.Entrants[i].Score
 				}
 			}
@@ -216,6 +234,9 @@ func (c *comparison) addDifferences(r *Result) {
 	r.Page.Heading("Differences")
 	r.Page.Table("differences", table)
 	r.Page.Say("The test is " + testName + ", at 5%. The intervals are not corrected.")
+	if len(r.Extensions) > 0 {
+		r.Page.Warn("These verdicts do not allow for " + listChanges(r.Extensions) + ", after the comparison began.")
+	}
 	if slices.ContainsFunc(r.Differences, func(d Difference) bool { return !d.Significant }) {
 		r.Page.Say("What it could have missed is a true difference that would go unfound one time in five. More seeds lower it.")
 	}
@@ -228,7 +249,7 @@ func (c *comparison) addCurves(p *report.Page) {
 			groups[i] = append(groups[i], t.Snapshot)
 		}
 	}
-	runs.AddCurves(p, c.Entrants, groups)
+	runs.AddCurves(p, c.entrants, groups)
 }
 
 func (c *comparison) addSettings(r *Result) {
@@ -257,7 +278,7 @@ func (c *comparison) addSettings(r *Result) {
 	for _, note := range c.Notes {
 		r.Page.Say(note)
 	}
-	if t := runs.Differences(c.Entrants, lists); len(t.Rows) > 0 {
+	if t := runs.Differences(c.entrants, lists); len(t.Rows) > 0 {
 		r.Page.Say("Of the settings that they have in common, these differ:")
 		r.Page.Table("settings", t)
 	}
@@ -269,7 +290,7 @@ func (c *comparison) table() *report.Table {
 	for seed := range c.trials[0] {
 		for i, trials := range c.trials {
 			run := trials[seed]
-			t.Add(report.Text(c.Entrants[i]), report.Count(run.seed), report.Count(run.Summary.GamesPlayed), report.Number("%.1f", run.CPUSeconds),
+			t.Add(report.Text(c.entrants[i]), report.Count(run.seed), report.Count(run.Summary.GamesPlayed), report.Number("%.1f", run.CPUSeconds),
 				report.Count(run.record.Wins), report.Count(run.record.Draws), report.Count(run.record.Losses),
 				report.Range("%.3f", run.record.ScoreEstimate()), report.Text("runs/"+filepath.Base(run.Dir)))
 		}

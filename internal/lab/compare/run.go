@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
-	"strings"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
@@ -15,7 +15,6 @@ import (
 	"github.com/spar/spar/internal/lab/study"
 	"github.com/spar/spar/internal/lab/tournament"
 	"github.com/spar/spar/internal/play/engines"
-	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )
 
@@ -26,56 +25,107 @@ type trial struct {
 	record runs.Record
 }
 
+// comparison is what is known of a study, in its present extent or in an earlier one.
 type comparison struct {
 	*study.Lab
-	trials   [][]trial // of each entrant, for the seeds that all have finished
+	extent   study.Plan // the lab's plan, with all of its extensions or only the first ones
+	entrants []string   // those that have not failed
+	numbers  []int      // of each of those, as it was entered
+	trials   [][]trial  // of each, for the seeds that all have finished
+	failures []Failure
 	field    tournament.Tournament
-	numbers  []int // of the entrants that are left, as they were entered
-	failures []string
+	ranking  *tournament.Result // nil until the tournament is played
 }
 
-const tournamentStep = "tournament"
-
-// Run does what is left of a comparison, and publishes what is known after each seed.
+// Run does what is left of a comparison. It publishes what is known after each seed, unless that would
+// replace finished results: those stand until an extension has finished too.
 func Run(ctx context.Context, lab *study.Lab) (*Result, error) {
 	if len(lab.Entrants) < 2 || lab.Seeds < 2 {
 		return nil, fmt.Errorf("the plan of %q is damaged: it lacks entrants or seeds", lab.Dir)
 	}
-	openings, err := arena.LoadOpenings(ctx, lab.Env.Game, "random")
+	finished, err := lastFinished(ctx, lab)
 	if err != nil {
 		return nil, err
 	}
-	c := &comparison{Lab: lab, trials: make([][]trial, len(lab.Entrants))}
-	for i := range lab.Entrants {
-		c.numbers = append(c.numbers, i)
+	if finished != nil && !lab.IsClaimed() {
+		return finished.publish()
 	}
-	c.field = tournament.Tournament{Openings: openings.HeldOut(), Seed: random.Derive(lab.Seed, random.Comparing)}
-	if err := c.enterFixedAgents(); err != nil {
+	c, err := newComparison(ctx, lab, lab.Plan)
+	if err != nil {
 		return nil, err
 	}
 	lab.Expect(2*len(lab.Entrants)*lab.Seeds + 1)
 	for n := range lab.Seeds * len(lab.Entrants) {
 		lab.Ahead(ctx, runName(n%len(lab.Entrants), lab.Seed+uint64(n/len(lab.Entrants))))
 	}
-	var result *Result
-	for seed := range uint64(lab.Seeds) {
-		if err := c.runSeed(ctx, lab.Seed+seed); errors.Is(err, study.ErrUnfinished) && result != nil {
-			return result, nil
-		} else if err != nil {
-			return nil, err
+	var soFar *Result
+	err = c.run(ctx, func() (err error) {
+		if finished == nil {
+			soFar, err = c.publish()
 		}
-		if result, err = c.publish(nil); err != nil {
-			return nil, err
-		}
-	}
-	c.field.Games = max(min(lab.Games/10, 10*lab.Games/len(c.field.Matches()))&^1, 2)
-	ranking, err := study.Step(lab, tournamentStep, func() (tournament.Result, error) { return c.field.Play(ctx, lab.Venue()) })
-	if errors.Is(err, study.ErrUnfinished) {
-		return result, nil
-	} else if err != nil {
+		return err
+	})
+	switch {
+	case errors.Is(err, study.ErrUnfinished) && soFar != nil:
+		return soFar, nil
+	case err != nil:
 		return nil, err
 	}
-	return c.publish(&ranking)
+	return c.publish()
+}
+
+// lastFinished reads a study in the latest extent in which it is finished. It returns nil if there is none.
+func lastFinished(ctx context.Context, lab *study.Lab) (*comparison, error) {
+	for n := len(lab.Extensions); n >= 0; n-- {
+		c, err := newComparison(ctx, lab.Reader(), lab.Before(n))
+		if err != nil {
+			return nil, err
+		}
+		if err := c.run(ctx, func() error { return nil }); !errors.Is(err, study.ErrUnfinished) {
+			return c, err
+		}
+	}
+	return nil, nil
+}
+
+func newComparison(ctx context.Context, lab *study.Lab, extent study.Plan) (*comparison, error) {
+	openings, err := arena.LoadOpenings(ctx, lab.Env.Game, "random")
+	if err != nil {
+		return nil, err
+	}
+	c := &comparison{Lab: lab, extent: extent, entrants: slices.Clone(extent.Entrants), trials: make([][]trial, len(extent.Entrants))}
+	for i := range extent.Entrants {
+		c.numbers = append(c.numbers, i)
+	}
+	c.field = tournament.Tournament{Openings: openings.HeldOut(), Seed: random.Derive(lab.Seed, random.Comparing)}
+	return c, c.enterFixedAgents()
+}
+
+// run takes the seeds in turn, and then plays the tournament.
+func (c *comparison) run(ctx context.Context, afterSeed func() error) error {
+	for n := range uint64(c.extent.Seeds) {
+		if err := c.runSeed(ctx, c.Seed+n); err != nil {
+			return err
+		}
+		if err := afterSeed(); err != nil {
+			return err
+		}
+	}
+	c.field.Games = max(min(c.Games/10, 10*c.Games/len(c.field.Matches()))&^1, 2)
+	ranking, err := study.Step(c.Lab, c.tournamentStep(), func() (tournament.Result, error) { return c.field.Play(ctx, c.Venue()) })
+	if err == nil {
+		c.ranking = &ranking
+	}
+	return err
+}
+
+// tournamentStep has a name for each field of champions, so that an extension replaces no standings.
+func (c *comparison) tournamentStep() string {
+	first := c.Before(0)
+	if c.extent.Seeds == first.Seeds && len(c.extent.Entrants) == len(first.Entrants) {
+		return "tournament"
+	}
+	return fmt.Sprintf("tournament-%08x", crc32.ChecksumIEEE(fmt.Append(nil, c.extent.Seeds, c.numbers)))
 }
 
 // opponent returns the name of the agent that the champions are tested against.
@@ -99,27 +149,16 @@ func (c *comparison) enterFixedAgents() error {
 	return nil
 }
 
-// drop takes an entrant whose training diverged out of the comparison, with all its seeds.
-func (c *comparison) drop(i int, cause error) error {
-	gone := c.Entrants[i]
-	c.failures = append(c.failures, fmt.Sprintf("%s is left out: %v.", gone, cause))
-	c.field.Agents = slices.DeleteFunc(c.field.Agents, func(a *agents.Agent) bool { return strings.HasPrefix(a.Name, gone+", seed ") })
-	c.Entrants, c.trials, c.numbers = slices.Delete(c.Entrants, i, i+1), slices.Delete(c.trials, i, i+1), slices.Delete(c.numbers, i, i+1)
-	if len(c.Entrants) == 0 {
-		return cause
-	}
-	return nil
-}
-
 func (c *comparison) runSeed(ctx context.Context, seed uint64) error {
-	for i := 0; i < len(c.Entrants); i++ {
-		name, folder := fmt.Sprintf("%s, seed %d", c.Entrants[i], seed), runName(c.numbers[i], seed)
+	for i := 0; i < len(c.entrants); i++ {
+		name, folder := fmt.Sprintf("%s, seed %d", c.entrants[i], seed), runName(c.numbers[i], seed)
 		run, err := c.Run(ctx, folder, name)
-		if errors.Is(err, models.ErrDiverged) && c.drop(i, err) == nil {
+		if err != nil {
+			if err := c.leaveOut(ctx, i, folder, err); err != nil {
+				return err
+			}
 			i--
 			continue
-		} else if err != nil {
-			return err
 		}
 		champion, err := c.Agent(run.Champion(), name, search.Options{Depth: c.Depth})
 		if err != nil {

@@ -22,8 +22,7 @@ func Step[T any](l *Lab, name string, work func() (T, error)) (result T, err err
 	if err := l.Restore(); err != nil {
 		return result, err
 	}
-	file := stepFile(name)
-	if result, err = readStep[T](filepath.Join(l.Dir, file)); !errors.Is(err, fs.ErrNotExist) {
+	if result, err = Load[T](l, name); !errors.Is(err, fs.ErrNotExist) {
 		return result, err
 	}
 	if l.folder == nil {
@@ -33,11 +32,16 @@ func Step[T any](l *Lab, name string, work func() (T, error)) (result T, err err
 	if result, err = work(); err != nil {
 		return result, err
 	}
-	return result, l.save(func() error {
+	return result, Store(l, name, result)
+}
+
+// Store keeps a result under a name in a claimed study, in place of any other.
+func Store[T any](l *Lab, name string, result T) error {
+	return l.save(func() error {
 		if err := os.MkdirAll(filepath.Join(l.Dir, stepsFolder), 0o777); err != nil {
 			return err
 		}
-		return files.WriteJSON(filepath.Join(l.Dir, file), result)
+		return files.WriteJSON(filepath.Join(l.Dir, stepFile(name)), result)
 	})
 }
 
@@ -56,7 +60,9 @@ func (l *Lab) Measure(ctx context.Context, name string, match arena.Match) (runs
 	})
 }
 
-func readStep[T any](path string) (result T, err error) {
+// Load returns the result that is kept under a name. If there is none, its error is [fs.ErrNotExist].
+func Load[T any](l *Lab, name string) (result T, err error) {
+	path := filepath.Join(l.Dir, stepFile(name))
 	if err = files.ReadJSON(path, &result); err == nil {
 		if fault := checkStep(result); fault != nil {
 			err = fmt.Errorf("%s is damaged: %w", path, fault)

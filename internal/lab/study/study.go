@@ -29,7 +29,8 @@ const (
 
 	// format is the version of the folder. A change that older versions would misread raises it.
 	// Format 2 may name the agent that a comparison is measured against.
-	format = 2
+	// Format 3 records the extensions of a comparison, and keeps its earlier tournaments.
+	format = 3
 )
 
 var layout = files.Layout{
@@ -56,6 +57,8 @@ type Plan struct {
 	Against string   `json:"against,omitempty"` // the opponent in the test, with its files in the study's folder; wpc if empty
 	Shared  []string `json:"shared,omitempty"`  // the settings that were given to all entrants
 	Sweeps  []Sweep  `json:"sweeps,omitempty"`
+
+	Extensions []Extension `json:"extensions,omitempty"` // in order; Seeds and Entrants are as the last left them
 }
 
 // Sweep is the entrants that differ in two settings.
@@ -130,16 +133,11 @@ func (l *Lab) Begin() error {
 	return l.Restore()
 }
 
-// Replan gives a claimed study a larger plan, under which one of its steps is to be done again.
-func (l *Lab) Replan(plan Plan, outdated string) error {
+// Replan gives a claimed study an extended plan.
+func (l *Lab) Replan(plan Plan) error {
 	plan.Format = format
 	l.Plan = plan
-	return l.save(func() error {
-		if err := l.folder.Remove(stepFile(outdated)); err != nil {
-			return err
-		}
-		return files.WriteJSON(filepath.Join(l.Dir, planFile), plan)
-	})
+	return l.save(func() error { return files.WriteJSON(filepath.Join(l.Dir, planFile), plan) })
 }
 
 // Read opens a study for reading. It needs its Tools before it is used.
@@ -149,6 +147,7 @@ func Read(dir string) (*Lab, error) {
 	if l.Format > format {
 		return nil, fmt.Errorf("study %q has format %d, newer than this Spar's %d: upgrade Spar", dir, l.Format, format)
 	}
+	l.inferExtensions()
 	if err == nil && !l.isSound() {
 		err = fmt.Errorf("%s is damaged: a number is out of range", filepath.Join(dir, planFile))
 	}
@@ -159,7 +158,7 @@ func (p *Plan) isSound() bool {
 	isOutside := func(name string) bool { return !filepath.IsLocal(name) }
 	isUneven := func(s Sweep) bool { return len(s.Entrants) == 0 || len(s.Entrants) != len(s.Rows)*len(s.Columns) }
 	return p.Format >= 1 && min(p.Depth, p.Games, p.Seeds) >= 0 && p.Depth <= search.MaxDepth &&
-		!slices.ContainsFunc(p.Records, isOutside) && !slices.ContainsFunc(p.Sweeps, isUneven)
+		!slices.ContainsFunc(p.Records, isOutside) && !slices.ContainsFunc(p.Sweeps, isUneven) && p.hasSoundExtensions()
 }
 
 // Claim lets the study do its work, and keeps other processes out until it is closed.
@@ -173,6 +172,9 @@ func (l *Lab) Claim() (err error) {
 
 // IsClaimed reports whether the study may do its work, and is not only being read.
 func (l *Lab) IsClaimed() bool { return l.folder != nil }
+
+// Reader returns the study as one that is only being read, which gives what is stored and does no work.
+func (l *Lab) Reader() *Lab { return &Lab{Plan: l.Plan, Tools: l.Tools, Dir: l.Dir} }
 
 // Close ends a Claim.
 func (l *Lab) Close() error { return l.folder.Close() }
