@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // Has reports whether there is anything at a path.
@@ -30,6 +32,28 @@ func Vacant(dir string, names ...string) error {
 // Write replaces a file of Spar's own atomically. A link is replaced too, so that a folder from
 // elsewhere cannot direct a write outside itself.
 func Write(path string, data []byte) error { return write(path, bytes.NewReader(data)) }
+
+// WriteAll is [Write] for some files, by their paths. It replaces none until there has been room for all.
+func WriteAll(contents map[string][]byte) error {
+	var written []*File
+	for _, path := range slices.Sorted(maps.Keys(contents)) {
+		file, err := replace(path, ownPrefix)
+		if err != nil {
+			return err
+		}
+		defer file.Discard()
+		if _, err := file.Write(contents[path]); err != nil {
+			return err
+		}
+		written = append(written, file)
+	}
+	for _, file := range written {
+		if err := file.Commit(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // Copy is [Write] for the contents of another file. It makes the folder if need be.
 func Copy(path, source string) error {

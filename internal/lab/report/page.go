@@ -194,10 +194,13 @@ func (p *Page) save(dir string, remove func(name string) error) error {
 			delete(outdated, name)
 		}
 	}
+	if err := files.Write(filepath.Join(dir, File), html); err != nil {
+		return err // the old page stays, with the files that it links to
+	}
 	for name := range outdated {
 		_ = remove(filepath.Join(Folder, name)) // someone may have done so
 	}
-	return files.Write(filepath.Join(dir, File), html)
+	return nil
 }
 
 var fileLink = regexp.MustCompile(`<a href="` + Folder + `/([\w-]+\.\w+)"`)

@@ -37,6 +37,7 @@ type checkpoint struct {
 	Summary          *Summary     // once the run is finished
 	Champion         []byte       // likewise: its agent file
 	FrontFiles       []memberFile // of the last finish, which a longer run has yet to replace
+	FormerFront      []memberFile // of earlier finishes, whose files stay until the new ones are written
 }
 
 // ErrDamaged is in the error for a run that cannot go on from what its folder holds.

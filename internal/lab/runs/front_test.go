@@ -108,6 +108,32 @@ func TestANewFrontReplacesTheOldAndLeavesTheUsersFiles(t *testing.T) {
 	}
 }
 
+func TestTheOldFrontStaysWholeUntilAllOfTheNewIsWritten(t *testing.T) {
+	r := runnerOf(t, &fuse{calls: never})
+	finish := func(members int, model *models.Model) {
+		result := resultOf(100, slices.Repeat([]*models.Model{model}, members)...)
+		r.Summary = &Summary{Front: must.Get(r.replaceFront(t.Context(), result))}
+	}
+	finish(3, valuingCorners(1, 2))
+	must.Do(r.saveWith(r.publishFront))
+	table, member := read(r.Folder, FrontFile), read(r.Folder, "front/001.json")
+	finish(4, valuingCorners(1, 3))
+	must.Do(os.Mkdir(r.path("front/004.json"), 0o700)) // so the last member cannot be written, as on a full disk
+	must.Fail(t, r.saveWith(r.publishFront), "004.json")
+	must.Do(os.Remove(r.path("front/004.json")))
+	if got := frontNames(r.Folder); got != "001.json 002.json 003.json" {
+		t.Fatalf("the folder has %s", got)
+	}
+	if !bytes.Equal(read(r.Folder, FrontFile), table) || !bytes.Equal(read(r.Folder, "front/001.json"), member) {
+		t.Error("a part of the old front was replaced")
+	}
+	finish(1, valuingCorners(1, 4))
+	must.Do(r.saveWith(r.publishFront))
+	if got := frontNames(r.Folder); got != "001.json" {
+		t.Errorf("after another extension, the folder has %s", got)
+	}
+}
+
 func TestADeletedFrontComesBackFromTheCheckpoint(t *testing.T) {
 	const config = "generations = 2\npopulation = 10\ntrials = 4\ndepth = 1"
 	f := &Folder{Dir: t.TempDir()}

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/learn"
 )
@@ -31,6 +32,9 @@ func (c *checkpoint) hasSoundFront() bool {
 			return false
 		}
 	}
+	if slices.ContainsFunc(c.FormerFront, func(file memberFile) bool { return !memberPath.MatchString(file.Path) }) {
+		return false
+	}
 	if c.Summary == nil || c.Summary.Front == nil {
 		return true
 	}
@@ -46,7 +50,7 @@ func (r *runner) checkRoomForFront(state learn.State) error {
 	if info, err := os.Stat(r.path(frontFolder)); err == nil && !info.IsDir() {
 		taken = frontFolder
 	}
-	if len(r.FrontFiles) == 0 && r.has(FrontFile) {
+	if len(r.FrontFiles) == 0 && len(r.FormerFront) == 0 && r.has(FrontFile) {
 		taken = FrontFile
 	}
 	if taken != "" {
@@ -55,17 +59,16 @@ func (r *runner) checkRoomForFront(state learn.State) error {
 	return nil
 }
 
-// replaceFront measures a result's front, if it has one, and puts it in place of that of a shorter run.
-// The old files go before the checkpoint forgets them, so a kill leaves none behind.
+// replaceFront measures a result's front, if it has one, and has the checkpoint hold it in place of that of a
+// shorter run. It changes no file: [runner.publishFront] does, once the checkpoint is saved.
 func (r *runner) replaceFront(ctx context.Context, result learn.Result) (front *Front, err error) {
 	if len(result.Front) > 0 {
 		if front, err = r.measureFront(ctx, result); err != nil {
 			return nil, err
 		}
 	}
-	if err := r.saveWith(r.removeFront); err != nil {
-		return nil, err
-	}
+	stillThere := slices.DeleteFunc(r.FormerFront, func(file memberFile) bool { return !r.holds(file) })
+	r.FormerFront = slices.Concat(stillThere, r.FrontFiles)
 	var kept []memberFile
 	paths := r.freePaths(len(result.Front))
 	for i, member := range result.Front {
@@ -83,45 +86,56 @@ func (r *runner) replaceFront(ctx context.Context, result learn.Result) (front *
 	return front, nil
 }
 
-// removeFront leaves a member's file that has been changed, which makes it the user's.
-func (r *runner) removeFront() error {
-	if len(r.FrontFiles) == 0 {
-		return nil
-	}
-	for _, file := range r.FrontFiles {
-		if data, err := os.ReadFile(r.path(file.Path)); err == nil && bytes.Equal(data, file.Data) {
-			if err := r.Claim.Remove(file.Path); err != nil {
-				return err
-			}
-		}
-	}
-	return r.Claim.Remove(FrontFile)
+// holds reports whether a member's file is as the run wrote it. One that has been changed is the user's.
+func (r *runner) holds(file memberFile) bool {
+	data, err := os.ReadFile(r.path(file.Path))
+	return err == nil && bytes.Equal(data, file.Data)
 }
 
 // freePaths numbers some members from 1, passing over the user's own files.
 func (r *runner) freePaths(count int) (paths []string) {
 	for n := 1; len(paths) < count; n++ {
-		if path := fmt.Sprintf("%s/%03d.json", frontFolder, n); !r.has(path) {
+		path := fmt.Sprintf("%s/%03d.json", frontFolder, n)
+		isFormer := slices.ContainsFunc(r.FormerFront, func(file memberFile) bool { return file.Path == path && r.holds(file) })
+		if isFormer || !r.has(path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
 
-// publishFront writes the front of a finished run, if it has one.
+// publishFront writes the front of a finished run, if it has one, and then removes what is left of a former one.
 func (r *runner) publishFront() error {
-	if r.Summary.Front == nil {
-		return nil
-	}
-	if err := os.MkdirAll(r.path(frontFolder), 0o777); err != nil {
-		return err
-	}
-	for _, file := range r.FrontFiles {
-		if err := r.write(file.Path, file.Data); err != nil {
+	if r.Summary.Front != nil {
+		if err := r.writeFront(); err != nil {
 			return err
 		}
 	}
-	return r.write(FrontFile, r.frontCSV())
+	for _, former := range r.FormerFront {
+		isReplaced := slices.ContainsFunc(r.FrontFiles, func(file memberFile) bool { return file.Path == former.Path })
+		if isReplaced || !r.holds(former) {
+			continue
+		}
+		if err := r.Claim.Remove(former.Path); err != nil {
+			return err
+		}
+	}
+	if r.Summary.Front == nil && len(r.FormerFront) > 0 {
+		return r.Claim.Remove(FrontFile)
+	}
+	return nil
+}
+
+// writeFront writes the members and their table together, so that a full disk leaves no mixture of two fronts.
+func (r *runner) writeFront() error {
+	if err := os.MkdirAll(r.path(frontFolder), 0o777); err != nil {
+		return err
+	}
+	contents := map[string][]byte{r.path(FrontFile): r.frontCSV()}
+	for _, file := range r.FrontFiles {
+		contents[r.path(file.Path)] = file.Data
+	}
+	return files.WriteAll(contents)
 }
 
 func (c *checkpoint) frontCSV() []byte {
