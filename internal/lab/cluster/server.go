@@ -10,9 +10,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -49,6 +51,8 @@ type server struct {
 	workers jetstream.Consumer
 	name    string // for people: it has no secret
 	largest int    // bytes in the body of a message
+
+	denial atomic.Pointer[error] // the first thing that the server did not permit
 }
 
 // hosts returns the URLs without their users and passwords.
@@ -69,7 +73,7 @@ func (a Address) hosts() (string, error) {
 
 func (a Address) options() ([]nats.Option, error) {
 	options := []nats.Option{
-		nats.Name("spar"), nats.UserInfo(a.User, a.Password), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}),
+		nats.Name("spar"), nats.UserInfo(a.User, a.Password),
 		nats.MaxReconnects(-1), nats.Timeout(longestCall / 2),
 	}
 	if a.Token != "" {
@@ -98,7 +102,7 @@ func connect(ctx context.Context, a Address) (s *server, err error) {
 	}
 	options, err := a.options()
 	if err == nil {
-		s.conn, err = nats.Connect(a.URL, options...)
+		s.conn, err = nats.Connect(a.URL, append(options, nats.ErrorHandler(s.leaveIfDenied))...)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to the NATS server at %s: %w", s.name, err)
@@ -116,8 +120,27 @@ func connect(ctx context.Context, a Address) (s *server, err error) {
 	return s, nil
 }
 
-// lost returns an error once the server has sent the client away for good.
+// isAway reports whether connect reached no server, as opposed to one that refused the client.
+func isAway(err error) bool {
+	failure, isOfNetwork := errors.AsType[*net.OpError](err)
+	return errors.Is(err, nats.ErrNoServers) || isOfNetwork && failure.Op == "dial"
+}
+
+// leaveIfDenied closes the connection when the server refuses a subject. The server says so only in passing,
+// and the call that used the subject would wait for its answer for ever.
+func (s *server) leaveIfDenied(conn *nats.Conn, _ *nats.Subscription, err error) {
+	if errors.Is(err, nats.ErrPermissionViolation) {
+		s.denial.CompareAndSwap(nil, &err)
+		conn.Close()
+	}
+}
+
+// lost returns an error once the server has sent the client away for good, or has denied it something.
 func (s *server) lost() error {
+	if denial := s.denial.Load(); denial != nil {
+		return fmt.Errorf("the NATS server at %s must let this user publish to spar.>, $JS.> and _INBOX.>, "+
+			"and subscribe to spar.> and _INBOX.>: %w", s.name, *denial)
+	}
 	if !s.conn.IsClosed() {
 		return nil
 	}

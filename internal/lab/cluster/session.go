@@ -172,7 +172,7 @@ func (s *Session) Close() error {
 		s.results.Stop()
 	}
 	if !s.conn.IsConnected() {
-		return errors.New("it does not answer")
+		return cmp.Or(s.lost(), errors.New("it does not answer"))
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), longestCall/2)
 	defer cancel()

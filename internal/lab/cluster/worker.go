@@ -46,7 +46,7 @@ const (
 
 // Serve works until ctx ends. It waits for a server that is away, for however long.
 func (w *Worker) Serve(ctx context.Context, a Address) (err error) {
-	if w.server, err = connect(ctx, a); err != nil {
+	if w.server, err = w.awaitServer(ctx, a); err != nil {
 		return err
 	}
 	defer w.conn.Close()
@@ -72,6 +72,23 @@ func (w *Worker) Serve(ctx context.Context, a Address) (err error) {
 		}
 	}
 	return errors.Join(ctx.Err(), w.lost())
+}
+
+// awaitServer connects to a server that may have yet to start. One that refuses the worker is an error.
+func (w *Worker) awaitServer(ctx context.Context, a Address) (*server, error) {
+	s, err := connect(ctx, a)
+	if isAway(err) {
+		w.Say(fmt.Sprintf("Waiting for the server: %v.", err))
+	}
+	for isAway(err) {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(heartbeat):
+		}
+		s, err = connect(ctx, a)
+	}
+	return s, err
 }
 
 func (w *Worker) queueIsGone(ctx context.Context) bool {

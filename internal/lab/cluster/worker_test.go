@@ -27,12 +27,7 @@ import (
 )
 
 func dial(t *testing.T) (*Session, Address) {
-	server := must.Get(natsd.NewServer(&natsd.Options{Host: "127.0.0.1", Port: -1, JetStream: true, StoreDir: t.TempDir(), NoSigs: true}))
-	if server.Start(); !server.ReadyForConnections(time.Minute) {
-		t.Fatal("the server does not start")
-	}
-	t.Cleanup(func() { server.Shutdown(); server.WaitForShutdown() })
-	a := Address{URL: server.ClientURL()}
+	a := Address{URL: serve(t, natsd.Options{}).ClientURL()}
 	s := must.Get(Dial(t.Context(), a, func(string) {}))
 	t.Cleanup(func() { must.Do(s.Close()) })
 	return s, a
