@@ -111,13 +111,16 @@ func gleichSeed(ctx context.Context, p *pool, r repeat) (run gleichRun, err erro
 	for n := range gleichTasks {
 		parts = append(parts, part{Repeat: r, Number: n})
 	}
-	verdicts, err := gleichTask.runAll(ctx, p, parts)
+	verdicts, err := gleichTask.runAllSaving(ctx, p, parts)
+	if err != nil {
+		return run, err
+	}
 	run.Grand, run.GrandEven = verdicts[grandTask][0], verdicts[grandTask][1]
 	run.Ours = verdicts[oursTask][0]
 	for n := range mates {
 		run.Petite[n] = verdicts[firstPetite+n][0]
 	}
-	return run, err
+	return run, nil
 }
 
 func evolveGleich(ctx context.Context, cores int, p part) (verdicts [2]verdict, err error) {

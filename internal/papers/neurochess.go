@@ -86,7 +86,7 @@ func neurochess(ctx context.Context, t *trial) error {
 func neuroSeed(ctx context.Context, p *pool, r repeat, masters []games.Transcript) (run neuroRun, err error) {
 	plain := neuroInput{Repeat: r, Masters: masters}
 	withSlopes := neuroInput{Repeat: r, Masters: masters, Slopes: true}
-	trained, err := neuroTask.runAll(ctx, p, []neuroInput{plain, withSlopes})
+	trained, err := neuroTask.runAllSaving(ctx, p, []neuroInput{plain, withSlopes})
 	if err != nil {
 		return run, err
 	}

@@ -108,6 +108,13 @@ func evolveIsland(ctx context.Context, cores int, in *island) (*population, erro
 	return next, nil
 }
 
+// seligerProgress is a seed after some epochs.
+type seligerProgress struct {
+	Epochs      int
+	Populations [islands]population
+	Run         seligerRun
+}
+
 func seligerSeed(ctx context.Context, p *pool, r repeat) (run seligerRun, err error) {
 	j, err := newJudge(ctx, p.cores)
 	if err != nil {
@@ -138,6 +145,17 @@ func seligerSeed(ctx context.Context, p *pool, r repeat) (run seligerRun, err er
 		run.Test = append(run.Test, leader.solved(test))
 	}
 	measure(0)
+	saved, err := loadProgress[seligerProgress](p.progress)
+	if err != nil {
+		return run, err
+	}
+	if saved.Epochs > 0 {
+		run = saved.Run
+		for i, island := range ring {
+			island.Population = saved.Populations[i]
+		}
+		p.finished.Add(int64(saved.Epochs * islands))
+	}
 	epochs := seligerEpochs(r)
 	for done := 1; done <= epochs; done++ {
 		for _, island := range ring {
@@ -145,6 +163,9 @@ func seligerSeed(ctx context.Context, p *pool, r repeat) (run seligerRun, err er
 			for generation := range island.Samples {
 				copy(island.Samples[generation][:], training[rng.IntN(len(training)-sampled):])
 			}
+		}
+		if done <= saved.Epochs { // its random numbers were drawn all the same, so that the next epoch gets its own
+			continue
 		}
 		evolved, err := islandTask.runAll(ctx, p, ring)
 		if err != nil {
@@ -156,6 +177,13 @@ func seligerSeed(ctx context.Context, p *pool, r repeat) (run seligerRun, err er
 		}
 		if done%max(epochs/10, 1) == 0 {
 			measure(done * epoch)
+		}
+		now := seligerProgress{Epochs: done, Run: run}
+		for i, island := range ring {
+			now.Populations[i] = island.Population
+		}
+		if err := saveProgress(p.progress, now); err != nil {
+			return run, err
 		}
 	}
 	return run, nil

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -72,7 +73,8 @@ type pool struct {
 	delegate func(ctx context.Context, task string, input []byte) ([]byte, error)
 	places   *semaphore.Weighted // for the tasks that run here at once
 	cores    int                 // of each
-	finished atomic.Int64
+	finished *atomic.Int64
+	progress progress // of the step that has this copy of the pool
 }
 
 // run does the task for one input.
@@ -113,6 +115,39 @@ func (k task[In, Out]) runAll(ctx context.Context, p *pool, inputs []In) ([]Out,
 	return outputs, group.Wait()
 }
 
+// runAllSaving is runAll for a step that has no other tasks. Each output is saved as the step's progress,
+// so an interruption loses only the tasks in hand.
+func (k task[In, Out]) runAllSaving(ctx context.Context, p *pool, inputs []In) ([]Out, error) {
+	type saved struct {
+		Number int
+		Output Out
+	}
+	before, err := loadProgress[[]saved](p.progress)
+	if err != nil {
+		return nil, err
+	}
+	all, mutex := slices.Clone(before), sync.Mutex{}
+	outputs := make([]Out, len(inputs))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, in := range inputs {
+		if at := slices.IndexFunc(before, func(s saved) bool { return s.Number == i }); at >= 0 {
+			outputs[i] = before[at].Output
+			p.finished.Add(1)
+			continue
+		}
+		group.Go(func() (err error) {
+			if outputs[i], err = k.run(ctx, p, in); err != nil {
+				return err
+			}
+			mutex.Lock()
+			defer mutex.Unlock()
+			all = append(all, saved{i, outputs[i]})
+			return saveProgress(p.progress, all)
+		})
+	}
+	return outputs, group.Wait()
+}
+
 // shape says how the tasks of one step come: in waves, each of some that can run at once.
 type shape struct{ waves, width int }
 
@@ -143,12 +178,16 @@ func steps[T any](ctx context.Context, t *trial, names []string, s shape, work f
 	if p.delegate == nil {
 		group.SetLimit(t.Workers()) // so that many short steps end in turn, and an interruption loses few
 	}
+	var labMutex sync.Mutex
+	progressOf := func(i int) progress { return progress{t.Lab, &labMutex, names[i]} }
 	done := make(chan int, len(lacking))
 	go func() {
 		defer close(done)
 		for _, i := range lacking {
 			group.Go(func() (err error) {
-				if results[i], err = work(ctx, p, i); err == nil {
+				own := *p
+				own.progress = progressOf(i)
+				if results[i], err = work(ctx, &own, i); err == nil {
 					done <- i
 				}
 				return err
@@ -172,7 +211,7 @@ func steps[T any](ctx context.Context, t *trial, names []string, s shape, work f
 			if !isMore {
 				return results, group.Wait()
 			}
-			if _, err := study.Step(t.Lab, names[i], func() (T, error) { return results[i], nil }); err != nil {
+			if err := finish(progressOf(i), results[i]); err != nil {
 				return nil, err
 			}
 			stored++
@@ -183,7 +222,7 @@ func steps[T any](ctx context.Context, t *trial, names []string, s shape, work f
 // newPool divides this machine's cores among some tasks.
 func (t *trial) newPool(tasks int) *pool {
 	atOnce := min(t.Workers(), max(tasks, 1))
-	return &pool{delegate: t.Delegate, places: semaphore.NewWeighted(int64(atOnce)), cores: t.Workers() / atOnce}
+	return &pool{delegate: t.Delegate, places: semaphore.NewWeighted(int64(atOnce)), cores: t.Workers() / atOnce, finished: new(atomic.Int64)}
 }
 
 // overSeeds is [steps] with one for each of some seeds.

@@ -45,6 +45,11 @@ func Store[T any](l *Lab, name string, result T) error {
 	})
 }
 
+// Forget removes the result that is kept under a name in a claimed study, if there is one.
+func (l *Lab) Forget(name string) error {
+	return l.save(func() error { return l.folder.Remove(stepFile(name)) })
+}
+
 // Lacks reports whether a [Step] would do its work.
 func (l *Lab) Lacks(step string) bool {
 	return l.IsClaimed() && !files.Has(filepath.Join(l.Dir, stepFile(step)))
