@@ -71,13 +71,14 @@ type reviewResult struct {
 }
 
 func (r reviewResult) describe(w io.Writer) {
-	fmt.Fprintf(w, "Each move is held against a search of %s. The worst are marked ??.\n\nply\tside\tmove\tit\tbetter\n", r.Limit)
+	fmt.Fprintf(w, "Each move is held against a search of %s, or a deeper one. The worst are marked ??.\n\n", r.Limit)
+	fmt.Fprint(w, "ply\tside\tmove\tit\tbetter\n")
 	for _, v := range r.Moves {
 		row := fmt.Sprintf("%d\t%s\t%s", v.Ply, v.Side, v.Move)
 		if v.Worst {
 			row += " ??"
 		}
-		if v.Loss == 0 {
+		if v.Cost == "" {
 			v.Line = nil
 		}
 		fmt.Fprintf(w, "%s\t%s\t%s\n", row, v.Cost, strings.Join(v.Line, " "))

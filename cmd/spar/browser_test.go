@@ -288,7 +288,7 @@ func TestTheBoardLosesNoGameAndSaysWhatIsGoingOn(t *testing.T) {
 	t.Run("a pasted record is reviewed", func(t *testing.T) {
 		p := at(t, "game=othello")
 		p.read(`document.getElementById("pasted").value = "e6f4e3f6g5d6e7f5c5", document.getElementById("pasting").requestSubmit()`)
-		p.untilShows("worst", "White's f5 loses the game. Better is")
+		p.untilShows("worst", "White's f5 runs into a forced loss. Better is")
 	})
 }
 

@@ -214,7 +214,7 @@ function drawMoves() {
   if (lines.length > mostListed) $("moves").append(html("small", {}, `and ${lines.length - mostListed} more`));
 }
 
-const verdictText = ({ side, move, cost, line }) => (cost ? `${side}'s ${move} ${cost}. Better is ${line.join(" ")}.` : `${side}'s ${move} is as good as any.`);
+const verdictText = ({ side, move, cost, line }) => (cost ? `${side}'s ${move} ${cost}. Better is ${line.join(" ")}.` : `The search finds no fault in ${side}'s ${move}.`);
 
 function drawHistory() {
   const { moves, at } = state, found = (verdicts ?? []).filter(Boolean), worst = worstPlies(found);
