@@ -14,7 +14,7 @@ import (
 	"github.com/spar/spar/internal/lab/ladder"
 )
 
-// With neither limit given, a rating stops at the first of these. The games give it within about a fifth.
+// With neither limit given, a rating stops at the first of these.
 const (
 	usualRatingTime  = time.Minute
 	usualRatingGames = 1000
@@ -24,7 +24,7 @@ func (p *program) rateCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "rate", ArgsUsage: "GAME AGENT",
 		Usage: "give an agent's strength as the playouts that mcts needs to match it",
-		Description: "It plays mcts with twice or half the playouts after each short match, so most games are close.\n" +
+		Description: "It plays short matches against mcts, in turn a little weaker and a little stronger than the agent seems.\n" +
 			"With neither --time nor --games, it stops after a minute or " + grouped(usualRatingGames) + " games.",
 		Flags: []urfave.Flag{
 			textFlag("time", "", "stop after a `TIME` on the clock, such as 30s or 10m"),

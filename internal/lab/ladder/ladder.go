@@ -3,11 +3,10 @@
 package ladder
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"math/bits"
+	"math"
 	"slices"
 
 	"github.com/spar/spar/agents"
@@ -17,22 +16,22 @@ import (
 	"github.com/spar/spar/search"
 )
 
-// Each rung has twice the playouts of the one below.
+// The playouts of the rungs.
 const (
 	Bottom = 1
 	Top    = 1 << 20 // at which a move takes seconds
 	start  = 32      // below which games cost next to nothing, and few agents lie
 )
 
-// A rung's first match is short, so that the climb is quick. Later ones grow, so that luck moves it less.
+// The first matches are short, so that the climb is quick. Later ones grow, to keep all workers busy.
 const (
 	firstMatch, longestMatch = 4, 32
-	settled                  = 10 // matches, after which every other one may leave the staircase
+	gamesPerPair             = 32 // played so far, for each pair of games that a match grows by
 	enoughAtEnd              = 64 // games at an end of the ladder, after which more would say nothing new
 )
 
-// Climb is a series of matches between an agent and MCTS. It is a staircase (Dixon and Mood, 1948): up a rung
-// after each match that the agent does not lose, and down after one that it does. So most games are close.
+// Climb is a series of matches between an agent and MCTS. They are played in turn on a rung that the agent should just
+// beat and on one that should just beat it, since those are the games that give an interval its ends.
 type Climb struct {
 	Game     *games.Game
 	Agent    *agents.Agent
@@ -48,14 +47,11 @@ type Climb struct {
 // Rate plays until a limit is reached, or the agent is plainly beyond an end of the ladder. With an error it
 // also returns the rating from the matches that were finished.
 func (c Climb) Rate(ctx context.Context, venue arena.Venue) (Rating, error) {
-	played := map[int]arena.Outcomes{}
+	played := results{}
 	gamesSpent, playoutsSpent, moves := 0, 0, movesEach(c.Game)
-	for stair, matches := start, 1; !isBeyond(played); matches++ {
-		playouts := stair
-		if matches >= settled && matches%2 == 0 {
-			playouts = cmp.Or(pastOpenEnd(estimate(rungsOf(played))), stair)
-		}
-		length := min(firstMatch+len(played[playouts])/4*2, longestMatch)
+	for side := +1.0; !played.areBeyond(); side = -side {
+		playouts := nextRung(played.rungs(), gamesSpent, side)
+		length := min(firstMatch+gamesSpent/gamesPerPair*2, longestMatch)
 		if c.Games > 0 {
 			length = min(length, c.Games-gamesSpent)
 		}
@@ -67,35 +63,44 @@ func (c Climb) Rate(ctx context.Context, venue arena.Venue) (Rating, error) {
 		}
 		outcomes, err := c.play(ctx, venue, playouts, len(played[playouts]), length&^1)
 		if err != nil {
-			return estimate(rungsOf(played)), err
+			return estimate(played), err
 		}
 		played[playouts] = append(played[playouts], outcomes...)
 		gamesSpent += len(outcomes)
 		moves = int(outcomes.Mean(func(game arena.Outcome) float64 { return float64(game.Plies) }))/2 + 1
 		playoutsSpent += len(outcomes) * moves * playouts
-		switch {
-		case playouts != stair:
-		case outcomes.Tally().Score() >= 0.5:
-			stair = min(2*stair, Top)
-		default:
-			stair = max(stair/2, Bottom)
-		}
 	}
-	return estimate(rungsOf(played)), nil
+	return estimate(played), nil
 }
 
-// pastOpenEnd returns a rung well away from a rating whose interval lacks an end, or else 0. Close games say
-// little of how fast the score falls, and without that the interval cannot close.
-func pastOpenEnd(r Rating) int {
-	const away = 4 // times the playouts, at which one side wins about three games in four
-	if r.Playouts == nil || r.Low != nil && r.High != nil {
-		return 0
+// Both the lead that a rung is chosen for and the gap between rungs shrink with the square root of the games.
+const (
+	leadScale  = 2.0  // so that half of the games show the lead by about three standard errors
+	widestLead = 0.25 // past which rungs would be dear, and say little
+	gapScale   = 3.0  // in doublings: finer rungs would each have too few games
+)
+
+// nextRung returns the playouts at which a side, +1 for the agent and -1 for MCTS, should lead by as little as
+// the games can show.
+func nextRung(rungs []Rung, games int, side float64) int {
+	if len(rungs) == 0 {
+		return start
 	}
-	below := 1 << (bits.Len(uint(*r.Playouts)) - 1)
-	if r.Low == nil {
-		return max(below/away, Bottom)
+	precision := math.Sqrt(float64(games))
+	lead := min(leadScale/precision, widestLead)
+	aim := fit(rungs).crossing(0.5 + float64(side*lead))
+	switch {
+	case math.IsInf(aim, 1):
+		aim = height(rungs[len(rungs)-1].Playouts) + 1
+	case math.IsInf(aim, -1):
+		aim = height(rungs[0].Playouts) - 1
 	}
-	return min(below*away, Top)
+	rungsPerDoubling := 1.0
+	for 2*rungsPerDoubling*gapScale <= precision {
+		rungsPerDoubling *= 2
+	}
+	playouts := playoutsAt(math.Round(aim*rungsPerDoubling) / rungsPerDoubling)
+	return min(max(int(math.Round(playouts)), Bottom), Top)
 }
 
 func (c Climb) play(ctx context.Context, venue arena.Venue, playouts, from, length int) (arena.Outcomes, error) {
@@ -118,15 +123,18 @@ func movesEach(game *games.Game) int {
 	return len(c.History())/2 + 1
 }
 
-func isBeyond(played map[int]arena.Outcomes) bool {
-	bottom, top := played[Bottom], played[Top]
-	return len(bottom) >= enoughAtEnd && bottom.Score().High < 0.5 || len(top) >= enoughAtEnd && top.Tally().Score() >= 0.5
+// results are the games of each rung, by its playouts. They come in pairs that share an opening.
+type results map[int]arena.Outcomes
+
+func (r results) areBeyond() bool {
+	bottom, top := r[Bottom], r[Top]
+	return len(bottom) >= enoughAtEnd && r.showLead([]int{Bottom}, -1) || len(top) >= enoughAtEnd && top.Tally().Score() >= 0.5
 }
 
-func rungsOf(played map[int]arena.Outcomes) []Rung {
+func (r results) rungs() []Rung {
 	rungs := []Rung{}
-	for _, playouts := range slices.Sorted(maps.Keys(played)) {
-		tally := played[playouts].Tally()
+	for _, playouts := range slices.Sorted(maps.Keys(r)) {
+		tally := r[playouts].Tally()
 		rungs = append(rungs, Rung{Playouts: playouts, Tally: tally, Score: tally.Score()})
 	}
 	return rungs

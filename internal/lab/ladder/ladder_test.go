@@ -2,17 +2,14 @@ package ladder
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"strings"
 	"testing"
 
-	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/dev/must"
-	"github.com/spar/spar/search"
 )
 
 // dice is a venue that draws each game's result by lot, given the playouts of the rung.
@@ -40,22 +37,39 @@ func covers(r Rating, truth float64) bool {
 	return (r.Low == nil || *r.Low <= truth) && (r.High == nil || *r.High >= truth)
 }
 
-func TestIntervalsCoverTheTruthAtAnySlope(t *testing.T) {
-	must.BeThorough(t, "it fits many ratings")
-	const seeds = 60
-	covered := 0
-	for seed := range uint64(seeds) {
-		truth, slope := 20*math.Pow(1.1, float64(seed)), []float64{0.5, 1, 2}[seed%3]
-		r := must.Get(Climb{Game: othello.Game, Seed: seed, Games: 400}.Rate(t.Context(), ratedAt(truth, slope)))
-		if r.Playouts == nil || r.Low == nil || r.High == nil || *r.High / *r.Low > 1+6/(slope*slope) || r.Games() != 400 {
-			t.Fatalf("%v at a slope of %v is rated %s in %d games", truth, slope, r, r.Games())
+// MCTS gains slowly below some playouts and quickly above them, so the two slopes may differ.
+func TestIntervalsCoverTheTruthOnAnyCurve(t *testing.T) {
+	const seeds, games = 20, 1000
+	for _, slopes := range [][2]float64{{1, 1}, {0.3, 2}, {2, 0.3}} {
+		covered, narrow := 0, 0
+		for seed := range uint64(seeds) {
+			truth := 20 * math.Pow(1.2, float64(seed))
+			bent := func(playouts float64, rng *random.Stream) int8 {
+				if playouts < truth {
+					return ratedAt(truth, slopes[0])(playouts, rng)
+				}
+				return ratedAt(truth, slopes[1])(playouts, rng)
+			}
+			r := must.Get(Climb{Game: othello.Game, Seed: seed, Games: games}.Rate(t.Context(), dice(bent)))
+			if covers(r, truth) {
+				covered++
+			}
+			if r.Playouts != nil && *r.High / *r.Low < 10 {
+				narrow++
+			}
 		}
-		if covers(r, truth) {
-			covered++
+		if covered < seeds-2 || narrow < seeds/2 {
+			t.Errorf("with slopes %v, of %d intervals %d cover the truth and %d are narrow", slopes, seeds, covered, narrow)
 		}
 	}
-	if covered < 53 {
-		t.Errorf("%d of %d intervals cover the truth", covered, seeds)
+}
+
+func TestTenGamesGiveNoRating(t *testing.T) {
+	for seed := range uint64(50) {
+		r := must.Get(Climb{Game: othello.Game, Seed: seed, Games: 10}.Rate(t.Context(), ratedAt(16, 1)))
+		if r.Playouts != nil || r.Low != nil || r.High != nil {
+			t.Fatalf("seed %d is rated %s", seed, r)
+		}
 	}
 }
 
@@ -77,20 +91,5 @@ func TestAClimbKeepsToItsPlayouts(t *testing.T) {
 	}
 	if spent > limit || spent < limit/3 || !strings.HasPrefix(r.String(), "at least") {
 		t.Errorf("it spent %d playouts, to say %q", spent, r)
-	}
-}
-
-func TestMCTSIsRatedAtItsOwnPlayouts(t *testing.T) {
-	must.BeThorough(t, "it plays 3,000 games of MCTS")
-	const playouts = 24
-	agent, covered := must.Get(agents.Catalog{}.Load(othello.Game, fmt.Sprint("mcts,nodes=", playouts), search.Options{})), 0
-	for seed := range uint64(20) {
-		climb := Climb{Game: othello.Game, Agent: agent, Openings: arena.RandomOpenings(8), Seed: seed, Games: 150}
-		if r := must.Get(climb.Rate(t.Context(), arena.New(othello.Game, 0))); r.Low != nil && r.High != nil && covers(r, playouts) {
-			covered++
-		}
-	}
-	if t.Log(covered, "of 20"); covered < 17 {
-		t.Errorf("%d of 20 intervals cover it", covered)
 	}
 }

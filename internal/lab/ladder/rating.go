@@ -2,16 +2,16 @@ package ladder
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/internal/base/portable"
 	"github.com/spar/spar/internal/lab/report"
 )
 
-// Rating is the playouts at which MCTS would score a half against an agent, with a 95% interval. A number that lies
-// beyond the rungs that were played is nil.
+// Rating is the playouts at which MCTS would score a half against an agent, with a 95% interval. A number that the
+// games do not give is nil, and so are the playouts unless the interval has both ends.
 type Rating struct {
 	Playouts *float64 `json:"playouts"`
 	Low      *float64 `json:"playouts_low"`
@@ -26,94 +26,47 @@ type Rung struct {
 	Score float64 `json:"score"`
 }
 
-func (r Rung) height() float64 { return portable.Log(float64(r.Playouts)) }
+// critical is the standard errors by which one side must lead to give an end of the interval. It is more than
+// the usual 1.96 because many runs of rungs are tested, and the rungs were chosen by the results.
+const critical = 2.3
 
-const (
-	// The slopes that a game may have, in log odds for each factor of e in playouts. Othello's is about 1.
-	leastSlope, greatestSlope = 0.15, 6.0
-	slopeRatio                = 1.15 // between two that are tried
-	heightStep                = 0.01 // so that ratings are tried 1% apart
-	// plausible is how far the log likelihood may fall within a 95% interval: half of chi-squared's point.
-	plausible = 1.92
-	// reach is how far past the rungs an end of the interval may be told: a factor of two.
-	reach = math.Ln2
-)
-
-// estimate fits a logistic curve of the score against the log of the playouts. The interval is that of the profile
-// likelihood, so it allows for the slope being unknown. A draw counts as half a win, which errs on the wide side.
-func estimate(rungs []Rung) Rating {
-	rating := Rating{Rungs: rungs}
-	if len(rungs) == 0 {
-		return rating
-	}
-	lowest, highest := rungs[0].height(), rungs[len(rungs)-1].height()
-	var heights, likelihoods []float64
-	for height := lowest - 2*reach; height < highest+2*reach; height += heightStep {
-		heights = append(heights, height)
-		likelihoods = append(likelihoods, profileLikelihood(rungs, height))
-	}
-	peak := slices.Max(likelihoods)
-	best := heights[slices.Index(likelihoods, peak)]
-	low, high := best, best
-	for i, height := range heights {
-		if likelihoods[i] >= peak-plausible {
-			low, high = min(low, height), max(high, height)
+// estimate reads the rating off the fitted curve. The ends of the interval owe nothing to the fit: they are the nearest
+// rungs that the games have shown to be weaker and stronger than the agent.
+func estimate(played results) Rating {
+	rating := Rating{Rungs: played.rungs()}
+	even := fit(rating.Rungs).crossing(0.5)
+	upward := slices.Sorted(maps.Keys(played))
+	for i, playouts := range upward {
+		if height(playouts) <= even && played.showLead(upward[i:], +1) {
+			rating.Low = new(float64(playouts))
 		}
 	}
-	// An agent that draws every game, as a perfect one may, has no upper end however the curve bends.
-	hasWon, hasLost := leadsAtBottom(rungs), trailsAtTop(rungs)
-	if hasWon && low >= max(lowest-reach, 0) {
-		rating.Low = playoutsAt(min(low, highest))
+	downward := slices.Clone(upward)
+	slices.Reverse(downward)
+	for i, playouts := range downward {
+		if height(playouts) >= even && played.showLead(downward[i:], -1) {
+			rating.High = new(float64(playouts))
+		}
 	}
-	if hasLost && high <= highest+reach {
-		rating.High = playoutsAt(max(high, lowest))
-	}
-	if hasWon && hasLost && lowest <= best && best <= highest {
-		rating.Playouts = playoutsAt(best)
+	if rating.Low != nil && rating.High != nil {
+		rating.Playouts = new(math.Round(10*playoutsAt(even)) / 10)
 	}
 	return rating
 }
 
-func playoutsAt(height float64) *float64 { return new(math.Round(10*portable.Exp(height)) / 10) }
-
-// profileLikelihood returns the log likelihood of a rating, with the slope that suits it best.
-func profileLikelihood(rungs []Rung, height float64) float64 {
-	best := math.Inf(-1)
-	above := make([]float64, len(rungs))
-	for i, rung := range rungs {
-		above[i] = height - rung.height()
-	}
-	for slope := leastSlope; slope <= greatestSlope; slope *= slopeRatio {
-		sum := 0.0
-		for i, rung := range rungs {
-			logOdds := float64(slope * above[i])
-			each := float64(rung.Score*logOdds) - portable.Log(1+portable.Exp(logOdds))
-			sum += float64(float64(rung.Games) * each)
+// showLead reports whether a side, +1 for the agent and -1 for MCTS, leads beyond doubt in the games of the first few of
+// some rungs. Each rung must be harder for that side than the one before, so that the lead holds on the first.
+//
+// The two games of an opening are one sample. Between equals its lead has a mean of 0, so its variance is its mean square.
+func (r results) showLead(rungs []int, side int) bool {
+	lead, squares := 0, 0
+	for _, playouts := range rungs {
+		for pair := range slices.Chunk(r[playouts], 2) {
+			ofPair := side * int(pair[0].Sign+pair[1].Sign)
+			lead += ofPair
+			squares += ofPair * ofPair
 		}
-		if sum < best { // it is concave in the slope, so the peak is past
-			break
-		}
-		best = sum
-	}
-	return best
-}
-
-// leadsAtBottom reports whether the agent is ahead in the games of all rungs up to some height.
-func leadsAtBottom(rungs []Rung) bool {
-	lead := 0
-	for _, rung := range rungs {
-		if lead += rung.Wins - rung.Losses; lead > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// trailsAtTop reports whether it is behind in the games of all rungs from some height on.
-func trailsAtTop(rungs []Rung) bool {
-	lead := 0
-	for _, rung := range slices.Backward(rungs) {
-		if lead += rung.Wins - rung.Losses; lead < 0 {
+		if float64(lead) > critical*math.Sqrt(float64(squares)) {
 			return true
 		}
 	}
@@ -139,7 +92,7 @@ func (r Rating) String() string {
 	switch {
 	case r.Playouts != nil && r.Low != nil && r.High != nil:
 		return fmt.Sprintf("%s (%s to %s)", Rounded(*r.Playouts), Rounded(*r.Low), Rounded(*r.High))
-	case r.Low != nil && r.High != nil:
+	case r.Low != nil && r.High != nil: // which release 2 may have stored
 		return fmt.Sprintf("%s to %s", Rounded(*r.Low), Rounded(*r.High))
 	case r.Low != nil:
 		return "at least " + Rounded(*r.Low)

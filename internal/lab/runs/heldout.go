@@ -24,7 +24,7 @@ type Summary struct {
 	Profile     []Figure       `json:"profile"`                  // at other depths
 	KeptInit    bool           `json:"kept_init,omitempty"`      // the champion is the agent that the run started from
 	Front       *Front         `json:"front" strict:"optional"`  // if the learner keeps one
-	Rating      *ladder.Rating `json:"rating" strict:"optional"` // unless the run was too short to pay for one
+	Rating      *ladder.Rating `json:"rating" strict:"optional"` // unless its few games gave the interval no end
 }
 
 // Unseen returns the champion's result against the yardstick on unseen openings.
