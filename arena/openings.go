@@ -19,7 +19,7 @@ type Openings struct {
 	warning string
 }
 
-// Warning names the lines of a file that were left out because they end the game. It is "" if none were.
+// Warning says which lines of a file were left out, and why. It is "" if none were.
 func (o Openings) Warning() string { return o.warning }
 
 // share is the part of all random openings that may be drawn.
@@ -116,6 +116,12 @@ func (o Openings) playRandom(c games.Cursor, rng *random.Stream) error {
 // PassesUnseen reports whether the game on a cursor stands at one of the unseen openings.
 func PassesUnseen(c games.Cursor) bool {
 	return len(c.History()) == c.Game().OpeningPlies() && c.Transcript().Start == "" && shareOf(c) == heldOut
+}
+
+// BeginsUnseen reports whether a legal game passes through one of the unseen openings. It moves the cursor.
+func BeginsUnseen(c games.Cursor, game games.Transcript) bool {
+	game.Moves = game.Moves[:min(len(game.Moves), c.Game().OpeningPlies())]
+	return c.Replay(game) == nil && PassesUnseen(c)
 }
 
 // AreUnseen reports whether the openings keep to the unseen ones.

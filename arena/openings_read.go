@@ -29,7 +29,7 @@ const maxOpenings = 1_000_000
 func LoadOpenings(ctx context.Context, game *games.Game, spec string) (Openings, error) {
 	switch {
 	case names.IsOpeningsFile(spec):
-		return loadFile(ctx, game, spec)
+		return loadFile(ctx, game, spec, everything)
 	case spec == "start":
 		return Openings{}, nil
 	case spec == names.Unseen:
@@ -68,10 +68,14 @@ func loadRandom(game *games.Game, spec string) (Openings, error) {
 	return openings, err
 }
 
-// LoadTrainingOpenings is [LoadOpenings] for a learner, which must leave the unseen openings alone
-// and is measured on them.
-func LoadTrainingOpenings(ctx context.Context, game *games.Game, spec string) (Openings, error) {
-	openings, err := LoadOpenings(ctx, game, spec)
+// LoadTrainingOpenings is [LoadOpenings] for a learner, which is measured on the unseen openings. Random
+// openings never draw those, and a file's are left out if holdOut is set.
+func LoadTrainingOpenings(ctx context.Context, game *games.Game, spec string, holdOut bool) (openings Openings, err error) {
+	if holdOut && names.IsOpeningsFile(spec) {
+		openings, err = loadFile(ctx, game, spec, training)
+	} else {
+		openings, err = LoadOpenings(ctx, game, spec)
+	}
 	if err != nil {
 		return Openings{}, err
 	}
@@ -147,7 +151,8 @@ func (s selection) read(reader *records.Reader) (all []records.Record, err error
 	return all, nil
 }
 
-func parseSelection(options string) (s selection, ok bool) {
+func parseSelection(options string, usual share) (s selection, ok bool) {
+	s.share = usual
 	for key, value := range names.Options(options) {
 		plies, err := strconv.Atoi(value)
 		switch {
@@ -162,9 +167,10 @@ func parseSelection(options string) (s selection, ok bool) {
 	return s, true
 }
 
-func loadFile(ctx context.Context, game *games.Game, spec string) (Openings, error) {
+// loadFile takes a share of a file's openings, unless its options ask for the unseen ones.
+func loadFile(ctx context.Context, game *games.Game, spec string, usual share) (Openings, error) {
 	path, options := names.SplitOpenings(spec)
-	wanted, ok := parseSelection(options)
+	wanted, ok := parseSelection(options, usual)
 	if !ok {
 		return Openings{}, fmt.Errorf("openings %q: the only options are plies=N and unseen", spec)
 	}
@@ -202,6 +208,7 @@ func readOpenings(game *games.Game, name string, r io.Reader, wanted selection) 
 		return o, err
 	}
 	seen, why := map[string]bool{}, errNoOpenings
+	unseen := 0
 	for _, record := range all {
 		key := fmt.Sprint(record.Transcript)
 		switch {
@@ -210,6 +217,9 @@ func readOpenings(game *games.Game, name string, r io.Reader, wanted selection) 
 			why = errors.New("the game is already over after each of its openings")
 		case wanted.share == heldOut && shareOf(c) != heldOut:
 			why = errors.New("training may draw each of its openings: use a longer list, or leave out unseen")
+		case wanted.share == training && (endsUnseen(c) || BeginsUnseen(c, record.Transcript)):
+			unseen++
+			why = errors.New("each of its openings is unseen, and kept for measuring: to train on them, set hold-out=false")
 		case !seen[key]:
 			if err := checkLimit(game, len(record.Moves)); err != nil {
 				return o, fmt.Errorf("%s %d: %w", entryName(reader.Format), record.Line, err)
@@ -221,8 +231,20 @@ func readOpenings(game *games.Game, name string, r io.Reader, wanted selection) 
 	if len(list) == 0 {
 		return o, why
 	}
-	warning := finishedWarning(entryName(reader.Format), finished)
-	return Openings{list: &list, share: wanted.share, warning: warning}, nil
+	var warnings []string
+	if len(finished) > 0 {
+		warnings = append(warnings, finishedWarning(entryName(reader.Format), finished))
+	}
+	if unseen > 0 {
+		warnings = append(warnings, fmt.Sprintf("left out %d of %d as unseen; hold-out=false trains on them too", unseen, len(all)))
+	}
+	return Openings{list: &list, share: wanted.share, warning: strings.Join(warnings, "; ")}, nil
+}
+
+// endsUnseen reports whether the opening on a cursor is of the unseen share, which the start position never is.
+func endsUnseen(c games.Cursor) bool {
+	isStart := len(c.History()) == 0 && c.Transcript().Start == ""
+	return !isStart && shareOf(c) == heldOut
 }
 
 // entryName returns the word by which a reader finds an opening in a file.
@@ -236,10 +258,7 @@ func entryName(format *records.Format) string {
 // finishedWarning says that some entries of a file end the game.
 func finishedWarning(entry string, places []int) string {
 	const mostNamed = 20 // about a line of text
-	switch len(places) {
-	case 0:
-		return ""
-	case 1:
+	if len(places) == 1 {
 		return fmt.Sprintf("%s %d ends the game, and is left out", entry, places[0])
 	}
 	var words []string

@@ -64,7 +64,7 @@ func randomLines(count int) string {
 }
 
 func TestTrainingDrawsNoUnseenOpeningNorItsImage(t *testing.T) {
-	trained := drawn(must.Get(LoadTrainingOpenings(t.Context(), othello.Game, "random")), 50_000)
+	trained := drawn(must.Get(LoadTrainingOpenings(t.Context(), othello.Game, "random", true)), 50_000)
 	check := func(t *testing.T, spec string, wantShared bool) {
 		positions, shared := drawn(must.Get(LoadOpenings(t.Context(), othello.Game, spec)), 11_000), 0
 		for position := range positions {
@@ -111,7 +111,7 @@ func TestRandomOpeningsOfAnyLengthCanBeUnseen(t *testing.T) {
 
 func TestTrainingRefusesUnseenOpenings(t *testing.T) {
 	for _, spec := range []string{"unseen", "random,unseen", "random:4,unseen", openingsFile(t, randomLines(50)) + ",unseen"} {
-		_, err := LoadTrainingOpenings(t.Context(), othello.Game, spec)
+		_, err := LoadTrainingOpenings(t.Context(), othello.Game, spec, true)
 		must.Fail(t, err, "kept for measuring")
 	}
 }
@@ -125,7 +125,7 @@ func TestALimitThatTheOpeningUsesUpIsRefused(t *testing.T) {
 		}
 		must.Get(LoadOpenings(t.Context(), othello.Game.WithMaxPlies(9), spec))
 	}
-	_, err := LoadTrainingOpenings(t.Context(), othello.Game.WithMaxPlies(8), "start")
+	_, err := LoadTrainingOpenings(t.Context(), othello.Game.WithMaxPlies(8), "start", true)
 	must.Fail(t, err, "raise max-plies")
 }
 

@@ -146,17 +146,16 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Gam
 	summary, err := folder.Run(c.Context, env, func(s runs.Status) {
 		note := grouped(s.Games) + " games"
 		switch {
-		case s.Planned == 0:
-			s.Games = 0
-		case s.Games > s.Planned:
-			s.Games, note = s.Planned, "choosing and measuring the champion"
+		case s.Done > 1:
+			note = "choosing and measuring the champion"
 		case s.HeldOut != nil:
 			note += fmt.Sprintf(", held-out score %.2f", s.HeldOut.Value)
 		}
 		if s.Stage != "" {
 			note = s.Stage + ": " + note
 		}
-		progress.show(s.Games, s.Planned, note)
+		const steps = 1000 // of the bar
+		progress.show(int(steps*min(s.Done, 1)), steps, note)
 	})
 	progress.close()
 	if refusal, ok := errors.AsType[runs.Refusal](err); ok {
@@ -172,6 +171,7 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Gam
 		MeasuringSeconds: folder.Info.MeasuringSeconds,
 		program:          p.name,
 		game:             game.Name(),
+		notes:            summary.Notes(folder.Info),
 		budget:           shared.Budget,
 		isByGames:        isByGames(folder.Config.Settings),
 	})

@@ -19,6 +19,7 @@ type runResult struct {
 	CPUSeconds       float64 `json:"cpu_seconds"`
 	MeasuringSeconds float64 `json:"measuring_seconds"`
 	program, game    string
+	notes            []string
 	budget           int
 	isByGames        bool // it was selected by games alone, with no gradients
 }
@@ -33,8 +34,8 @@ func (r runResult) describe(w io.Writer) {
 	if r.HasNotLearned() {
 		r.advise(w)
 	}
-	if r.KeptInit {
-		fmt.Fprintf(w, "\n%s\n", runs.KeptInitNote)
+	for _, note := range r.notes {
+		fmt.Fprintf(w, "\n%s\n", note)
 	}
 	if r.Front != nil {
 		fmt.Fprintf(w, "\n%s\n", r.Front.Verdict(r.Run))
@@ -48,18 +49,21 @@ func (r runResult) describe(w io.Writer) {
 	fmt.Fprintf(w, "  %s match %s %s wpc,depth=4\n", r.program, r.game, names.ShellWord(agent))
 	fmt.Fprintf(w, "  %s rate %s %s\n", r.program, r.game, names.ShellWord(agent))
 	fmt.Fprintf(w, "  %s analyze %s %s\n", r.program, r.game, names.ShellWord(agent))
-	fmt.Fprintf(w, "  %s resume %s --budget %d\n", r.program, names.ShellWord(r.Run), 2*max(r.budget, r.GamesPlayed))
+	if r.Decline == nil {
+		fmt.Fprintf(w, "  %s resume %s --budget %d\n", r.program, names.ShellWord(r.Run), 2*max(r.budget, r.GamesPlayed))
+	}
 }
 
 // advise says that a run has not learned, and what is likelier to.
 func (r runResult) advise(w io.Writer) {
 	fmt.Fprintf(w, "\nThe run has not learned to play well: its champion scores %.2f against %s.\n", r.Unseen().Score, r.Unseen().Opponent)
-	if !r.isByGames {
+	switch {
+	case r.isByGames:
+		fmt.Fprint(w, "Games alone tell little about each weight, so a large board takes very many. These also learn from every position:\n")
+		fmt.Fprintf(w, "  %s train %s\n  %[1]s evolve %[2]s --recipe lamarck\n", r.program, r.game)
+	case r.Decline == nil:
 		fmt.Fprintf(w, "Give it a larger budget, and see what this warns of:\n  %s check %s\n", r.program, r.game)
-		return
 	}
-	fmt.Fprint(w, "Games alone tell little about each weight, so a large board takes very many. These also learn from every position:\n")
-	fmt.Fprintf(w, "  %s train %s\n  %[1]s evolve %[2]s --recipe lamarck\n", r.program, r.game)
 }
 
 func isByGames(learner learn.Learner) bool {

@@ -21,7 +21,7 @@ func Example() {
 	settings.Budget = 1000
 	result, err := learn.Learn(context.Background(), settings, learn.Env{Game: othello.Game})
 	fmt.Println(result.Games, "games,", result.Champion.Size(), "weights", err)
-	// Output: 960 games, 33 weights <nil>
+	// Output: 1000 games, 33 weights <nil>
 }
 
 func TestItLearnsToBeatTheCounter(t *testing.T) {

@@ -70,26 +70,15 @@ func (s *Settings) gamesPerGeneration() int {
 
 // FitBudget lowers the population, and the trials, when the budget is too small for one generation.
 func (s *Settings) FitBudget(isGiven func(key string) bool) (note string) {
-	const (
-		generations = 4 // enough to show that a run works
-		fewTrials   = 4 // two openings, from both sides
-	)
-	if s.Budget == 0 || s.LearningGames() >= s.gamesPerGeneration() {
+	const generations = 4 // enough to show that a run works
+	if s.Trials > 0 {
+		return s.FitGeneration(&s.Population, &s.Trials, 2, s.gamesPerGeneration, isGiven)
+	}
+	if s.Budget == 0 || s.LearningGames() >= s.FitGames || isGiven("fit-games") {
 		return ""
 	}
-	if s.Trials == 0 && !isGiven("fit-games") {
-		s.FitGames = max(1, s.LearningGames()/generations)
-		return fmt.Sprintf("A generation is lowered to %d games, to fit the budget.", s.FitGames)
-	}
-	if s.Trials == 0 || isGiven("population") {
-		return ""
-	}
-	if !isGiven("trials") {
-		s.Trials = min(s.Trials, fewTrials)
-	}
-	affordable := s.Population * s.LearningGames() / (generations * s.gamesPerGeneration())
-	s.Population = min(s.Population, max(2, affordable))
-	return fmt.Sprintf("The population is lowered to %d with %d trials, to fit the budget.", s.Population, s.Trials)
+	s.FitGames = max(1, s.LearningGames()/generations)
+	return fmt.Sprintf("A generation is lowered to %d games, to fit the budget.", s.FitGames)
 }
 
 // founders makes random genomes, or else the initial model and its mutants.

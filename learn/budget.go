@@ -23,7 +23,7 @@ func (p Plan) unit() string { return cmp.Or(p.Unit, "step") }
 // lengthSettings returns the settings with no play-off if there will be nothing to choose among.
 func (r *Run) lengthSettings() Settings {
 	s := *r.Task.settings
-	if !r.hasPlayOff {
+	if !r.Task.hasPlayOff {
 		s.PlayOff = 0
 	}
 	return s
@@ -31,7 +31,11 @@ func (r *Run) lengthSettings() Settings {
 
 // divideBudget decides how many steps the run takes, and how many games its play-off has.
 func (r *Run) divideBudget(learner Learner) error {
-	s, plan := r.lengthSettings(), r.Task.plan
+	s := r.lengthSettings()
+	if r.Task.plan.Divisible && s.Budget > 0 {
+		r.Task.plan.Games = min(r.Task.plan.Games, s.LearningGames())
+	}
+	plan := r.Task.plan
 	switch {
 	case plan.Games < 1 && plan.Pretraining < 1:
 		return fmt.Errorf("a %s must play at least one game", plan.unit())
@@ -73,4 +77,31 @@ func (s *Settings) split(plan Plan) (steps, playOff int) {
 		return affordable, 0
 	}
 	return affordable, s.Budget - affordable*plan.Games
+}
+
+// StepGames returns the games of each step: those of the [Plan], or fewer if that is Divisible and the budget is small.
+func (t *Task) StepGames() int { return t.plan.Games }
+
+// hasCutStep reports whether the run's only step so far was cut to fit another budget than it has now.
+func (r *Run) hasCutStep() bool {
+	t := r.Task
+	return t.plan.Divisible && t.round() == 1 && t.Games != t.plan.Games
+}
+
+// FitGeneration lowers a population and its trials, if the budget is too small for one generation of some games.
+// It is for a [BudgetFitter], and returns its note.
+func (s *Settings) FitGeneration(population, trials *int, fewest int, games func() int, isGiven func(key string) bool) (note string) {
+	const (
+		generations = 4 // enough to show that a run works
+		fewTrials   = 4 // two openings, from both sides
+	)
+	if s.Budget == 0 || s.LearningGames() >= games() || isGiven("population") {
+		return ""
+	}
+	if !isGiven("trials") {
+		*trials = min(*trials, fewTrials)
+	}
+	affordable := *population * s.LearningGames() / (generations * games())
+	*population = min(*population, max(fewest, affordable))
+	return fmt.Sprintf("The population is lowered to %d with %d trials, to fit the budget.", *population, *trials)
 }

@@ -14,6 +14,8 @@ import (
 type loop struct {
 	Step, Games int
 	Hall        []*models.Model
+	Leader      *models.Model
+	Earlier     []*models.Model
 }
 
 // checkpoint is written as two gobs: the learner's state, and then the loop's.
@@ -41,7 +43,8 @@ func (r *Run) snapshot() checkpoint {
 	state := reflect.ValueOf(r.State).Elem()
 	copied := reflect.New(state.Type())
 	copied.Elem().Set(state)
-	c := checkpoint{loop: loop{Step: r.Task.Step, Games: r.Task.Games, Hall: r.Task.Hall}}
+	t := r.Task
+	c := checkpoint{loop: loop{Step: t.Step, Games: t.Games, Hall: t.Hall, Leader: t.leader, Earlier: t.earlier}}
 	c.state, _ = reflect.TypeAssert[State](copied)
 	return c
 }
@@ -77,7 +80,9 @@ func (r *Run) restore(data []byte) error {
 	if saved.Step < 1 || saved.Games < 0 {
 		return errors.New("it has no steps")
 	}
-	r.Task.Step, r.Task.Games, r.Task.Hall = saved.Step, saved.Games, saved.Hall
+	t := r.Task
+	t.Step, t.Games, t.Hall = saved.Step, saved.Games, saved.Hall
+	t.leader, t.earlier = saved.Leader, saved.Earlier
 	if state, checks := r.State.(Restorer); checks {
 		return state.Restored()
 	}

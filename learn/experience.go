@@ -61,12 +61,13 @@ func (t *Task) Experience(ctx context.Context, model *models.Model, count int, t
 	if err != nil {
 		return nil, err
 	}
-	learner.Options = search.Options{Depth: td.Depth}
+	learner.Options = t.options()
+	learner.Depth = td.Depth
 	pairings, err := t.scheduleStep(1, count)
 	if err != nil {
 		return nil, err
 	}
-	matches, err := t.matches([]*agents.Agent{learner}, pairings)
+	matches, err := t.matches([]*agents.Agent{learner}, learner, pairings)
 	if err != nil {
 		return nil, err
 	}
@@ -158,6 +159,10 @@ func (p *watched) Move(ctx context.Context, c games.Cursor) (move games.Move, er
 		move, err = p.opponent.Move(ctx, c)
 	case p.rng.Happens(p.td.Explore):
 		move = c.Moves()[p.rng.IntN(len(c.Moves()))]
+	case p.learner.SecondBest > 0 && p.rng.Happens(p.learner.SecondBest):
+		second := *p.learner
+		second.SecondBest, second.Epsilon = 1, 0
+		move, err = second.Choose(ctx, c, p.rng.Uint64())
 	default:
 		move = best
 	}

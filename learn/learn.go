@@ -39,7 +39,7 @@ type Selector interface {
 	SelectsByGamesAlone() bool
 }
 
-// SingleFinalist is a [Learner] that may end with nothing to choose among. Then only a run with an Init has a play-off.
+// SingleFinalist is a [Learner] that has one finalist and cannot get worse. Then only a run with an Init has a play-off.
 type SingleFinalist interface {
 	HasOneFinalist() bool
 }
@@ -88,7 +88,9 @@ type Plan struct {
 	Steps       int    // 0 goes on until the budget is spent
 	Pretraining int    // the steps that come before those, and play no games
 	Unit        string // what messages call a step, if it has a name of its own
-	// Incumbent says that the first finalist is the champion unless another clearly beats it. An Init takes its place.
+	// Divisible says that a step can play any number of games, and plays [Task.StepGames].
+	Divisible bool
+	// Incumbent says that the first finalist wins among the finalists unless another clearly beats it.
 	Incumbent bool
 }
 
@@ -147,6 +149,7 @@ type Progress struct {
 	Report
 	Step    int         // counted from 1
 	Games   int         // played so far
+	Spent   float64     // the share of a Time that has gone, or 0 without one
 	Planned int         // the games that the run will have played when its play-off begins; under a Time, a guess
 	Budget  int         // in the step that uses up a Time, the budget with which the run would have been the same
 	Aside   float64     // the CPU seconds of this step that a Time does not count, as they went into timing the run's end

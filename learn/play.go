@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,13 +19,14 @@ type Results []arena.Outcomes
 func (r Results) All() arena.Outcomes { return slices.Concat(r...) }
 
 // Play has each candidate play some games. They all get the same opponents and openings, so that luck
-// favours none of them. The first is the one that [Self] stands for.
+// favours none of them. [Self] stands for the last step's leader, or before that for the first candidate.
 func (t *Task) Play(ctx context.Context, candidates []*models.Model, games int) ([]Results, error) {
 	pairings, err := t.scheduleStep(len(candidates), games)
 	if err != nil {
 		return nil, err
 	}
-	results, err := t.play(ctx, candidates, pairings)
+	t.playsLeader = slices.ContainsFunc(t.settings.Opponents, IsOwn)
+	results, err := t.play(ctx, candidates, cmp.Or(t.leader, candidates[0]), pairings)
 	for _, result := range results {
 		t.count(result...)
 	}
@@ -62,7 +64,7 @@ func (t *Task) Episodes(ctx context.Context, learner *agents.Agent, count int) (
 	if err != nil {
 		return nil, err
 	}
-	matches, err := t.matches([]*agents.Agent{learner}, pairings)
+	matches, err := t.matches([]*agents.Agent{learner}, learner, pairings)
 	if err != nil {
 		return nil, err
 	}
@@ -111,12 +113,16 @@ func (t *Task) count(played ...arena.Outcomes) {
 	}
 }
 
-func (t *Task) play(ctx context.Context, candidates []*models.Model, pairings []pairing) ([]Results, error) {
-	players, err := t.compile(ctx, candidates)
+func (t *Task) play(ctx context.Context, candidates []*models.Model, leader *models.Model, pairings []pairing) ([]Results, error) {
+	all := candidates
+	if !slices.Contains(all, leader) {
+		all = append(slices.Clip(all), leader)
+	}
+	players, err := t.compile(ctx, all)
 	if err != nil {
 		return nil, err
 	}
-	matches, err := t.matches(players, pairings)
+	matches, err := t.matches(players[:len(candidates)], players[slices.Index(all, leader)], pairings)
 	if err != nil {
 		return nil, err
 	}
@@ -150,10 +156,10 @@ func (t *Task) compile(ctx context.Context, candidates []*models.Model) ([]*agen
 }
 
 // matches returns each player's match in each pairing, player by player.
-func (t *Task) matches(players []*agents.Agent, pairings []pairing) ([]arena.Match, error) {
+func (t *Task) matches(players []*agents.Agent, self *agents.Agent, pairings []pairing) ([]arena.Match, error) {
 	matches := make([]arena.Match, len(players)*len(pairings))
 	for n, p := range pairings {
-		opponent, err := t.opponentIn(p, players[0])
+		opponent, err := t.opponentIn(p, self)
 		if err != nil {
 			return nil, err
 		}

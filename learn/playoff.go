@@ -14,27 +14,71 @@ import (
 // fewestGames is the least that a model plays in a round. Fewer would say less than its seeding does.
 const fewestGames = 16
 
-// playOff chooses a champion among finalists, which come with the likeliest first, in at most limit
-// fresh games against the task's opponents. If there is an incumbent, such as an initial model, the best of the
-// others has half of the games to beat that clearly. With a play-off of 0 in the settings, the first finalist is the champion.
-func (t *Task) playOff(ctx context.Context, finalists []*models.Model, limit int) (Result, error) {
-	var incumbent models.Model
-	switch {
-	case t.Init != nil && t.settings.PlayOff > 0:
-		incumbent = *t.Init
-		incumbent.Depth = t.settings.Depth
-	case t.plan.Incumbent && len(finalists) > 1:
-		incumbent, finalists = *finalists[0], finalists[1:]
-	default:
-		return t.halve(ctx, finalists, limit)
+// keepForPlayOff sets aside the leaders of steps 1, 2, 4, 8 and so on. Those cover a run wherever it ends,
+// so extending it gives what a longer one would have.
+func (t *Task) keepForPlayOff(leader *models.Model) {
+	const (
+		most        = 8          // three rounds of halving
+		mostWeights = 16_000_000 // in all, since each checkpoint holds them
+	)
+	if t.round() < 1 || bits.OnesCount(uint(t.round())) > 1 || t.settings.PlayOff == 0 || !t.hasPlayOff {
+		return
 	}
-	best, err := t.halve(ctx, finalists, limit/2)
+	staying := min(len(t.earlier), most-1, mostWeights/max(leader.Size(), 1))
+	t.earlier = append([]*models.Model{leader}, t.earlier[:staying]...)
+}
+
+// playOff chooses a champion in at most limit fresh games against the task's opponents. An initial model
+// stays the champion unless the run's best clearly beats it. With no games, the first finalist is the champion.
+func (t *Task) playOff(ctx context.Context, finalists []*models.Model, limit int) (Result, error) {
+	t.challenges = 0
+	if t.Init == nil || t.settings.PlayOff == 0 {
+		return t.bestOfRun(ctx, finalists, limit)
+	}
+	initial := *t.Init
+	initial.Depth = t.settings.Depth
+	best, err := t.bestOfRun(ctx, finalists, limit/2)
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := t.challenge(ctx, &incumbent, best.Champion, limit-best.Games)
+	result, err := t.challenge(ctx, &initial, best.Champion, limit-best.Games)
 	result.Games += best.Games
-	result.KeptInit = t.Init != nil && result.Champion == &incumbent
+	result.KeptInit = result.Champion == &initial
+	return result, err
+}
+
+// bestOfRun chooses among the finalists, which come with the likeliest first. A run may have got worse, so the
+// winner then defends its place against the earlier leaders.
+func (t *Task) bestOfRun(ctx context.Context, finalists []*models.Model, limit int) (best Result, err error) {
+	const earlierShare = 4 // a quarter of the games, since most runs are best at their end
+	forEarlier := limit
+	if len(finalists) > 1 {
+		forEarlier = limit / earlierShare
+	}
+	if len(t.earlier) == 0 || forEarlier < 2*fewestGames {
+		forEarlier = 0
+	}
+	if t.plan.Incumbent && len(finalists) > 1 {
+		best, err = t.defend(ctx, finalists[0], finalists[1:], limit-forEarlier)
+	} else {
+		best, err = t.halve(ctx, finalists, limit-forEarlier)
+	}
+	if err != nil || forEarlier == 0 {
+		return best, err
+	}
+	result, err := t.defend(ctx, best.Champion, t.earlier, limit-best.Games)
+	result.Games += best.Games
+	return result, err
+}
+
+// defend has half of the games choose the best of some challengers, which then meets the incumbent.
+func (t *Task) defend(ctx context.Context, incumbent *models.Model, challengers []*models.Model, limit int) (Result, error) {
+	best, err := t.halve(ctx, challengers, limit/2)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := t.challenge(ctx, incumbent, best.Champion, limit-best.Games)
+	result.Games += best.Games
 	return result, err
 }
 
@@ -58,7 +102,7 @@ func (t *Task) halve(ctx context.Context, finalists []*models.Model, limit int) 
 		for _, finalist := range left {
 			players = append(players, finalists[finalist])
 		}
-		outcomes, err := t.play(ctx, players, t.schedule(random.Derive(t.settings.Seed, random.PlayOff), round, each))
+		outcomes, err := t.play(ctx, players, players[0], t.schedule(random.Derive(t.settings.Seed, random.PlayOff), round, each))
 		if err != nil {
 			return Result{}, err
 		}
@@ -85,7 +129,8 @@ func (t *Task) challenge(ctx context.Context, incumbent, challenger *models.Mode
 		return Result{Champion: incumbent}, nil
 	}
 	seed := random.Derive(t.settings.Seed, random.PlayOff, random.Comparing)
-	outcomes, err := t.play(ctx, []*models.Model{incumbent, challenger}, t.schedule(seed, 0, each))
+	outcomes, err := t.play(ctx, []*models.Model{incumbent, challenger}, incumbent, t.schedule(seed, t.challenges, each))
+	t.challenges++
 	if err != nil {
 		return Result{}, err
 	}

@@ -25,8 +25,7 @@ type Run struct {
 	Task  *Task
 	State State
 
-	steps, playOffGames int // the steps are those that play
-	hasPlayOff          bool
+	steps, playOffGames int      // the steps are those that play
 	metrics             []string // their names, or nil before the first step in this process
 	timer               *timer   // nil without a Time
 }
@@ -43,7 +42,8 @@ func Prepare(ctx context.Context, learner Learner, env Env) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{Task: task, hasPlayOff: HasPlayOff(learner)}
+	task.hasPlayOff = HasPlayOff(learner)
+	r := &Run{Task: task}
 	if task.settings.Time > 0 {
 		r.timer = newTimer(env)
 	}
@@ -61,6 +61,10 @@ func Prepare(ctx context.Context, learner Learner, env Env) (*Run, error) {
 	}
 	if err := r.restore(env.Resume); err != nil {
 		return nil, fmt.Errorf("the checkpoint is damaged, or of another run: %w", err)
+	}
+	if r.hasCutStep() { // a longer run takes that step whole, so this one begins again
+		env.Resume = nil
+		return Prepare(ctx, learner, env)
 	}
 	if task.round() > r.steps {
 		return nil, fmt.Errorf("the run already has %d %ss, and these settings allow only %d", task.round(), task.plan.unit(), r.steps)
@@ -119,7 +123,7 @@ func (r *Run) finalists(ctx context.Context) ([]*models.Model, error) {
 func (r *Run) step(ctx context.Context) (Progress, error) {
 	t := r.Task
 	t.reseed()
-	t.tally, t.schedules = arena.Tally{}, 0
+	t.tally, t.schedules, t.playsLeader = arena.Tally{}, 0, false
 	report, err := r.State.Step(ctx)
 	if err != nil {
 		return Progress{}, err
@@ -132,6 +136,11 @@ func (r *Run) step(ctx context.Context) (Progress, error) {
 	}
 	t.Step++
 	t.induct(report.Leader)
+	t.keepForPlayOff(report.Leader)
+	t.leader = nil
+	if t.playsLeader {
+		t.leader = report.Leader
+	}
 	return Progress{
 		Report:     report,
 		Step:       t.Step,

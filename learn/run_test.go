@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/spar/spar/arena"
@@ -135,4 +136,58 @@ func TestPrepareRefusesWhatCannotBeSaved(t *testing.T) {
 	}
 	_, err := Prepare(t.Context(), nil, Env{Game: othello.Game})
 	must.Fail(t, err, "pointer to a struct")
+}
+
+// witness is a venue that notes the opponent of each match.
+type witness struct {
+	arena.Venue
+	opponents []*models.Model
+}
+
+func (w *witness) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
+	w.opponents = append(w.opponents, matches[0].B.Model)
+	return w.Venue.Play(ctx, matches...)
+}
+
+func TestTheOpponentSelfIsTheLastStepsLeader(t *testing.T) {
+	d := newDrifter()
+	d.Opponents = []string{Self}
+	venue := &witness{Venue: arena.New(othello.Game, 1)}
+	var leaders []*models.Model
+	must.Get(Learn(t.Context(), d, Env{Game: othello.Game, Venue: venue, Report: func(p Progress) error {
+		leaders = append(leaders, p.Leader)
+		return nil
+	}}))
+	if !slices.Equal(venue.opponents[1:], leaders[:len(leaders)-1]) {
+		t.Errorf("it played %v, and its leaders were %v", venue.opponents, leaders)
+	}
+}
+
+// sinker is a state whose leader shuns the corners from its third step on.
+type sinker struct{ drift }
+
+func (s *sinker) Step(ctx context.Context) (Report, error) {
+	s.Weight = 1.5 - float32(s.task.Step)
+	_, err := s.task.Play(ctx, s.models(), s.games)
+	return Report{Leader: s.models()[0]}, err
+}
+
+type sinking struct {
+	Settings
+}
+
+func (*sinking) Start(_ context.Context, task *Task) (State, Plan, error) {
+	return &struct {
+		*sinker
+		Saved bool
+	}{sinker: &sinker{drift{task: task, games: 400}}}, Plan{Games: 400}, nil
+}
+
+func TestARunThatGetsWorseEndsWithAnEarlierLeader(t *testing.T) {
+	s := &sinking{newDrifter().Settings}
+	s.Opponents, s.Budget, s.PlayOff = []string{"random"}, 6000, 600
+	champion := must.Get(Learn(t.Context(), s, Env{Game: othello.Game})).Champion
+	if weight := champion.Graph.Links[0].Weight; weight <= 0 {
+		t.Errorf("the champion gives a corner the weight %v", weight)
+	}
 }

@@ -1,11 +1,18 @@
 package learn
 
+import (
+	"slices"
+
+	"github.com/spar/spar/internal/base/names"
+	"github.com/spar/spar/internal/base/settings"
+)
+
 // Settings are those that every learner has. Package recipes gives good values.
 type Settings struct {
 	Seed    uint64  `toml:"seed" flag:"the N from which every random choice derives" comment:"Every random choice of the run derives from this."`
 	Budget  int     `toml:"budget" flag:"play at most N games, the play-off included" length:"true" range:"0 1e12" comment:"The games that the run may play, its play-off included; 0 sets no limit."`
 	Time    float64 `toml:"time" flag:"learn for a TIME of the CPU, such as 30s, on all cores together" length:"true" unit:"seconds" range:"0 1e9" comment:"The seconds of CPU time that the run may take, its play-off included; 0 sets no limit. In the end the budget that it reached takes its place."`
-	PlayOff int     `toml:"play-off" range:"0 10000000" comment:"The fresh games set aside to choose the champion, at most a tenth of a run. They also get what is left of the budget. With 0 the leader is the champion. cmaes and pattern networks hold one only with init."`
+	PlayOff int     `toml:"play-off" range:"0 10000000" comment:"The fresh games set aside to choose the champion, at most a tenth of a run. They also get what is left of the budget. With 0 the leader is the champion."`
 	Init    string  `toml:"init" flag:"start from an earlier AGENT" names:"agent" comment:"An agent file or run folder to start from, in place of random weights."`
 
 	Inputs        string `toml:"inputs" flag:"the KIND of inputs that the model sees: board, features or both" oneof:"board features both" comment:"What the model sees: board, features, or both as far as the game has them."`
@@ -18,6 +25,7 @@ type Settings struct {
 	Epsilon    float64  `toml:"epsilon" range:"0 1" comment:"The chance that either side plays a random move."`
 	Opponents  []string `toml:"opponents" flag:"train against AGENT" names:"agent" comment:"The agents to play, in turn, or self, or fame for earlier leaders. Naming one twice doubles its share."`
 	Openings   []string `toml:"openings" flag:"begin training games at start, after random:N plies, or at the lines of a FILE" names:"openings" comment:"Where games begin, in turn: start, random, random:N or a file."`
+	HoldOut    bool     `toml:"hold-out" comment:"Whether the unseen openings are left out of files of openings and games. Without that, the run's test is not called unseen."`
 	MaxPlies   int      `toml:"max-plies" range:"0 10000" comment:"The length at which a game is drawn; 0 keeps the game's own."`
 	Fame       int      `toml:"fame" needs:"fame in opponents" range:"1 1000" comment:"The earlier leaders that the hall of fame keeps, if it is among the opponents."`
 	FameEvery  int      `toml:"fame-every" needs:"fame in opponents" range:"1 10000000" comment:"The generations or rounds after which the leader joins it."`
@@ -29,13 +37,20 @@ func Defaults() Settings {
 	return Settings{
 		Seed: 1, Budget: 40_000, PlayOff: 4000,
 		Inputs: "both", Encoding: "planes", ScaleFeatures: true,
-		Depth: 2, Opponents: []string{"wpc", "wpc", "wpc", "random"}, Openings: []string{"random"},
+		Depth: 2, Opponents: []string{"wpc", "wpc", "wpc", "random"}, Openings: []string{"random"}, HoldOut: true,
 		Fame: 10, FameEvery: 10, Yardstick: "wpc",
 	}
 }
 
 // Shared returns s. Through it, a struct that embeds Settings has that part of a [Learner].
 func (s *Settings) Shared() *Settings { return s }
+
+// ReadsGames reports whether a learner's settings name a file of openings or of game records.
+func ReadsGames(learner Learner) bool {
+	return slices.ContainsFunc(settings.Of(learner).Names(), func(name settings.Name) bool {
+		return name.Of == "records" || name.Of == "openings" && names.IsOpeningsFile(*name.Text)
+	})
+}
 
 // The Opponents that come from the run itself.
 const (

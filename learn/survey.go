@@ -9,9 +9,10 @@ import (
 
 // Survey is what a few random games show of a game. It is the same on every machine.
 type Survey struct {
-	Margin float64   // the mean size of the final margin
-	Phase  string    // the feature that tells best how far a game has come, or "" if none does
-	Scales []float32 // the usual size of each feature
+	Margin     float64   // the mean size of the final margin
+	Phase      string    // the feature that tells best how far a game has come, or "" if none does
+	Scales     []float32 // the usual size of each feature
+	MovesTwice bool      // a side has moved twice in a row
 }
 
 // NewSurvey plays those games.
@@ -24,7 +25,10 @@ func NewSurvey(game *games.Game) (s Survey) {
 	var plies []float64
 	features := make([][]float64, len(game.Features()))
 	for range samples {
+		mover := games.Nobody
 		for c.Reset(); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
+			s.MovesTwice = s.MovesTwice || c.Turn() == mover
+			mover = c.Turn()
 			plies = append(plies, float64(len(c.History())))
 			view := c.Here().At(0)
 			for f := range features {

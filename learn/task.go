@@ -29,14 +29,20 @@ type Task struct {
 	Hall        []*models.Model // of fame: earlier leaders, the latest first
 	Random      Random          // of the present step, or of the start
 
-	settings *Settings
-	plan     Plan
-	venue    arena.Venue
-	turns    []int // the order in which the Opponents are played
-	openings []arena.Openings
+	settings   *Settings
+	plan       Plan
+	hasPlayOff bool
+	venue      arena.Venue
+	turns      []int // the order in which the Opponents are played
+	openings   []arena.Openings
 
-	tally     arena.Tally // of the present step
-	schedules int         // how many times that has played
+	leader  *models.Model   // of the last step, if its candidates played one
+	earlier []*models.Model // leaders that are kept for the play-off, the latest first
+
+	playsLeader bool        // the present step's candidates have Self or Fame among their opponents
+	tally       arena.Tally // of the present step
+	challenges  int         // those that the play-off has held, each in games of its own
+	schedules   int         // how many times that has played
 }
 
 // IsOwn reports whether an opponent is [Self] or [Fame].
@@ -72,7 +78,7 @@ func newTask(ctx context.Context, s *Settings, env Env) (*Task, error) {
 
 func (t *Task) loadOpenings(ctx context.Context) error {
 	for _, spec := range t.settings.Openings {
-		openings, err := arena.LoadTrainingOpenings(ctx, t.Game, t.Env.Locate(spec))
+		openings, err := arena.LoadTrainingOpenings(ctx, t.Game, t.Env.Locate(spec), t.settings.HoldOut)
 		if err != nil {
 			return err
 		}

@@ -52,11 +52,12 @@ func (r *Run) playOffAfter() (budget, playOff int) {
 // keepTime ends the run at the present step, if that brings it nearer to its Time than another would.
 func (r *Run) keepTime(ctx context.Context, progress *Progress) error {
 	t, timer := r.Task, r.timer
+	spent := timer.clock() - timer.aside
+	progress.Spent = min(spent/t.settings.Time, 1)
 	if t.round() < 1 || t.round() == r.steps {
 		return nil
 	}
 	budget, playOff := r.playOffAfter()
-	spent := timer.clock() - timer.aside
 	if !timer.isRehearsed && spent >= rehearsalShare*t.settings.Time {
 		if err := r.rehearse(ctx, playOff); err != nil {
 			return err

@@ -30,9 +30,15 @@ func Opponent(game *games.Game) string {
 	return sampler
 }
 
-// marginBeatsChance plays the counter against a blank evaluator, both one ply deep. Each colour keeps its seed
-// through a pair of games, so a counter that values nothing scores exactly a half.
+// marginBeatsChance reports whether the counter beats a blank evaluator. Where a side can move twice, as to
+// capture after closing a mill, the margin may change only with the second move.
 func marginBeatsChance(game *games.Game) bool {
+	return winsAt(game, 1) || learn.NewSurvey(game).MovesTwice && winsAt(game, 2)
+}
+
+// winsAt plays the counter against a blank evaluator at one depth. Each colour keeps its seed
+// through a pair of games, so a counter that values nothing scores exactly a half.
+func winsAt(game *games.Game, depth int) bool {
 	const (
 		pairs = 40
 		lead  = 14 // wins more than losses at any time, which chance gives about one time in ten
@@ -41,8 +47,8 @@ func marginBeatsChance(game *games.Game) bool {
 	for n := range uint64(2 * pairs) {
 		side := games.Side(n % 2)
 		var players [2]search.Player
-		players[side] = search.New(opponents.WPC(game), search.Options{}, random.Derive(n/2, uint64(side)))
-		players[side.Other()] = search.New(search.Playouts{}, search.Options{}, random.Derive(n/2, uint64(side.Other())))
+		players[side] = search.New(opponents.WPC(game), search.Options{Depth: depth}, random.Derive(n/2, uint64(side)))
+		players[side.Other()] = search.New(search.Playouts{}, search.Options{Depth: depth}, random.Derive(n/2, uint64(side.Other())))
 		c.Reset()
 		if arena.PlayOut(context.Background(), c, players, nil) != nil {
 			return true // the run will meet the same fault, and name it

@@ -28,7 +28,7 @@ func (q *state) play(ctx context.Context) ([]learn.Episode, error) {
 		SecondBest: q.SecondBest,
 		Epsilon:    max(q.Epsilon, q.exploration()),
 	}
-	return q.task.Episodes(ctx, learner, q.roundGames)
+	return q.task.Episodes(ctx, learner, q.task.StepGames())
 }
 
 // recall draws old games from the replay buffer, to go with some new ones.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/formats/records"
@@ -37,7 +38,8 @@ func (r *run) readRecords(ctx context.Context) error {
 // readFile keeps the games that have moves and a result.
 func (r *run) readFile(ctx context.Context, path string) error {
 	var rejections []*records.Rejection
-	before, rejected := len(r.records), 0
+	before, rejected, unseen := len(r.records), 0, 0
+	c := r.task.Game.WithoutDraws().NewCursor()
 	for record, err := range records.ReadFile(ctx, r.task.Game, path) {
 		switch rejection, isRejected := errors.AsType[*records.Rejection](err); {
 		case isRejected:
@@ -49,11 +51,16 @@ func (r *run) readFile(ctx context.Context, path string) error {
 			return fmt.Errorf("pretrain: %w", err)
 		case len(r.records) == maxRecords:
 			return fmt.Errorf("pretrain is past the limit of %d games", maxRecords)
-		case record.Result != nil && len(record.Moves) > 0:
+		case !record.HasOutcome() || len(record.Moves) == 0:
+		case r.HoldOut && arena.BeginsUnseen(c, record.Transcript):
+			unseen++
+		default:
 			r.records = append(r.records, gameRecord{Transcript: record.Transcript, result: *record.Result})
 		}
 	}
 	switch {
+	case len(r.records) == before && unseen > 0:
+		return fmt.Errorf("pretrain: each game in %s begins with an unseen opening: to learn from them, set hold-out=false", path)
 	case len(r.records) == before && rejected > 0:
 		return fmt.Errorf("pretrain has no games to learn from: %w", rejections[0])
 	case len(r.records) == before:
@@ -64,6 +71,9 @@ func (r *run) readFile(ctx context.Context, path string) error {
 	}
 	if rejected > mostNamed {
 		r.task.Env.Warn(fmt.Sprintf("left out %d more", rejected-mostNamed))
+	}
+	if unseen > 0 {
+		r.task.Env.Warn(fmt.Sprintf("%s: left out %d games of unseen openings; hold-out=false learns from them too", path, unseen))
 	}
 	return nil
 }

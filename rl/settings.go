@@ -79,9 +79,6 @@ func (s *Settings) Adopt(m *models.Model) {
 	}
 }
 
-// HasOneFinalist holds of a pattern network, whose newest weights are the champion.
-func (s *Settings) HasOneFinalist() bool { return s.Model == pattern }
-
 // The kinds of model beside mlp.
 const (
 	pattern = "pattern"

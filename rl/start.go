@@ -13,13 +13,12 @@ import (
 // run is the settings, resolved for one game.
 type run struct {
 	*Settings
-	task       *learn.Task
-	roundGames int
-	initial    *models.Model
-	course     course
-	records    []gameRecord
-	survey     learn.Survey
-	rewards    learn.Rewards
+	task    *learn.Task
+	initial *models.Model
+	course  course
+	records []gameRecord
+	survey  learn.Survey
+	rewards learn.Rewards
 }
 
 // pretraining returns the steps before the first round.
@@ -30,12 +29,9 @@ func (s *Settings) Start(ctx context.Context, task *learn.Task) (_ learn.State, 
 	if s.Model != pattern && s.Output == string(models.Tanh) && s.Reward > 1 {
 		return nil, plan, fmt.Errorf("tanh cannot reach a reward of %v: set output=linear", s.Reward)
 	}
-	r := &run{Settings: s, task: task, roundGames: s.RoundGames, rewards: learn.Rewards{Win: s.Reward}}
+	r := &run{Settings: s, task: task, rewards: learn.Rewards{Win: s.Reward}}
 	if s.Model == pattern {
 		r.survey = learn.NewSurvey(task.Game)
-	}
-	if s.Budget > 0 {
-		r.roundGames = min(s.RoundGames, s.LearningGames())
 	}
 	if err := r.readRecords(ctx); err != nil {
 		return nil, plan, err
@@ -46,7 +42,7 @@ func (s *Settings) Start(ctx context.Context, task *learn.Task) (_ learn.State, 
 	if r.initial, err = r.initialModel(); err != nil {
 		return nil, plan, err
 	}
-	plan = learn.Plan{Games: r.roundGames, Steps: s.Rounds, Pretraining: r.pretraining(), Unit: "round"}
+	plan = learn.Plan{Games: s.RoundGames, Divisible: true, Steps: s.Rounds, Pretraining: r.pretraining(), Unit: "round"}
 	if s.Model == pattern {
 		r.rewards = r.survey.Rewards(float64(r.initial.Tuples.Vectors.Scale), s.Margin)
 		return &tdState{run: r, Online: r.initial}, plan, nil

@@ -46,7 +46,7 @@ func (t *tdState) round(ctx context.Context) (loss float64, err error) {
 	}
 
 	// Play, ε-greedily. The search that chooses each move also gives its position a target.
-	played, err := t.task.Experience(ctx, t.Online, t.roundGames, td)
+	played, err := t.task.Experience(ctx, t.Online, t.task.StepGames(), td)
 	if err != nil {
 		return 0, err
 	}
@@ -66,7 +66,7 @@ func (t *tdState) learnFromRecords(ctx context.Context) (loss float64, err error
 	return loss, err
 }
 
-// Finalists returns the newest network. Its rates have fallen, so no earlier one is likely to be better.
+// Finalists returns the newest network. Its rates have fallen, so it needs no averaging.
 func (t *tdState) Finalists(context.Context) ([]*models.Model, error) {
 	return []*models.Model{t.Online}, nil
 }

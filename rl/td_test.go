@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"testing"
 
@@ -77,19 +75,5 @@ func BenchmarkPatterns(b *testing.B) {
 			must.Get(s.Run(b.Context(), learn.Env{Game: othello.Game, Workers: workers}))
 			b.ReportMetric(float64(b.N*s.RoundGames)/b.Elapsed().Seconds(), "games/s")
 		})
-	}
-}
-
-func TestAPatternRunSetsNoGamesAsideUnlessItMustBeatItsStart(t *testing.T) {
-	s := must.Get(recipes.Train(othello.Game, "strong"))
-	s.Budget, s.RoundGames, s.TupleCells = 1000, 100, 4
-	first := must.Get(s.Run(t.Context(), learn.Env{Game: othello.Game}))
-	s.Init = filepath.Join(t.TempDir(), "start.json")
-	file := must.Get(os.Create(s.Init))
-	must.Do(errors.Join(first.Champion.Write(file), file.Close()))
-
-	s.Budget, s.Explore, s.ExploreEnd = 400, 1, 1
-	if second := must.Get(s.Run(t.Context(), learn.Env{Game: othello.Game})); first.Games != 1000 || !second.KeptInit {
-		t.Errorf("the first run played %d games, and the second kept its champion: %t", first.Games, second.KeptInit)
 	}
 }

@@ -71,9 +71,6 @@ func margin(results learn.Results) float64 {
 	return results.All().Mean(func(game arena.Outcome) float64 { return float64(game.Margin) })
 }
 
-// HasOneFinalist says that a run needs no play-off.
-func (*Climb) HasOneFinalist() bool { return true }
-
 // Finalists returns the candidates for champion.
 func (c *climber) Finalists(context.Context) ([]*models.Model, error) {
 	return []*models.Model{c.Best}, nil

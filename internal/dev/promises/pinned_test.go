@@ -45,18 +45,21 @@ func hashRun(dir string) string {
 	return fmt.Sprintf("%x %x", champion[:8], metrics[:4])
 }
 
-// shortened has the flags that make a run short, for a learner or for one of its recipes.
+// shortened has the flags that make a run short, for a learner for one of its recipes, for a game, or for one recipe in one game.
 var shortened = map[string]string{
-	"evolve":                  "--budget 1000 --population 5 --trials 4 --depth 1",
-	"evolve lamarck":          "--budget 200 --set fit-games=20 --set fit-steps=10 --set initial-grafts=5",
-	"evolve strong":           "--budget 100 --set fit-games=20 --set fit-steps=10 --set initial-grafts=5",
-	"cmaes":                   "--budget 1000 --population 6 --trials 4 --depth 1",
-	"train":                   "--budget 400 --set round-games=20 --depth 1",
-	"train strong":            "--budget 400 --set round-games=50 --set tuple-cells=4 --set deep-after=300",
-	"train garcia-board":      "--set teacher-states=500 --set teacher-epochs=2",
-	"train garcia-reinforced": "--set teacher-states=500 --set teacher-epochs=2 --budget 60 --set round-games=20",
-	"train garcia-pure":       "--budget 60 --set round-games=20",
-	"train garcia-pure-v2":    "--budget 60 --set round-games=10 --opponent random",
+	"hex-5":                          "--opponent self --opponent wpc --set yardstick=wpc",
+	"evolve":                         "--budget 1000 --population 5 --trials 4 --depth 1",
+	"evolve lamarck":                 "--budget 200 --set fit-games=20 --set fit-steps=10 --set initial-grafts=5",
+	"evolve strong":                  "--budget 100 --set fit-games=20 --set fit-steps=10 --set initial-grafts=5",
+	"cmaes":                          "--budget 1000 --population 6 --trials 4 --depth 1",
+	"train":                          "--budget 400 --set round-games=20 --depth 1",
+	"train strong":                   "--budget 400 --set round-games=50 --set deep-after=300",
+	"train othello --recipe strong":  "--set tuple-cells=4",
+	"train checkers --recipe strong": "--set tuple-cells=4",
+	"train garcia-board":             "--set teacher-states=500 --set teacher-epochs=2",
+	"train garcia-reinforced":        "--set teacher-states=500 --set teacher-epochs=2 --budget 60 --set round-games=20",
+	"train garcia-pure":              "--budget 60 --set round-games=20",
+	"train garcia-pure-v2":           "--budget 60 --set round-games=10 --opponent random",
 }
 
 func TestEveryRecipeLearnsWhatIsPinned(t *testing.T) {
@@ -64,13 +67,16 @@ func TestEveryRecipeLearnsWhatIsPinned(t *testing.T) {
 	for _, learner := range recipes.BuiltIn() {
 		for _, recipe := range learner.Recipes() {
 			flags := cmp.Or(shortened[learner.Name+" "+recipe], shortened[learner.Name])
-			games := []string{"othello", "checkers"}
-			if strings.HasPrefix(recipe, "garcia") {
-				games = games[1:]
+			games := []string{"othello", "checkers", "hex-5", "kalah"}
+			switch {
+			case strings.HasPrefix(recipe, "garcia"):
+				games = []string{"checkers"}
+			case recipe == "johnson" || recipe == "league": // which see only a board
+				games = games[:3]
 			}
 			for _, game := range games {
 				dir, command := t.TempDir(), fmt.Sprint(learner.Name, " ", game, " --recipe ", recipe)
-				spar(t, command+" "+flags+" --out "+dir)
+				spar(t, command+" "+flags+" "+shortened[command]+" "+shortened[game]+" --out "+dir)
 				hashes[command] = hashRun(dir)
 			}
 		}

@@ -12,7 +12,10 @@ import (
 	"testing"
 
 	"github.com/spar/spar/cli"
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/hex"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
 )
@@ -28,7 +31,8 @@ type answer struct {
 func spar(t *testing.T, args string) (a answer) {
 	t.Helper()
 	var out, said bytes.Buffer
-	if cli.Run(t.Context(), strings.Fields("spar "+args+" --json"), cli.Games(othello.Game, checkers.Game), cli.Streams(nil, &out, &said)) != 0 {
+	all := cli.Games(append([]*games.Game{othello.Game, checkers.Game, kalah.Game}, hex.Games...)...)
+	if cli.Run(t.Context(), strings.Fields("spar "+args+" --json"), all, cli.Streams(nil, &out, &said)) != 0 {
 		t.Fatalf("%s: %s", args, &said)
 	}
 	must.Do(json.Unmarshal(out.Bytes(), &a))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/internal/lab/runs"
 )
 
 // method says in a paragraph how the comparison was made, from what its runs record.
@@ -23,13 +24,28 @@ func (c *comparison) method() string {
 		fmt.Sprintf("Training games were played against %s, from the openings %s.",
 			c.byEntrant(describeOpponents), c.byEntrant(func(t trial) string { return inShares(t.Shared().Openings) })),
 		fmt.Sprintf("Each champion searched to depth %d in %s games against %s.", c.Depth, report.Count(c.Games), c.opponent()),
-		fmt.Sprintf("These began after %d random plies, from the quarter of such openings that training never draws, "+
-			"and each opening was played from both sides.", c.Env.Game.OpeningPlies()),
+		c.describeTestOpenings(),
 		"A draw counts half. Means and 95% intervals are across seeds, and never narrower than the games allow.",
 		"Differences were tested by "+testName+", at the 5% level.",
 		describeFailures(c.failures),
 		describeExtensions(c.extent.Extensions),
 	)
+}
+
+// snapshots returns every run.
+func (c *comparison) snapshots() (all []*runs.Snapshot) {
+	for _, t := range slices.Concat(c.trials...) {
+		all = append(all, t.Snapshot)
+	}
+	return all
+}
+
+func (c *comparison) describeTestOpenings() string {
+	origin := "from the quarter of such openings that training never draws"
+	if slices.ContainsFunc(c.snapshots(), func(s *runs.Snapshot) bool { return s.SawUnseen }) {
+		origin = "which the files of training may have had too"
+	}
+	return fmt.Sprintf("These began after %d random plies, %s, and each opening was played from both sides.", c.Env.Game.OpeningPlies(), origin)
 }
 
 // sentences joins those that are not empty.

@@ -167,8 +167,9 @@ func (c *comparison) addScores(r *Result) {
 		table.Add(report.Text(s.Name), report.Range("%.3f", mean), report.Range("%.0f", rating),
 			report.Count(int(s.GamesPlayed)), report.Number("%.1f", s.CPUSeconds))
 	}
-	r.Page.Say(fmt.Sprintf("Each champion played %s %s games on unseen openings, at depth %d. "+
-		"A score counts a win as 1 and a draw as a half. Means and 95%% intervals are across the seeds, of which there are %d.", c.opponent(), report.Count(c.Games), c.Depth, len(c.trials[0])))
+	r.Page.Say(fmt.Sprintf("Each champion played %s %s games on %s openings, at depth %d. "+
+		"A score counts a win as 1 and a draw as a half. Means and 95%% intervals are across the seeds, of which there are %d.",
+		c.opponent(), report.Count(c.Games), runs.TestOpenings(c.snapshots()), c.Depth, len(c.trials[0])))
 	r.Page.Table("scores", table)
 	r.Page.Say("A rating is the playouts a move that mcts needs to match a champion. It is blank if a run was too short to measure its own.")
 	r.Page.Figure("scores", figure, "Each entrant's mean score and its interval. The rings are its seeds.")

@@ -32,6 +32,7 @@ type checkpoint struct {
 	Due              *models.Model // the leader of the last row, while it waits to be measured
 	Fitness          []learn.Axis  // of the last row
 	Planned          int
+	SawUnseen        bool    // the user let unseen openings into training, so no game is called unseen
 	CPUSeconds       float64 // of learning
 	MeasuringSeconds float64
 	Summary          *Summary     // once the run is finished

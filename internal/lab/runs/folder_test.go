@@ -41,7 +41,7 @@ func TestARunWhoseFolderIsDeletedEndsWithTheSameChampion(t *testing.T) {
 func TestARunDeletedDuringAStageAndInterruptedGoesOn(t *testing.T) {
 	dir, openings := filepath.Join(t.TempDir(), "run"), filepath.Join(t.TempDir(), "openings.txt")
 	must.Do(os.WriteFile(openings, []byte("f5d6\n"), 0o600))
-	config := "budget=200\nround-games=10\nmodel='linear'\nopponents=['recipe:default']\nopenings=['" + openings + "']"
+	config := "hold-out=false\nbudget=200\nround-games=10\nmodel='linear'\nopponents=['recipe:default']\nopenings=['" + openings + "']"
 	folder := must.Get(Create(dir, must.Get(resolve("train", "depth=1\nmax-plies=12\n"+config)), env))
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()

@@ -80,15 +80,25 @@ func (f *Front) smallest(passes func(Member) bool) int {
 	return slices.IndexFunc(f.Members, func(m Member) bool { return m.Links < f.Champion.Links && passes(m) })
 }
 
-// Verdict names the smallest member that is nearly as strong as the champion, for a run in a folder.
+// Verdict names the smallest member that is at least nearly as strong as the champion, for a run in a folder.
 func (f *Front) Verdict(dir string) string {
 	m := f.NearlyAsStrong
 	if m == nil {
 		return fmt.Sprintf("The champion has %s. No smaller member of the front proved nearly as strong.", f.Champion.describe())
 	}
-	return fmt.Sprintf("The champion has %s. The smallest member of the front that is nearly as strong is %s, with %s: "+
-		"it scores %s against the champion.",
-		f.Champion.describe(), within(dir, m.Agent), m.describe(), report.Range("%.3f", m.AgainstChampion.ScoreEstimate()))
+	return fmt.Sprintf("The champion has %s. A smaller member of the front is %s: %s, with %s, scores %s against it.",
+		f.Champion.describe(), m.strength(), within(dir, m.Agent), m.describe(), report.Range("%.3f", m.AgainstChampion.ScoreEstimate()))
+}
+
+// strength compares a member that is at least nearly as strong with the champion.
+func (m Member) strength() string {
+	switch {
+	case m.AgainstChampion.ScoreLow > 0.5:
+		return "stronger"
+	case m.AgainstChampion.ScoreHigh >= 0.5:
+		return "about as strong"
+	}
+	return "nearly as strong"
 }
 
 const (

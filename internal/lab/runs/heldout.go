@@ -21,18 +21,23 @@ import (
 type Summary struct {
 	GamesPlayed int            `json:"games_played"` // in training and the play-off
 	HeldOut     []Figure       `json:"held_out"`
-	Profile     []Figure       `json:"profile"`                  // at other depths
-	KeptInit    bool           `json:"kept_init,omitempty"`      // the champion is the agent that the run started from
-	Front       *Front         `json:"front" strict:"optional"`  // if the learner keeps one
-	Rating      *ladder.Rating `json:"rating" strict:"optional"` // unless its few games gave the interval no end
+	Profile     []Figure       `json:"profile"`                   // at other depths
+	KeptInit    bool           `json:"kept_init,omitempty"`       // the champion is the agent that the run started from
+	Decline     *Decline       `json:"decline" strict:"optional"` // if the leader got worse
+	Front       *Front         `json:"front" strict:"optional"`   // if the learner keeps one
+	Rating      *ladder.Rating `json:"rating" strict:"optional"`  // unless its few games gave the interval no end
 }
 
 // Unseen returns the champion's result against the yardstick on unseen openings.
 func (s *Summary) Unseen() Figure { return s.HeldOut[1] }
 
-// KeptInitNote tells people what [Summary.KeptInit] means.
-const KeptInitNote = "The champion is the agent that the run started from: no new model clearly beat it in the play-off. " +
-	"A longer run learns more, and can tell a smaller gain from luck."
+// TestOpenings is the word for the openings that a run is measured on.
+func (c *checkpoint) TestOpenings() string {
+	if c.SawUnseen {
+		return "random"
+	}
+	return "unseen"
+}
 
 // HasNotLearned reports that the champion is clearly no match for the yardstick, or not clearly better than chance.
 func (s *Summary) HasNotLearned() bool {
@@ -43,7 +48,7 @@ func (s *Summary) HasNotLearned() bool {
 // Figure is the champion's result in games that played no part in making or choosing it.
 type Figure struct {
 	Opponent   string  `json:"opponent"`
-	Openings   string  `json:"openings"` // "start" or "unseen"
+	Openings   string  `json:"openings"` // "start", or as [checkpoint.TestOpenings]
 	Depth      int     `json:"depth"`
 	SecondBest float64 `json:"second_best"`
 	Record
@@ -208,7 +213,7 @@ func (r *runner) measureChampion(ctx context.Context, result learn.Result) (*Sum
 		}
 	}
 	for i, spec := range specs {
-		figure := Figure{Opponent: names.Label(spec), Openings: "unseen", Depth: result.Champion.Depth}
+		figure := Figure{Opponent: names.Label(spec), Openings: r.TestOpenings(), Depth: result.Champion.Depth}
 		if i == 0 {
 			figure.Openings, figure.SecondBest = "start", startNoise
 		}

@@ -24,6 +24,9 @@ func Idle(learner learn.Learner, game *games.Game, key string) error {
 	if key == "play-off" && learner.Shared().PlayOff > 0 && !learn.HasPlayOff(learner) {
 		return errors.New("play-off has no effect here, since the run ends with one model: it needs init")
 	}
+	if key == "hold-out" && !learn.ReadsGames(learner) {
+		return errors.New("hold-out has no effect here: it needs a file of openings or of games")
+	}
 	return settings.Of(learner).Idle(key, settings.Facts{
 		settings.HasBoard:      len(game.Board().Cells) > 0,
 		settings.HasFeatures:   len(game.Features()) > 0,

@@ -27,12 +27,12 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 		if len(s.Rows) < 2 {
 			p.Warn("This run is too short to judge its method by: it took only one generation or round.")
 		}
-		if s.Summary.KeptInit {
-			p.Say(KeptInitNote)
+		for _, note := range s.Summary.Notes(s.Info) {
+			p.Say(note)
 		}
 		p.Heading("The champion in fresh games")
 		p.Table("held-out", s.Summary.Table())
-		p.Say("A score counts a win as 1 and a draw as a half. Unseen openings are random ones that training never draws. The depth is " +
+		p.Say("A score counts a win as 1 and a draw as a half. " + s.explainOpenings() + " The depth is " +
 			"the plies that are searched. wpc adds up fixed weights for the pieces, and mcts searches by playing games out at random. " +
 			"Intervals are 95%, over openings. They describe this champion, and say nothing of other seeds.")
 		if rating := s.Summary.Rating; rating != nil {
@@ -41,11 +41,11 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 			rungs.Details = true
 			p.Table("rating", rungs)
 		}
-		s.Summary.addProfile(p)
+		s.addProfile(p)
 	}
 	p.Heading("Learning")
 	p.Chart("curve", report.Chart{X: "games played", Y: "score against " + s.Setting("yardstick"), Series: []report.Series{s.Curve("leader")}},
-		"The leading model on openings that training never draws, with its 95% interval.")
+		"The leading model on "+s.TestOpenings()+" openings, with its 95% interval.")
 	s.addGrowth(p)
 	s.addFitness(p)
 	if s.Summary != nil {
@@ -63,6 +63,19 @@ func (s *Snapshot) Page(game *games.Game) (*report.Page, error) {
 	return p, nil
 }
 
+func (s *Snapshot) explainOpenings() string {
+	if s.SawUnseen {
+		return "The openings are random ones, and the run's files may have had the same."
+	}
+	return "Unseen openings are random ones that training never draws."
+}
+
+// TestOpenings is the word for the openings that some runs are measured on. They are unseen only if they are to all.
+func TestOpenings(all []*Snapshot) string {
+	shared := checkpoint{SawUnseen: slices.ContainsFunc(all, func(s *Snapshot) bool { return s.SawUnseen })}
+	return shared.TestOpenings()
+}
+
 // answer says in a sentence what a finished run has found.
 func (s *Snapshot) answer(champion *models.Model) string {
 	kind := fmt.Sprintf("tables of %s weights", report.Count(champion.Size()))
@@ -70,8 +83,8 @@ func (s *Snapshot) answer(champion *models.Model) string {
 		kind = "a network of " + sizeOf(champion).describe()
 	}
 	unseen := s.Summary.Unseen()
-	return fmt.Sprintf("The champion, %s, scores %s against %s on unseen openings, at depth %d.",
-		kind, report.Range("%.2f", unseen.ScoreEstimate()), unseen.Opponent, unseen.Depth)
+	return fmt.Sprintf("The champion, %s, scores %s against %s on %s openings, at depth %d.",
+		kind, report.Range("%.2f", unseen.ScoreEstimate()), unseen.Opponent, s.TestOpenings(), unseen.Depth)
 }
 
 func repeatCommand(info Info, config string) string {
@@ -99,7 +112,7 @@ func Overlay(all []*Snapshot) (*report.Page, error) {
 	p := &report.Page{Title: fmt.Sprintf("%d runs of %s", len(all), all[0].Info.Game)}
 	yardstick, depth := all[0].Setting("yardstick"), all[0].Setting("depth")
 	var groups [][]*Snapshot
-	finals := report.NewTable("run", "learner", "games", "CPU s", "yardstick", "depth", "score on unseen openings")
+	finals := report.NewTable("run", "learner", "games", "CPU s", "yardstick", "depth", "score on "+TestOpenings(all)+" openings")
 	var dirs []string
 	var lists [][]settings.Setting
 	for _, s := range all {
@@ -142,6 +155,7 @@ func AddCurves(p *report.Page, names []string, groups [][]*Snapshot) {
 		byGames.Series, byTime.Series = append(byGames.Series, MeanCurve(names[i], games)), append(byTime.Series, MeanCurve(names[i], times))
 	}
 	p.Heading("Learning")
-	p.Chart("curves", byGames, "The leading model on openings that training never draws, with its 95% interval. Of several seeds, it is their mean.")
+	p.Chart("curves", byGames,
+		"The leading model on "+TestOpenings(slices.Concat(groups...))+" openings, with its 95% interval. Of several seeds, it is their mean.")
 	p.Chart("curves-by-time", byTime, "The same against CPU time.")
 }

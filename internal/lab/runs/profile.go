@@ -55,20 +55,20 @@ func (r *runner) profile(ctx context.Context, result learn.Result) (figures []Fi
 			if err != nil {
 				return nil, err
 			}
-			figures = append(figures, Figure{Opponent: o.name, Openings: "unseen", Depth: depth, Record: RecordOf(outcomes[0])})
+			figures = append(figures, Figure{Opponent: o.name, Openings: r.TestOpenings(), Depth: depth, Record: RecordOf(outcomes[0])})
 		}
 	}
 	return figures, nil
 }
 
-func (s *Summary) addProfile(p *report.Page) {
-	if len(s.Profile) == 0 {
+func (s *Snapshot) addProfile(p *report.Page) {
+	if len(s.Summary.Profile) == 0 {
 		return
 	}
 	chart := report.Chart{X: "the champion's depth", Y: "score"}
 	for _, o := range profileOpponents {
 		series := report.Series{Name: o.name}
-		for _, f := range s.Profile {
+		for _, f := range s.Summary.Profile {
 			if f.Opponent == o.name {
 				f.plot(&series, f.Depth)
 			}
@@ -77,10 +77,10 @@ func (s *Summary) addProfile(p *report.Page) {
 	}
 	p.Heading("At other depths")
 	if len(chart.Table().Rows) > 0 {
-		p.Figure("profile", chart, fmt.Sprintf("The champion on unseen openings, with 95%% intervals. A specialist falls off away from the depth and the "+
-			"opponents that it trained with. Deep games are dear, so a short run plays few; match --depth %d plays more.", profileDepth))
+		p.Figure("profile", chart, fmt.Sprintf("The champion on %s openings, with 95%% intervals. A specialist falls off away from the depth and the "+
+			"opponents that it trained with. Deep games are dear, so a short run plays few; match --depth %d plays more.", s.TestOpenings(), profileDepth))
 	}
-	table := figureTable(s.Profile)
+	table := figureTable(s.Summary.Profile)
 	table.Details = true
 	p.Table("profile", table)
 }

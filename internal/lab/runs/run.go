@@ -19,10 +19,11 @@ import (
 
 // Status is how far a run has come.
 type Status struct {
-	Stage          string // the recipe of the stage that this is about, if it is not the run itself
-	Step           int
-	Games, Planned int             // of training; Games passes Planned during the play-off
-	HeldOut        *arena.Estimate // the latest point of the learning curve, if there is one
+	Stage   string // the recipe of the stage that this is about, if it is not the run itself
+	Step    int
+	Games   int             // of training
+	Done    float64         // the share of training, which never falls; it passes 1 during the play-off
+	HeldOut *arena.Estimate // the latest point of the learning curve, if there is one
 }
 
 // saveEvery is the most work that a kill loses, beyond the games in hand. A large model is saved
@@ -46,6 +47,7 @@ type runner struct {
 	saved  time.Time
 	saving time.Duration // how long that took
 	clock  stopwatch
+	spent  float64 // the share of its limit of time, if it has one
 	aside  float64 // what this process has counted as measuring, though the learner's loop spent it
 }
 
@@ -86,6 +88,10 @@ func (r *runner) run(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, Refusal{err}
 	}
+	if run.Task.Step < len(r.Rows) { // it begins again
+		r.Rows, r.Due, r.Learner = nil, nil, nil
+	}
+	r.SawUnseen = !r.shared().HoldOut && learn.ReadsGames(r.Config.Settings)
 	if err := r.checkRoomForFront(run.State); err != nil {
 		return nil, Refusal{err}
 	}
@@ -123,6 +129,7 @@ func (r *runner) run(ctx context.Context) (*Summary, error) {
 		return nil, err
 	}
 	summary.GamesPlayed += staged
+	summary.Decline = declineOf(r.Rows)
 	r.Summary, r.Champion = summary, champion.Bytes()
 	r.journal.Clear()
 	return r.Summary, r.save()
@@ -162,6 +169,7 @@ func (r *runner) prepare(ctx context.Context, staged int) (*learn.Run, error) {
 }
 
 func (r *runner) record(ctx context.Context, p learn.Progress) error {
+	r.spent = p.Spent
 	r.aside += p.Aside
 	r.clock.learning -= p.Aside
 	r.clock.measuring += p.Aside
@@ -195,7 +203,7 @@ func (r *runner) record(ctx context.Context, p learn.Progress) error {
 
 // rest reports the status, and saves the run if it is time to.
 func (r *runner) rest(stopping bool) error {
-	status := Status{Planned: r.Planned}
+	var status Status
 	for _, row := range slices.Backward(r.Rows) {
 		status.Step, status.Games = max(status.Step, row.Step), max(status.Games, row.Games)
 		if status.HeldOut = row.HeldOut; status.HeldOut != nil {
@@ -204,6 +212,12 @@ func (r *runner) rest(stopping bool) error {
 	}
 	if r.Due == nil {
 		status.Games += len(r.Journal)
+	}
+	switch {
+	case r.shared().Time > 0: // its games are a guess, which changes
+		status.Done = r.spent
+	case r.Planned > 0:
+		status.Done = float64(status.Games) / float64(r.Planned)
 	}
 	r.watch(status)
 	if stopping || time.Since(r.saved) > max(saveEvery, workPerSave*r.saving) {

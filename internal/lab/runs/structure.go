@@ -96,8 +96,8 @@ func (s *Snapshot) addFront(p *report.Page) {
 	p.Say(front.Verdict(""))
 	if len(yardstick.Points)+len(champion.Points) > 0 {
 		p.Figure("strength", report.Chart{X: "links", Y: "score", LogX: true, Series: []report.Series{yardstick, champion}},
-			fmt.Sprintf("Each member of the Pareto front on unseen openings, with 95%% intervals. Nearly as strong means a score of "+
-				"%.2f or more against the champion, with an interval above %.2f.", nearScore, nearLow))
+			fmt.Sprintf("Each member of the Pareto front on %s openings, with 95%% intervals. Nearly as strong means a score of "+
+				"%.2f or more against the champion, with an interval above %.2f.", s.TestOpenings(), nearScore, nearLow))
 	}
 	p.Table("strength", table)
 }

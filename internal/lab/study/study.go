@@ -281,7 +281,7 @@ func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error
 			return nil, fmt.Errorf("%s: %w", note, err)
 		}
 	}
-	watch := func(s runs.Status) { l.Display(float64(min(s.Games, s.Planned))/float64(max(s.Planned, 1)), note) }
+	watch := func(s runs.Status) { l.Display(min(s.Done, 1), note) }
 	env := l.Env
 	env.Venue = nil // a cluster takes whole runs
 	if _, err = folder.Run(ctx, env, watch); err != nil {
