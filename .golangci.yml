@@ -24,8 +24,8 @@ linters:
         # Deferred on files that were only read, and on a lock that ends with the process.
         - (*os.File).Close
         - (*os.Root).Close
-        - (*github.com/spar/spar/internal/lab/runs.Folder).Close
-        - (*github.com/spar/spar/internal/lab/study.Lab).Close
+        - (*github.com/spar/spar/cli/internal/lab/runs.Folder).Close
+        - (*github.com/spar/spar/cli/internal/lab/study.Lab).Close
     staticcheck:
       dot-import-whitelist: &avo
         - github.com/mmcloughlin/avo/build

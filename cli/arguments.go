@@ -12,9 +12,9 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/suggest"
-	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/learn"
 )
 

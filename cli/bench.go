@@ -6,9 +6,9 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/bench"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/base/simd"
-	"github.com/spar/spar/internal/lab/bench"
 )
 
 func (p *program) benchCommand() *urfave.Command {

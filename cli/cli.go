@@ -16,11 +16,11 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/cluster"
+	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/names"
-	"github.com/spar/spar/internal/lab/cluster"
-	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"

@@ -9,8 +9,8 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/internal/lab/cluster"
-	"github.com/spar/spar/internal/papers"
+	"github.com/spar/spar/cli/internal/lab/cluster"
+	"github.com/spar/spar/cli/internal/papers"
 )
 
 // clusterFlags have the names and the variables that the nats program gives them.

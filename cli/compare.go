@@ -4,8 +4,8 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/internal/lab/compare"
-	"github.com/spar/spar/internal/lab/study"
+	"github.com/spar/spar/cli/internal/lab/compare"
+	"github.com/spar/spar/cli/internal/lab/study"
 )
 
 const mostSeeds = 100

@@ -8,11 +8,11 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/cli/internal/papers"
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/base/suggest"
-	"github.com/spar/spar/internal/lab/runs"
-	"github.com/spar/spar/internal/papers"
 )
 
 // completeFlag comes before the words of a line, and asks how the last of them can go on.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/tournament"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/names"
-	"github.com/spar/spar/internal/lab/tournament"
 )
 
 // playFlags say how games between agents are played.

@@ -11,10 +11,10 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/dataset"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/formats/records"
-	"github.com/spar/spar/internal/lab/dataset"
 )
 
 func (p *program) datasetCommand() *urfave.Command {

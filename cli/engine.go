@@ -5,10 +5,10 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/cli/internal/ui/protocols"
 	"github.com/spar/spar/internal/base/names"
-	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/internal/play/engines"
-	"github.com/spar/spar/internal/ui/protocols"
 	"github.com/spar/spar/search"
 )
 

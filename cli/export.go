@@ -11,11 +11,11 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/internal/formats/goneat"
-	"github.com/spar/spar/internal/lab/report"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )

@@ -9,10 +9,10 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/base/suggest"
-	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 )
@@ -99,7 +99,7 @@ func (p *program) resolve(c *urfave.Context, learner recipes.Learner, game *game
 	if err != nil {
 		return nil, err
 	}
-	warnings, err := runs.CheckEffects(sources, func(key string) error { return runs.Idle(config.Settings, game, key) })
+	warnings, err := runs.CheckEffects(sources, func(key string) error { return learn.Idle(config.Settings, game, key) })
 	if err != nil {
 		return nil, err
 	}

@@ -8,9 +8,9 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/report"
+	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/lab/report"
-	"github.com/spar/spar/internal/lab/runs"
 )
 
 func (p *program) matchCommand() *urfave.Command {

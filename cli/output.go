@@ -11,7 +11,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/internal/lab/report"
+	"github.com/spar/spar/cli/internal/lab/report"
 )
 
 // result is what a command ends with. Its exported fields are what --json prints.

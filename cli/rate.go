@@ -9,9 +9,9 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/ladder"
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/settings"
-	"github.com/spar/spar/internal/lab/ladder"
 )
 
 // With neither limit given, a rating stops at the first of these.

@@ -6,10 +6,10 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/report"
+	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/internal/base/files"
-	"github.com/spar/spar/internal/lab/report"
-	"github.com/spar/spar/internal/lab/runs"
-	"github.com/spar/spar/internal/lab/study"
 )
 
 func (p *program) reportCommand() *urfave.Command {

@@ -8,10 +8,10 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/study"
+	"github.com/spar/spar/cli/internal/papers"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/formats/records"
-	"github.com/spar/spar/internal/lab/study"
-	"github.com/spar/spar/internal/papers"
 	"github.com/spar/spar/search"
 )
 

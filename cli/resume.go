@@ -8,11 +8,11 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/compare"
+	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/settings"
-	"github.com/spar/spar/internal/lab/compare"
-	"github.com/spar/spar/internal/lab/runs"
-	"github.com/spar/spar/internal/lab/study"
 	"github.com/spar/spar/internal/play/engines"
 )
 

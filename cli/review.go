@@ -9,10 +9,10 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/review"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/formats/records"
-	"github.com/spar/spar/internal/lab/review"
 )
 
 // review is analyze with a record.

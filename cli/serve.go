@@ -14,11 +14,11 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/cli/internal/lab/study"
+	"github.com/spar/spar/cli/internal/ui/web"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/names"
-	"github.com/spar/spar/internal/lab/runs"
-	"github.com/spar/spar/internal/lab/study"
-	"github.com/spar/spar/internal/ui/web"
 )
 
 func (p *program) serveCommand() *urfave.Command {

@@ -8,8 +8,8 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/internal/base/settings"
-	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/recipes"
 )
 

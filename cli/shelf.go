@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/names"
-	"github.com/spar/spar/internal/lab/runs"
 )
 
 // shelf holds the agents that a site offers. It loads one again when its file has changed.

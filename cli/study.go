@@ -9,11 +9,11 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/compare"
+	"github.com/spar/spar/cli/internal/lab/report"
+	"github.com/spar/spar/cli/internal/lab/study"
+	"github.com/spar/spar/cli/internal/papers"
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/lab/compare"
-	"github.com/spar/spar/internal/lab/report"
-	"github.com/spar/spar/internal/lab/study"
-	"github.com/spar/spar/internal/papers"
 )
 
 func (p *program) tools(c *urfave.Context, game *games.Game) study.Tools {

@@ -5,9 +5,9 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/spar/spar/cli/internal/lab/report"
+	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/internal/base/names"
-	"github.com/spar/spar/internal/lab/report"
-	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/learn"
 )
 

@@ -7,8 +7,8 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/internal/lab/report"
-	"github.com/spar/spar/internal/lab/tournament"
+	"github.com/spar/spar/cli/internal/lab/report"
+	"github.com/spar/spar/cli/internal/lab/tournament"
 )
 
 func (p *program) tournamentCommand() *urfave.Command {

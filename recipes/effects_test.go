@@ -11,7 +11,6 @@ import (
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/must"
-	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 	"github.com/spar/spar/search"
@@ -137,7 +136,7 @@ func walkSettings(t *testing.T, learner, base string, effective map[string]bool)
 			t.Fatalf("%s has no entry in changes", s.Key)
 		}
 		method := with(settings.Layer{s.Key: value})
-		idle := runs.Idle(method, othello.Game, s.Key)
+		idle := learn.Idle(method, othello.Game, s.Key)
 		after, _, err := trace(method)
 		switch changed := after != before; {
 		case err != nil: // refused

@@ -8,13 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spar/spar/games"
-	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/must"
-	"github.com/spar/spar/internal/dev/testgames"
-	"github.com/spar/spar/internal/lab/runs"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 )
@@ -28,20 +24,6 @@ func ExampleEvolve() {
 	result, err := s.Run(context.Background(), learn.Env{Game: othello.Game})
 	fmt.Println(result.Games, result.Champion.Game, err)
 	// Output: 4000 othello <nil>
-}
-
-func TestEveryRecipeCanRun(t *testing.T) {
-	for _, game := range []*games.Game{othello.Game, checkers.Game, testgames.TicTacToe} {
-		for _, learner := range recipes.BuiltIn() {
-			for _, name := range learner.Recipes() {
-				env := learn.Env{Game: game}
-				_, err := must.Get(runs.Resolve(t.Context(), learner, name, env)).Prepare(t.Context(), env)
-				if err != nil && (game == checkers.Game || !strings.HasPrefix(name, "garcia")) {
-					t.Errorf("%s on %s: %v", name, game.Name(), err)
-				}
-			}
-		}
-	}
 }
 
 func TestJohnsonPlays600000Games(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/spar/spar/internal/dev/must"
-	"github.com/spar/spar/internal/lab/runs"
 )
 
 func TestEachMemberOfAFrontPlaysInMatchAndServe(t *testing.T) {
@@ -16,7 +15,9 @@ func TestEachMemberOfAFrontPlaysInMatchAndServe(t *testing.T) {
 	dir := t.TempDir()
 	const evolve = "evolve othello --generations 3 --population 10 --trials 4 --depth 1 " +
 		"--set objectives=differential,size --set delete-link=0.5 --json --out"
-	var summary runs.Summary
+	var summary struct {
+		Front struct{ Members []struct{ Agent string } }
+	}
 	must.Do(json.Unmarshal(must.Get(command(t, "spar", evolve, dir).Output()), &summary))
 	var members []string
 	for _, member := range summary.Front.Members {

@@ -18,7 +18,6 @@ import (
 	"github.com/spar/spar/games/builtin"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/internal/formats/records"
-	"github.com/spar/spar/internal/lab/tournament"
 )
 
 const examples = "../../examples/python"
@@ -161,11 +160,11 @@ func TestFaultyAgentsForfeitAndLeaveTheOtherResultsAlone(t *testing.T) {
 		return fmt.Sprintf("pipe:sh '%s',timeout=%s,name=%s", filepath.Join(dir, name), timeout, name)
 	}
 	const args = "tournament othello --games 2 --json wpc random"
-	sound := decode[tournament.Result](output(t, args, agent("first")))
-	all := decode[tournament.Result](output(t, args, agent("first"), agent("crashes"), agent("hangs"), agent("cheats"), agent("babbles")))
+	sound := decode[standings](output(t, args, agent("first")))
+	all := decode[standings](output(t, args, agent("first"), agent("crashes"), agent("hangs"), agent("cheats"), agent("babbles")))
 	for _, pairing := range sound.Pairings {
-		if !slices.Contains(all.Pairings, pairing) {
-			t.Errorf("%+v has changed", pairing)
+		if !slices.ContainsFunc(all.Pairings, func(other json.RawMessage) bool { return bytes.Equal(other, pairing) }) {
+			t.Errorf("%s has changed", pairing)
 		}
 	}
 	for _, s := range all.Standings {
@@ -183,5 +182,15 @@ func TestFaultyAgentsForfeitAndLeaveTheOtherResultsAlone(t *testing.T) {
 	said, _ = command(t, "spar", "tournament othello wpc missing.json "+examples+"/agent.py").CombinedOutput()
 	if !bytes.Contains(said, []byte("missing.json")) || !bytes.Contains(said, []byte(`"pipe:python3 `)) {
 		t.Errorf("it said %s", said)
+	}
+}
+
+// standings has the keys of a tournament's JSON that these tests read.
+type standings struct {
+	Pairings  []json.RawMessage
+	Standings []struct {
+		Agent            string
+		Losses, Forfeits int
+		FirstForfeit     *string `json:"first_forfeit"`
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 // mayFuse has the files and folders whose numbers are only shown to people, and never reach a game or a model.
 var mayFuse = []string{
-	"arena/ratings.go", "arena/sprt.go", "internal/lab/report/", "internal/lab/stats/", "internal/lab/compare/",
+	"arena/ratings.go", "arena/sprt.go", "cli/internal/lab/report/", "cli/internal/lab/stats/", "cli/internal/lab/compare/",
 }
 
 // The compiler fuses most readily for arm64, so its listing for that shows every place at risk.

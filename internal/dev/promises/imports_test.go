@@ -36,9 +36,9 @@ var floors = [][]string{
 	{"learn"},
 	learners,
 	{"recipes"},
-	{"internal/lab"},
-	{"internal/papers"},
-	{"internal/ui"},
+	{"cli/internal/lab"},
+	{"cli/internal/papers"},
+	{"cli/internal/ui"},
 	{"cli"},
 	{"cmd/spar"},
 	{"examples", "docs", "internal/dev"}, // no part of the program
@@ -98,7 +98,7 @@ func TestEveryPackageHasAFloorAndImportsPointDown(t *testing.T) {
 func TestEachKindOfWrongImportIsFound(t *testing.T) {
 	for name, imported := range map[string]string{
 		"internal/base/kernel":     "games",
-		"internal/lab/runs":        "internal/papers/gp",
+		"cli/internal/lab/runs":    "cli/internal/papers/gp",
 		"rl":                       "evolve/neat",
 		"internal/formats/records": "games/othello",
 		"examples/connect4":        "internal/dev/must",

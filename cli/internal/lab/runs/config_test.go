@@ -1,0 +1,85 @@
+package runs
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spar/spar/evolve"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/internal/dev/testgames"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
+)
+
+var env = learn.Env{Game: othello.Game, Workers: 2}
+
+// resolve lays some TOML over a learner's default recipe.
+func resolve(learner, text string) (*Config, error) {
+	layer, err := settings.Read(strings.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	return Resolve(context.Background(), must.Get(recipes.BuiltIn().Find(learner)), recipes.Default, env, Source{Layer: layer})
+}
+
+func TestASettingThatARunLacksIsOffWhateverTheRecipeSays(t *testing.T) {
+	dir := t.TempDir()
+	folder := must.Get(Create(dir, must.Get(resolve("evolve", "")), env))
+	older := regexp.MustCompile(`(?m)^perturb = .*`).ReplaceAll(read(folder, ConfigFile), nil)
+	must.Do(folder.write(ConfigFile, older))
+	must.Do(folder.Close())
+
+	folder = must.Get(Open(dir, recipes.BuiltIn(), nil))
+	defer folder.Close()
+	if s, _ := folder.Config.Settings.(*evolve.Settings); s.Perturb != 0 || s.Crossover == 0 {
+		t.Errorf("perturb is %v, and crossover %v", s.Perturb, s.Crossover)
+	}
+}
+
+func TestANewRunReadsItsRecordsOnceAndLeavesItsSettingsAlone(t *testing.T) {
+	games := filepath.Join(t.TempDir(), "games.txt")
+	must.Do(os.WriteFile(games, []byte("e6f4e3f6g5d6e7f5c5\n"), 0o600))
+	config := must.Get(resolve("train", "budget=10\ndepth=1\nmodel='linear'\npretrain=['"+games+"']"))
+	before := string(must.Get(config.text(Info{})))
+	prepared := must.Get(config.Prepare(t.Context(), env))
+	folder := must.Get(Create(t.TempDir(), config, env))
+	defer folder.Close()
+	folder.Prepared = prepared
+	must.Do(os.Remove(games))
+	must.Do(os.WriteFile(folder.path("inputs/1-games.txt"), []byte("no games"), 0o600))
+
+	must.Get(folder.Run(t.Context(), env, func(Status) {
+		if now := string(must.Get(folder.Config.text(Info{}))); now != before {
+			t.Errorf("its settings became %s", now)
+		}
+	}))
+}
+
+func TestARunTakesTheShapeOfTheStageThatItStartsFrom(t *testing.T) {
+	s := must.Get(resolve("train", "init='recipe:league'")).Settings
+	if got := (&Snapshot{checkpoint: checkpoint{Settings: settings.Of(s).List()}}); got.Setting("model") != "ntuple" || got.Setting("depth") != "1" {
+		t.Errorf("its model is %s, at depth %s", got.Setting("model"), got.Setting("depth"))
+	}
+}
+
+func TestEveryRecipeCanRun(t *testing.T) {
+	for _, game := range []*games.Game{othello.Game, checkers.Game, testgames.TicTacToe} {
+		for _, learner := range recipes.BuiltIn() {
+			for _, name := range learner.Recipes() {
+				env := learn.Env{Game: game}
+				_, err := must.Get(Resolve(t.Context(), learner, name, env)).Prepare(t.Context(), env)
+				if err != nil && (game == checkers.Game || !strings.HasPrefix(name, "garcia")) {
+					t.Errorf("%s on %s: %v", name, game.Name(), err)
+				}
+			}
+		}
+	}
+}

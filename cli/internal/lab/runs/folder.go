@@ -1,0 +1,224 @@
+// Package runs keeps a run of any learner in a folder, so that it can be killed at any moment and
+// go on to the same champion.
+package runs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/report"
+	"github.com/spar/spar/internal/base/files"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
+)
+
+// The files of a run folder.
+const (
+	ConfigFile     = "config.toml"
+	ChampionFile   = "champion.json"
+	MetricsFile    = "metrics.csv"
+	FrontFile      = "front.csv"
+	frontFolder    = "front"
+	infoFile       = "run.json" // a folder that has it is a run
+	checkpointFile = "checkpoint.gz"
+	copiesFolder   = "inputs"
+	stagesFolder   = "stages"
+)
+
+// StudyFile marks a folder of many runs.
+const StudyFile = "study.json"
+
+var layout = files.Layout{
+	Marker: infoFile,
+	Others: []string{
+		ConfigFile, ChampionFile, MetricsFile, FrontFile, frontFolder,
+		checkpointFile, copiesFolder, stagesFolder, report.File, report.Folder,
+	},
+}
+
+// format is the version of the run folder. A change that older versions would misread raises it.
+// Format 2 keeps the state of the loop apart from the learner's, in the checkpoint.
+const format = 2
+
+// Info is what run.json holds: the facts of a run that are not settings.
+type Info struct {
+	Format           int      `json:"format"`
+	Game             string   `json:"game"`
+	Learner          string   `json:"learner"`
+	Recipe           string   `json:"recipe"`
+	Program          string   `json:"program"` // its name, without a path
+	Version          string   `json:"version"`
+	Platform         string   `json:"platform"`
+	CPUSeconds       float64  `json:"cpu_seconds"` // of learning, the play-off included
+	MeasuringSeconds float64  `json:"measuring_seconds" strict:"optional"`
+	Timed            Lengths  `json:"timed,omitempty"` // what a run with a limit of time was given, once its config has what it reached
+	Summary          *Summary `json:"summary"`         // null until the run is finished
+}
+
+// Folder is a run folder that this process alone may write.
+type Folder struct {
+	Dir    string
+	Info   Info
+	Config *Config
+	// Prepared, if set, is what [Config.Prepare] gave for a new run, which then reads its files only once.
+	Prepared *learn.Run
+	// Claim puts back what is deleted while the run goes on.
+	Claim *files.Folder
+}
+
+// Version returns the version of Spar that this program was built with.
+func Version() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(build.Deps, &build.Main) {
+			if module.Path == "github.com/spar/spar" && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}
+
+// Program returns the name of this program, which may be a user's own.
+func Program() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") }
+
+// Fresh makes a new folder below runs, with a name such as othello-evolve-3.
+func Fresh(prefix string) (string, error) {
+	if err := os.MkdirAll("runs", 0o777); err != nil {
+		return "", err
+	}
+	for n := 1; ; n++ {
+		dir := filepath.Join("runs", fmt.Sprintf("%s-%d", prefix, n))
+		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+}
+
+// Create makes a folder a new run. It refuses one in which the run would overwrite anything.
+func Create(dir string, config *Config, env learn.Env) (f *Folder, err error) {
+	f = &Folder{Dir: dir, Info: Info{
+		Format:   format,
+		Game:     env.Game.Name(),
+		Learner:  config.Kind.Name,
+		Recipe:   config.Recipe,
+		Program:  Program(),
+		Version:  Version(),
+		Platform: fmt.Sprintf("%s/%s, %s, %d cores", runtime.GOOS, runtime.GOARCH, runtime.Version(), runtime.NumCPU()),
+	}}
+	if f.has(StudyFile) {
+		return nil, fmt.Errorf("folder %q already holds a study: choose another", dir)
+	}
+	if f.has(infoFile) {
+		return nil, fmt.Errorf("folder %q already holds a run: resume it, or choose another", dir)
+	}
+	if f.Claim, err = files.Start(dir, layout); err != nil {
+		return nil, err
+	}
+	f.Config = config.in(dir, env.Agents)
+	if err := copyFiles(f.Claim.Place(), config.originals); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	if err := f.writeConfig(); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	if err := f.writeInfo(); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// Open claims the folder of an earlier run, and reads its settings.
+func Open(dir string, learners recipes.Learners, catalog agents.Catalog) (f *Folder, err error) {
+	f = &Folder{Dir: dir}
+	if f.Info, err = ReadInfo(dir); err != nil {
+		return nil, err
+	}
+	if f.Claim, err = files.Claim(dir, layout); err != nil {
+		return nil, err
+	}
+	if f.Config, err = readConfig(dir, f.Info, learners, catalog); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// Ensure claims a folder for a run that may have begun already, and then keeps the settings that it began with.
+func Ensure(dir string, config *Config, env learn.Env) (*Folder, error) {
+	if files.Has(filepath.Join(dir, infoFile)) {
+		return Open(dir, recipes.Learners{config.Kind}, env.Agents)
+	}
+	return Create(dir, config, env)
+}
+
+// ReadInfo reads the run.json of a run, which may be going on.
+func ReadInfo(dir string) (info Info, err error) {
+	defer func() {
+		if f := (Folder{Dir: dir}); err != nil && info.Format <= format && f.has(checkpointFile) {
+			err = fmt.Errorf("%w; to run it again, give --config %s to a new run", err, f.path(ConfigFile))
+		}
+	}()
+	err = files.ReadJSON(filepath.Join(dir, infoFile), &info)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return info, fmt.Errorf("%q is not a run folder: it has no %s", dir, infoFile)
+	case info.Format > format:
+		return info, fmt.Errorf("run %q has format %d, newer than this Spar's %d: upgrade Spar", dir, info.Format, format)
+	case err != nil:
+		return info, fmt.Errorf("%q is not a run folder: %w", dir, err)
+	case info.Format < 1:
+		return info, fmt.Errorf("%s is damaged: it names no format", filepath.Join(dir, infoFile))
+	}
+	return info, nil
+}
+
+// Close lets other processes use the folder.
+func (f *Folder) Close() error { return f.Claim.Close() }
+
+func (f *Folder) path(name string) string {
+	if f.Claim == nil {
+		return filepath.Join(f.Dir, name)
+	}
+	return filepath.Join(f.Claim.Place(), name)
+}
+
+func (f *Folder) has(name string) bool { return files.Has(f.path(name)) }
+
+func (f *Folder) write(name string, data []byte) error { return files.Write(f.path(name), data) }
+
+func (f *Folder) writeConfig() error {
+	text, err := f.Config.text(f.Info)
+	if err != nil {
+		return err
+	}
+	return f.write(ConfigFile, text)
+}
+
+// writeInfo writes run.json, the first of which makes the folder a run.
+func (f *Folder) writeInfo() error {
+	if err := files.WriteJSON(f.path(infoFile), f.Info); err != nil {
+		return err
+	}
+	return f.Claim.Begin()
+}
+
+// saveWith calls write in a folder that is whole, and that may have moved for it: see [files.Folder.Save].
+func (f *Folder) saveWith(write func() error) error {
+	err := f.Claim.Save(func() error {
+		f.Dir = f.Claim.Dir
+		return write()
+	})
+	if errors.Is(err, files.ErrLost) {
+		return fmt.Errorf("the run is %w: %w", ErrDamaged, err)
+	}
+	return err
+}
+
+// makeWhole puts back what has been deleted, and takes hold of what is new.
+func (f *Folder) makeWhole() error { return f.saveWith(func() error { return nil }) }

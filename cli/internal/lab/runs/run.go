@@ -1,0 +1,279 @@
+package runs
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/journal"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/cputime"
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/learn"
+)
+
+// Status is how far a run has come.
+type Status struct {
+	Stage   string // the recipe of the stage that this is about, if it is not the run itself
+	Step    int
+	Games   int             // of training
+	Done    float64         // the share of training, which never falls; it passes 1 during the play-off
+	HeldOut *arena.Estimate // the latest point of the learning curve, if there is one
+}
+
+// saveEvery is the most work that a kill loses, beyond the games in hand. A large model is saved
+// less often: after workPerSave times as long as saving takes, during which all cores but one wait.
+const (
+	saveEvery   = 2 * time.Second
+	workPerSave = 50
+)
+
+type runner struct {
+	*Folder
+	checkpoint
+	env       learn.Env
+	game      *games.Game   // with the settings' MaxPlies
+	yardstick *agents.Agent // once it is needed
+	journal   journal.Venue
+	watch     func(Status)
+	home      string // where the run was when this process took it up
+
+	state  func() ([]byte, error) // the learner's, if it is newer than the checkpoint's
+	saved  time.Time
+	saving time.Duration // how long that took
+	clock  stopwatch
+	spent  float64 // the share of its limit of time, if it has one
+	aside  float64 // what this process has counted as measuring, though the learner's loop spent it
+}
+
+func (r *runner) shared() *learn.Settings { return r.Config.Settings.Shared() }
+
+// Run takes a run from wherever it stands to its end, and tells watch how it goes. Of the settings
+// that it had, only its length may have changed.
+func (f *Folder) Run(ctx context.Context, env learn.Env, watch func(Status)) (*Summary, error) {
+	r := &runner{Folder: f, env: env, watch: watch, home: f.Dir, saved: time.Now()}
+	r.game = env.Game.WithMaxPlies(r.shared().MaxPlies)
+	r.journal = journal.Venue{Inner: env.Venue, Workers: env.Workers, Games: &r.Journal, Keys: &r.JournalKeys, Rest: r.rest}
+	if env.Venue == nil {
+		r.journal.Inner = arena.New(r.game, env.Workers)
+	}
+	if err := f.makeWhole(); err != nil {
+		return nil, err
+	}
+	summary, err := r.run(ctx)
+	if err != nil {
+		// Whatever stopped the run, there must be a folder to go on from.
+		return nil, cmp.Or(f.makeWhole(), err)
+	}
+	return summary, nil
+}
+
+func (r *runner) run(ctx context.Context) (*Summary, error) {
+	if err := r.restore(); err != nil {
+		return nil, Refusal{err}
+	}
+	if r.Summary != nil {
+		return r.Summary, r.saveWith(r.publish)
+	}
+	staged, err := r.runStages(ctx)
+	if err != nil {
+		return nil, err
+	}
+	run, err := r.prepare(ctx, staged)
+	if err != nil {
+		return nil, Refusal{err}
+	}
+	if run.Task.Step < len(r.Rows) { // it begins again
+		r.Rows, r.Due, r.Learner = nil, nil, nil
+	}
+	r.SawUnseen = !r.shared().HoldOut && learn.ReadsGames(r.Config.Settings)
+	if err := r.checkRoomForFront(run.State); err != nil {
+		return nil, Refusal{err}
+	}
+	if err := r.saveWith(r.writeConfig); err != nil {
+		return nil, err
+	}
+	if err := r.measureDue(ctx); err != nil {
+		return nil, err
+	}
+	result, err := run.Finish(ctx, &r.journal, func(p learn.Progress) error { return r.record(ctx, p) })
+	if _, isIntact := errors.AsType[learn.StoppedInPlay](err); isIntact {
+		err = errors.Join(err, r.rest(true))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.shared().Time > 0 {
+		if err := r.dropTime(0); err != nil {
+			return nil, err
+		}
+	}
+	defer r.clock.measure()()
+	var champion bytes.Buffer
+	if err := result.Champion.Write(&champion); err != nil {
+		return nil, err
+	}
+	summary, err := r.measureChampion(ctx, result)
+	if err != nil {
+		return nil, err
+	}
+	if summary.Front, err = r.replaceFront(ctx, result); err != nil {
+		return nil, err
+	}
+	if summary.Rating, err = r.rate(ctx, result); err != nil {
+		return nil, err
+	}
+	summary.GamesPlayed += staged
+	summary.Decline = declineOf(r.Rows)
+	r.Summary, r.Champion = summary, champion.Bytes()
+	r.journal.Clear()
+	return r.Summary, r.save()
+}
+
+// Refusal says why a run cannot go on as asked. The folder is as it was.
+type Refusal struct{ error }
+
+func (r Refusal) Unwrap() error { return r.error }
+
+// restore reads the checkpoint, and holds the settings against it.
+func (r *runner) restore() (err error) {
+	if r.checkpoint, err = readCheckpoint(r.path(checkpointFile)); err != nil {
+		return err
+	}
+	r.clock = stopwatch{learning: r.CPUSeconds, measuring: r.MeasuringSeconds, lapped: cputime.Seconds()}
+	return r.adopt(settings.Of(r.Config.Settings).List())
+}
+
+// prepare returns the learner as it stands at the checkpoint, with the budget that its stages have left.
+func (r *runner) prepare(ctx context.Context, staged int) (*learn.Run, error) {
+	if run := r.Prepared; run != nil && r.shared().Time == 0 { // a time needs this runner's clock
+		r.Prepared = nil
+		return run, nil
+	}
+	learner := settings.Clone(r.Config.Settings)
+	if s := learner.Shared(); s.Budget > 0 {
+		s.Budget = max(s.Budget-staged, 1)
+	}
+	env := r.env
+	env.Locate, env.Resume, env.Warn = r.Config.Locate, r.Learner, nil // its warnings were given as it began
+	env.Clock = func() float64 {
+		learning, _ := r.clock.read()
+		return learning + r.aside
+	}
+	return learn.Prepare(ctx, learner, env)
+}
+
+func (r *runner) record(ctx context.Context, p learn.Progress) error {
+	r.spent = p.Spent
+	r.aside += p.Aside
+	r.clock.learning -= p.Aside
+	r.clock.measuring += p.Aside
+	if p.Budget > 0 {
+		if err := r.dropTime(p.Budget); err != nil {
+			return err
+		}
+	}
+	seconds, _ := r.clock.read()
+	row := Row{Step: p.Step, Games: p.Games, CPUSeconds: seconds, Tally: p.Tally, LeaderSize: p.Leader.Size()}
+	r.Columns = nil
+	for _, metric := range p.Metrics {
+		r.Columns = append(r.Columns, metric.Name)
+		row.Values = append(row.Values, metric.Value)
+	}
+	point := func(games int) int { return games * curvePoints / max(p.Planned, 1) }
+	if len(r.Rows) == 0 || point(p.Games) > point(r.Rows[len(r.Rows)-1].Games) {
+		r.Due = p.Leader
+		row.Network = new(sizeOf(p.Leader))
+	}
+	r.Rows, r.Planned, r.Fitness, r.state = append(r.Rows, row), p.Planned, p.Fitness, p.Checkpoint
+	r.journal.Clear()
+	if err := r.measureDue(ctx); err != nil {
+		return err
+	}
+	if err := r.rest(false); err != nil || ctx.Err() == nil {
+		return err
+	}
+	return cmp.Or(r.save(), ctx.Err())
+}
+
+// rest reports the status, and saves the run if it is time to.
+func (r *runner) rest(stopping bool) error {
+	var status Status
+	for _, row := range slices.Backward(r.Rows) {
+		status.Step, status.Games = max(status.Step, row.Step), max(status.Games, row.Games)
+		if status.HeldOut = row.HeldOut; status.HeldOut != nil {
+			break
+		}
+	}
+	if r.Due == nil {
+		status.Games += len(r.Journal)
+	}
+	switch {
+	case r.shared().Time > 0: // its games are a guess, which changes
+		status.Done = r.spent
+	case r.Planned > 0:
+		status.Done = float64(status.Games) / float64(r.Planned)
+	}
+	r.watch(status)
+	if stopping || time.Since(r.saved) > max(saveEvery, workPerSave*r.saving) {
+		return r.save()
+	}
+	return nil
+}
+
+// ErrMoved stops work of several runs that has been saved in another folder, since it has yet to read
+// files by their old paths.
+var ErrMoved = errors.New("its folder was deleted, so it is saved in another")
+
+func (r *runner) save() (err error) {
+	began := time.Now()
+	if r.state != nil {
+		if r.Learner, err = r.state(); err != nil {
+			return err
+		}
+		r.state, r.Info.Format = nil, format
+	}
+	r.CPUSeconds, r.MeasuringSeconds = r.clock.read()
+	data, err := r.encode()
+	if err != nil {
+		return err
+	}
+	err = r.saveWith(func() error {
+		if err := r.write(checkpointFile, data); err != nil {
+			return err
+		}
+		return r.publish()
+	})
+	r.saved, r.saving = time.Now(), time.Since(began)
+	if err == nil && r.Dir != r.home && r.Claim.Outer != nil {
+		return ErrMoved
+	}
+	return err
+}
+
+// publish writes the files that show people what the checkpoint holds.
+func (r *runner) publish() error {
+	if r.Summary != nil {
+		if err := r.write(ChampionFile, r.Champion); err != nil {
+			return err
+		}
+		if err := r.publishFront(); err != nil {
+			return err
+		}
+	}
+	r.Info.CPUSeconds, r.Info.MeasuringSeconds, r.Info.Summary = r.CPUSeconds, r.MeasuringSeconds, r.Summary
+	if err := cmp.Or(r.write(MetricsFile, r.metrics().CSV()), r.writeInfo()); err != nil || r.Summary == nil {
+		return err
+	}
+	run := Snapshot{r.Dir, r.Info, r.checkpoint}
+	page, err := run.Page(r.env.Game)
+	if err != nil {
+		return err
+	}
+	return page.SaveIn(r.Claim)
+}
