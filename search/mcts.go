@@ -40,7 +40,7 @@ type Tree struct {
 	options     Options
 	rng         random.Stream
 
-	nodes  []node // the root first
+	nodes  nodeStore
 	path   []step
 	values []float32
 	scale  float32 // the value that is worth half a win
@@ -87,11 +87,11 @@ func (t *Tree) grow(ctx context.Context, c games.Cursor) (simulations int, elaps
 		t.scale = t.Margins.Scale(c.Game(), t.evaluator)
 	}
 	began := time.Now()
-	t.nodes = append(t.nodes[:0], node{visits: 1})
+	t.nodes.reset()
 	t.expand(c, 0)
 	t.prove(0, true)
 	const firstWatched = 256 // earlier lines would say nothing
-	for limit := cmp.Or(t.options.Nodes, maxSimulations); simulations < limit && !t.nodes[0].isProven; {
+	for limit := cmp.Or(t.options.Nodes, maxSimulations); simulations < limit && !t.nodes.at(0).isProven; {
 		t.simulate(c)
 		simulations++
 		if ctx.Err() != nil || t.options.Time > 0 && time.Since(began) >= t.options.Time {
@@ -112,12 +112,12 @@ func (t *Tree) simulate(c games.Cursor) {
 	// Selection, with the expansion of a leaf that has been visited before.
 	t.path = append(t.path[:0], step{node: 0, mover: c.Turn()})
 	at, isFresh := int32(0), false
-	for t.nodes[at].count > 0 && !t.nodes[at].isProven && !isFresh {
+	for t.nodes.at(at).count > 0 && !t.nodes.at(at).isProven && !isFresh {
 		at = t.mostUrgent(at)
 		mover := c.Turn()
 		t.path = append(t.path, step{node: at, mover: mover})
-		c.Push(t.nodes[at].move)
-		switch leaf := &t.nodes[at]; {
+		c.Push(t.nodes.at(at).move)
+		switch leaf := t.nodes.at(at); {
 		case leaf.isProven || leaf.count > 0:
 		case len(c.Moves()) == 0:
 			leaf.isProven, leaf.proof = true, finished(c.Result(), mover, 1)
@@ -130,10 +130,10 @@ func (t *Tree) simulate(c games.Cursor) {
 	// Simulation, and backpropagation.
 	last := t.path[len(t.path)-1]
 	t.prove(at, c.Turn() == last.mover)
-	reward, isProven := t.reward(c, last), t.nodes[at].isProven
+	reward, isProven := t.reward(c, last), t.nodes.at(at).isProven
 	for i := len(t.path) - 1; i > 0; i-- {
 		here := t.path[i]
-		t.nodes[here.node].visit(reward)
+		t.nodes.at(here.node).visit(reward)
 		c.Pop()
 		movesAgain := t.path[i-1].mover == here.mover
 		if !movesAgain {
@@ -141,12 +141,12 @@ func (t *Tree) simulate(c games.Cursor) {
 		}
 		isProven = isProven && t.prove(t.path[i-1].node, movesAgain)
 	}
-	t.nodes[0].visit(reward)
+	t.nodes.at(0).visit(reward)
 }
 
 // reward returns what the leaf at which the cursor stands is worth to the side that moved into it.
 func (t *Tree) reward(c games.Cursor, leaf step) float32 {
-	n := &t.nodes[leaf.node]
+	n := t.nodes.at(leaf.node)
 	switch {
 	case n.isProven:
 		return n.provenReward()
@@ -169,7 +169,7 @@ func (t *Tree) reward(c games.Cursor, leaf step) float32 {
 // mostUrgent returns the child with the highest upper confidence bound, of those that are not proven to lose.
 func (t *Tree) mostUrgent(parent int32) int32 {
 	children := t.children(parent)
-	width := t.exploration * float32(math.Sqrt(portable.Log(float64(t.nodes[parent].visits))))
+	width := t.exploration * float32(math.Sqrt(portable.Log(float64(t.nodes.at(parent).visits))))
 	best, highest := 0, float32(math.Inf(-1))
 	for i := range children {
 		child := &children[i]
@@ -182,5 +182,5 @@ func (t *Tree) mostUrgent(parent int32) int32 {
 			best, highest = i, bound
 		}
 	}
-	return t.nodes[parent].first + int32(best)
+	return t.nodes.at(parent).first + int32(best)
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"runtime"
 	"slices"
 	"testing"
-	"unsafe"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/kalah"
@@ -216,7 +216,7 @@ func TestATreeAllocatesNothingAndKeepsToItsMemory(t *testing.T) {
 		if allocations := testing.AllocsPerRun(1, func() { must.Get(tree.Move(t.Context(), c)) }); allocations > 10 {
 			t.Errorf("30,000 simulations make %v allocations", allocations)
 		}
-		if size := len(tree.nodes) * int(unsafe.Sizeof(node{})); size > 1<<20 || size < 1<<20-1000 {
+		if size := tree.nodes.end * nodeBytes; size > 1<<20 || size < 1<<20-1000 {
 			t.Errorf("a full tree of 1 MB has %d bytes", size)
 		}
 	}
@@ -224,4 +224,16 @@ func TestATreeAllocatesNothingAndKeepsToItsMemory(t *testing.T) {
 
 func BenchmarkSimulation(b *testing.B) {
 	must.Get(playouts(b.N)(1).Move(b.Context(), othello.Game.NewCursor()))
+}
+
+func TestATreeAllocatesLittleMoreThanItsTable(t *testing.T) {
+	const table, firstBlock = 16, 5 // megabytes; the first block leaves some behind as it grows
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	tree := NewTree(EvaluatorFunc(func(games.View) float32 { return 0 }), Options{Nodes: 100_000, Table: table}, 1)
+	must.Get(tree.Move(t.Context(), othello.Game.NewCursor()))
+	runtime.ReadMemStats(&after)
+	if megabytes := (after.TotalAlloc - before.TotalAlloc) >> 20; megabytes < table || megabytes > table+firstBlock {
+		t.Errorf("a tree of %d MB allocates %d", table, megabytes)
+	}
 }

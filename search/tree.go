@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"time"
-	"unsafe"
 
 	"github.com/spar/spar/games"
 )
@@ -36,21 +35,18 @@ func (n *node) visit(reward float32) {
 
 func (n *node) provenReward() float32 { return float32(cmp.Compare(n.proof, 0)) }
 
-func (t *Tree) children(parent int32) []node {
-	return t.nodes[t.nodes[parent].first:][:t.nodes[parent].count]
-}
+func (t *Tree) children(parent int32) []node { return t.nodes.childrenOf(t.nodes.at(parent)) }
 
 // hasRoom reports whether the tree may grow by some nodes. A full one goes on simulating from its leaves.
 func (t *Tree) hasRoom(nodes int) bool {
-	return len(t.nodes)+nodes <= cmp.Or(t.options.Table, DefaultTree)<<20/int(unsafe.Sizeof(node{}))
+	return t.nodes.placeFor(nodes)+nodes <= cmp.Or(t.options.Table, DefaultTree)<<20/nodeBytes
 }
 
 // expand gives a node its children, in random order.
 func (t *Tree) expand(c games.Cursor, parent int32) {
-	t.nodes[parent].first, t.nodes[parent].count = int32(len(t.nodes)), uint16(len(c.Moves()))
-	for _, m := range c.Moves() {
-		t.nodes = append(t.nodes, node{move: m})
-	}
+	first := t.nodes.add(c.Moves())
+	n := t.nodes.at(parent)
+	n.first, n.count = first, uint16(len(c.Moves()))
 	children := t.children(parent)
 	if t.evaluator != nil || parent == 0 { // so that even a short search never misses a win in one
 		t.lookAt(c, children)
@@ -88,7 +84,7 @@ func (t *Tree) squash(value float32) float32 {
 
 // prove reports whether a node is proven. It is once a child wins, or all are proven.
 func (t *Tree) prove(parent int32, movesAgain bool) bool {
-	n := &t.nodes[parent]
+	n := t.nodes.at(parent)
 	if n.isProven || n.count == 0 {
 		return n.isProven
 	}
@@ -128,7 +124,7 @@ func (t *Tree) line(child node) Line {
 		line.Score = evaluated(t.scale * child.mean / (1 - max(child.mean, -child.mean)))
 	}
 	for child.count > 0 {
-		child = slices.MaxFunc(t.nodes[child.first:][:child.count], func(a, b node) int {
+		child = slices.MaxFunc(t.nodes.childrenOf(&child), func(a, b node) int {
 			return cmp.Or(cmp.Compare(a.proof, b.proof), cmp.Compare(a.visits, b.visits))
 		})
 		line.Then = append(line.Then, child.move)
