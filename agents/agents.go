@@ -21,9 +21,10 @@ type Agent struct {
 	Name string // what tables call it
 	// Spec is how it was written, with its options, if it was loaded.
 	Spec string
+	// Options have a Depth of 0 until one is asked for: see [Agent.Settled].
 	search.Options
 
-	// Evaluator plays through the searcher, 2 plies deep unless the Options say otherwise.
+	// Evaluator plays through the searcher.
 	Evaluator search.Evaluator
 	// Player makes a player that chooses its moves in its own way, from the seed alone. Of the
 	// Options only Epsilon applies to it.
@@ -34,6 +35,8 @@ type Agent struct {
 
 	// Watch, if set, hears of each depth that its searcher completes.
 	Watch func(search.Analysis)
+
+	ownDepth int // that it was trained or written for, if any
 
 	known  string          // its name in the catalog
 	league []byte          // its file, if it is a League player
@@ -57,6 +60,8 @@ var errIncomplete = errors.New("it needs either an Evaluator or a Player")
 const (
 	defaultDepth   = 2
 	defaultTimeout = 30 * time.Second
+	// handicapTime is for a move of an engine whose strength is set. It keeps a game to some seconds.
+	handicapTime = 100 * time.Millisecond
 )
 
 // FromModel returns the agent that searches with a model as deep as it was trained to.
@@ -65,7 +70,27 @@ func FromModel(game *games.Game, name string, model *models.Model) (*Agent, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Agent{Name: name, Options: search.Options{Depth: model.Depth}, Evaluator: evaluator, Model: model, margins: new(search.Margins)}, nil
+	return &Agent{Name: name, ownDepth: model.Depth, Evaluator: evaluator, Model: model, margins: new(search.Margins)}, nil
+}
+
+// Settled returns the Options that the agent searches by. If they have no Depth, a limit of Time or Nodes
+// lets it go as deep as it can. With neither, it goes as deep as it was trained to, or else 2 plies.
+func (a *Agent) Settled() search.Options {
+	o := a.Options
+	switch {
+	case o.Depth > 0:
+	case o.Time > 0 || o.Nodes > 0:
+		o.Depth = search.MaxDepth
+	default:
+		o.Depth = cmp.Or(a.ownDepth, defaultDepth)
+	}
+	return o
+}
+
+// Kind returns the kind of search that its [Agent.Settled] options stand for.
+func (a *Agent) Kind() search.Kind {
+	o := a.Settled()
+	return o.Kind()
 }
 
 // Remembering returns the agent for one game whose moves are asked for one at a time, against a clock. Its
@@ -123,16 +148,15 @@ func (a *Agent) hasDepth() bool { return a.hasAlphaBeta() || a.speaks("uci") || 
 func (a *Agent) speaks(protocol string) bool { return a.isEngine() && a.engine.Protocol == protocol }
 
 func (a *Agent) limits() engines.Limits {
-	depth := cmp.Or(a.Depth, defaultDepth)
 	timeout := cmp.Or(a.extra.Timeout, defaultTimeout+a.Time)
-	return engines.Limits{Depth: depth, Time: a.Time, Timeout: timeout}
+	return engines.Limits{Depth: a.Settled().Depth, Time: a.Time, Timeout: timeout}
 }
 
 // Limit says in a few words how hard the agent may think, or is "" if Spar has no say in that.
 func (a *Agent) Limit() string {
 	var parts []string
-	if a.hasDepth() && (a.Depth < search.MaxDepth || a.Time == 0 && a.Nodes == 0) {
-		parts = append(parts, fmt.Sprint("depth ", cmp.Or(a.Depth, defaultDepth)))
+	if depth := a.Settled().Depth; a.hasDepth() && (depth < search.MaxDepth || a.Time == 0 && a.Nodes == 0) {
+		parts = append(parts, fmt.Sprint("depth ", depth))
 	}
 	if a.Nodes > 0 || a.Search == search.MCTS && a.Time == 0 {
 		parts = append(parts, fmt.Sprint(cmp.Or(a.Nodes, search.DefaultSimulations), " nodes"))

@@ -68,12 +68,12 @@ func (c Catalog) Load(game *games.Game, spec string, defaults search.Options) (*
 	agent.Name, agent.Spec = spec, spec
 	agent.Epsilon = cmp.Or(defaults.Epsilon, agent.Epsilon)
 	if agent.hasDepth() {
-		agent.Depth = cmp.Or(defaults.Depth, agent.Depth, defaultDepth)
+		agent.Depth = defaults.Depth
 	}
 	if agent.Searches() {
 		agent.SecondBest = cmp.Or(defaults.SecondBest, agent.SecondBest)
 	}
-	if err := (loading{agent, game}).apply(options, defaults.Depth > 0); err != nil {
+	if err := (loading{agent, game}).apply(options); err != nil {
 		return nil, fmt.Errorf("agent %q: %w", name, err)
 	}
 	return agent, nil
@@ -100,6 +100,8 @@ func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
 			return nil, fmt.Errorf("agent %q: %w", name, err)
 		}
 		agent.known = name
+		agent.ownDepth = cmp.Or(agent.Depth, agent.ownDepth)
+		agent.Depth = 0
 		return &agent, nil
 	}
 	if engines.Is(name) {
@@ -183,8 +185,12 @@ func Read(game *games.Game, r io.Reader) (*Agent, error) {
 	if isGenome {
 		return readGenome(game, text)
 	}
+	return readLeague(game, text)
+}
+
+func readLeague(game *games.Game, text []byte) (*Agent, error) {
 	player, err := league.Parse(game, text)
-	return &Agent{Name: "agent", Options: search.Options{Depth: 1}, Evaluator: player, league: text}, err
+	return &Agent{Name: "agent", ownDepth: 1, Evaluator: player, league: text}, err
 }
 
 func readGenome(game *games.Game, text []byte) (*Agent, error) {

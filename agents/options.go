@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,74 +28,87 @@ type loading struct {
 }
 
 type option struct {
-	applies func(*Agent) bool
-	set     func(a loading, value string) error
+	agents class // that it applies to
+	set    func(a loading, value string) error
 	// playOnly says that it changes how the agent picks its move, and not what it makes of a position.
 	playOnly bool
 }
 
-func always(*Agent) bool { return true }
+// class is the agents that have something in common.
+type class struct {
+	has  func(*Agent) bool
+	name string // of any one of them
+}
+
+var (
+	anyAgent      = class{func(*Agent) bool { return true }, "an agent"}
+	withDepth     = class{(*Agent).hasDepth, "an exact or selective search, or a UCI or NBoard engine"}
+	withClock     = class{(*Agent).hasClock, "an agent that searches, or a UCI engine"}
+	searching     = class{(*Agent).Searches, "an agent that searches, such as wpc or mcts"}
+	withAlphaBeta = class{(*Agent).hasAlphaBeta, "an exact or selective search"}
+	withValues    = class{(*Agent).hasValues, "an agent with an evaluator, such as wpc"}
+	anySearch     = class{func(a *Agent) bool { return a.Searches() && a.hasValues() }, withValues.name}
+	leaguePlayer  = class{(*Agent).isLeague, "a player of the Othello League"}
+	outsideEngine = class{(*Agent).isEngine, "an outside engine"}
+)
 
 // options is the one list of what may follow an agent's name. Each sets a field of the agent's
 // search.Options or extraOptions, which is all that it takes to reach a cluster's workers too.
 var options = map[string]option{
 	"depth": {
-		applies: (*Agent).hasDepth,
-		set:     func(a loading, text string) error { return parseCount(&a.Depth, text, 1, search.MaxDepth) },
+		agents: withDepth,
+		set:    func(a loading, text string) error { return parseCount(&a.Depth, text, 1, search.MaxDepth) },
 	},
 	"time": {
-		applies: (*Agent).hasClock,
-		set:     func(a loading, text string) error { return parseTime(&a.Time, text) },
+		agents: withClock,
+		set:    func(a loading, text string) error { return parseTime(&a.Time, text) },
 	},
 	"nodes": {
-		applies: (*Agent).Searches,
-		set:     func(a loading, text string) error { return parseCount(&a.Nodes, text, 1, math.MaxInt32) },
+		agents: searching,
+		set:    func(a loading, text string) error { return parseCount(&a.Nodes, text, 1, math.MaxInt32) },
 	},
 	"hash": {
-		applies: (*Agent).Searches,
-		set:     func(a loading, text string) error { return parseCount(&a.Table, text, 1, search.MaxTable) },
+		agents: searching,
+		set:    func(a loading, text string) error { return parseCount(&a.Table, text, 1, search.MaxTable) },
 	},
-	"search": {applies: func(a *Agent) bool { return a.Searches() && a.hasValues() }, set: loading.setSearch},
+	"search": {agents: anySearch, set: loading.setSearch},
 	"threads": {
-		applies: (*Agent).hasAlphaBeta,
-		set:     func(a loading, text string) error { return parseCount(&a.Threads, text, 1, search.MaxThreads) },
+		agents: withAlphaBeta,
+		set:    func(a loading, text string) error { return parseCount(&a.Threads, text, 1, search.MaxThreads) },
 	},
-	"quiescence": {applies: (*Agent).hasAlphaBeta, set: loading.setQuiescence},
+	"quiescence": {agents: withAlphaBeta, set: loading.setQuiescence},
 	"tables": {
-		applies: (*Agent).hasValues,
-		set:     func(a loading, text string) error { return parseSwitch(&a.extra.Tables, text) },
+		agents: withValues,
+		set:    func(a loading, text string) error { return parseSwitch(&a.extra.Tables, text) },
 	},
 	"blind": {
-		applies: (*Agent).hasValues,
-		set:     func(a loading, text string) error { return parseSwitch(&a.extra.Blind, text) },
+		agents: withValues,
+		set:    func(a loading, text string) error { return parseSwitch(&a.extra.Blind, text) },
 	},
-	"white": {applies: (*Agent).isLeague, set: loading.setWhite},
+	"white": {agents: leaguePlayer, set: loading.setWhite},
 	"timeout": {
-		applies: (*Agent).isEngine,
-		set:     func(a loading, text string) error { return parseTime(&a.extra.Timeout, text) },
+		agents: outsideEngine,
+		set:    func(a loading, text string) error { return parseTime(&a.extra.Timeout, text) },
 	},
 	"second-best": {
-		applies:  (*Agent).Searches,
+		agents:   searching,
 		set:      func(a loading, text string) error { return parseChance(&a.SecondBest, text) },
 		playOnly: true,
 	},
 	"epsilon": {
-		applies:  always,
+		agents:   anyAgent,
 		set:      func(a loading, text string) error { return parseChance(&a.Epsilon, text) },
 		playOnly: true,
 	},
-	"solve": {
-		applies: always,
-		set:     func(a loading, text string) error { return parseCount(&a.extra.SolveFrom, text, 0, search.MaxDepth) },
-	},
-	"book": {applies: always, set: loading.setBook},
-	"name": {applies: always, set: loading.setName},
+	"solve": {agents: anyAgent, set: loading.setSolve},
+	"book":  {agents: anyAgent, set: loading.setBook},
+	"name":  {agents: anyAgent, set: loading.setName},
 }
 
 // Has reports whether an option would have an effect on the agent.
 func (a *Agent) Has(option string) bool {
 	o, known := options[option]
-	return known && o.applies(a)
+	return known && o.agents.has(a)
 }
 
 // PlayOnly reports whether an option changes an agent's player, but not its analyzer.
@@ -109,14 +123,20 @@ func (a loading) setSearch(value string) error {
 }
 
 // settleSearch finds the options that rule out a kind of search, or each other.
-func (a loading) settleSearch(declinesCaptures bool) error {
+func (a loading) settleSearch(given map[string]bool) error {
+	declinesCaptures := given["quiescence"] && !a.Quiescence && a.game.HasCaptures()
 	switch {
+	case given["quiescence"] && a.Quiescence && a.Kind() == search.Selective:
+		return errors.New("quiescence has no effect on a selective search, which always follows captures: it needs search=exact")
 	case declinesCaptures && (a.Search == search.Selective || a.Threads > 1):
 		return errors.New("a selective search, which threads also needs, always follows captures: drop quiescence=false")
 	case declinesCaptures:
 		a.Search = search.Exact
 	case a.Threads > 1 && a.Kind() != search.Selective:
 		return errors.New("threads has no effect on an exact search: it needs search=selective")
+	}
+	if given["hash"] && a.Depth > 0 {
+		return a.CheckHash()
 	}
 	return nil
 }
@@ -126,7 +146,28 @@ func (a loading) setQuiescence(value string) error {
 		return err
 	}
 	if a.Quiescence && !a.game.HasCaptures() {
-		return fmt.Errorf("%s has no captures to follow", a.game.Name())
+		return fmt.Errorf("%s has no captures to follow: it needs a game whose Spec has Captures, such as checkers", a.game.Name())
+	}
+	return nil
+}
+
+func (a loading) setSolve(value string) error {
+	if err := parseCount(&a.extra.SolveFrom, value, 0, search.MaxDepth); err != nil {
+		return err
+	}
+	if left := a.game.NewCursor().Left(); a.extra.SolveFrom > 0 && left >= games.DefaultMaxPlies {
+		return fmt.Errorf("%s counts its moves left only from a limit of %d plies, which games do not come near: it needs a lower --max-plies",
+			a.game.Name(), left)
+	}
+	return nil
+}
+
+// CheckHash refuses a hash that the agent's search is too shallow to fill. [Catalog.Load] does so only
+// beside a depth, since without one a clock may yet deepen the search.
+func (a *Agent) CheckHash() error {
+	if depth := a.Settled().Depth; a.Table > 0 && a.hasAlphaBeta() && depth < search.FillingDepth {
+		return fmt.Errorf("hash has no effect at depth %d, whose table is under a megabyte: it needs a depth of %d, or time or nodes with no depth",
+			depth, search.FillingDepth)
 	}
 	return nil
 }
@@ -220,21 +261,21 @@ func parseChance(p *float64, value string) (err error) {
 	return nil
 }
 
-// apply sets the options that Split found. A limit of time or nodes lifts a depth that nobody asked for.
-func (a loading) apply(text string, hasDepth bool) error {
+// apply sets the options that Split found.
+func (a loading) apply(text string) error {
 	kind := *a.Agent // as it is before any option
-	declinesCaptures := false
+	given := map[string]bool{}
 	for key, value := range names.Options(text) {
 		option, ok := options[key]
-		if a.speaks("uci") && (!ok || !option.applies(&kind)) {
+		if a.speaks("uci") && (!ok || !option.agents.has(&kind)) {
 			a.engine.Settings = append(a.engine.Settings, engines.Setting{Name: key, Value: value})
 			continue
 		}
 		if !ok {
 			return suggest.Unknown("option", key, slices.Collect(maps.Keys(options)))
 		}
-		if !option.applies(&kind) {
-			return fmt.Errorf("this kind of agent has no %s", key)
+		if !option.agents.has(&kind) {
+			return fmt.Errorf("this kind of agent has no %s: it needs %s", key, option.agents.name)
 		}
 		err := option.set(a, value)
 		if _, ok := errors.AsType[mustBe](err); ok {
@@ -242,10 +283,7 @@ func (a loading) apply(text string, hasDepth bool) error {
 		} else if err != nil {
 			return fmt.Errorf("%s=%s: %w", key, value, err)
 		}
-		hasDepth = hasDepth || key == "depth"
-		if key == "quiescence" {
-			declinesCaptures = !a.Quiescence && a.game.HasCaptures()
-		}
+		given[key] = true
 	}
 	for key := range names.Options(text) {
 		switch {
@@ -257,10 +295,11 @@ func (a loading) apply(text string, hasDepth bool) error {
 				"drop one of the two", key)
 		}
 	}
-	if !hasDepth && (a.Time > 0 || a.Nodes > 0) {
-		a.Depth = search.MaxDepth
+	if a.isEngine() && a.engine.IsHandicapped() && !given["depth"] {
+		a.Depth = 0 // the usual depth would be a greater handicap than any that it is set to
+		a.Time = cmp.Or(a.Time, handicapTime)
 	}
-	if err := a.settleSearch(declinesCaptures); err != nil {
+	if err := a.settleSearch(given); err != nil {
 		return err
 	}
 	return a.ready()

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/formats/league"
 	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
@@ -44,9 +43,7 @@ func (c Catalog) Unpack(game *games.Game, data []byte) (a *Agent, err error) {
 	case p.Model != nil && p.Known == "":
 		a, err = FromModel(game, p.Name, p.Model)
 	case p.League != nil:
-		var player league.Player
-		player, err = league.Parse(game, p.League)
-		a = &Agent{Evaluator: player}
+		a, err = readLeague(game, p.League)
 	case c.all()[p.Known] == nil || engines.Is(p.Known):
 		err = fmt.Errorf("this program has no agent %.80q", p.Known)
 	default:

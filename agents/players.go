@@ -29,8 +29,7 @@ func (a *Agent) newSearcher(seed uint64) searcher {
 		tree.Watch, tree.Margins = a.Watch, cmp.Or(a.margins, tree.Margins)
 		return tree
 	}
-	options := a.Options
-	options.Depth = cmp.Or(options.Depth, defaultDepth)
+	options := a.Settled()
 	s := search.New(a.Evaluator, options, seed)
 	s.Watch = a.Watch
 	if options.Kind() == search.Selective {

@@ -27,6 +27,10 @@ func (p *program) agent(c *urfave.Context, game *games.Game, spec string) (*agen
 		Epsilon:    get[float64](c, "epsilon"),
 	}
 	agent, err := p.agents.Load(game, spec, defaults)
+	mayDeepen := c.Command.Name == "engine" || c.Command.Name == "serve" // by a clock, or from the page
+	if err == nil && !mayDeepen && names.Option(spec, "hash") != "" {
+		err = agent.CheckHash()
+	}
 	return agent, refused(err)
 }
 
@@ -59,7 +63,10 @@ func (p *program) warnOfRepeatedOptions(spec string) {
 func (p *program) checkAgentFlags(c *urfave.Context, all ...*agents.Agent) error {
 	for _, flag := range []string{"depth", "second-best", "epsilon"} {
 		has := func(a *agents.Agent) bool { return a.Has(flag) }
-		takes := func(a *agents.Agent) bool { return has(a) && names.Option(a.Spec, flag) == "" }
+		takes := func(a *agents.Agent) bool {
+			isLifted := flag == "depth" && a.Depth == 0 // by an engine's handicap
+			return has(a) && names.Option(a.Spec, flag) == "" && !isLifted
+		}
 		switch {
 		case !c.IsSet(flag):
 		case !slices.ContainsFunc(all, has):

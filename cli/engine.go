@@ -1,13 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/ui/protocols"
-	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/search"
 )
@@ -32,9 +32,7 @@ func (p *program) engine(c *urfave.Context) error {
 	if err := engines.Speaks(c.String("protocol"), game); err != nil {
 		return wrongCall{err}
 	}
-	e := protocols.Engine{Game: game, Agent: agent, Deepest: search.MaxDepth, Seed: uint64(get[int](c, "seed")), Version: runs.Version()}
-	if c.IsSet("depth") || names.Option(c.Args().Get(1), "depth") != "" {
-		e.Deepest = agent.Depth
-	}
+	deepest := cmp.Or(agent.Depth, search.MaxDepth)
+	e := protocols.Engine{Game: game, Agent: agent, Deepest: deepest, Seed: uint64(get[int](c, "seed")), Version: runs.Version()}
 	return e.Serve(c.Context, c.String("protocol"), p.stdin, p.stdout)
 }

@@ -109,6 +109,9 @@ type Draws[P any] struct {
 	Dead func(p P) bool
 }
 
+// DefaultMaxPlies is there to end a game that would never end, and lies far beyond any usual one.
+const DefaultMaxPlies = 1000
+
 // PlyLimit is the highest limit that a game's length may be given.
 const PlyLimit = 10_000
 
@@ -167,7 +170,7 @@ func (s Spec[P]) withDefaults() Spec[P] {
 	if s.Draws.Key == nil {
 		s.Draws.Key = func(p P) P { return p }
 	}
-	s.Draws.MaxPlies = cmp.Or(s.Draws.MaxPlies, 1000)
+	s.Draws.MaxPlies = cmp.Or(s.Draws.MaxPlies, DefaultMaxPlies)
 	s.OpeningPlies = cmp.Or(s.OpeningPlies, 4)
 	return s
 }

@@ -37,6 +37,9 @@ const (
 	tableDepth = 5 // shallower exact searches meet no position twice above their last two plies
 )
 
+// FillingDepth is the least depth at which a [Table] takes a megabyte, and so the least that a limit can bind.
+const FillingDepth = 8
+
 // open makes the table no larger than the search could fill. It keeps one of about that size.
 func (t *Table) open(o Options, e Evaluator) {
 	const perMicrosecond = 4 // the entries that a few moves make, for each microsecond of one

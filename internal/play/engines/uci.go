@@ -15,6 +15,15 @@ import (
 // Setting is a value for one of the options that a UCI engine lists.
 type Setting struct{ Name, Value string }
 
+// IsHandicapped reports whether the engine's Settings give it a strength to play at.
+func (e *Engine) IsHandicapped() bool {
+	return isSet(e.Settings, "UCI_Elo") || isSet(e.Settings, "Skill Level")
+}
+
+func isSet(settings []Setting, name string) bool {
+	return slices.ContainsFunc(settings, func(s Setting) bool { return strings.EqualFold(s.Name, name) })
+}
+
 type uci struct{ settings []Setting }
 
 // uciOption is one that an engine lists, with the words after its type.
@@ -60,7 +69,7 @@ func (u uci) setOptions(listed []uciOption) (commands []string, err error) {
 	}
 	// These come first, so that the user's win. UCI_Elo does nothing without the second.
 	implied := []Setting{{"OwnBook", "false"}}
-	if slices.ContainsFunc(u.settings, func(s Setting) bool { return strings.EqualFold(s.Name, "UCI_Elo") }) {
+	if isSet(u.settings, "UCI_Elo") {
 		implied = append(implied, Setting{"UCI_LimitStrength", "true"})
 	}
 	implied = slices.DeleteFunc(implied, func(s Setting) bool { return find(s.Name) < 0 })

@@ -25,7 +25,7 @@ var (
 // Get returns a game's table from the cache. One that is missing or damaged is built, and kept if it can be.
 func Get(ctx context.Context, game *games.Game, progress Progress) (*Table, error) {
 	if game.EndingPieces() == 0 {
-		return nil, fmt.Errorf("%s has no endgame tables", game.Name())
+		return nil, fmt.Errorf("%s has no endgame tables: it needs a game whose Spec has an Ending, such as checkers", game.Name())
 	}
 	loading.Lock()
 	defer loading.Unlock()

@@ -34,7 +34,7 @@ type Verdict struct {
 func Deeper(game *games.Game, agent agents.Agent) *agents.Agent {
 	const plies, wide = 2, 200
 	if agent.Has("depth") && len(game.NewCursor().Moves()) < wide {
-		agent.Depth = min(agent.Depth+plies, search.MaxDepth)
+		agent.Depth = min(agent.Settled().Depth+plies, search.MaxDepth)
 	}
 	return &agent
 }

@@ -47,6 +47,7 @@ type speaker interface {
 // Serve answers commands until the input ends, or one says to quit.
 func (e Engine) Serve(ctx context.Context, protocol string, in io.Reader, out io.Writer) error {
 	e.Agent = e.Agent.Remembering(e.Game)
+	e.Agent.Options = e.Agent.Settled() // a clock lifts its depth only as far as Deepest
 	s := &session{Engine: e, board: e.Game.WithoutDraws().NewCursor(), out: out}
 	speaker := map[string]speaker{"gtp": &gtp{session: s}, "nboard": &nboard{session: s}, "uci": &uci{session: s}}[protocol]
 	defer speaker.finish()

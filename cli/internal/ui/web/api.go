@@ -166,6 +166,7 @@ func (s *server) agent(asked request) (agents.Agent, error) {
 		agent.Depth = asked.Depth
 	}
 	if agent.Searches() { // it may search twice: for the values, and for its move
+		agent.Options = agent.Settled()
 		agent.Search = agent.Kind() // this limit is a guard, and no clock
 		agent.Time = min(cmp.Or(agent.Time, s.Patience), s.Patience/2)
 	}

@@ -73,7 +73,7 @@ func (s *server) describe() siteView {
 			view := agentView{Name: agent.Name, Version: s.versionOf(game, agent)}
 			switch {
 			case agent.Searches():
-				view.Depth = agent.Depth
+				view.Depth = agent.Settled().Depth
 			case agent.Analyzes():
 				view.Depth = 1 // it is blind
 			}

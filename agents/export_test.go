@@ -1,0 +1,8 @@
+package agents
+
+import (
+	"maps"
+	"slices"
+)
+
+func OptionNames() []string { return slices.Sorted(maps.Keys(options)) }
