@@ -205,8 +205,11 @@ func (e resumable) Unwrap() error { return e.error }
 
 // goOn marks an error as resumable, unless going on would only meet it again.
 func goOn(err error, dir string) error {
+	if rescued, ok := errors.AsType[runs.Rescued](err); ok {
+		return resumable{err, rescued.Dir}
+	}
 	_, faulty := errors.AsType[learn.Fault](err)
-	if faulty || errors.Is(err, models.ErrDiverged) || errors.Is(err, runs.ErrDamaged) {
+	if faulty || errors.Is(err, models.ErrDiverged) || errors.Is(err, runs.ErrDamaged) || errors.Is(err, files.ErrDeleted) {
 		return err
 	}
 	return resumable{err, dir}

@@ -9,6 +9,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/pages"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/settings"
@@ -142,7 +143,7 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Gam
 	} else if p.cluster != nil {
 		env.Venue = p.cluster.Venue(game.WithMaxPlies(shared.MaxPlies))
 	}
-	folder.Claim.Warn = p.warnOfDeletion
+	folder.Report = pages.Save
 	summary, err := folder.Run(c.Context, env, func(s runs.Status) {
 		note := grouped(s.Games) + " games"
 		switch {
@@ -171,7 +172,7 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Gam
 		MeasuringSeconds: folder.Info.MeasuringSeconds,
 		program:          p.name,
 		game:             game.Name(),
-		notes:            summary.Notes(folder.Info),
+		notes:            pages.Notes(summary, folder.Info),
 		budget:           shared.Budget,
 		isByGames:        isByGames(folder.Config.Settings),
 	})

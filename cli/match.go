@@ -8,8 +8,8 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/report"
-	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games"
 )
 
@@ -74,7 +74,7 @@ func (p *program) match(c *urfave.Context) error {
 type matchResult struct {
 	A string `json:"a"`
 	B string `json:"b"`
-	runs.Record
+	measure.Record
 	Elo     *float64        `json:"elo"`
 	EloLow  *float64        `json:"elo_low"`
 	EloHigh *float64        `json:"elo_high"`
@@ -94,7 +94,7 @@ type sideLine struct {
 func newMatchResult(t *contest, played arena.Outcomes) matchResult {
 	elo := played.Score().Elo()
 	r := matchResult{
-		A: t.agents[0].Name, B: t.agents[1].Name, Record: runs.RecordOf(played),
+		A: t.agents[0].Name, B: t.agents[1].Name, Record: measure.RecordOf(played),
 		Elo: report.Finite(elo.Value), EloLow: report.Finite(elo.Low), EloHigh: report.Finite(elo.High), elo: elo,
 		Margin: played.Mean(func(o arena.Outcome) float64 { return float64(o.Margin) }),
 	}

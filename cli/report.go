@@ -6,6 +6,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/pages"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
@@ -35,7 +36,7 @@ func (p *program) report(c *urfave.Context) error {
 		all = append(all, run)
 	}
 	if len(all) > 1 {
-		page, err := runs.Overlay(all)
+		page, err := pages.Overlay(all)
 		if err != nil {
 			return wrongCall{err}
 		}
@@ -46,7 +47,7 @@ func (p *program) report(c *urfave.Context) error {
 	if err != nil {
 		return err
 	}
-	page, err := all[0].Page(game)
+	page, err := pages.Run(all[0], game)
 	if err != nil {
 		return err
 	}

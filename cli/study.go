@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -17,18 +16,7 @@ import (
 )
 
 func (p *program) tools(c *urfave.Context, game *games.Game) study.Tools {
-	return study.Tools{
-		Env:      p.env(c, game),
-		Warn:     p.warnOfDeletion,
-		Learners: p.learners,
-	}
-}
-
-func (p *program) warnOfDeletion(message string) {
-	if isTerminal(p.stderr) {
-		fmt.Fprint(p.stderr, eraseLine) // of the progress bar
-	}
-	fmt.Fprintln(p.stderr, printable(message))
+	return study.Tools{Env: p.env(c, game), Learners: p.learners}
 }
 
 // beginStudy makes the folder of a study, lets prepare fill it, and does the work.
@@ -77,8 +65,6 @@ func (p *program) finishStudy(c *urfave.Context, lab *study.Lab) error {
 	}
 	r, err := p.runStudy(c, lab)
 	if err != nil {
-		// Whatever stopped the study, there must be a folder to go on from.
-		err = cmp.Or(lab.Restore(), err)
 		return goOn(err, lab.Dir)
 	}
 	return p.print(c, r)

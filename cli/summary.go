@@ -5,6 +5,8 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/spar/spar/cli/internal/lab/measure"
+	"github.com/spar/spar/cli/internal/lab/pages"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/internal/base/names"
@@ -15,7 +17,7 @@ import (
 type runResult struct {
 	Champion string `json:"champion"`
 	Run      string `json:"run"`
-	*runs.Summary
+	*measure.Summary
 	CPUSeconds       float64 `json:"cpu_seconds"`
 	MeasuringSeconds float64 `json:"measuring_seconds"`
 	program, game    string
@@ -27,7 +29,7 @@ type runResult struct {
 func (r runResult) describe(w io.Writer) {
 	fmt.Fprintf(w, "The run played %s games in %.0f s of CPU time, and measuring took %.0f s more.\n", grouped(r.GamesPlayed), r.CPUSeconds, r.MeasuringSeconds)
 	fmt.Fprint(w, "Its champion, in fresh games, with 95% intervals:\n\n")
-	r.Table().Describe(w)
+	pages.FigureTable(r.HeldOut).Describe(w)
 	if r.Rating != nil {
 		fmt.Fprintf(w, "\n%s\n", r.Rating.Verdict())
 	}
@@ -38,7 +40,7 @@ func (r runResult) describe(w io.Writer) {
 		fmt.Fprintf(w, "\n%s\n", note)
 	}
 	if r.Front != nil {
-		fmt.Fprintf(w, "\n%s\n", r.Front.Verdict(r.Run))
+		fmt.Fprintf(w, "\n%s\n", pages.FrontVerdict(r.Front, r.Run))
 		fmt.Fprintf(w, "%s lists the whole front.\n", filepath.Join(r.Run, runs.FrontFile))
 	}
 	agent := r.Run

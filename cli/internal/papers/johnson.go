@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/measure"
+	"github.com/spar/spar/cli/internal/lab/pages"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/stats"
@@ -50,8 +52,8 @@ func johnson(ctx context.Context, t *trial) error {
 		unseen = append(unseen, elsewhere.WinEstimate())
 		table.Add(report.Count(i+1), report.Number("%.1f", johnsonChampions[i]), report.Range("%.1f", report.Percent(start.WinEstimate())),
 			report.Range("%.1f", report.Percent(start.ScoreEstimate())), report.Range("%.1f", report.Percent(elsewhere.WinEstimate())))
-		best = append(best, byStep(run, func(row runs.Row) float64 { return run.Metric("max_win-rate", row) }))
-		mean = append(mean, byStep(run, func(row runs.Row) float64 { return run.Metric("mean_win-rate", row) }))
+		best = append(best, byStep(run, func(row measure.Row) float64 { return run.Metric("max_win-rate", row) }))
+		mean = append(mean, byStep(run, func(row measure.Row) float64 { return run.Metric("mean_win-rate", row) }))
 		heldOut = append(heldOut, heldOutByStep(run))
 	}
 	t.figure("champions' mean, % won", "%.1f", johnsonMean, report.Percent(stats.Share(wins)))
@@ -65,12 +67,12 @@ func johnson(ctx context.Context, t *trial) error {
 	t.Page.Table("champions", table)
 	t.Page.Heading("Learning")
 	t.Page.Chart("curve", report.Chart{X: "generation", Y: "result against wpc", Series: []report.Series{
-		runs.MeanCurve("best win rate in training", best), runs.MeanCurve("parents' win rate in training", mean), runs.MeanCurve("score on unseen openings", heldOut),
+		pages.MeanCurve("best win rate in training", best), pages.MeanCurve("parents' win rate in training", mean), pages.MeanCurve("score on unseen openings", heldOut),
 	}}, "Means over the runs, with 95% intervals. The best of many 20-game samples is mostly luck.")
 	return nil
 }
 
-func (t *trial) johnsonMatch(ctx context.Context, name string, run *runs.Snapshot, noise float64, m arena.Match) (r runs.Record, err error) {
+func (t *trial) johnsonMatch(ctx context.Context, name string, run *runs.Snapshot, noise float64, m arena.Match) (r measure.Record, err error) {
 	options := search.Options{Depth: t.Depth, SecondBest: noise}
 	if m.A, err = t.Agent(run.Champion(), name, options); err != nil {
 		return r, err
@@ -92,9 +94,9 @@ func heldOutByStep(run *runs.Snapshot) (s report.Series) {
 }
 
 // byStep returns a measure at each generation or round that has it.
-func byStep(run *runs.Snapshot, measure func(runs.Row) float64) (s report.Series) {
+func byStep(run *runs.Snapshot, value func(measure.Row) float64) (s report.Series) {
 	for _, row := range run.Rows {
-		s.Add(float64(row.Step), measure(row))
+		s.Add(float64(row.Step), value(row))
 	}
 	return s
 }

@@ -5,8 +5,10 @@ package files
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -62,14 +64,10 @@ func Copy(path, source string) error {
 		return err
 	}
 	defer file.Close()
-	return writeBelow(path, file)
-}
-
-func writeBelow(path string, r io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return write(path, r)
+	return write(path, file)
 }
 
 func write(path string, r io.Reader) error {
@@ -82,6 +80,14 @@ func write(path string, r io.Reader) error {
 		return err
 	}
 	return file.Commit()
+}
+
+// Remove deletes a file, if it is there.
+func Remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 // WriteJSON is [Write] for a value.

@@ -1,12 +1,10 @@
 package files
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/spar/spar/internal/dev/must"
@@ -15,7 +13,9 @@ import (
 var testLayout = Layout{Marker: "run.json", Others: []string{"config.toml", "inputs"}}
 
 func put(dir, name, text string) {
-	must.Do(writeBelow(filepath.Join(dir, name), strings.NewReader(text)))
+	path := filepath.Join(dir, name)
+	must.Do(os.MkdirAll(filepath.Dir(path), 0o777))
+	must.Do(Write(path, []byte(text)))
 }
 
 func holds(t *testing.T, dir, name, want string) {
@@ -116,38 +116,24 @@ func TestAStartKilledAfterItsMarkerMovedIsCompleted(t *testing.T) {
 	holds(t, dir, "inputs/1-a", "killed")
 }
 
-func TestADeletedFolderIsSavedAgain(t *testing.T) {
-	large := string(bytes.Repeat([]byte("large"), 100_000))
-	for name, c := range map[string]struct {
-		harm  func(dir string)
-		moves bool
-	}{
-		"deleted":   {harm: func(dir string) { must.Do(os.RemoveAll(dir)) }},
-		"emptied":   {harm: func(dir string) { must.Do(os.RemoveAll(filepath.Join(dir, "inputs"))) }},
-		"unlocked":  {harm: func(dir string) { must.Do(os.Remove(filepath.Join(dir, lockFile))) }},
-		"now other": {harm: func(dir string) { must.Do(os.RemoveAll(dir)); put(dir, "run.json", "other") }, moves: true},
+func TestAFolderThatIsNoLongerTheWorksIsNoticed(t *testing.T) {
+	for name, harm := range map[string]func(dir string){
+		"deleted": func(dir string) { must.Do(os.RemoveAll(dir)) },
+		"emptied": func(dir string) { must.Do(os.Remove(filepath.Join(dir, "run.json"))) },
+		"taken": func(dir string) {
+			must.Do(os.RemoveAll(dir))
+			put(dir, "run.json", "other")
+			put(dir, lockFile, "")
+		},
 	} {
-		t.Run(name, func(t *testing.T) {
-			dir, said := t.TempDir(), ""
-			put(dir, "run.json", "ours")
-			put(dir, "inputs/1-a", large)
-			f := must.Get(Claim(dir, testLayout))
-			defer func() { must.Do(f.Close()) }()
-			f.Warn = func(message string) { said = message }
-			must.Do(f.Save(func() error { return nil }))
-			c.harm(dir)
-			must.Do(f.Save(func() error { return Write(filepath.Join(f.Dir, "config.toml"), []byte("later")) }))
-			holds(t, f.Dir, "run.json", "ours")
-			holds(t, f.Dir, "inputs/1-a", large)
-			holds(t, f.Dir, "config.toml", "later")
-			if (f.Dir != dir) != c.moves || !strings.Contains(said, "again in "+f.Dir) {
-				t.Errorf("it is in %s, and said %q", f.Dir, said)
-			}
-			if c.moves {
-				holds(t, dir, "run.json", "other")
-			}
-			_, err := Claim(f.Dir, testLayout)
-			must.Fail(t, err, "in use")
-		})
+		dir := t.TempDir()
+		put(dir, "run.json", "ours")
+		f := must.Get(Claim(dir, testLayout))
+		must.Do(f.Check())
+		harm(dir)
+		if err := f.Check(); !errors.Is(err, ErrDeleted) {
+			t.Errorf("%s: %v", name, err)
+		}
+		must.Do(f.Close())
 	}
 }

@@ -3,7 +3,6 @@ package files
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -29,24 +28,25 @@ func (l Layout) names() []string { return append([]string{l.Marker}, l.Others...
 
 // Folder is a folder that this process alone may write, until it is closed or the process ends.
 type Folder struct {
-	Dir string // changes if [Folder.Save] has to move the work
-	// Warn, if set, hears that deleted files were saved again, and where.
-	Warn func(message string)
-	// Outer, if set, is the folder that this one is part of, and is saved with.
-	Outer *Folder
+	Dir string
 
 	layout  Layout
 	lock    *flock.Flock
-	locked  fs.FileInfo // of the lock's file
 	staging bool
-	kept    map[string]keptFile // by their paths in the folder
 }
+
+// ErrDeleted is in the error for work whose folder has gone.
+var ErrDeleted = errors.New("was deleted while it was in use")
 
 // Claim takes the folder of earlier work.
 func Claim(dir string, layout Layout) (*Folder, error) {
-	f := &Folder{Dir: dir, layout: layout, kept: map[string]keptFile{}}
-	if err := f.lockIn(dir); err != nil {
+	f := &Folder{Dir: dir, layout: layout, lock: flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666))}
+	locked, err := f.lock.TryLock()
+	if err != nil {
 		return nil, err
+	}
+	if !locked {
+		return nil, fmt.Errorf("folder %q is in use by another process", dir)
 	}
 	entries, _ := os.ReadDir(dir) // what stays does no harm
 	for _, entry := range entries {
@@ -123,29 +123,18 @@ func (f *Folder) settle() error {
 	return os.RemoveAll(staged)
 }
 
-// lockIn takes the lock of a folder, in place of the one that it has.
-func (f *Folder) lockIn(dir string) error {
-	lock := flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666))
-	if locked, err := lock.TryLock(); err != nil {
-		return err
-	} else if !locked {
-		return fmt.Errorf("folder %q is in use by another process", dir)
-	}
-	info, err := lock.Stat()
+// Check returns [ErrDeleted] if the folder has been deleted or emptied. Other work may have its name by
+// now, so nothing more may be written there.
+func (f *Folder) Check() error {
+	held, err := f.lock.Stat()
 	if err != nil {
-		return errors.Join(err, lock.Close())
+		return err
 	}
-	if f.lock != nil {
-		_ = f.lock.Close() // its file is gone
+	there, _ := os.Stat(f.lock.Path()) // nil if it is gone
+	if os.SameFile(held, there) && (f.staging || Has(filepath.Join(f.Dir, f.layout.Marker))) {
+		return nil
 	}
-	f.Dir, f.lock, f.locked = dir, lock, info
-	return nil
-}
-
-// isLocked reports whether the lock that this process holds is still that of the folder.
-func (f *Folder) isLocked() bool {
-	info, err := os.Stat(filepath.Join(f.Dir, lockFile))
-	return err == nil && os.SameFile(info, f.locked)
+	return fmt.Errorf("folder %q %w", f.Dir, ErrDeleted)
 }
 
 // Close lets other processes use the folder. It clears away a start that has not begun.
@@ -155,9 +144,5 @@ func (f *Folder) Close() error {
 		err = os.RemoveAll(f.Place())
 		f.staging = false
 	}
-	for _, file := range f.kept {
-		file.release()
-	}
-	clear(f.kept)
 	return errors.Join(err, f.lock.Close())
 }

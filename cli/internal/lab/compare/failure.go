@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spar/spar/agents"
-	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/learn"
@@ -54,7 +53,7 @@ func (c *comparison) leaveOut(ctx context.Context, i int, run string, cause erro
 // goesOnWithout reports whether a failure only leaves an entrant out. That is so if it would come again, or
 // if the entrant was added: the others' results must not wait for it.
 func (c *comparison) goesOnWithout(i int, cause error) bool {
-	if errors.Is(cause, runs.ErrMoved) || errors.Is(cause, files.ErrLost) { // the study's own folder is gone
+	if errors.Is(cause, files.ErrDeleted) {
 		return false
 	}
 	_, isFaulty := errors.AsType[learn.Fault](cause)

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/pages"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/stats"
@@ -250,7 +251,7 @@ func (c *comparison) addCurves(p *report.Page) {
 			groups[i] = append(groups[i], t.Snapshot)
 		}
 	}
-	runs.AddCurves(p, c.entrants, groups)
+	pages.AddCurves(p, c.entrants, groups)
 }
 
 func (c *comparison) addSettings(r *Result) {
@@ -279,7 +280,7 @@ func (c *comparison) addSettings(r *Result) {
 	for _, note := range c.Notes {
 		r.Page.Say(note)
 	}
-	if t := runs.Differences(c.entrants, lists); len(t.Rows) > 0 {
+	if t := pages.Differences(c.entrants, lists); len(t.Rows) > 0 {
 		r.Page.Say("Of the settings that they have in common, these differ:")
 		r.Page.Table("settings", t)
 	}

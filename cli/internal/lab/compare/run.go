@@ -10,6 +10,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/cli/internal/lab/tournament"
@@ -22,7 +23,7 @@ import (
 type trial struct {
 	*runs.Snapshot
 	seed   uint64
-	record runs.Record
+	record measure.Record
 }
 
 // comparison is what is known of a study, in its present extent or in an earlier one.

@@ -167,13 +167,6 @@ func (p *Page) HTML() (_ []byte, err error) {
 
 // Save writes the page into a folder, with a file in each format for its tables and drawings.
 func (p *Page) Save(dir string) error {
-	return p.save(dir, func(name string) error { return os.Remove(filepath.Join(dir, name)) })
-}
-
-// SaveIn is Save for a folder that is in use, which would put back a file that it had not removed itself.
-func (p *Page) SaveIn(folder *files.Folder) error { return p.save(folder.Dir, folder.Remove) }
-
-func (p *Page) save(dir string, remove func(name string) error) error {
 	html, err := p.HTML()
 	if err == nil {
 		err = os.MkdirAll(filepath.Join(dir, Folder), 0o777)
@@ -198,7 +191,7 @@ func (p *Page) save(dir string, remove func(name string) error) error {
 		return err // the old page stays, with the files that it links to
 	}
 	for name := range outdated {
-		_ = remove(filepath.Join(Folder, name)) // someone may have done so
+		_ = os.Remove(filepath.Join(dir, Folder, name)) // someone may have done so
 	}
 	return nil
 }

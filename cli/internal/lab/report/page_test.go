@@ -3,9 +3,9 @@ package report
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
+	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/dev/must"
 )
 
@@ -13,15 +13,18 @@ func TestAnOldPagesFilesGoOnlyOnceTheNewPageIsWritten(t *testing.T) {
 	dir, old := t.TempDir(), &Page{Title: "Before"}
 	old.Passage("method", "It was so.")
 	must.Do(old.Save(dir))
-	removed := 0
-	must.Do((&Page{Title: "Afterwards"}).save(dir, func(name string) error {
-		removed++
-		if !strings.Contains(string(must.Get(os.ReadFile(filepath.Join(dir, File)))), "Afterwards") {
-			t.Errorf("%s is removed while the page links to it", name)
-		}
-		return nil
-	}))
-	if removed != 1 {
-		t.Errorf("%d files are removed", removed)
+	method := filepath.Join(dir, Folder, "method.tex")
+	next := &Page{Title: "Afterwards"}
+	next.Passage("result", "It is so.")
+	obstacle := filepath.Join(dir, Folder, "result.tex")
+	must.Do(os.Mkdir(obstacle, 0o700))
+	must.Fail(t, next.Save(dir), "result.tex")
+	if !files.Has(method) {
+		t.Error("a file is removed while the page links to it")
+	}
+	must.Do(os.Remove(obstacle))
+	must.Do(next.Save(dir))
+	if files.Has(method) {
+		t.Error("a file of the old page stays")
 	}
 }

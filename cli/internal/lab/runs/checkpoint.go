@@ -15,6 +15,7 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/cli/internal/lab/journal"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/learn"
@@ -28,17 +29,17 @@ type checkpoint struct {
 	Journal          arena.Outcomes // the games played since then, in order
 	JournalKeys      []journal.Key  // what each of those was
 	Columns          []string       // the learner's own metrics
-	Rows             []Row
+	Rows             []measure.Row
 	Due              *models.Model // the leader of the last row, while it waits to be measured
 	Fitness          []learn.Axis  // of the last row
 	Planned          int
 	SawUnseen        bool    // the user let unseen openings into training, so no game is called unseen
 	CPUSeconds       float64 // of learning
 	MeasuringSeconds float64
-	Summary          *Summary     // once the run is finished
-	Champion         []byte       // likewise: its agent file
-	FrontFiles       []memberFile // of the last finish, which a longer run has yet to replace
-	FormerFront      []memberFile // of earlier finishes, whose files stay until the new ones are written
+	Summary          *measure.Summary // once the run is finished
+	Champion         []byte           // likewise: its agent file
+	FrontFiles       []memberFile     // of the last finish, which a longer run has yet to replace
+	FormerFront      []memberFile     // of earlier finishes, whose files stay until the new ones are written
 }
 
 // ErrDamaged is in the error for a run that cannot go on from what its folder holds.
@@ -97,7 +98,7 @@ func (c *checkpoint) decode(r io.ReadSeeker) error {
 	if c.Due != nil && len(c.Rows) == 0 {
 		return errors.New("its metrics are missing")
 	}
-	if slices.ContainsFunc(c.Rows, func(r Row) bool { return len(r.Values) != len(c.Columns) }) ||
+	if slices.ContainsFunc(c.Rows, func(r measure.Row) bool { return len(r.Values) != len(c.Columns) }) ||
 		slices.ContainsFunc(c.Fitness, func(a learn.Axis) bool { return len(a.Values) == 0 || len(a.Values) != len(c.Fitness[0].Values) }) ||
 		c.Summary != nil && len(c.Summary.HeldOut) < 2 {
 		return errors.New("its tables are uneven")

@@ -3,6 +3,7 @@
 package runs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,8 +14,11 @@ import (
 	"strings"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/report"
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/files"
+	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 )
@@ -49,17 +53,17 @@ const format = 2
 
 // Info is what run.json holds: the facts of a run that are not settings.
 type Info struct {
-	Format           int      `json:"format"`
-	Game             string   `json:"game"`
-	Learner          string   `json:"learner"`
-	Recipe           string   `json:"recipe"`
-	Program          string   `json:"program"` // its name, without a path
-	Version          string   `json:"version"`
-	Platform         string   `json:"platform"`
-	CPUSeconds       float64  `json:"cpu_seconds"` // of learning, the play-off included
-	MeasuringSeconds float64  `json:"measuring_seconds" strict:"optional"`
-	Timed            Lengths  `json:"timed,omitempty"` // what a run with a limit of time was given, once its config has what it reached
-	Summary          *Summary `json:"summary"`         // null until the run is finished
+	Format           int              `json:"format"`
+	Game             string           `json:"game"`
+	Learner          string           `json:"learner"`
+	Recipe           string           `json:"recipe"`
+	Program          string           `json:"program"` // its name, without a path
+	Version          string           `json:"version"`
+	Platform         string           `json:"platform"`
+	CPUSeconds       float64          `json:"cpu_seconds"` // of learning, the play-off included
+	MeasuringSeconds float64          `json:"measuring_seconds" strict:"optional"`
+	Timed            Lengths          `json:"timed,omitempty"` // what a run with a limit of time was given, once its config has what it reached
+	Summary          *measure.Summary `json:"summary"`         // null until the run is finished
 }
 
 // Folder is a run folder that this process alone may write.
@@ -69,8 +73,10 @@ type Folder struct {
 	Config *Config
 	// Prepared, if set, is what [Config.Prepare] gave for a new run, which then reads its files only once.
 	Prepared *learn.Run
-	// Claim puts back what is deleted while the run goes on.
-	Claim *files.Folder
+	// Report, if set, writes the report of the finished run, and of each of its stages.
+	Report func(*Snapshot, *games.Game) error
+
+	claim *files.Folder
 }
 
 // Version returns the version of Spar that this program was built with.
@@ -118,11 +124,11 @@ func Create(dir string, config *Config, env learn.Env) (f *Folder, err error) {
 	if f.has(infoFile) {
 		return nil, fmt.Errorf("folder %q already holds a run: resume it, or choose another", dir)
 	}
-	if f.Claim, err = files.Start(dir, layout); err != nil {
+	if f.claim, err = files.Start(dir, layout); err != nil {
 		return nil, err
 	}
 	f.Config = config.in(dir, env.Agents)
-	if err := copyFiles(f.Claim.Place(), config.originals); err != nil {
+	if err := copyFiles(f.claim.Place(), config.originals); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	if err := f.writeConfig(); err != nil {
@@ -140,7 +146,7 @@ func Open(dir string, learners recipes.Learners, catalog agents.Catalog) (f *Fol
 	if f.Info, err = ReadInfo(dir); err != nil {
 		return nil, err
 	}
-	if f.Claim, err = files.Claim(dir, layout); err != nil {
+	if f.claim, err = files.Claim(dir, layout); err != nil {
 		return nil, err
 	}
 	if f.Config, err = readConfig(dir, f.Info, learners, catalog); err != nil {
@@ -179,18 +185,23 @@ func ReadInfo(dir string) (info Info, err error) {
 }
 
 // Close lets other processes use the folder.
-func (f *Folder) Close() error { return f.Claim.Close() }
+func (f *Folder) Close() error { return f.claim.Close() }
 
 func (f *Folder) path(name string) string {
-	if f.Claim == nil {
+	if f.claim == nil {
 		return filepath.Join(f.Dir, name)
 	}
-	return filepath.Join(f.Claim.Place(), name)
+	return filepath.Join(f.claim.Place(), name)
 }
 
 func (f *Folder) has(name string) bool { return files.Has(f.path(name)) }
 
-func (f *Folder) write(name string, data []byte) error { return files.Write(f.path(name), data) }
+func (f *Folder) write(name string, data []byte) error {
+	if err := f.claim.Check(); err != nil {
+		return err
+	}
+	return files.Write(f.path(name), data)
+}
 
 func (f *Folder) writeConfig() error {
 	text, err := f.Config.text(f.Info)
@@ -202,23 +213,15 @@ func (f *Folder) writeConfig() error {
 
 // writeInfo writes run.json, the first of which makes the folder a run.
 func (f *Folder) writeInfo() error {
+	if err := f.claim.Check(); err != nil {
+		return err
+	}
 	if err := files.WriteJSON(f.path(infoFile), f.Info); err != nil {
 		return err
 	}
-	return f.Claim.Begin()
+	return f.claim.Begin()
 }
 
-// saveWith calls write in a folder that is whole, and that may have moved for it: see [files.Folder.Save].
-func (f *Folder) saveWith(write func() error) error {
-	err := f.Claim.Save(func() error {
-		f.Dir = f.Claim.Dir
-		return write()
-	})
-	if errors.Is(err, files.ErrLost) {
-		return fmt.Errorf("the run is %w: %w", ErrDamaged, err)
-	}
-	return err
+func repeatCommand(info Info, config string) string {
+	return fmt.Sprintf("%s %s %s --config %s", cmp.Or(info.Program, "spar"), info.Learner, info.Game, names.ShellWord(config))
 }
-
-// makeWhole puts back what has been deleted, and takes hold of what is new.
-func (f *Folder) makeWhole() error { return f.saveWith(func() error { return nil }) }

@@ -1,168 +1,155 @@
 package runs
 
 import (
-	"context"
+	"bytes"
 	"fmt"
+	"os"
+	"regexp"
 	"slices"
 
-	"github.com/spar/spar/agents"
-	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/report"
+	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/learn"
-	"github.com/spar/spar/models"
-	"github.com/spar/spar/search"
 )
 
-// Size is how large a network is.
-type Size struct {
-	Links  int `json:"links"`
-	Hidden int `json:"hidden"`
+// memberFile is a member of the front as the checkpoint keeps it.
+type memberFile struct {
+	Path       string // within the run
+	Data       []byte
+	Objectives []learn.Metric
 }
 
-// sizeOf counts the weights of a model that is no network as its links.
-func sizeOf(model *models.Model) Size {
-	network := model.Network()
-	if network == nil {
-		return Size{Links: model.Size()}
-	}
-	return Size{Links: len(network.Links), Hidden: len(network.Nodes) - 1}
-}
+var memberPath = regexp.MustCompile(`^` + frontFolder + `/\d+\.json$`)
 
-func (s Size) describe() string {
-	return counted(s.Links, "link") + " and " + counted(s.Hidden, "hidden node")
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%s %ss", report.Count(n), noun)
-}
-
-// Front is the Pareto front that a run ended with.
-type Front struct {
-	Members  []Member `json:"members" strict:"nonempty"` // the smallest first
-	Champion Size     `json:"champion"`
-	// NearlyAsStrong is the smallest member that is so, if any smaller than the champion is.
-	NearlyAsStrong *Member `json:"nearly_as_strong"`
-}
-
-// Member is a model on the front, with its results on unseen openings.
-type Member struct {
-	Agent string `json:"agent"` // its path within the run
-	Size
-	AgainstYardstick Record `json:"against_yardstick"`
-	AgainstChampion  Record `json:"against_champion"`
-}
-
-// Scores against the yardstick crowd together near 1, so strength is judged against the champion itself.
-const (
-	nearScore = 0.45 // about 35 Elo weaker
-	nearLow   = 0.40 // the least for the low end of the interval, so that a few lucky games do not count
-)
-
-func (m Member) isNearlyAsStrong() bool {
-	return m.AgainstChampion.Score >= nearScore && m.AgainstChampion.ScoreLow >= nearLow
-}
-
-// nextRematch returns the place of the smallest member that seems nearly as strong, or else of the smallest
-// that may have been unlucky, or -1.
-func (f *Front) nextRematch() int {
-	seemsNear := func(m Member) bool { return m.AgainstChampion.Score >= nearScore || m.AgainstChampion.ScoreHigh >= 0.5 }
-	if i := f.smallest(seemsNear); i >= 0 {
-		return i
-	}
-	return f.smallest(func(m Member) bool { return m.AgainstChampion.ScoreHigh >= nearScore })
-}
-
-// smallest returns the place of the smallest member that passes a test and is smaller than the champion, or -1.
-func (f *Front) smallest(passes func(Member) bool) int {
-	return slices.IndexFunc(f.Members, func(m Member) bool { return m.Links < f.Champion.Links && passes(m) })
-}
-
-// Verdict names the smallest member that is at least nearly as strong as the champion, for a run in a folder.
-func (f *Front) Verdict(dir string) string {
-	m := f.NearlyAsStrong
-	if m == nil {
-		return fmt.Sprintf("The champion has %s. No smaller member of the front proved nearly as strong.", f.Champion.describe())
-	}
-	return fmt.Sprintf("The champion has %s. A smaller member of the front is %s: %s, with %s, scores %s against it.",
-		f.Champion.describe(), m.strength(), within(dir, m.Agent), m.describe(), report.Range("%.3f", m.AgainstChampion.ScoreEstimate()))
-}
-
-// strength compares a member that is at least nearly as strong with the champion.
-func (m Member) strength() string {
-	switch {
-	case m.AgainstChampion.ScoreLow > 0.5:
-		return "stronger"
-	case m.AgainstChampion.ScoreHigh >= 0.5:
-		return "about as strong"
-	}
-	return "nearly as strong"
-}
-
-const (
-	// frontShare is the run's games for each one in a stage of measuring the front. The three stages add 5%.
-	frontShare = 60
-	// rematches divide the last stage, so that a member whose first games were lucky makes way for the next.
-	rematches = 8
-	// mostFrontGames in one match give a score to about ±0.02.
-	mostFrontGames = 2000
-)
-
-// measureFront plays each member against the yardstick, then each against the champion, and then
-// rematches of the smallest that may be nearly as strong. Members play the same openings as each other.
-func (r *runner) measureFront(ctx context.Context, result learn.Result) (*Front, error) {
-	yardstick, err := r.load(r.shared().Yardstick, search.Options{Depth: r.shared().Depth})
-	if err != nil {
-		return nil, err
-	}
-	champion, err := agents.FromModel(r.game, "the champion", result.Champion)
-	if err != nil {
-		return nil, err
-	}
-	stageGames := result.Games / frontShare
-	games := examGames(stageGames/len(result.Front), 2, mostFrontGames)
-	var matches []arena.Match
-	for stage, opponent := range []*agents.Agent{yardstick, champion} {
-		for _, member := range result.Front {
-			match, err := r.exam(member.Model, opponent, r.examGamesAgainst(opponent, games, 2, games), 3, uint64(stage))
-			if err != nil {
-				return nil, err
-			}
-			match.A.Name = "a member of the front"
-			matches = append(matches, match)
+// hasSoundFront reports whether the front can be written, and only inside its folder.
+func (c *checkpoint) hasSoundFront() bool {
+	for _, file := range c.FrontFiles {
+		if !memberPath.MatchString(file.Path) || len(file.Objectives) != len(c.FrontFiles[0].Objectives) {
+			return false
 		}
 	}
-	outcomes, err := r.journal.Play(ctx, matches...)
-	if err != nil {
-		return nil, err
+	if slices.ContainsFunc(c.FormerFront, func(file memberFile) bool { return !memberPath.MatchString(file.Path) }) {
+		return false
 	}
-	duels, duelOutcomes := matches[len(result.Front):], outcomes[len(result.Front):]
-	front := &Front{Champion: sizeOf(result.Champion)}
-	for i, member := range result.Front {
-		front.Members = append(front.Members, Member{
-			Size:             sizeOf(member.Model),
-			AgainstYardstick: RecordOf(outcomes[i]),
-			AgainstChampion:  RecordOf(duelOutcomes[i]),
-		})
+	if c.Summary == nil || c.Summary.Front == nil {
+		return true
 	}
-	for range rematches {
-		i := front.nextRematch()
-		if i < 0 {
-			break
+	return len(c.FrontFiles) > 0 && len(c.FrontFiles) == len(c.Summary.Front.Members)
+}
+
+// checkRoomForFront refuses to go on if a front would replace a file that the run did not write.
+func (r *runner) checkRoomForFront(state learn.State) error {
+	if _, mayHaveFront := state.(learn.Multiobjective); !mayHaveFront {
+		return nil
+	}
+	taken := ""
+	if info, err := os.Stat(r.path(frontFolder)); err == nil && !info.IsDir() {
+		taken = frontFolder
+	}
+	if len(r.FrontFiles) == 0 && len(r.FormerFront) == 0 && r.has(FrontFile) {
+		taken = FrontFile
+	}
+	if taken != "" {
+		return fmt.Errorf("%s is not this run's, and has a name that the run needs: move it away", r.path(taken))
+	}
+	return nil
+}
+
+// replaceFront has the checkpoint hold a front's members, if there are any, in place of those of a shorter run,
+// and gives each its path. It changes no file: [runner.publishFront] does, once the checkpoint is saved.
+func (r *runner) replaceFront(front *measure.Front, members []learn.Member) error {
+	stillThere := slices.DeleteFunc(r.FormerFront, func(file memberFile) bool { return !r.holds(file) })
+	r.FormerFront = slices.Concat(stillThere, r.FrontFiles)
+	var kept []memberFile
+	paths := r.freePaths(len(members))
+	for i, member := range members {
+		if len(member.Objectives) != len(members[0].Objectives) {
+			return fmt.Errorf("members 1 and %d of the learner's front have different objectives", i+1)
 		}
-		rematch := duels[i]
-		rematch.From, rematch.Games = len(duelOutcomes[i]), examGames(stageGames/rematches, 2, mostFrontGames)
-		more, err := r.journal.Play(ctx, rematch)
-		if err != nil {
-			return nil, err
+		var data bytes.Buffer
+		if err := member.Model.Write(&data); err != nil {
+			return err
 		}
-		duelOutcomes[i] = append(duelOutcomes[i], more[0]...)
-		front.Members[i].AgainstChampion = RecordOf(duelOutcomes[i])
+		front.Members[i].Agent = paths[i]
+		kept = append(kept, memberFile{Path: paths[i], Data: data.Bytes(), Objectives: member.Objectives})
 	}
-	if i := front.smallest(Member.isNearlyAsStrong); i >= 0 {
-		front.NearlyAsStrong = &front.Members[i]
+	r.FrontFiles = kept
+	return nil
+}
+
+// holds reports whether a member's file is as the run wrote it. One that has been changed is the user's.
+func (r *runner) holds(file memberFile) bool {
+	data, err := os.ReadFile(r.path(file.Path))
+	return err == nil && bytes.Equal(data, file.Data)
+}
+
+// freePaths numbers some members from 1, passing over the user's own files.
+func (r *runner) freePaths(count int) (paths []string) {
+	for n := 1; len(paths) < count; n++ {
+		path := fmt.Sprintf("%s/%03d.json", frontFolder, n)
+		isFormer := slices.ContainsFunc(r.FormerFront, func(file memberFile) bool { return file.Path == path && r.holds(file) })
+		if isFormer || !r.has(path) {
+			paths = append(paths, path)
+		}
 	}
-	return front, nil
+	return paths
+}
+
+// publishFront writes the front of a finished run, if it has one, and then removes what is left of a former one.
+func (r *runner) publishFront() error {
+	if r.Summary.Front != nil {
+		if err := r.writeFront(); err != nil {
+			return err
+		}
+	}
+	for _, former := range r.FormerFront {
+		isReplaced := slices.ContainsFunc(r.FrontFiles, func(file memberFile) bool { return file.Path == former.Path })
+		if isReplaced || !r.holds(former) {
+			continue
+		}
+		if err := files.Remove(r.path(former.Path)); err != nil {
+			return err
+		}
+	}
+	if r.Summary.Front == nil && len(r.FormerFront) > 0 {
+		return files.Remove(r.path(FrontFile))
+	}
+	return nil
+}
+
+// writeFront writes the members and their table together, so that a full disk leaves no mixture of two fronts.
+func (r *runner) writeFront() error {
+	if err := os.MkdirAll(r.path(frontFolder), 0o777); err != nil {
+		return err
+	}
+	contents := map[string][]byte{r.path(FrontFile): r.frontCSV()}
+	for _, file := range r.FrontFiles {
+		contents[r.path(file.Path)] = file.Data
+	}
+	return files.WriteAll(contents)
+}
+
+func (c *checkpoint) frontCSV() []byte {
+	head := []string{"agent", "links", "hidden", "score"}
+	last := []string{"score_low", "score_high", "against_champion"}
+	for _, objective := range c.FrontFiles[0].Objectives {
+		name := objective.Name
+		if slices.Contains(head, name) || slices.Contains(last, name) {
+			name = "training_" + name
+		}
+		head = append(head, name)
+	}
+	t := report.NewTable(slices.Concat(head, last)...)
+	for i, m := range c.Summary.Front.Members {
+		score := m.AgainstYardstick
+		row := []report.Cell{report.Text(m.Agent), report.Count(m.Links), report.Count(m.Hidden)}
+		row = append(row, report.Number("%g", score.Score))
+		for _, objective := range c.FrontFiles[i].Objectives {
+			row = append(row, report.Number("%g", objective.Value))
+		}
+		row = append(row, report.Number("%g", score.ScoreLow), report.Number("%g", score.ScoreHigh))
+		t.Add(append(row, report.Range("%g", m.AgainstChampion.ScoreEstimate()))...)
+	}
+	return t.CSV()
 }

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/cli/internal/lab/journal"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/must"
@@ -47,29 +49,12 @@ func resultOf(games int, front ...*models.Model) learn.Result {
 	return result
 }
 
-func TestTheSmallestMemberThatHoldsItsOwnAgainstTheChampionIsNamed(t *testing.T) {
-	weak, small, larger, whole := valuingCorners(-1, 1), valuingCorners(1, 2), valuingCorners(1, 3), valuingCorners(1, 10)
-	for name, test := range map[string]struct {
-		result learn.Result
-		want   string
-	}{
-		"the second":           {resultOf(60_000, weak, small, larger, whole), "front/002.json, with 2 links and 0 hidden nodes"},
-		"none that is smaller": {resultOf(60_000, weak, whole), "No smaller member"},
-		"too few games":        {resultOf(60, small), "No smaller member"},
-	} {
-		front := must.Get(runnerOf(t, &fuse{calls: never}).replaceFront(t.Context(), test.result))
-		if got := filepath.ToSlash(front.Verdict("")); !strings.Contains(got, test.want) {
-			t.Errorf("%s: %s", name, got)
-		}
-	}
-}
-
 func TestAFrontOfAnyLengthCostsATwentiethOfTheRunsGames(t *testing.T) {
 	const games = 24_000
 	for _, members := range []int{2, 100} {
 		venue := &fuse{calls: never}
 		result := resultOf(games, slices.Repeat([]*models.Model{valuingCorners(1, 2)}, members)...)
-		must.Get(runnerOf(t, venue).measureFront(t.Context(), result))
+		must.Get(runnerOf(t, venue).examiner().Front(t.Context(), result))
 		if venue.games > games/20 || venue.games < games/30 {
 			t.Errorf("%d members played %d games", members, venue.games)
 		}
@@ -88,8 +73,9 @@ func TestANewFrontReplacesTheOldAndLeavesTheUsersFiles(t *testing.T) {
 	r, model := runnerOf(t, &fuse{calls: never}), valuingCorners(1, 2)
 	finish := func(members int) {
 		result := resultOf(100, slices.Repeat([]*models.Model{model}, members)...)
-		r.Summary = &Summary{Front: must.Get(r.replaceFront(t.Context(), result))}
-		must.Do(r.saveWith(r.publishFront))
+		r.Summary = &measure.Summary{Front: must.Get(r.examiner().Front(t.Context(), result))}
+		must.Do(r.replaceFront(r.Summary.Front, result.Front))
+		must.Do(r.publishFront())
 	}
 	finish(5)
 	must.Do(r.write("front/002.json", []byte("mine")))
@@ -112,14 +98,15 @@ func TestTheOldFrontStaysWholeUntilAllOfTheNewIsWritten(t *testing.T) {
 	r := runnerOf(t, &fuse{calls: never})
 	finish := func(members int, model *models.Model) {
 		result := resultOf(100, slices.Repeat([]*models.Model{model}, members)...)
-		r.Summary = &Summary{Front: must.Get(r.replaceFront(t.Context(), result))}
+		r.Summary = &measure.Summary{Front: must.Get(r.examiner().Front(t.Context(), result))}
+		must.Do(r.replaceFront(r.Summary.Front, result.Front))
 	}
 	finish(3, valuingCorners(1, 2))
-	must.Do(r.saveWith(r.publishFront))
+	must.Do(r.publishFront())
 	table, member := read(r.Folder, FrontFile), read(r.Folder, "front/001.json")
 	finish(4, valuingCorners(1, 3))
 	must.Do(os.Mkdir(r.path("front/004.json"), 0o700)) // so the last member cannot be written, as on a full disk
-	must.Fail(t, r.saveWith(r.publishFront), "004.json")
+	must.Fail(t, r.publishFront(), "004.json")
 	must.Do(os.Remove(r.path("front/004.json")))
 	if got := frontNames(r.Folder); got != "001.json 002.json 003.json" {
 		t.Fatalf("the folder has %s", got)
@@ -128,7 +115,7 @@ func TestTheOldFrontStaysWholeUntilAllOfTheNewIsWritten(t *testing.T) {
 		t.Error("a part of the old front was replaced")
 	}
 	finish(1, valuingCorners(1, 4))
-	must.Do(r.saveWith(r.publishFront))
+	must.Do(r.publishFront())
 	if got := frontNames(r.Folder); got != "001.json" {
 		t.Errorf("after another extension, the folder has %s", got)
 	}
@@ -165,13 +152,19 @@ func TestACheckpointCannotPlaceAMemberOutsideTheFront(t *testing.T) {
 	must.Fail(t, new(checkpoint).decode(bytes.NewReader(must.Get(c.encode()))), "its front")
 }
 
-func TestTheReportShowsGrowthStrengthAndInputs(t *testing.T) {
-	const config = "generations = 6\npopulation = 10\ntrials = 100\ndepth = 1\nadd-node = 1.0\naveraging = 0"
-	f := &Folder{Dir: t.TempDir()}
-	must.Get(sitting(t, f.Dir, "evolve", config, never, &fuse{calls: never}))
-	for _, plot := range []string{"nodes", "links", "strength", "inputs", "network"} {
-		if !f.has("report/" + plot + ".svg") {
-			t.Errorf("there is no plot of %s", plot)
+func TestTheSmallestMemberThatHoldsItsOwnAgainstTheChampionIsNamed(t *testing.T) {
+	weak, small, larger, whole := valuingCorners(-1, 1), valuingCorners(1, 2), valuingCorners(1, 3), valuingCorners(1, 10)
+	for name, test := range map[string]struct {
+		result learn.Result
+		links  int // of the member, or 0 if there is none
+	}{
+		"the second":           {resultOf(60_000, weak, small, larger, whole), 2},
+		"none that is smaller": {resultOf(60_000, weak, whole), 0},
+		"too few games":        {resultOf(60, small), 0},
+	} {
+		front := must.Get(runnerOf(t, &fuse{calls: never}).examiner().Front(t.Context(), test.result))
+		if got := cmp.Or(front.NearlyAsStrong, new(measure.Member)); got.Links != test.links {
+			t.Errorf("%s: %+v", name, got)
 		}
 	}
 }

@@ -69,7 +69,7 @@ func FuzzLearnerState(f *testing.F) {
 	})
 }
 
-// FuzzCheckpoint wants any checkpoint with a right checksum to be refused, or to give a report.
+// FuzzCheckpoint wants any checkpoint with a right checksum to be refused, or to give its metrics.
 func FuzzCheckpoint(f *testing.F) {
 	folder := must.Get(Create(f.TempDir(), must.Get(resolve(tiny[1].learner, tiny[1].config)), env))
 	defer folder.Close()
@@ -84,8 +84,8 @@ func FuzzCheckpoint(f *testing.F) {
 		if run.decode(bytes.NewReader(file.Bytes())) != nil {
 			return
 		}
-		if page, err := run.Page(othello.Game); err == nil && (page == nil || len(run.metrics().CSV()) == 0) {
-			t.Fatal("there is no report")
+		if len(run.metrics().CSV()) == 0 {
+			t.Fatal("there are no metrics")
 		}
 	})
 }

@@ -9,17 +9,6 @@ import (
 	"github.com/spar/spar/learn"
 )
 
-// Row is what is known of one generation or round.
-type Row struct {
-	Step, Games int
-	CPUSeconds  float64
-	Tally       arena.Tally     // of its training games
-	HeldOut     *arena.Estimate // the leader's score against the yardstick, at about 20 steps of a run
-	Network     *Size           // of the leader, at the same steps
-	LeaderSize  int
-	Values      []float64 // of the learner's own metrics
-}
-
 func (c *checkpoint) metrics() *report.Table {
 	t := report.NewTable(slices.Concat(learn.SharedColumns(), c.Columns)...)
 	for _, row := range c.Rows {

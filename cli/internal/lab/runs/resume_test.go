@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
@@ -18,7 +19,7 @@ import (
 
 // sitting is one process's work on the run in a folder, with the settings as TOML. It is stopped
 // the given time that it tells its status, which it does after each step and each part of a match.
-func sitting(t *testing.T, dir, learner, config string, stopAt int, venue *fuse) (*Summary, error) {
+func sitting(t *testing.T, dir, learner, config string, stopAt int, venue *fuse) (*measure.Summary, error) {
 	folder := must.Get(Ensure(dir, must.Get(resolve(learner, config)), env))
 	defer func() { must.Do(folder.Close()) }()
 	ctx, stop := context.WithCancel(t.Context())

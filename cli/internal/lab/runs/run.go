@@ -11,8 +11,10 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/cli/internal/lab/journal"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/cputime"
+	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/learn"
 )
@@ -41,7 +43,6 @@ type runner struct {
 	yardstick *agents.Agent // once it is needed
 	journal   journal.Venue
 	watch     func(Status)
-	home      string // where the run was when this process took it up
 
 	state  func() ([]byte, error) // the learner's, if it is newer than the checkpoint's
 	saved  time.Time
@@ -55,30 +56,27 @@ func (r *runner) shared() *learn.Settings { return r.Config.Settings.Shared() }
 
 // Run takes a run from wherever it stands to its end, and tells watch how it goes. Of the settings
 // that it had, only its length may have changed.
-func (f *Folder) Run(ctx context.Context, env learn.Env, watch func(Status)) (*Summary, error) {
-	r := &runner{Folder: f, env: env, watch: watch, home: f.Dir, saved: time.Now()}
+func (f *Folder) Run(ctx context.Context, env learn.Env, watch func(Status)) (*measure.Summary, error) {
+	r := &runner{Folder: f, env: env, watch: watch, saved: time.Now()}
 	r.game = env.Game.WithMaxPlies(r.shared().MaxPlies)
 	r.journal = journal.Venue{Inner: env.Venue, Workers: env.Workers, Games: &r.Journal, Keys: &r.JournalKeys, Rest: r.rest}
 	if env.Venue == nil {
 		r.journal.Inner = arena.New(r.game, env.Workers)
 	}
-	if err := f.makeWhole(); err != nil {
-		return nil, err
-	}
 	summary, err := r.run(ctx)
-	if err != nil {
-		// Whatever stopped the run, there must be a folder to go on from.
-		return nil, cmp.Or(f.makeWhole(), err)
+	_, isStageRescued := errors.AsType[Rescued](err)
+	if errors.Is(err, files.ErrDeleted) && !isStageRescued {
+		return nil, r.rescue(err)
 	}
-	return summary, nil
+	return summary, err
 }
 
-func (r *runner) run(ctx context.Context) (*Summary, error) {
+func (r *runner) run(ctx context.Context) (*measure.Summary, error) {
 	if err := r.restore(); err != nil {
 		return nil, Refusal{err}
 	}
 	if r.Summary != nil {
-		return r.Summary, r.saveWith(r.publish)
+		return r.Summary, r.publish()
 	}
 	staged, err := r.runStages(ctx)
 	if err != nil {
@@ -95,7 +93,7 @@ func (r *runner) run(ctx context.Context) (*Summary, error) {
 	if err := r.checkRoomForFront(run.State); err != nil {
 		return nil, Refusal{err}
 	}
-	if err := r.saveWith(r.writeConfig); err != nil {
+	if err := r.writeConfig(); err != nil {
 		return nil, err
 	}
 	if err := r.measureDue(ctx); err != nil {
@@ -118,18 +116,15 @@ func (r *runner) run(ctx context.Context) (*Summary, error) {
 	if err := result.Champion.Write(&champion); err != nil {
 		return nil, err
 	}
-	summary, err := r.measureChampion(ctx, result)
+	summary, err := r.examiner().Summarize(ctx, result)
 	if err != nil {
 		return nil, err
 	}
-	if summary.Front, err = r.replaceFront(ctx, result); err != nil {
-		return nil, err
-	}
-	if summary.Rating, err = r.rate(ctx, result); err != nil {
+	if err := r.replaceFront(summary.Front, result.Front); err != nil {
 		return nil, err
 	}
 	summary.GamesPlayed += staged
-	summary.Decline = declineOf(r.Rows)
+	summary.Decline = measure.DeclineOf(r.Rows)
 	r.Summary, r.Champion = summary, champion.Bytes()
 	r.journal.Clear()
 	return r.Summary, r.save()
@@ -173,25 +168,25 @@ func (r *runner) record(ctx context.Context, p learn.Progress) error {
 	r.aside += p.Aside
 	r.clock.learning -= p.Aside
 	r.clock.measuring += p.Aside
-	if p.Budget > 0 {
-		if err := r.dropTime(p.Budget); err != nil {
-			return err
-		}
-	}
 	seconds, _ := r.clock.read()
-	row := Row{Step: p.Step, Games: p.Games, CPUSeconds: seconds, Tally: p.Tally, LeaderSize: p.Leader.Size()}
+	row := measure.Row{Step: p.Step, Games: p.Games, CPUSeconds: seconds, Tally: p.Tally, LeaderSize: p.Leader.Size()}
 	r.Columns = nil
 	for _, metric := range p.Metrics {
 		r.Columns = append(r.Columns, metric.Name)
 		row.Values = append(row.Values, metric.Value)
 	}
-	point := func(games int) int { return games * curvePoints / max(p.Planned, 1) }
+	point := func(games int) int { return games * measure.CurvePoints / max(p.Planned, 1) }
 	if len(r.Rows) == 0 || point(p.Games) > point(r.Rows[len(r.Rows)-1].Games) {
 		r.Due = p.Leader
-		row.Network = new(sizeOf(p.Leader))
+		row.Network = new(measure.SizeOf(p.Leader))
 	}
 	r.Rows, r.Planned, r.Fitness, r.state = append(r.Rows, row), p.Planned, p.Fitness, p.Checkpoint
 	r.journal.Clear()
+	if p.Budget > 0 {
+		if err := r.dropTime(p.Budget); err != nil {
+			return err
+		}
+	}
 	if err := r.measureDue(ctx); err != nil {
 		return err
 	}
@@ -226,10 +221,6 @@ func (r *runner) rest(stopping bool) error {
 	return nil
 }
 
-// ErrMoved stops work of several runs that has been saved in another folder, since it has yet to read
-// files by their old paths.
-var ErrMoved = errors.New("its folder was deleted, so it is saved in another")
-
 func (r *runner) save() (err error) {
 	began := time.Now()
 	if r.state != nil {
@@ -243,16 +234,11 @@ func (r *runner) save() (err error) {
 	if err != nil {
 		return err
 	}
-	err = r.saveWith(func() error {
-		if err := r.write(checkpointFile, data); err != nil {
-			return err
-		}
-		return r.publish()
-	})
-	r.saved, r.saving = time.Now(), time.Since(began)
-	if err == nil && r.Dir != r.home && r.Claim.Outer != nil {
-		return ErrMoved
+	if err := r.write(checkpointFile, data); err != nil {
+		return err
 	}
+	err = r.publish()
+	r.saved, r.saving = time.Now(), time.Since(began)
 	return err
 }
 
@@ -267,13 +253,11 @@ func (r *runner) publish() error {
 		}
 	}
 	r.Info.CPUSeconds, r.Info.MeasuringSeconds, r.Info.Summary = r.CPUSeconds, r.MeasuringSeconds, r.Summary
-	if err := cmp.Or(r.write(MetricsFile, r.metrics().CSV()), r.writeInfo()); err != nil || r.Summary == nil {
+	if err := cmp.Or(r.write(MetricsFile, r.metrics().CSV()), r.writeInfo()); err != nil {
 		return err
 	}
-	run := Snapshot{r.Dir, r.Info, r.checkpoint}
-	page, err := run.Page(r.env.Game)
-	if err != nil {
-		return err
+	if r.Summary == nil || r.Report == nil {
+		return nil
 	}
-	return page.SaveIn(r.Claim)
+	return r.Report(&Snapshot{r.Dir, r.Info, r.checkpoint}, r.env.Game)
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
@@ -40,7 +41,7 @@ func (f *fuse) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcom
 	return played, err
 }
 
-func run(t *testing.T, folder *Folder, venue arena.Venue) (*Summary, error) {
+func run(t *testing.T, folder *Folder, venue arena.Venue) (*measure.Summary, error) {
 	return folder.Run(t.Context(), learn.Env{Game: othello.Game, Workers: 2, Venue: venue}, func(Status) {})
 }
 
@@ -52,7 +53,7 @@ func TestARunThatStopsAgainAndAgainEndsTheSameAndRepeatsNoGame(t *testing.T) {
 	want := must.Get(run(t, straight, whole))
 
 	broken := begin(t)
-	var got *Summary
+	var got *measure.Summary
 	venue, stops := new(fuse), -1
 	for err := errBlown; errors.Is(err, errBlown); stops++ {
 		venue.calls = 3
@@ -98,4 +99,14 @@ func TestAFolderTakesOneProcessAndOneRun(t *testing.T) {
 	must.Do(os.WriteFile(filepath.Join(mine, ConfigFile), nil, 0o600))
 	_, err = Create(mine, folder.Config, env)
 	must.Fail(t, err, "already has a config.toml")
+}
+
+func TestProgressUnderATimeNeverFalls(t *testing.T) {
+	folder := must.Get(Create(t.TempDir(), must.Get(resolve("evolve", "time=0.3\npopulation=4\ntrials=2\ndepth=1")), env))
+	defer folder.Close()
+	var shares []float64
+	must.Get(folder.Run(t.Context(), env, func(s Status) { shares = append(shares, min(s.Done, 1)) }))
+	if !slices.IsSorted(shares) || shares[len(shares)-1] != 1 {
+		t.Errorf("the shares were %.3v", shares)
+	}
 }

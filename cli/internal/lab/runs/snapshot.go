@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"bytes"
 	"fmt"
 	"hash/crc32"
 	"math"
@@ -11,9 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spar/spar/arena"
-	"github.com/spar/spar/cli/internal/lab/report"
-	"github.com/spar/spar/cli/internal/lab/stats"
+	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/measure"
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/learn"
 )
@@ -69,7 +70,7 @@ func (s *Snapshot) Comparable() []settings.Setting {
 }
 
 // Metric returns one of the learner's own metrics at a row, or NaN if there is no such metric.
-func (s *Snapshot) Metric(name string, row Row) float64 {
+func (s *Snapshot) Metric(name string, row measure.Row) float64 {
 	if i := slices.Index(s.Columns, name); i >= 0 {
 		return row.Values[i]
 	}
@@ -79,66 +80,16 @@ func (s *Snapshot) Metric(name string, row Row) float64 {
 // Champion returns the path of a finished run's agent file.
 func (s *Snapshot) Champion() string { return filepath.Join(s.Dir, ChampionFile) }
 
-// Curve returns the leader's held-out score against the games played.
-func (s *Snapshot) Curve(name string) report.Series {
-	return s.curve(name, func(row Row) float64 { return float64(row.Games) })
+// ReadChampion returns the champion of a finished run, as its checkpoint has it.
+func (s *Snapshot) ReadChampion(game *games.Game) (*agents.Agent, error) {
+	return agents.Read(game, bytes.NewReader(s.checkpoint.Champion))
 }
 
-func (s *Snapshot) curve(name string, x func(Row) float64) report.Series {
-	curve := report.Series{Name: name}
-	for _, row := range s.Rows {
-		if row.HeldOut != nil {
-			curve.Points = append(curve.Points, report.Point{X: x(row), Estimate: *row.HeldOut})
-		}
-	}
-	return curve
-}
+// Command returns the command that repeats the run.
+func (s *Snapshot) Command() string { return repeatCommand(s.Info, filepath.Join(s.Dir, ConfigFile)) }
 
-// MeanCurve returns the mean, with its interval, of the curves of runs that differ only in their seeds.
-func MeanCurve(name string, seeds []report.Series) report.Series {
-	if len(seeds) == 1 {
-		return report.Series{Name: name, Points: seeds[0].Points}
-	}
-	mean := report.Series{Name: name}
-	for i := 0; len(seeds) > 0; i++ {
-		var xs, values []float64
-		var samples []arena.Estimate
-		for _, curve := range seeds {
-			if i == len(curve.Points) {
-				return mean
-			}
-			xs, values = append(xs, curve.Points[i].X), append(values, curve.Points[i].Value)
-			samples = append(samples, curve.Points[i].Estimate)
-		}
-		e := stats.Across(samples)
-		if slices.Min(values) >= 0 && slices.Max(values) <= 1 {
-			e = stats.Share(samples)
-		}
-		mean.Points = append(mean.Points, report.Point{X: stats.Mean(xs).Value, Estimate: e})
-	}
-	return mean
-}
-
-// Differences lists the settings that are not the same in all of some runs, leaving out those that
-// only one learner among several has.
-func Differences(names []string, each [][]settings.Setting) *report.Table {
-	t, seen := report.NewTable(append([]string{"setting"}, names...)...), map[string]bool{}
-	for _, setting := range slices.Concat(each...) {
-		if seen[setting.Key] {
-			continue
-		}
-		seen[setting.Key] = true
-		row, differs := make([]report.Cell, len(each)), false
-		for i, list := range each {
-			if at := slices.IndexFunc(list, func(s settings.Setting) bool { return s.Key == setting.Key }); at >= 0 {
-				row[i], differs = report.Text(list[at].Value), differs || list[at].Value != setting.Value
-			} else {
-				differs = differs || setting.IsLength && setting.Value != "0"
-			}
-		}
-		if differs {
-			t.Add(append([]report.Cell{report.Text(setting.Key)}, row...)...)
-		}
-	}
-	return t
+// TestOpenings is the word for the openings that some runs are measured on. They are unseen only if they are to all.
+func TestOpenings(all []*Snapshot) string {
+	shared := checkpoint{SawUnseen: slices.ContainsFunc(all, func(s *Snapshot) bool { return s.SawUnseen })}
+	return shared.TestOpenings()
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/settings"
@@ -111,9 +112,12 @@ func (r *runner) runStages(ctx context.Context) (played int, err error) {
 	return played, nil
 }
 
-func (r *runner) runStage(ctx context.Context, name, dir string) (*Summary, error) {
+func (r *runner) runStage(ctx context.Context, name, dir string) (*measure.Summary, error) {
 	config, err := r.Config.stage(ctx, name, r.env)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.claim.Check(); err != nil {
 		return nil, err
 	}
 	folder, err := Ensure(dir, config, r.env)
@@ -121,7 +125,7 @@ func (r *runner) runStage(ctx context.Context, name, dir string) (*Summary, erro
 		return nil, err
 	}
 	defer folder.Close()
-	folder.Claim.Outer = r.Claim
+	folder.Report = r.Report
 	return folder.Run(ctx, r.env, func(s Status) {
 		s.Stage = name
 		r.watch(s)

@@ -73,10 +73,10 @@ func (r *runner) dropTime(budget int) (err error) {
 		return err
 	}
 	r.Settings = settings.Of(r.Config.Settings).List()
-	if err := r.saveWith(r.writeInfo); err != nil {
+	if err := r.writeInfo(); err != nil {
 		return err
 	}
-	return r.saveWith(r.writeConfig)
+	return r.writeConfig()
 }
 
 // Extend gives a run another length, which counts from its start.

@@ -106,5 +106,5 @@ func (f *Folder) Receive(data []byte, env learn.Env) error {
 	if !slices.Equal(c.Settings, settings.Of(f.Config.Settings).List()) {
 		return errors.New("the worker ran other settings")
 	}
-	return f.saveWith(func() error { return f.write(checkpointFile, data) })
+	return f.write(checkpointFile, data)
 }

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/tournament"
 	"github.com/spar/spar/internal/base/files"
 )
@@ -19,7 +19,7 @@ import (
 // Check() error is held to it when it is read back.
 func Step[T any](l *Lab, name string, work func() (T, error)) (result T, err error) {
 	defer func() { l.done++ }()
-	if err := l.Restore(); err != nil {
+	if err := l.check(); err != nil {
 		return result, err
 	}
 	if result, err = Load[T](l, name); !errors.Is(err, fs.ErrNotExist) {
@@ -37,37 +37,38 @@ func Step[T any](l *Lab, name string, work func() (T, error)) (result T, err err
 
 // Store keeps a result under a name in a claimed study, in place of any other.
 func Store[T any](l *Lab, name string, result T) error {
-	return l.save(func() error {
-		if err := os.MkdirAll(filepath.Join(l.Dir, stepsFolder), 0o777); err != nil {
-			return err
-		}
-		return files.WriteJSON(filepath.Join(l.Dir, stepFile(name)), result)
-	})
+	if err := l.check(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Join(l.Dir, stepsFolder), 0o777); err != nil {
+		return err
+	}
+	return files.WriteJSON(l.stepFile(name), result)
 }
 
 // Forget removes the result that is kept under a name in a claimed study, if there is one.
 func (l *Lab) Forget(name string) error {
-	return l.save(func() error { return l.folder.Remove(stepFile(name)) })
+	return files.Remove(l.stepFile(name))
 }
 
 // Lacks reports whether a [Step] would do its work.
 func (l *Lab) Lacks(step string) bool {
-	return l.IsClaimed() && !files.Has(filepath.Join(l.Dir, stepFile(step)))
+	return l.IsClaimed() && !files.Has(l.stepFile(step))
 }
 
-func stepFile(name string) string { return filepath.Join(stepsFolder, name+".json") }
+func (l *Lab) stepFile(name string) string { return filepath.Join(l.Dir, stepsFolder, name+".json") }
 
 // Measure is the [Step] of playing a match.
-func (l *Lab) Measure(ctx context.Context, name string, match arena.Match) (runs.Record, error) {
-	return Step(l, name, func() (runs.Record, error) {
+func (l *Lab) Measure(ctx context.Context, name string, match arena.Match) (measure.Record, error) {
+	return Step(l, name, func() (measure.Record, error) {
 		played, err := l.Venue().Play(ctx, match)
-		return runs.RecordOf(slices.Concat(played...)), err
+		return measure.RecordOf(slices.Concat(played...)), err
 	})
 }
 
 // Load returns the result that is kept under a name. If there is none, its error is [fs.ErrNotExist].
 func Load[T any](l *Lab, name string) (result T, err error) {
-	path := filepath.Join(l.Dir, stepFile(name))
+	path := l.stepFile(name)
 	if err = files.ReadJSON(path, &result); err == nil {
 		if fault := checkStep(result); fault != nil {
 			err = fmt.Errorf("%s is damaged: %w", path, fault)
@@ -82,7 +83,7 @@ func Load[T any](l *Lab, name string) (result T, err error) {
 // checkStep finds what no measurement gives, in a result that has all its values.
 func checkStep[T any](result T) error {
 	switch r := any(result).(type) {
-	case runs.Record:
+	case measure.Record:
 		return checkRecord(r)
 	case tournament.Result:
 		if len(r.Standings) < 2 || len(r.Pairings) < len(r.Standings)-1 {
@@ -103,7 +104,7 @@ func checkStep[T any](result T) error {
 	return nil
 }
 
-func checkRecord(r runs.Record) error {
+func checkRecord(r measure.Record) error {
 	if r.Games < 1 || min(r.Wins, r.Draws, r.Losses) < 0 || r.Wins+r.Draws+r.Losses != r.Games || r.Score < 0 || r.Score > 1 {
 		return errors.New("its games and its score do not add up")
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/pages"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/internal/base/files"
@@ -75,8 +76,6 @@ type Tools struct {
 	Env      learn.Env
 	Learners recipes.Learners
 	Watch    func(done, total int, note string)
-	// Warn, if set, hears that deleted files were saved again, and where.
-	Warn func(message string)
 	// Farm, if set, has the run in a folder finished elsewhere, and returns its checkpoint.
 	Farm func(ctx context.Context, dir string) ([]byte, error)
 	// Delegate, if set, has a task of an experiment done elsewhere.
@@ -117,7 +116,6 @@ func Create(dir string, plan Plan, tools Tools) (*Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder.Warn = tools.Warn
 	return &Lab{Plan: plan, Tools: tools, Dir: folder.Place(), folder: folder}, nil
 }
 
@@ -130,14 +128,14 @@ func (l *Lab) Begin() error {
 		return err
 	}
 	l.Dir = l.folder.Dir
-	return l.Restore()
+	return nil
 }
 
 // Replan gives a claimed study an extended plan.
 func (l *Lab) Replan(plan Plan) error {
 	plan.Format = format
 	l.Plan = plan
-	return l.save(func() error { return files.WriteJSON(filepath.Join(l.Dir, planFile), plan) })
+	return files.WriteJSON(filepath.Join(l.Dir, planFile), plan)
 }
 
 // Read opens a study for reading. It needs its Tools before it is used.
@@ -163,11 +161,8 @@ func (p *Plan) isSound() bool {
 
 // Claim lets the study do its work, and keeps other processes out until it is closed.
 func (l *Lab) Claim() (err error) {
-	if l.folder, err = files.Claim(l.Dir, layout); err != nil {
-		return err
-	}
-	l.folder.Warn = l.Warn
-	return l.Restore()
+	l.folder, err = files.Claim(l.Dir, layout)
+	return err
 }
 
 // IsClaimed reports whether the study may do its work, and is not only being read.
@@ -179,27 +174,12 @@ func (l *Lab) Reader() *Lab { return &Lab{Plan: l.Plan, Tools: l.Tools, Dir: l.D
 // Close ends a Claim.
 func (l *Lab) Close() error { return l.folder.Close() }
 
-// Restore puts back what has been deleted of a claimed study. If it has to do so in another folder,
-// it changes Dir and returns [runs.ErrMoved].
-func (l *Lab) Restore() error { return l.save(func() error { return nil }) }
-
-// save calls write in a folder that is whole: see [files.Folder.Save].
-func (l *Lab) save(write func() error) error {
-	if l.folder == nil || l.folder.Place() != l.folder.Dir { // it is only being read, or has not begun
-		return write()
+// check stops a claimed study whose folder has been deleted.
+func (l *Lab) check() error {
+	if l.folder == nil {
+		return nil
 	}
-	home := l.Dir
-	err := l.folder.Save(func() error {
-		l.Dir = l.folder.Dir
-		return write()
-	})
-	switch {
-	case errors.Is(err, files.ErrLost):
-		return fmt.Errorf("the study is %w: %w", runs.ErrDamaged, err)
-	case err == nil && l.Dir != home:
-		return runs.ErrMoved
-	}
-	return err
+	return l.folder.Check()
 }
 
 // Expect says how many runs and steps the study has.
@@ -227,7 +207,7 @@ func (l *Lab) Prepare(name string, config *runs.Config) error {
 	if l.folder == nil {
 		return nil
 	}
-	if err := l.Restore(); err != nil {
+	if err := l.check(); err != nil {
 		return err
 	}
 	folder, err := runs.Ensure(l.RunDir(name), config, l.Env)
@@ -253,7 +233,7 @@ func (l *Lab) Ahead(ctx context.Context, name string) {
 // Run takes a prepared run to its end.
 func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error) {
 	defer func() { l.done++ }()
-	if err := l.Restore(); err != nil {
+	if err := l.check(); err != nil {
 		return nil, err
 	}
 	run, err := runs.Read(l.RunDir(name))
@@ -270,11 +250,13 @@ func (l *Lab) Run(ctx context.Context, name, note string) (*runs.Snapshot, error
 		return nil, err
 	}
 	defer folder.Close()
-	folder.Claim.Outer = l.folder
-	if l.Ahead(ctx, name); l.farmed[name] != nil {
+	folder.Report = pages.Save
+	l.Ahead(ctx, name)
+	if l.farmed[name] != nil {
 		l.Display(0, note)
 		checkpoint, err := l.farmed[name]()
-		if delete(l.farmed, name); err == nil {
+		delete(l.farmed, name)
+		if err == nil {
 			err = folder.Receive(checkpoint, l.Env)
 		}
 		if err != nil {
@@ -302,8 +284,8 @@ func (l *Lab) Agent(spec, name string, options search.Options) (*agents.Agent, e
 // Publish saves the study's report.
 func (l *Lab) Publish(page *report.Page) error {
 	page.Command = l.Command
-	if !l.IsClaimed() {
-		return page.Save(l.Dir)
+	if err := l.check(); err != nil {
+		return err
 	}
-	return l.save(func() error { return page.SaveIn(l.folder) })
+	return page.Save(l.Dir)
 }

@@ -32,32 +32,6 @@ func begin(t *testing.T) *Lab {
 	return lab
 }
 
-func TestAStudyWhoseFolderIsDeletedKeepsItsFinishedWork(t *testing.T) {
-	for _, taken := range []bool{false, true} {
-		lab := begin(t)
-		home := lab.Dir
-		must.Get(lab.Run(t.Context(), "first", ""))
-		must.Get(Step(lab, "count", func() (int, error) { return 7, nil }))
-		lab.Watch = func(int, int, string) {
-			lab.Watch = func(int, int, string) {}
-			must.Do(os.RemoveAll(home))
-			if taken {
-				must.Do(os.WriteFile(home, nil, 0o600))
-			}
-		}
-		_, err := lab.Run(t.Context(), "second", "")
-		err = errors.Join(err, lab.Restore())
-		if taken != errors.Is(err, runs.ErrMoved) || taken != (err != nil) || taken != (lab.Dir != home) {
-			t.Fatalf("it is in %s, with the error %v", lab.Dir, err)
-		}
-		saved := must.Get(Read(lab.Dir))
-		must.Get(saved.Run(t.Context(), "first", ""))
-		if count, err := Step[int](saved, "count", nil); count != 7 || !files.Has(filepath.Join(saved.RunDir("second"), "checkpoint.gz")) {
-			t.Errorf("its step gives %d and %v, or its last run is not saved", count, err)
-		}
-	}
-}
-
 func TestGamesWithoutTranscriptsAreReadBackButNotAnEmptyList(t *testing.T) {
 	lab := begin(t)
 	must.Get(Step(lab, "games", func() (arena.Outcomes, error) { return arena.Outcomes{{Sign: 1}}, nil }))
@@ -66,5 +40,19 @@ func TestGamesWithoutTranscriptsAreReadBackButNotAnEmptyList(t *testing.T) {
 		must.Do(files.Write(filepath.Join(lab.Dir, stepsFolder, "games.json"), []byte(text)))
 		_, err := Step[arena.Outcomes](lab, "games", nil)
 		must.Fail(t, err, "games.json is damaged")
+	}
+}
+
+func TestAStudyWhoseFolderIsDeletedSavesTheRunInHandAndStops(t *testing.T) {
+	t.Chdir(t.TempDir())
+	lab := begin(t)
+	lab.Watch = func(int, int, string) { must.Do(os.RemoveAll(lab.Dir)) }
+	_, err := lab.Run(t.Context(), "first", "")
+	rescued, ok := errors.AsType[runs.Rescued](err)
+	if !ok || len(must.Get(runs.Read(rescued.Dir)).Rows) == 0 {
+		t.Fatalf("it stopped with %v, or saved nothing", err)
+	}
+	if err := Store(lab, "count", 7); !errors.Is(err, files.ErrDeleted) || files.Has(lab.Dir) {
+		t.Errorf("a later step gives %v, or makes the folder again", err)
 	}
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/report"
-	"github.com/spar/spar/cli/internal/lab/runs"
 )
 
 // MaxAgents is the largest field.
@@ -49,7 +49,7 @@ type Standing struct {
 type Pairing struct {
 	A string `json:"a"`
 	B string `json:"b"`
-	runs.Record
+	measure.Record
 }
 
 // Matches returns the tournament's matches. All have the same openings, so that luck in them favours nobody.
@@ -96,7 +96,7 @@ func (t Tournament) Rate(outcomes []arena.Outcomes) (Result, error) {
 	for i, match := range t.Matches() {
 		a := slices.Index(t.Agents, match.A)
 		b := slices.Index(t.Agents, match.B)
-		record := runs.RecordOf(outcomes[i])
+		record := measure.RecordOf(outcomes[i])
 		pairings = append(pairings, arena.Pairing{A: a, B: b, Games: outcomes[i]})
 		result.Pairings = append(result.Pairings, Pairing{A: match.A.Name, B: match.B.Name, Record: record})
 		standings[a].add(record.Tally, outcomes[i], -1)

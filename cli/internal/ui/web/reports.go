@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/spar/spar/cli/internal/lab/pages"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
@@ -92,7 +93,7 @@ func (s *server) pageOf(dir string) (*report.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	return run.Page(game)
+	return pages.Run(run, game)
 }
 
 func (s *server) reportFile(w http.ResponseWriter, r *http.Request) {

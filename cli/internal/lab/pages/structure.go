@@ -1,21 +1,21 @@
-package runs
+package pages
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/report"
+	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/learn"
 )
 
 // addGrowth plots the leader's size over the run, if that changed.
-func (s *Snapshot) addGrowth(p *report.Page) {
+func addGrowth(s *runs.Snapshot, p *report.Page) {
 	var nodes, links report.Series
-	sizes := map[Size]bool{}
+	sizes := map[measure.Size]bool{}
 	for _, row := range s.Rows {
 		if row.Network != nil {
 			sizes[*row.Network] = true
@@ -34,7 +34,7 @@ func (s *Snapshot) addGrowth(p *report.Page) {
 }
 
 // addFitness plots the last population's first objective against each of the next few.
-func (s *Snapshot) addFitness(p *report.Page) {
+func addFitness(s *runs.Snapshot, p *report.Page) {
 	for y := 1; y < min(len(s.Fitness), 4); y++ {
 		across, up := s.Fitness[0], s.Fitness[y]
 		population := report.Series{Name: "population", Dots: true}
@@ -42,7 +42,7 @@ func (s *Snapshot) addFitness(p *report.Page) {
 			population.Add(across.Values[i], up.Values[i])
 		}
 		chart := report.Chart{X: objectiveLabel(across.Name), Y: objectiveLabel(up.Name), Series: []report.Series{population}}
-		if front := s.frontFitness(across.Name, up.Name); len(front.Points) > 0 {
+		if front := frontFitness(s, across.Name, up.Name); len(front.Points) > 0 {
 			chart.Series = append(chart.Series, front)
 		}
 		p.Chart(fmt.Sprint("front-", y), chart, "The last population's fitness in training. Higher is better.")
@@ -58,7 +58,7 @@ func objectiveLabel(name string) string {
 }
 
 // frontFitness returns two objectives of each member of a finished run's front.
-func (s *Snapshot) frontFitness(across, up string) report.Series {
+func frontFitness(s *runs.Snapshot, across, up string) report.Series {
 	series := report.Series{Name: "Pareto front", Dots: true}
 	if s.Summary == nil {
 		return series
@@ -73,42 +73,13 @@ func (s *Snapshot) frontFitness(across, up string) report.Series {
 	return series
 }
 
-// addFront plots the strength of the front's members against their size.
-func (s *Snapshot) addFront(p *report.Page) {
-	front := s.Summary.Front
-	if front == nil {
-		return
-	}
-	yardstick := report.Series{Name: "vs " + s.Setting("yardstick"), Dots: true}
-	champion := report.Series{Name: "vs champion", Dots: true}
-	table := report.NewTable("agent", "links", "hidden nodes", yardstick.Name, champion.Name)
-	for _, m := range front.Members {
-		heldOut, duel := m.AgainstYardstick.ScoreEstimate(), m.AgainstChampion.ScoreEstimate()
-		m.AgainstYardstick.plot(&yardstick, m.Links)
-		m.AgainstChampion.plot(&champion, m.Links)
-		table.Add(report.Text(m.Agent), report.Count(m.Links), report.Count(m.Hidden),
-			report.Range("%.3f", heldOut), report.Range("%.3f", duel))
-	}
-	const mostUnfolded = 12 // rows, which leave the next section in sight
-	table.Details = len(table.Rows) > mostUnfolded
-
-	p.Heading("Strength against size")
-	p.Say(front.Verdict(""))
-	if len(yardstick.Points)+len(champion.Points) > 0 {
-		p.Figure("strength", report.Chart{X: "links", Y: "score", LogX: true, Series: []report.Series{yardstick, champion}},
-			fmt.Sprintf("Each member of the Pareto front on %s openings, with 95%% intervals. Nearly as strong means a score of "+
-				"%.2f or more against the champion, with an interval above %.2f.", s.TestOpenings(), nearScore, nearLow))
-	}
-	p.Table("strength", table)
-}
-
 // addChampion shows what the champion has learned.
-func (s *Snapshot) addChampion(p *report.Page, game *games.Game) error {
-	champion, err := agents.Read(game, bytes.NewReader(s.checkpoint.Champion))
+func addChampion(s *runs.Snapshot, p *report.Page, game *games.Game) error {
+	champion, err := s.ReadChampion(game)
 	if err != nil {
 		return fmt.Errorf("the champion of %s: %w", s.Dir, err)
 	}
-	p.Lead(s.answer(champion.Model))
+	p.Lead(answer(s, champion.Model))
 	p.Heading("Inside the champion")
 	if worth := report.NewWorth(game, champion.Evaluator, champion.Model.Phases() > 1, champion.Model.Inputs.Symmetric); worth != nil {
 		p.Figure("squares", worth, worth.Caption())
