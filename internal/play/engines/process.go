@@ -3,6 +3,7 @@ package engines
 import (
 	"bufio"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -66,6 +67,9 @@ func (e *echo) flush() {
 func start(command []string, name string) (p *process, err error) {
 	p = &process{cmd: exec.Command(command[0], command[1:]...)}
 	p.cmd.Stderr, p.cmd.WaitDelay, p.cmd.SysProcAttr = &p.errors, time.Second, ownGroup()
+	// Each has a variable of its own, so an engine that is itself Spar passes this one on to its engines.
+	mark := "SPAR_ENGINE_" + rand.Text() + "=1"
+	p.cmd.Env = append(os.Environ(), mark)
 	shown := &echo{name: name}
 	if name != "" {
 		p.cmd.Stderr = io.MultiWriter(&p.errors, shown)
@@ -83,6 +87,7 @@ func start(command []string, name string) (p *process, err error) {
 	// It is not asked to quit: some engines crash at that, and some outlive a closed input.
 	p.end = sync.OnceFunc(func() {
 		killGroup(p.cmd.Process)
+		killStrays(mark)
 		_ = p.cmd.Wait() // which closes the pipes
 		shown.flush()
 	})
