@@ -43,7 +43,7 @@ func TestABadAgentIsRefusedWithItsFault(t *testing.T) {
 func TestAnAgentThatCannotPlayGivesAnError(t *testing.T) {
 	for want, agent := range map[string]agents.Agent{
 		"either an Evaluator or a Player": {},
-		"plays checkers, not othello":     {Model: &models.Model{Game: "checkers"}},
+		`plays "checkers", not othello`:   {Model: &models.Model{Game: "checkers"}},
 	} {
 		_, err := agent.Choose(t.Context(), othello.Game.NewCursor(), 1)
 		must.Fail(t, err, want)

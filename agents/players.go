@@ -105,8 +105,10 @@ func (a *Agent) NewPlayer(seed uint64) search.Player {
 
 // Choose returns one move, by a player that lasts just for that.
 func (a *Agent) Choose(ctx context.Context, c games.Cursor, seed uint64) (games.Move, error) {
-	if a.Model != nil && !c.Game().IsNamed(a.Model.Game) {
-		return 0, fmt.Errorf("agent %q plays %s, not %s", a.Name, a.Model.Game, c.Game().Name())
+	if a.Model != nil {
+		if err := a.Model.CheckGame(c.Game()); err != nil {
+			return 0, fmt.Errorf("agent %q: %w", a.Name, err)
+		}
 	}
 	player := a.NewPlayer(seed)
 	m, err := player.Move(ctx, c)

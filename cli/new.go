@@ -17,6 +17,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/names"
 	urfave "github.com/urfave/cli/v2"
 )
@@ -48,6 +49,9 @@ func (p *program) newGame(c *urfave.Context) error {
 	name := filepath.Base(dir)
 	if !newGameName.MatchString(name) {
 		return wrongCall{fmt.Errorf("a game's name is up to 60 lower-case letters, digits and hyphens, unlike %.80q", name)}
+	}
+	if games.Find(p.games, name) != nil {
+		return wrongCall{fmt.Errorf("there is a game named %s already: choose another name, such as my-%[1]s", name)}
 	}
 	if _, err := os.Lstat(dir); err == nil {
 		return wrongCall{fmt.Errorf("%q exists already: choose another name", dir)}

@@ -3,6 +3,7 @@ package games
 import (
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // Game is a game whose position type is hidden. It is immutable and safe to share between
@@ -27,6 +28,7 @@ type Game struct {
 	places          bool
 	solver          bool
 	drawless        bool
+	rules           func() string
 	newCursor       func(*Game) Cursor
 	err             error
 }
@@ -62,6 +64,10 @@ func Define[P Position[P]](spec Spec[P]) *Game {
 		places:       spec.Place != nil,
 		solver:       spec.Solver.Solve != nil,
 		newCursor:    func(g *Game) Cursor { return newCursor(g, spec) },
+	}
+	game.rules = sync.OnceValue(game.fingerprint)
+	if comesWithSpar[P]() {
+		game.rules = func() string { return "" }
 	}
 	if spec.Size != spec.UsualSize {
 		game.name = game.FullName()

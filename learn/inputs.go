@@ -66,12 +66,13 @@ func LoadInit(game *games.Game, catalog agents.Catalog, spec string) (*models.Mo
 	}
 	model := *agent.Model
 	model.Depth = cmp.Or(agent.Depth, model.Depth)
+	model.Rules = game.Rules() // which an older file lacks
 	return &model, nil
 }
 
 // NewModel returns a model of this run that has yet to be given its weights.
 func (t *Task) NewModel() *models.Model {
-	return &models.Model{Game: t.Game.Name(), Depth: t.settings.Depth, Inputs: t.Inputs}
+	return &models.Model{Game: t.Game.Name(), Rules: t.Game.Rules(), Depth: t.settings.Depth, Inputs: t.Inputs}
 }
 
 // NewMLP returns a multilayer network of this run, with random weights. With no hidden layers it is linear.

@@ -20,6 +20,7 @@ import (
 const (
 	plainFormat  = 1
 	packedFormat = 2 // which adds the entries of a pattern network, and sliding nodes
+	rulesFormat  = 3 // which adds the rules of a user's game
 )
 
 // The largest agent file has room for the largest model.
@@ -57,6 +58,9 @@ func (m *Model) Write(w io.Writer) error {
 		}
 		f.Format, f.Checksum, f.Entries = packedFormat, new(crc32.ChecksumIEEE(packed)), base64.URLEncoding.EncodeToString(packed)
 	}
+	if m.Rules != "" {
+		f.Format = rulesFormat
+	}
 	return json.NewEncoder(w).Encode(f)
 }
 
@@ -77,8 +81,8 @@ func Read(r io.Reader) (*Model, error) {
 		return nil, fmt.Errorf("it is damaged, or not an agent file: %w", files.Reword(text, err))
 	case header.Format < 1:
 		return nil, errors.New("it is damaged, or not an agent file: it names no format")
-	case header.Format > packedFormat:
-		return nil, fmt.Errorf("its format %d is newer than this Spar's %d: upgrade Spar", header.Format, packedFormat)
+	case header.Format > rulesFormat:
+		return nil, fmt.Errorf("its format %d is newer than this Spar's %d: upgrade Spar", header.Format, rulesFormat)
 	}
 	decoder, f := json.NewDecoder(bytes.NewReader(text)), file{Model: new(Model)}
 	decoder.DisallowUnknownFields()

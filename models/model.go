@@ -14,7 +14,9 @@ import (
 
 // Model is a learned evaluator. Exactly one of its kinds is set.
 type Model struct {
-	Game   string `json:"game"`
+	Game string `json:"game"`
+	// Rules are the game's [games.Game.Rules]. A model without them fits any game of its name.
+	Rules  string `json:"rules,omitempty"`
 	Depth  int    `json:"depth"` // the plies that it was trained to search
 	Inputs Inputs `json:"inputs"`
 
@@ -42,10 +44,22 @@ func (m *Model) kinds() (set []kind) {
 	return set
 }
 
+// CheckGame returns an error if the model was made for another game.
+func (m *Model) CheckGame(game *games.Game) error {
+	if !game.IsNamed(m.Game) {
+		return fmt.Errorf("it plays %s, not %s", game.Sibling(m.Game), game.FullName())
+	}
+	if m.Rules != "" && m.Rules != game.Rules() {
+		return fmt.Errorf(`it plays a game with other rules that is also named %s: `+
+			`use the program that made it, or remove "rules" from its agent file to play it here anyway`, game.Name())
+	}
+	return nil
+}
+
 // Compile checks the model against a game, and returns its evaluator.
 func (m *Model) Compile(game *games.Game) (search.Evaluator, error) {
-	if !game.IsNamed(m.Game) {
-		return nil, fmt.Errorf("it plays %s, not %s", game.Sibling(m.Game), game.FullName())
+	if err := m.CheckGame(game); err != nil {
+		return nil, err
 	}
 	if m.Inputs.Board == Sliding && m.Graph == nil {
 		return nil, errors.New("its encoding is sliding, which only an evolved network can read")

@@ -100,7 +100,7 @@ func (g *Genome) Model(game *games.Game) (*models.Model, error) {
 	} else if place == idle {
 		return nil, errors.New("no enabled genes lead from the genome's inputs to its output")
 	}
-	return &models.Model{Game: game.Name(), Depth: 2, Inputs: in, Graph: &m.graph}, nil
+	return &models.Model{Game: game.Name(), Rules: game.Rules(), Depth: 2, Inputs: in, Graph: &m.graph}, nil
 }
 
 func (m *importer) place(id int) (int, error) {
