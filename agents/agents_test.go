@@ -52,7 +52,8 @@ func TestAnAgentThatCannotPlayGivesAnError(t *testing.T) {
 
 func TestANilCatalogTakesAnEngine(t *testing.T) {
 	var catalog agents.Catalog
-	if catalog.AllowEngine("gtp:rhino,timeout=1s"); catalog["gtp:rhino"] == nil {
+	catalog.AllowEngine("gtp:rhino,timeout=1s")
+	if catalog["gtp:rhino"] == nil {
 		t.Errorf("the catalog is %v", catalog)
 	}
 }

@@ -24,7 +24,8 @@ type codec[T any] struct {
 func (c *codec[T]) marshal(value T) ([]byte, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.out.Reset(); c.own == nil {
+	c.out.Reset()
+	if c.own == nil {
 		c.encoder = gob.NewEncoder(&c.out)
 		if err := c.encoder.Encode(new(T)); err != nil {
 			return nil, err

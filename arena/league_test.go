@@ -26,7 +26,8 @@ func TestPublishedPlayersMakeTheirLeagueScores(t *testing.T) {
 	} {
 		match := arena.Match{A: load(must.Data(t, "othello/players/"+test.file) + ",white=" + test.white), B: load("wpc"), Games: 10_000}
 		score := must.Get(arena.New(othello.Game, 0).Play(t.Context(), match))[0].Score()
-		if t.Logf("%s: %+v", test.file, score); math.Abs(score.Value-test.published) > 0.015 {
+		t.Logf("%s: %+v", test.file, score)
+		if math.Abs(score.Value-test.published) > 0.015 {
 			t.Errorf("%s has a published score of %v", test.file, test.published)
 		}
 	}

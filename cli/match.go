@@ -115,7 +115,7 @@ func (r matchResult) describe(w io.Writer) {
 	}
 	fmt.Fprintf(w, "in all\t%d\t%d\t%d\n\n", r.Wins, r.Draws, r.Losses)
 	fmt.Fprintf(w, "win rate\t%s\n", percentage(r.WinRate, r.WinRateLow, r.WinRateHigh))
-	fmt.Fprintf(w, "score\t%s\n", fraction(r.Score, r.ScoreLow, r.ScoreHigh))
+	fmt.Fprintf(w, "score\t%s\n", report.Range("%.3f", r.ScoreEstimate()))
 	fmt.Fprintf(w, "Elo\t%s\n", strings.ReplaceAll(report.Range("%+.0f", r.elo).String(), "Inf", "∞"))
 	fmt.Fprintf(w, "mean margin\t%s\n\nIntervals are 95%%, over openings.\n", report.Number("%+.1f", r.Margin))
 	if r.SPRT != nil {

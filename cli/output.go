@@ -53,7 +53,3 @@ func grouped[T int | uint64](n T) string { return report.Count(n).String() }
 func percentage(value, low, high float64) string {
 	return fmt.Sprintf("%.1f%% (%.1f to %.1f)", 100*value, 100*low, 100*high)
 }
-
-func fraction(value, low, high float64) string {
-	return fmt.Sprintf("%.3f (%.3f to %.3f)", value, low, high)
-}

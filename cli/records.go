@@ -110,7 +110,8 @@ func (r *recordsResult) each(ctx context.Context, game *games.Game, paths []stri
 	for _, path := range paths {
 		for record, err := range records.ReadFile(ctx, game, path) {
 			if rejection, ok := errors.AsType[*records.Rejection](err); ok {
-				if r.Rejections++; r.Rejections <= mostRejected {
+				r.Rejections++
+				if r.Rejections <= mostRejected {
 					r.Rejected = append(r.Rejected, rejection)
 				}
 				continue

@@ -58,7 +58,9 @@ func (p *program) finishStudy(c *urfave.Context, lab *study.Lab) error {
 	lab.Env.Game = lab.Env.Game.WithMaxPlies(lab.MaxPlies)
 	if err := p.join(c, nil); err != nil {
 		return err
-	} else if game := lab.Env.Game; p.cluster != nil {
+	}
+	if p.cluster != nil {
+		game := lab.Env.Game
 		lab.Env.Venue = p.cluster.Venue(game)
 		lab.Farm = func(ctx context.Context, dir string) ([]byte, error) { return p.cluster.Finish(ctx, game, dir) }
 		lab.Delegate = p.cluster.Delegate
@@ -109,7 +111,8 @@ func savedPage(page *report.Page, dir string) pageResult {
 }
 
 func (r pageResult) describe(w io.Writer) {
-	if r.page.Describe(w); r.Report != nil {
+	r.page.Describe(w)
+	if r.Report != nil {
 		fmt.Fprintf(w, "\nThe report, with its plots, is %s.\n", *r.Report)
 	}
 }

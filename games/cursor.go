@@ -188,7 +188,8 @@ func (c *cursor[P]) place(p P) {
 func (c *cursor[P]) Push(m Move) {
 	foreseen := c.ahead == seenGrandchildren && c.children.lanes.Moves[c.leaves.child] == m
 	c.place(c.top().position.Play(m))
-	if c.history = append(c.history, m); foreseen {
+	c.history = append(c.history, m)
+	if foreseen {
 		c.inherit()
 	}
 }

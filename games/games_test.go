@@ -42,7 +42,8 @@ func TestEachDrawRuleEndsTheGame(t *testing.T) {
 		c := games.Define(games.Spec[token]{Name: "ring", Board: games.Grid(3, 1), Draws: draws}).NewCursor()
 		for len(c.Moves()) > 0 {
 			foreseen := len(c.Children().Exceptions()) > 0
-			if c.Push(1); foreseen != (len(c.Moves()) == 0) {
+			c.Push(1)
+			if foreseen != (len(c.Moves()) == 0) {
 				t.Fatalf("at ply %d a batch and the cursor disagree on the end", len(c.History()))
 			}
 		}

@@ -20,7 +20,8 @@ func (c *cursor[P]) Transcript() Transcript {
 }
 
 func (c *cursor[P]) Replay(t Transcript) error {
-	if c.Reset(); t.Start != "" {
+	c.Reset()
+	if t.Start != "" {
 		if err := c.Load(t.Start); err != nil {
 			return err
 		}

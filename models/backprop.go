@@ -206,9 +206,9 @@ func (u *unrolled) gradient(gradients []float32, batch []Example) (squares float
 		sums := u.forward()
 		var slopes [kernel.Lanes]float32
 		for lane := range examples {
-			miss := output.Apply(sums[lane]) - examples[lane].Target
-			squares += float64(miss * miss)
-			slopes[lane] = miss * examples[lane].Weight / float32(len(batch))
+			residual := output.Apply(sums[lane]) - examples[lane].Target
+			squares += float64(residual * residual)
+			slopes[lane] = residual * examples[lane].Weight / float32(len(batch))
 			if output != kernel.Tanh { // whose loss is cross-entropy
 				slopes[lane] *= output.Slope(sums[lane])
 			}

@@ -101,10 +101,11 @@ func plainGraphLoss(g *Graph, weights []float64, examples []Example, inputs [][]
 			}
 			mean += sum / float64(len(inputs[i]))
 		}
-		if miss := exactActivations[output](mean) - float64(e.Target); output == Tanh {
+		residual := exactActivations[output](mean) - float64(e.Target)
+		if output == Tanh {
 			loss += float64(e.Weight) * (math.Log(math.Cosh(mean)) - float64(e.Target)*mean)
 		} else {
-			loss += float64(e.Weight) * miss * miss / 2
+			loss += float64(e.Weight) * residual * residual / 2
 		}
 	}
 	return loss / float64(len(examples))

@@ -132,7 +132,8 @@ func (d *dense) backward(p *pass, transposed, gradients []float32) {
 		deltas := p.deltas[layer]
 		for row, inputs := range p.each {
 			delta := deltas[row*s.width:][:s.width]
-			if kernel.Scatter(s.biases(gradients), delta, once); layer == 0 {
+			kernel.Scatter(s.biases(gradients), delta, once)
+			if layer == 0 {
 				kernel.Scatter(s.weights(gradients), delta, inputs)
 			}
 		}

@@ -49,9 +49,9 @@ func (g *gradient) fill(s *shard, examples []Example, batch int) {
 	clear(deltas)
 	s.squares = 0
 	for i := range examples {
-		miss := g.output.Apply(sums[i*kernel.Width]) - examples[i].Target
-		deltas[i*kernel.Width] = miss * examples[i].Weight / float32(batch)
-		s.squares += float64(miss * miss)
+		residual := g.output.Apply(sums[i*kernel.Width]) - examples[i].Target
+		deltas[i*kernel.Width] = residual * examples[i].Weight / float32(batch)
+		s.squares += float64(residual * residual)
 	}
 	clear(sized(&s.gradients, len(g.params)))
 	g.backward(&s.pass, g.transposed, s.gradients)

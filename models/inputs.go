@@ -145,7 +145,8 @@ func (in Inputs) layOut(game *games.Game) (*layout, error) {
 	if l.count == 0 {
 		return nil, errors.New("it has no inputs")
 	}
-	if l.symmetries = game.Symmetries(); !in.Symmetric || l.board == 0 {
+	l.symmetries = game.Symmetries()
+	if !in.Symmetric || l.board == 0 {
 		l.symmetries = l.symmetries[:1]
 	}
 	return l, nil

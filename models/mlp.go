@@ -38,7 +38,8 @@ var errLargeMLP = fmt.Errorf("its network is past the limit of %d layers and %d 
 func NewMLP(inputs int, hidden []int, output Activation, seed uint64) (*MLP, error) {
 	mlp, rng, total := &MLP{Output: output}, random.New(seed), 0
 	for i, width := range append(slices.Clip(hidden), 1) {
-		if total += inputs * width; width < 1 || i >= maxLayers || total > maxMLPWeights {
+		total += inputs * width
+		if width < 1 || i >= maxLayers || total > maxMLPWeights {
 			return nil, errLargeMLP
 		}
 		layer := Layer{make([]float32, width), make([]float32, inputs*width)}
@@ -77,7 +78,8 @@ func (m *MLP) graph() *Graph {
 func (m *MLP) check(inputs int) error {
 	total := 0
 	for i, layer := range m.Layers {
-		if total += len(layer.Weights); i >= maxLayers || total > maxMLPWeights {
+		total += len(layer.Weights)
+		if i >= maxLayers || total > maxMLPWeights {
 			return errLargeMLP
 		}
 		if len(layer.Biases) == 0 || len(layer.Weights) != inputs*len(layer.Biases) {

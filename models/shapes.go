@@ -30,7 +30,8 @@ func NewTuples(game *games.Game, in Inputs, shape TupleShape, output Activation)
 	weights := len(t.Linear)
 	for i, table := range t.Tables {
 		size := t.Phases * l.tableSize(table)
-		if weights += size; weights > maxTupleWeights {
+		weights += size
+		if weights > maxTupleWeights {
 			return nil, errLargeTuples
 		}
 		t.Tables[i].Weights = make([]float32, size)

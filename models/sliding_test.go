@@ -131,8 +131,8 @@ func TestTheGradientsOfSlidingNodesMatchFiniteDifferences(t *testing.T) {
 				weights := exactWeights(model)
 				weights[place] += change
 				for i, e := range examples {
-					miss := plainSliding(model, l, weights, inputs[i]) - float64(e.Target)
-					loss += float64(e.Weight) * miss * miss / 2
+					residual := plainSliding(model, l, weights, inputs[i]) - float64(e.Target)
+					loss += float64(e.Weight) * residual * residual / 2
 				}
 				return loss / float64(len(examples))
 			}

@@ -88,8 +88,8 @@ func (n *tupleNet) descend(examples []Example, rate float32, seen []float32) (sq
 	for _, e := range examples {
 		n.turn(turned, e.Planes, e.Symmetry)
 		phase := n.locate(at, turned, 1, 0)
-		miss := n.output.Apply(n.sum(entries, phase, e.Features, 1, 0)) - e.Target
-		gradient := float32(miss * e.Weight)
+		residual := n.output.Apply(n.sum(entries, phase, e.Features, 1, 0)) - e.Target
+		gradient := float32(residual * e.Weight)
 		linear, tables := n.split(n.params, phase)
 		linearSeen, tablesSeen := n.split(seen, phase)
 		for _, entry := range entries {
@@ -99,7 +99,7 @@ func (n *tupleNet) descend(examples []Example, rate float32, seen []float32) (sq
 		for f, row := range n.rows {
 			move(&linear[1+f], &linearSeen[1+f], gradient*e.Features[row]/n.Features[f].Scale)
 		}
-		squares += float64(miss * miss)
+		squares += float64(residual * residual)
 	}
 	return squares
 }

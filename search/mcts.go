@@ -113,7 +113,7 @@ func (t *Tree) simulate(c games.Cursor) {
 	t.path = append(t.path[:0], step{node: 0, mover: c.Turn()})
 	at, isFresh := int32(0), false
 	for t.nodes.at(at).count > 0 && !t.nodes.at(at).isProven && !isFresh {
-		at = t.mostUrgent(at)
+		at = t.selectChild(at)
 		mover := c.Turn()
 		t.path = append(t.path, step{node: at, mover: mover})
 		c.Push(t.nodes.at(at).move)
@@ -166,8 +166,8 @@ func (t *Tree) reward(c games.Cursor, leaf step) float32 {
 	return best
 }
 
-// mostUrgent returns the child with the highest upper confidence bound, of those that are not proven to lose.
-func (t *Tree) mostUrgent(parent int32) int32 {
+// selectChild returns the child with the highest upper confidence bound, of those that are not proven to lose.
+func (t *Tree) selectChild(parent int32) int32 {
 	children := t.children(parent)
 	width := t.exploration * float32(math.Sqrt(portable.Log(float64(t.nodes.at(parent).visits))))
 	best, highest := 0, float32(math.Inf(-1))

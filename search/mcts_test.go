@@ -111,7 +111,8 @@ func TestTheTreeIsAsStrongAsPlainUCT(t *testing.T) {
 	plain := func(seed uint64) Player { return plainUCT{simulations, random.New(seed)} }
 	for _, game := range []*games.Game{othello.Game, kalah.Game} {
 		score := scoreOf(t, game, count, playouts(simulations), plain)
-		if t.Logf("%s: %.3f", game.Name(), score); math.Abs(score-0.5) > 0.11 {
+		t.Logf("%s: %.3f", game.Name(), score)
+		if math.Abs(score-0.5) > 0.11 {
 			t.Errorf("in %s it scores %.2f", game.Name(), score)
 		}
 	}

@@ -126,7 +126,8 @@ func TestAgainstAClockTheEndIsSolved(t *testing.T) {
 	s := New(counter(othello.Game), Options{Depth: MaxDepth, Time: time.Minute}, 1)
 	for range 10 {
 		c.Reset()
-		if wander(c, rng, 50); len(c.Moves()) == 0 {
+		wander(c, rng, 50)
+		if len(c.Moves()) == 0 {
 			continue
 		}
 		want := must.Get(c.Solve(t.Context(), func(int) {}))

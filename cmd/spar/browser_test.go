@@ -162,7 +162,8 @@ func TestInABrowser(t *testing.T) {
 			t.Errorf("chess went %v", moves)
 		}
 		jump.clickCells("27", "18", "9")
-		if jump.await(11); jump.moves()[9] != "27x18x9" {
+		jump.await(11)
+		if jump.moves()[9] != "27x18x9" {
 			t.Errorf("checkers went %v", jump.moves())
 		}
 	})

@@ -55,7 +55,8 @@ func startHub(t testing.TB, options nats.Options) *hub {
 
 func (h *hub) start() {
 	h.Server = must.Get(nats.NewServer(h.options.Clone()))
-	if h.Start(); !h.ReadyForConnections(time.Minute) {
+	h.Start()
+	if !h.ReadyForConnections(time.Minute) {
 		h.t.Fatal("the server does not start")
 	}
 }
@@ -72,7 +73,8 @@ func (h *hub) begin(args, saying string, more ...string) *exec.Cmd {
 	must.Do(cmd.Start())
 	h.t.Cleanup(func() { _ = cmd.Wait() })
 	for !strings.Contains(said.Text(), saying) {
-		if last := said.Text(); !said.Scan() {
+		last := said.Text()
+		if !said.Scan() {
 			h.t.Fatalf("%s ended with %q", args, last)
 		}
 	}
@@ -196,7 +198,8 @@ func TestAClusterOutlivesEachOfItsParts(t *testing.T) {
 	must.Do(run.Process.Kill())
 	_ = run.Wait()
 	output(t, "resume --generations 40", dir, h.flag)
-	if output(t, "resume --generations 40", local); !bytes.Equal(champion(dir), champion(local)) {
+	output(t, "resume --generations 40", local)
+	if !bytes.Equal(champion(dir), champion(local)) {
 		t.Error("after the command's death, the champions differ")
 	}
 }

@@ -77,7 +77,8 @@ func (h *hub) givesTheLocalChampion(args string, meanwhile func(), login ...stri
 	h.begin("worker --workers 1", "taking jobs", login...)
 	meanwhile()
 	must.Do(run.Wait())
-	if output(h.t, args, "--out", local); !bytes.Equal(champion(dir), champion(local)) {
+	output(h.t, args, "--out", local)
+	if !bytes.Equal(champion(dir), champion(local)) {
 		h.t.Error("the champions differ")
 	}
 }

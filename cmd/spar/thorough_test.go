@@ -94,7 +94,8 @@ func TestWorkKilledAtRandomMomentsEndsWithTheSameChampions(t *testing.T) {
 				if killed < *kills { // at any time until well after a checkpoint is due
 					defer time.AfterFunc(time.Duration(rng.Int64N(int64(3500*time.Millisecond))), func() { _ = run.Process.Kill() }).Stop()
 				}
-				if finished = run.Wait() == nil; !run.ProcessState.Exited() {
+				finished = run.Wait() == nil
+				if !run.ProcessState.Exited() {
 					killed++
 				} else if !finished {
 					t.Fatalf("%s, after %d kills: %s", args, killed, &said)

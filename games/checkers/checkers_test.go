@@ -145,7 +145,8 @@ func TestRulesMatchSlowOnes(t *testing.T) {
 			}
 			for _, m := range c.Moves() {
 				text := c.MoveText(m)
-				if c.Push(m); c.Text() != want[text].fen(c.Turn()) {
+				c.Push(m)
+				if c.Text() != want[text].fen(c.Turn()) {
 					t.Fatalf("%s after %s gives %s", board.fen(c.Turn().Other()), text, c.Text())
 				}
 				c.Pop()
@@ -167,7 +168,8 @@ func TestFortyMovesEachWithoutProgressDraw(t *testing.T) {
 	if len(c.Moves()) > 0 || c.Result().Winner != games.Nobody {
 		t.Errorf("the game goes on, or ends as %+v", c.Result())
 	}
-	if c.Pop(); len(c.Moves()) == 0 {
+	c.Pop()
+	if len(c.Moves()) == 0 {
 		t.Error("the game ended a ply early")
 	}
 }

@@ -22,7 +22,8 @@ func add(l *games.Lanes, turned Position, m games.Move) {
 	men, kings := turned.men&^(from|taken)|to&^crowned, turned.kings&^(from|taken)|crowned
 	i, planes, stride := l.Len, l.Planes, l.Stride
 	planes[i], planes[stride+i], planes[2*stride+i], planes[3*stride+i] = uint64(uint32(men)), uint64(uint32(kings)), men>>32, kings>>32
-	if l.Moves[i], l.Len = m, i+1; (Position{men: men, kings: kings}).blocked() {
+	l.Moves[i], l.Len = m, i+1
+	if (Position{men: men, kings: kings}).blocked() {
 		l.Finished = append(l.Finished, i)
 	}
 }

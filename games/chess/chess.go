@@ -113,7 +113,8 @@ func (p *Position) kindOn(square int) int {
 func (p Position) Play(m games.Move) Position {
 	from, to := uint64(1)<<origin(m), uint64(1)<<target(m)
 	kind, emptied := p.kindOn(origin(m)), from|to
-	if p.clock++; kind == pawn || p.occupied()&to != 0 {
+	p.clock++
+	if kind == pawn || p.occupied()&to != 0 {
 		p.clock = 0
 	}
 	if kind == pawn && target(m) == int(p.enPassant) {
@@ -131,7 +132,8 @@ func (p Position) Play(m games.Move) Position {
 	}
 	p.castling &^= rights[origin(m)] | rights[target(m)]
 	p.number += uint16(p.turn)
-	if p.swapSides(); kind == pawn && to == from<<16 {
+	p.swapSides()
+	if kind == pawn && to == from<<16 {
 		p.offerEnPassant(target(m) ^ 56 + 8)
 	}
 	return p
@@ -148,7 +150,8 @@ func (p *Position) swapSides() {
 
 // offerEnPassant notes the square only if the capture is legal, so that it does not hide a repetition.
 func (p *Position) offerEnPassant(square int) {
-	if p.enPassant = uint8(square); p.enPassantTakers() == 0 {
+	p.enPassant = uint8(square)
+	if p.enPassantTakers() == 0 {
 		p.enPassant = 0
 	}
 }

@@ -64,7 +64,8 @@ func TestRulesAgreeWithAnotherLibrary(t *testing.T) {
 			for _, m := range moves {
 				want = append(want, m.String())
 			}
-			if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) || !slices.Equal(withoutEnPassant(c.Text()), withoutEnPassant(theirs.String())) {
+			slices.Sort(got)
+			if !slices.Equal(got, slices.Sorted(slices.Values(want))) || !slices.Equal(withoutEnPassant(c.Text()), withoutEnPassant(theirs.String())) {
 				t.Fatalf("%s has %v, but %s has %v", c.Text(), got, theirs, want)
 			}
 			m := &moves[rng.IntN(len(moves))]
@@ -90,7 +91,8 @@ func TestRulesAgreeWithAnotherLibrary(t *testing.T) {
 func repeatedThrice(c games.Cursor) bool {
 	last, times := strings.Fields(c.Text())[:4], 1
 	for len(c.History()) > 0 {
-		if c.Pop(); slices.Equal(strings.Fields(c.Text())[:4], last) {
+		c.Pop()
+		if slices.Equal(strings.Fields(c.Text())[:4], last) {
 			times++
 		}
 	}

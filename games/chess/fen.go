@@ -94,7 +94,8 @@ func (p *Position) place(board string) error {
 	for i, rank := range ranks {
 		file := 0
 		for _, letter := range rank {
-			switch piece, square := strings.IndexRune(letters, letter), uint64(1)<<(56-8*i+file); {
+			piece, square := strings.IndexRune(letters, letter), uint64(1)<<(56-8*i+file)
+			switch {
 			case letter >= '1' && letter <= '8':
 				file += int(letter - '0')
 			case piece < 0:

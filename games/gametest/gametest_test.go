@@ -51,7 +51,8 @@ func (p flawed) Moves(buf []games.Move) []games.Move {
 	case p.flaw == "endless" && len(buf) == 0:
 		return append(buf, games.Pass)
 	case p.flaw == "unordered":
-		if *p.calls++; *p.calls%2 == 0 {
+		*p.calls++
+		if *p.calls%2 == 0 {
 			slices.Reverse(buf)
 		}
 	}
@@ -65,7 +66,8 @@ func (p flawed) Play(m games.Move) flawed {
 	if p.flaw == "panics" && p.plies == 4 {
 		return []flawed{}[m]
 	}
-	if p.plies++; m != games.Pass {
+	p.plies++
+	if m != games.Pass {
 		p.Noughts = p.Noughts.Play(m)
 	}
 	return p

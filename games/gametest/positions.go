@@ -65,7 +65,8 @@ func checkPlay(c games.Cursor) error {
 		for i := range after {
 			c.Push(m)
 			after[i], replies[i] = look(c), slices.Clone(c.Moves())
-			if c.Pop(); !reflect.DeepEqual(look(c), before) {
+			c.Pop()
+			if !reflect.DeepEqual(look(c), before) {
 				return errors.New("its Play must leave its receiver alone, but changed it: keep no pointers in a position")
 			}
 		}

@@ -37,7 +37,8 @@ func (k *checker) checkSymmetries(ctx context.Context, count int) error {
 			twin.Push(m)
 		}
 		for range 1 + count/len(symmetries) {
-			if k.follow(lines[i]); ctx.Err() != nil {
+			k.follow(lines[i])
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 			if err := k.playInStep(twin, s); err != nil {

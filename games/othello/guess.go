@@ -7,11 +7,11 @@ import (
 
 // options are the moves of a position, as rows for vector code.
 type options struct {
-	count   int
-	planes  [2][mostMoves]uint64 // of the position after each
-	squares [mostMoves]uint64
-	replies [mostMoves]uint64
-	merits  [mostMoves]int32 // with the option's place in the lowest bits
+	count      int
+	planes     [2][mostMoves]uint64 // of the position after each
+	squares    [mostMoves]uint64
+	replies    [mostMoves]uint64
+	priorities [mostMoves]int32 // with the option's place in the lowest bits
 }
 
 // mostMoves is more than a position has, even one that no game leads to.
@@ -28,14 +28,14 @@ func (o *options) listGo(mine, theirs uint64) {
 	}
 }
 
-// takeBest returns the place of the option with most merit, and passes it over from then on.
+// takeBest returns the place of the option of the highest priority, and passes it over from then on.
 func (o *options) takeBest() int {
 	best := int32(math.MinInt32)
-	for _, merit := range o.merits[:o.count] {
-		best = max(best, merit)
+	for _, priority := range o.priorities[:o.count] {
+		best = max(best, priority)
 	}
 	i := int(best & (mostMoves - 1))
-	o.merits[i] = math.MinInt32
+	o.priorities[i] = math.MinInt32
 	return i
 }
 
@@ -50,14 +50,14 @@ func (s *solver) weigh(o *options, empty uint64) {
 	odd, left := oddQuarters(empty), bits.OnesCount64(empty)
 	for i := range o.count {
 		mine, theirs, disc := o.planes[0][i], o.planes[1][i], uint64(1)<<o.squares[i]
-		merit := -16*weighed(o.replies[i]) + 4*bits.OnesCount64(disc&odd) + 4*bits.OnesCount64(disc&corners)
+		priority := -16*weighed(o.replies[i]) + 4*bits.OnesCount64(disc&odd) + 4*bits.OnesCount64(disc&corners)
 		if left >= edgesFrom {
-			merit += 4*bits.OnesCount64(anchored(theirs)) - 2*weighed(around(theirs)&empty&^disc)
+			priority += 4*bits.OnesCount64(anchored(theirs)) - 2*weighed(around(theirs)&empty&^disc)
 		}
 		if left >= guessedFrom && o.count > 1 {
-			merit -= s.guess(mine, theirs, min((left-guessedFrom)/2, deepest), -1<<16, 1<<16)
+			priority -= s.guess(mine, theirs, min((left-guessedFrom)/2, deepest), -1<<16, 1<<16)
 		}
-		o.merits[i] = int32(merit*mostMoves + i)
+		o.priorities[i] = int32(priority*mostMoves + i)
 	}
 }
 

@@ -127,7 +127,8 @@ func (s *solver) reaches(mine, theirs, squares uint64, target int) bool {
 		s.nodes += nodes
 		return reaches
 	}
-	if s.nodes++; s.nodes >= s.next {
+	s.nodes++
+	if s.nodes >= s.next {
 		s.poll()
 	}
 	switch {

@@ -35,12 +35,14 @@ func TestTheSolverFindsTheMarginOfMinimax(t *testing.T) {
 		}
 		if len(c.Moves()) > 0 {
 			want, s := slowMargin(c), must.Get(c.Solve(t.Context(), func(int) {}))
-			if c.Push(s.Best); *s.Margin != want || -slowMargin(c) != want {
+			c.Push(s.Best)
+			if *s.Margin != want || -slowMargin(c) != want {
 				t.Fatalf("%v: got %d, want %d", c.History(), *s.Margin, want)
 			}
 			c.Pop()
 			winner := must.Get(c.SolveWinner(t.Context(), func(int) {}))
-			if c.Push(winner.Best); winner.Outcome != s.Outcome || cmp.Compare(0, slowMargin(c)) != s.Outcome {
+			c.Push(winner.Best)
+			if winner.Outcome != s.Outcome || cmp.Compare(0, slowMargin(c)) != s.Outcome {
 				t.Fatalf("%v: got %+v, with a margin of %d", c.History(), winner, want)
 			}
 		}
@@ -103,7 +105,8 @@ func solveFForum(t testing.TB, numbers string) (nodes int) {
 		must.Do(c.Load(line))
 		s := must.Get(c.Solve(t.Context(), func(int) {}))
 		score := fmt.Sprintf(":%+d", *s.Margin)
-		if nodes += s.Nodes; !strings.HasSuffix(strings.Split(line, ";")[1], score) || !strings.Contains(line, strings.ToUpper(c.MoveText(s.Best))+score+";") {
+		nodes += s.Nodes
+		if !strings.HasSuffix(strings.Split(line, ";")[1], score) || !strings.Contains(line, strings.ToUpper(c.MoveText(s.Best))+score+";") {
 			t.Errorf("%s: got %s%s", line, c.MoveText(s.Best), score)
 		}
 	}

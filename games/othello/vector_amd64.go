@@ -35,7 +35,8 @@ func expand(dst, src *games.Lanes, i int) {
 	mine, theirs := src.Planes[i], src.Planes[src.Stride+i]
 	var n int
 	var doubtful uint64
-	if planes, moves := &dst.Planes[0], (*uint64)(&dst.Moves[0]); simd.Wide {
+	planes, moves := &dst.Planes[0], (*uint64)(&dst.Moves[0])
+	if simd.Wide {
 		n, doubtful = expandAVX512(mine, theirs, planes, dst.Stride, moves)
 	} else {
 		n, doubtful = expandAVX2(mine, theirs, planes, dst.Stride, moves)
@@ -62,7 +63,8 @@ func reply(dst, src *games.Lanes, hints []games.Move) {
 	}
 	dst.Reserve(src.Len)
 	var doubtful uint64
-	if planes, moves := &dst.Planes[0], (*uint64)(&dst.Moves[0]); simd.Wide {
+	planes, moves := &dst.Planes[0], (*uint64)(&dst.Moves[0])
+	if simd.Wide {
 		doubtful = replyAVX512(&src.Planes[0], src.Stride, src.Len, &preferred, planes, dst.Stride, moves)
 	} else {
 		doubtful = replyAVX2(&src.Planes[0], src.Stride, src.Len, &preferred, planes, dst.Stride, moves)

@@ -83,7 +83,8 @@ func (j judge) endings(plane int, seed uint64, keep func(ending) bool) (all []ju
 		if v.Word(plane) == 0 {
 			e = ending{e.lone ^ 56, bits.TrailingZeros64(v.Word(theirs+plane)) ^ 56, e.king ^ 56, plane, games.Second}
 		}
-		if outcome, plies, _ := j.Probe(v); keep(e) {
+		if keep(e) {
+			outcome, plies, _ := j.Probe(v)
 			all = append(all, judged{e, outcome != 0, plies})
 		}
 		return true

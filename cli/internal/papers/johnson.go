@@ -54,7 +54,7 @@ func johnson(ctx context.Context, t *trial) error {
 			report.Range("%.1f", report.Percent(start.ScoreEstimate())), report.Range("%.1f", report.Percent(elsewhere.WinEstimate())))
 		best = append(best, byStep(run, func(row measure.Row) float64 { return run.Metric("max_win-rate", row) }))
 		mean = append(mean, byStep(run, func(row measure.Row) float64 { return run.Metric("mean_win-rate", row) }))
-		heldOut = append(heldOut, heldOutByStep(run))
+		heldOut = append(heldOut, pages.CurveAgainst(run, "", func(row measure.Row) float64 { return float64(row.Step) }))
 	}
 	t.figure("champions' mean, % won", "%.1f", johnsonMean, report.Percent(stats.Share(wins)))
 	t.figure("champions' mean, score %", "%.1f", johnsonMean, report.Percent(stats.Share(scores)))
@@ -81,16 +81,6 @@ func (t *trial) johnsonMatch(ctx context.Context, name string, run *runs.Snapsho
 		return r, err
 	}
 	return t.Measure(ctx, name, m)
-}
-
-// heldOutByStep returns the leader's held-out score, with its interval, at each generation that has it.
-func heldOutByStep(run *runs.Snapshot) (s report.Series) {
-	for _, row := range run.Rows {
-		if row.HeldOut != nil {
-			s.Points = append(s.Points, report.Point{X: float64(row.Step), Estimate: *row.HeldOut})
-		}
-	}
-	return s
 }
 
 // byStep returns a measure at each generation or round that has it.

@@ -90,7 +90,8 @@ func (n *counter) negamax(depth int, alpha, beta float64) float64 {
 	for _, m := range n.c.Moves() {
 		n.c.Push(m)
 		best = max(best, -n.negamax(depth-1, -beta, -max(alpha, best)))
-		if n.c.Pop(); n.prunes && best >= beta {
+		n.c.Pop()
+		if n.prunes && best >= beta {
 			break
 		}
 	}

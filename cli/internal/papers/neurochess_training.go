@@ -135,15 +135,15 @@ func (s *trainer) fitModel() float64 {
 		pair := pairs[0][rng.IntN(len(pairs[0]))]
 		s.model.Fit(pair[0], pair[1], 0.002)
 	}
-	var miss, change float64
+	var squaredError, change float64
 	for _, pair := range pairs[1] {
-		miss += s.model.Miss(pair[0], pair[1])
+		squaredError += s.model.SquaredError(pair[0], pair[1])
 		for k, x := range pair[0] {
 			change += float64((x - pair[1][k]) * (x - pair[1][k]))
 		}
 	}
-	s.usual = miss / float64(len(pairs[1]))
-	return miss / max(change, 1e-9)
+	s.usual = squaredError / float64(len(pairs[1]))
+	return squaredError / max(change, 1e-9)
 }
 
 func (s *trainer) agent(v *models.Graph) (*agents.Agent, error) {
@@ -198,7 +198,7 @@ func (s *trainer) fitValue(v tangent.Value, l episode, withSlopes bool) {
 			x, weight := l.features[ply], 0.0
 			value, slopes := v.At(l.features[later])
 			if withSlopes && later == ply+2 { // trust the slopes as far as the model was right
-				slopes, weight = s.model.Explain(x, slopes), slopeWeight*max(0, 1-s.model.Miss(x, l.features[later])/(2*s.usual))
+				slopes, weight = s.model.Explain(x, slopes), slopeWeight*max(0, 1-s.model.SquaredError(x, l.features[later])/(2*s.usual))
 			}
 			for k := range slopes {
 				slopes[k] *= discount

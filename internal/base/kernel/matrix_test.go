@@ -36,7 +36,8 @@ func TestMatrixKernelsGiveTheSameBitsAsTheirTwins(t *testing.T) {
 			got := noise(rng, n)
 			want := slices.Clone(got)
 			fast(got)
-			if slow(want); !slices.Equal(got, want) {
+			slow(want)
+			if !slices.Equal(got, want) {
 				t.Fatalf("%s differs at %d×%d×%d", name, rows, depth, width)
 			}
 		}

@@ -150,7 +150,8 @@ func (p *Program) runGo(b *Batch, values []float32) {
 		for _, n := range p.nodes {
 			even, odd := n.bias, float32(0)
 			for range n.blocks {
-				if s, x := &blocks[0].sums, half(blocks[0].place); blocks[0].each != 0 {
+				s, x := &blocks[0].sums, half(blocks[0].place)
+				if blocks[0].each != 0 {
 					even += float32(blocks[0].each * float32(bits.OnesCount32(x)))
 				} else {
 					even += s[0][x&7] + s[2][x>>6&7] + s[4][x>>12&7] + s[6][x>>18&7] + s[8][x>>24&7] + s[10][x>>30]

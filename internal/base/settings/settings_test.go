@@ -35,7 +35,8 @@ func TestTypedAndWrittenSettingsAgreeAndReadBack(t *testing.T) {
 	written := must.Get(settings.Read(bytes.NewReader(must.Get(settings.Of(&want).TOML()))))
 	for _, layer := range []settings.Layer{typed, written} {
 		got := sample{Rounds: 9}
-		if must.Do(settings.Of(&got).Apply(layer)); !reflect.DeepEqual(got, want) {
+		must.Do(settings.Of(&got).Apply(layer))
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%v gave %+v", layer, got)
 		}
 	}

@@ -36,7 +36,8 @@ func TestTicTacToeHasItsKnownCountsAndIsADraw(t *testing.T) {
 	var walk func()
 	walk = func() {
 		p, _ := games.PositionOf[testgames.Noughts](c.Here().At(0))
-		if positions[p] = true; len(c.Moves()) == 0 {
+		positions[p] = true
+		if len(c.Moves()) == 0 {
 			ends++
 		}
 		for _, m := range c.Moves() {
@@ -45,7 +46,8 @@ func TestTicTacToeHasItsKnownCountsAndIsADraw(t *testing.T) {
 			c.Pop()
 		}
 	}
-	if walk(); len(positions) != 5478 || ends != 255168 {
+	walk()
+	if len(positions) != 5478 || ends != 255168 {
 		t.Errorf("it has %d positions and %d games", len(positions), ends)
 	}
 	biased := search.EvaluatorFunc(func(games.View) float32 { return 1 }) // only a real draw scores 0

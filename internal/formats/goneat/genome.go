@@ -105,7 +105,8 @@ func parsePlain(text string) (*Genome, error) {
 			continue
 		}
 		var err error
-		switch word, rest := strings.ToLower(fields[0]), strings.Join(fields[1:], " "); {
+		word, rest := strings.ToLower(fields[0]), strings.Join(fields[1:], " ")
+		switch {
 		case ended:
 			err = errors.New("the file goes on after its genome: keep just one")
 		case word == "genomestart" || word == "trait":

@@ -40,7 +40,8 @@ func TestAGenomeHasTheValuesThatGoNEATGaveIt(t *testing.T) {
 	for i, m := range append(exported(plain), plain, must.Get(load(file(".yml")))) {
 		for line := range strings.Lines(string(file("-values.tsv"))) {
 			position, value, _ := strings.Cut(strings.TrimSpace(line), "\t")
-			if must.Do(c.Load(position)); math.Abs(static(m, c)-must.Get(strconv.ParseFloat(value, 64))) > 0.001 {
+			must.Do(c.Load(position))
+			if math.Abs(static(m, c)-must.Get(strconv.ParseFloat(value, 64))) > 0.001 {
 				t.Errorf("model %d: %s has %v", i, line, static(m, c))
 			}
 		}

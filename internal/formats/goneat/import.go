@@ -74,7 +74,8 @@ func (g *Genome) Model(game *games.Game) (*models.Model, error) {
 		if _, twice := m.nodes[n.ID]; twice || !slices.Contains(kinds, n.Kind) {
 			return nil, fmt.Errorf("node %d comes twice, or is of no known type", n.ID)
 		}
-		switch m.nodes[n.ID] = n; n.Kind {
+		m.nodes[n.ID] = n
+		switch n.Kind {
 		case input:
 			m.places[n.ID], m.inputs = m.inputs, m.inputs+1
 		case bias:
@@ -125,14 +126,16 @@ func (m *importer) place(id int) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		if weight := float32(e.Weight * functions[i].scale); from == constant {
+		weight := float32(e.Weight * functions[i].scale)
+		if from == constant {
 			computed.Bias += weight
 		} else if from != idle {
 			links = append(links, models.Link{From: from, Weight: weight})
 		}
 		active = active || from != idle
 	}
-	if m.places[id] = idle; active {
+	m.places[id] = idle
+	if active {
 		m.places[id], m.graph.Nodes = m.inputs+len(m.graph.Nodes), append(m.graph.Nodes, computed)
 	}
 	for _, link := range links {

@@ -52,7 +52,8 @@ func ParseGGF(c games.Cursor, text string) (r Record, err error) {
 	}
 	c.Reset()
 	for _, property := range ggfProperty.FindAllStringSubmatch(text, -1) {
-		switch value := strings.TrimSpace(property[2]); strings.ToUpper(property[1]) {
+		value := strings.TrimSpace(property[2])
+		switch strings.ToUpper(property[1]) {
 		case "GM":
 			if !strings.EqualFold(value, "othello") && !strings.EqualFold(value, "reversi") {
 				err = fmt.Errorf("it is a game of %.20q", value)

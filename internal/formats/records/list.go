@@ -192,7 +192,8 @@ func writeList(w *bytes.Buffer, c games.Cursor, r Record) error {
 	w.WriteString(resultText(r.Result))
 	isFormality := func(t Tag) bool { return t.Value == "?" || t.Name == "Variant" } // which only PGN asks for
 	tags := slices.DeleteFunc(slices.Clone(r.Tags), isFormality)
-	if sides := sideTags(c.Game()); r.Players != [2]string{} {
+	if r.Players != [2]string{} {
+		sides := sideTags(c.Game())
 		tags = append([]Tag{{sides[0], r.Players[0]}, {sides[1], r.Players[1]}}, tags...)
 	}
 	if c.Game().HasAnyFormat() {

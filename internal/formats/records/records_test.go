@@ -32,7 +32,8 @@ func read(game *games.Game, name string, data []byte) (all []Record, failures er
 		return nil, err
 	}
 	for record, err := range reader.All() {
-		if failures = errors.Join(failures, err); err == nil {
+		failures = errors.Join(failures, err)
+		if err == nil {
 			all = append(all, record)
 		}
 	}
@@ -68,7 +69,8 @@ func TestPGNReadsAsTheChessLibraryReadsIt(t *testing.T) {
 		for _, m := range must.Get(scanner.ParseNext()).Moves() {
 			want = append(want, m.String())
 		}
-		if must.Do(c.Replay(record.Transcript)); !slices.Equal(display.History(c), want) {
+		must.Do(c.Replay(record.Transcript))
+		if !slices.Equal(display.History(c), want) {
 			t.Errorf("game %d differs", i+1)
 		}
 	}
@@ -129,7 +131,8 @@ func TestABadGameIsNamedAndTheRestAreKept(t *testing.T) {
 		{"checkers", "[Event \"a\"] \n11 - 15! 1-0 [Event \"b\"] 1. 22-18 * [Event \"c\"] 9X13 *", "game 2: it is another variant"},
 	} {
 		all, err := read(byName[test.game], "file", []byte(test.text))
-		if must.Fail(t, err, "file, "+test.saying); len(all) != 2 {
+		must.Fail(t, err, "file, "+test.saying)
+		if len(all) != 2 {
 			t.Errorf("%q has %d games", test.text, len(all))
 		}
 	}

@@ -154,7 +154,8 @@ func (d dialect) write(w *bytes.Buffer, c games.Cursor, r Record) error {
 	}
 	column := width
 	put := func(words string) {
-		if column += 1 + len(words); column > width {
+		column += 1 + len(words)
+		if column > width {
 			w.WriteString("\n" + words)
 			column = len(words)
 		} else {

@@ -39,7 +39,8 @@ func FromRecords(ctx context.Context, game *games.Game, all iter.Seq[records.Rec
 	}
 	d := newDraft(game)
 	for _, t := range order {
-		if last := len(t.line) - 1; t.games >= least && t.points > 0 {
+		if t.games >= least && t.points > 0 {
+			last := len(t.line) - 1
 			if err := c.Replay(games.Transcript{Moves: t.line[:last]}); err != nil {
 				return nil, err
 			}

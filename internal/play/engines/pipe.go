@@ -61,7 +61,8 @@ func newChoice(c games.Cursor, m games.Move) choice {
 		next.Features[f] = view.Feature(f)
 	}
 	next.Turn = c.Turn()
-	if outcome, _ := c.Result().For(mover); len(c.Moves()) == 0 {
+	if len(c.Moves()) == 0 {
+		outcome, _ := c.Result().For(mover)
 		next.Result = new([...]string{"loss", "draw", "win"}[outcome+1])
 	}
 	return next

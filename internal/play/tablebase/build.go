@@ -54,7 +54,8 @@ func Build(ctx context.Context, game *games.Game, progress Progress) (*Table, er
 func (b *builder) each(pass int, visit func(i int) error) (err error) {
 	done := 0
 	b.c.Endings(func() bool {
-		if done++; done%(1<<14) == 0 {
+		done++
+		if done%(1<<14) == 0 {
 			b.progress(pass*b.total+done, 3*b.total, "making the endgame table")
 			err = b.ctx.Err()
 		}
@@ -114,7 +115,8 @@ func (b *builder) children(unfinished func(move link)) (best int, err error) {
 // link counts each position's parents and then lists them. It queues those that one move decides.
 func (b *builder) link() error {
 	err := b.each(0, func(i int) error {
-		if b.Values[i] = drawn; len(b.c.Moves()) == 0 {
+		b.Values[i] = drawn
+		if len(b.c.Moves()) == 0 {
 			outcome, _ := b.c.Result().For(b.c.Turn())
 			b.Values[i] = decided(outcome, 0)
 			return nil
@@ -156,7 +158,8 @@ func (b *builder) parentsOf(child uint32) []link { return b.parents[b.starts[chi
 func (b *builder) spread() error {
 	for next := 0; next < len(b.queue); next++ {
 		if next%(1<<16) == 0 {
-			if b.progress(2*b.total+next, 3*b.total, "making the endgame table"); b.ctx.Err() != nil {
+			b.progress(2*b.total+next, 3*b.total, "making the endgame table")
+			if b.ctx.Err() != nil {
 				return b.ctx.Err()
 			}
 		}
@@ -167,7 +170,8 @@ func (b *builder) spread() error {
 			if move&again != 0 {
 				result = outcome
 			}
-			if b.open[parent]--; b.Values[parent] == drawn && (result > 0 || b.open[parent] == 0) {
+			b.open[parent]--
+			if b.Values[parent] == drawn && (result > 0 || b.open[parent] == 0) {
 				b.Values[parent], b.queue = decided(result, plies+1), append(b.queue, parent)
 			}
 		}

@@ -27,7 +27,7 @@ func minimax(c games.Cursor) (best games.Solution) {
 		if s.Outcome != 0 {
 			s.Plies++
 		}
-		if i == 0 || merit(s) > merit(best) {
+		if i == 0 || preference(s) > preference(best) {
 			best = s
 		}
 	}
@@ -99,7 +99,7 @@ func checkChessClocks(t *testing.T, table *Table) {
 func checkAgainstMinimax(t *testing.T, table *Table, c games.Cursor) (changed int) {
 	t.Helper()
 	got, want := must.Get(table.Prove(t.Context(), c)), minimax(c)
-	if merit(got) != merit(want) {
+	if preference(got) != preference(want) {
 		t.Fatalf("%+v within %d plies: got %+v, want %+v", c.Transcript(), c.Game().MaxPlies(), got, want)
 	}
 	if _, plies, _ := table.Probe(c.Here().At(0)); plies != want.Plies {

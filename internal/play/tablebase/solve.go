@@ -38,7 +38,7 @@ func (t *Table) options(c games.Cursor) []games.Solution {
 			return nil
 		}
 	}
-	slices.SortStableFunc(options, func(a, b games.Solution) int { return cmp.Compare(merit(b), merit(a)) })
+	slices.SortStableFunc(options, func(a, b games.Solution) int { return cmp.Compare(preference(b), preference(a)) })
 	return options
 }
 
@@ -54,8 +54,8 @@ func before(c games.Cursor, mover games.Side, s games.Solution) games.Solution {
 	return s
 }
 
-// merit is highest for the soonest win, 0 for a draw, and lowest for the soonest loss.
-func merit(s games.Solution) int { return s.Outcome * (1<<16 - s.Plies) }
+// preference is highest for the soonest win, 0 for a draw, and lowest for the soonest loss.
+func preference(s games.Solution) int { return s.Outcome * (1<<16 - s.Plies) }
 
 // Prove is Solve under all the draw rules: it searches for a way round the positions that would be a repetition.
 func (t *Table) Prove(ctx context.Context, c games.Cursor) (games.Solution, error) {
@@ -96,7 +96,7 @@ func (p *prover) prove(ctx context.Context) games.Solution {
 		return best
 	}
 	for i, option := range p.table.options(c) {
-		if i > 0 && merit(best) >= max(merit(option), 0) {
+		if i > 0 && preference(best) >= max(preference(option), 0) {
 			break
 		}
 		c.Push(option.Best)
@@ -104,7 +104,7 @@ func (p *prover) prove(ctx context.Context) games.Solution {
 			option = before(c, mover, p.prove(ctx))
 		}
 		c.Pop()
-		if i == 0 || merit(option) > merit(best) {
+		if i == 0 || preference(option) > preference(best) {
 			best = option
 		}
 	}

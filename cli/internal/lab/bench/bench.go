@@ -75,7 +75,8 @@ func measure(work func(step int) (uint64, error)) (perSecond float64, err error)
 		if count == 0 { // perft has passed the end of a small game
 			return perSecond, err
 		}
-		if perSecond = float64(count) / max(took.Seconds(), 1e-9); err != nil || took > patience {
+		perSecond = float64(count) / max(took.Seconds(), 1e-9)
+		if err != nil || took > patience {
 			return perSecond, err
 		}
 	}

@@ -108,7 +108,8 @@ func (w *Worker) take(ctx context.Context, m jetstream.Msg) {
 			case <-wanted.Done():
 				return
 			case <-tick:
-				if _ = m.InProgress(); w.ended(wanted, session) {
+				_ = m.InProgress()
+				if w.ended(wanted, session) {
 					drop()
 				}
 			}
@@ -206,9 +207,11 @@ func (w *Worker) play(ctx context.Context, session string, game *games.Game, j j
 		a, errA := fetch(ctx, w, session, j, m.A, w.agents, unpackAgent)
 		b, errB := fetch(ctx, w, session, j, m.B, w.agents, unpackAgent)
 		openings, err := fetch(ctx, w, session, j, m.Openings, w.openings, unpackOpenings)
-		if total += m.Games; errors.Join(errA, errB, err) != nil {
-			return r, errors.Join(errA, errB, err)
-		} else if total > arena.MaxGames {
+		if err := errors.Join(errA, errB, err); err != nil {
+			return r, err
+		}
+		total += m.Games
+		if total > arena.MaxGames {
 			return r, fmt.Errorf("the job is past the limit of %d games", arena.MaxGames)
 		}
 		matches[i] = arena.Match{A: a, B: b, Openings: openings, Seed: m.Seed, Games: m.Games, From: m.From, Record: m.Record}

@@ -159,7 +159,8 @@ func TestWhatTheServerLosesIsSentAgainAndThenRemoved(t *testing.T) {
 		t.Errorf("got %v, want %v", played, want)
 	}
 	for tries := 0; must.Get(store.Info(t.Context())).State.Msgs > 0; tries++ {
-		if time.Sleep(heartbeat); tries == 20 {
+		time.Sleep(heartbeat)
+		if tries == 20 {
 			t.Fatal("the agent stays in the store")
 		}
 	}

@@ -12,10 +12,11 @@ import (
 
 // Curve returns the leader's held-out score against the games played.
 func Curve(s *runs.Snapshot, name string) report.Series {
-	return curveAgainst(s, name, func(row measure.Row) float64 { return float64(row.Games) })
+	return CurveAgainst(s, name, func(row measure.Row) float64 { return float64(row.Games) })
 }
 
-func curveAgainst(s *runs.Snapshot, name string, x func(measure.Row) float64) report.Series {
+// CurveAgainst returns the leader's held-out score against some measure of progress.
+func CurveAgainst(s *runs.Snapshot, name string, x func(measure.Row) float64) report.Series {
 	curve := report.Series{Name: name}
 	for _, row := range s.Rows {
 		if row.HeldOut != nil {
@@ -60,7 +61,7 @@ func AddCurves(p *report.Page, names []string, groups [][]*runs.Snapshot) {
 	for i, group := range groups {
 		var games, times []report.Series
 		for _, run := range group {
-			games, times = append(games, Curve(run, names[i])), append(times, curveAgainst(run, names[i], func(row measure.Row) float64 { return row.CPUSeconds }))
+			games, times = append(games, Curve(run, names[i])), append(times, CurveAgainst(run, names[i], func(row measure.Row) float64 { return row.CPUSeconds }))
 		}
 		byGames.Series, byTime.Series = append(byGames.Series, MeanCurve(names[i], games)), append(byTime.Series, MeanCurve(names[i], times))
 	}

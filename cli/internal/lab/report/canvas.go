@@ -103,7 +103,8 @@ func labels(names []string, most int) []string {
 	end := func(runes []rune) string { return "…" + string(runes[max(len(runes)-most+1, 0):]) }
 	for i, name := range names {
 		runes := []rune(oneLine(name))
-		if cut[i] = string(runes); len(runes) <= most {
+		cut[i] = string(runes)
+		if len(runes) <= most {
 			continue
 		}
 		cut[i] = end(runes)
@@ -113,7 +114,8 @@ func labels(names []string, most int) []string {
 				shared = max(shared, sharedStart(runes, []rune(other)))
 			}
 		}
-		if from := max(shared-most/3, 0); shared >= 0 {
+		if shared >= 0 {
+			from := max(shared-most/3, 0)
 			cut[i] = string(runes[from:min(from+most-2, len(runes))]) + "…"
 			if from > 0 {
 				cut[i] = "…" + cut[i]

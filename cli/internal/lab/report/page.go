@@ -120,7 +120,8 @@ func (p *Page) Describe(w io.Writer) {
 			continue
 		}
 		fmt.Fprintln(w, heading)
-		if heading = ""; b.Table != nil {
+		heading = ""
+		if b.Table != nil {
 			b.Table.Describe(w)
 		} else {
 			fmt.Fprintln(w, oneLine(b.Text))

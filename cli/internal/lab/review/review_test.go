@@ -80,7 +80,8 @@ func TestTheSolverBearsOutEveryClaimInOthelloEndings(t *testing.T) {
 			c.Push(played)
 		}
 	}
-	if t.Log(said); said["loses the game"] == 0 || said["lets a win go"] == 0 {
+	t.Log(said)
+	if said["loses the game"] == 0 || said["lets a win go"] == 0 {
 		t.Error("a kind of claim was never made")
 	}
 }

@@ -31,7 +31,8 @@ type fuse struct{ calls, games int }
 var errBlown = errors.New("blown")
 
 func (f *fuse) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
-	if f.calls--; f.calls < 0 {
+	f.calls--
+	if f.calls < 0 {
 		return nil, errBlown
 	}
 	played, err := arena.New(othello.Game, 2).Play(ctx, matches...)
@@ -67,7 +68,8 @@ func TestARunThatStopsAgainAndAgainEndsTheSameAndRepeatsNoGame(t *testing.T) {
 	}
 	a, b := must.Get(readCheckpoint(broken.path(checkpointFile))), must.Get(readCheckpoint(straight.path(checkpointFile)))
 	for i := range b.Rows {
-		if a.Rows[i].CPUSeconds, b.Rows[i].CPUSeconds = 0, 0; !reflect.DeepEqual(a.Rows[i], b.Rows[i]) {
+		a.Rows[i].CPUSeconds, b.Rows[i].CPUSeconds = 0, 0
+		if !reflect.DeepEqual(a.Rows[i], b.Rows[i]) {
 			t.Errorf("row %d is %+v, not %+v", i, a.Rows[i], b.Rows[i])
 		}
 	}

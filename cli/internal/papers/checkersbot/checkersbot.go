@@ -94,7 +94,8 @@ func (b board) steps(all []board, row, column int) []board {
 func (b board) successors() (all []board) {
 	for _, add := range []func([]board, int, int) []board{b.jumps, b.steps} {
 		for square, piece := range b {
-			if row := square / 4; piece > 0 {
+			if piece > 0 {
+				row := square / 4
 				all = add(all, row, square%4*2+1-row%2)
 			}
 		}

@@ -34,7 +34,8 @@ func (p Program) Run(c *Cases, each func(i, output int)) {
 	for first := 0; first < len(c.columns[0]); first += words {
 		top := 0
 		for _, op := range slices.Backward(p) {
-			if top += 1 - arities[op]; op < Terminals {
+			top += 1 - arities[op]
+			if op < Terminals {
 				copy(stack[top-1][:], c.columns[op][first:])
 				continue
 			}

@@ -33,7 +33,8 @@ var (
 func (v value) inDoubles() (sum float64) {
 	for discs := v.own | v.other; discs != 0; discs &= discs - 1 {
 		square := bits.TrailingZeros64(discs)
-		if weight := float64(weights[square]) / 100; v.own>>square&1 != 0 {
+		weight := float64(weights[square]) / 100
+		if v.own>>square&1 != 0 {
 			sum += weight
 		} else {
 			sum -= weight

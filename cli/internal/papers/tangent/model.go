@@ -22,11 +22,11 @@ func (m Model) Predict(x []float64) []float64 {
 	return later
 }
 
-// Miss returns the squared error of the prediction.
-func (m Model) Miss(x, later []float64) float64 {
-	misses := m.Predict(x)
-	addScaled(misses, later, -1)
-	return dot(misses, misses)
+// SquaredError returns that of the prediction.
+func (m Model) SquaredError(x, later []float64) float64 {
+	residuals := m.Predict(x)
+	addScaled(residuals, later, -1)
+	return dot(residuals, residuals)
 }
 
 // back returns the slope of something against each hidden sum, given its slopes against the prediction.
@@ -41,16 +41,16 @@ func (m Model) back(dh, slopes []float64) []float64 {
 	return deltas
 }
 
-// Fit takes one step down half of the Miss.
+// Fit takes one step down half of the SquaredError.
 func (m Model) Fit(x, later []float64, rate float64) {
 	h, dh := m.hidden.squashed(x)
-	misses := m.Predict(x)
-	addScaled(misses, later, -1)
-	for j, delta := range m.back(dh, misses) {
+	residuals := m.Predict(x)
+	addScaled(residuals, later, -1)
+	for j, delta := range m.back(dh, residuals) {
 		m.hidden.descend(j, x, float64(rate*delta))
 	}
-	for k, miss := range misses {
-		m.output.descend(k, h, float64(rate*miss))
+	for k, residual := range residuals {
+		m.output.descend(k, h, float64(rate*residual))
 	}
 }
 

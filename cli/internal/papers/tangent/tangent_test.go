@@ -54,5 +54,5 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		addScaled(slopes, other, -1)
 		return (value-0.7)*(value-0.7)/2 + 0.6*dot(slopes, slopes)/2
 	}, func() { v.Fit(x, 0.7, other, 0.6, 1) })
-	checkStep(t, slices.Concat(m.hidden, m.output), func() float64 { return m.Miss(x, other) / 2 }, func() { m.Fit(x, other, 1) })
+	checkStep(t, slices.Concat(m.hidden, m.output), func() float64 { return m.SquaredError(x, other) / 2 }, func() { m.Fit(x, other, 1) })
 }

@@ -84,17 +84,17 @@ func (v Value) At(x []float64) (value float64, slopes []float64) {
 func (v Value) Fit(x []float64, target float64, slopes []float64, weight, rate float64) {
 	h, dh := v.hidden.squashed(x)
 	value, own := v.At(x)
-	dOut, misses := 1-float64(value*value), make([]float64, len(x))
+	dOut, residuals := 1-float64(value*value), make([]float64, len(x))
 	for k, wanted := range slopes {
-		misses[k] = weight * (own[k] - wanted)
+		residuals[k] = weight * (own[k] - wanted)
 	}
 	// The slopes depend on the output's sum through dOut, and on each hidden sum through dh.
-	delta := float64((value-target)*dOut) - float64(2*value*dot(misses, own))
+	delta := float64((value-target)*dOut) - float64(2*value*dot(residuals, own))
 	for j, row := range v.hidden {
-		a, along := v.output[0][j], float64(dOut*dh[j]*dot(misses, row))
+		a, along := v.output[0][j], float64(dOut*dh[j]*dot(residuals, row))
 		v.output[0][j] -= float64(rate * along)
 		v.hidden.descend(j, x, float64(rate*a*(float64(delta*dh[j])-float64(2*h[j]*along))))
-		addScaled(row, misses, -rate*dOut*a*dh[j])
+		addScaled(row, residuals, -rate*dOut*a*dh[j])
 	}
 	v.output.descend(0, h, float64(rate*delta))
 }

@@ -201,10 +201,12 @@ func (g *gtp) genmove(ctx context.Context, colour string) (text string, err erro
 			agent = g.timed(g.share(clock.left, 0, clock.moves))
 		}
 		m, err := g.choose(ctx, agent, g.position())
-		if clock.left -= time.Since(began); clock.moves == 1 {
+		clock.left -= time.Since(began)
+		if clock.moves == 1 {
 			clock.left = 0
 		}
-		if clock.moves = max(clock.moves-1, 0); err == nil {
+		clock.moves = max(clock.moves-1, 0)
+		if err == nil {
 			text = g.board.MoveText(m)
 		}
 		return m, err
@@ -239,7 +241,8 @@ func numbers(words []string, count int) ([]float64, error) {
 	all := make([]float64, len(words))
 	for i, word := range words {
 		x, err := strconv.ParseFloat(word, 64)
-		if all[i] = x; err != nil || math.IsNaN(x) || x < 0 || x > 1e9 {
+		all[i] = x
+		if err != nil || math.IsNaN(x) || x < 0 || x > 1e9 {
 			return nil, errSyntax
 		}
 	}
@@ -256,7 +259,8 @@ func (g *gtp) timeSettings(rest string) error {
 	if err != nil {
 		return err
 	}
-	if g.main, g.period, g.stones = seconds(n[0]), seconds(n[1]), int(n[2]); g.period > 0 && g.stones == 0 {
+	g.main, g.period, g.stones = seconds(n[0]), seconds(n[1]), int(n[2])
+	if g.period > 0 && g.stones == 0 {
 		g.main, g.period = 0, 0 // GTP's way to say that there is no clock
 	}
 	g.clocks = [2]clock{{left: g.main}, {left: g.main}}

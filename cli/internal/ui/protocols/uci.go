@@ -70,7 +70,8 @@ func (u *uci) start(ctx context.Context, words []string) {
 		close(mayAnswer)
 	}
 	u.think(ctx, func(ctx context.Context) { u.answer(ctx, agent, mayAnswer) })
-	if cancel := u.cancel; ponders && !slices.Contains(words, "infinite") {
+	if ponders && !slices.Contains(words, "infinite") {
+		cancel := u.cancel
 		u.hit = func() {
 			u.endless, u.hit = false, nil
 			close(mayAnswer)
@@ -121,7 +122,8 @@ func (u *uci) finish() {
 func (u *uci) setUp(text string) {
 	u.clear()
 	position, moves, _ := strings.Cut(text, "moves")
-	if u.lost = nil; strings.TrimSpace(position) == "startpos" {
+	u.lost = nil
+	if strings.TrimSpace(position) == "startpos" {
 		u.board.Reset()
 	} else {
 		u.lost = u.board.Load(strings.TrimPrefix(position, "fen"))
@@ -197,7 +199,8 @@ func (u *uci) answer(ctx context.Context, agent *agents.Agent, mayAnswer <-chan 
 			break
 		}
 		moves := display.Line(c, line, games.Cursor.MoveText)
-		if text = moves[0]; u.mayPonder && len(moves) > 1 {
+		text = moves[0]
+		if u.mayPonder && len(moves) > 1 {
 			text += " ponder " + moves[1]
 		}
 	}

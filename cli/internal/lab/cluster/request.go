@@ -10,8 +10,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// errand is a job on its way.
-type errand struct {
+// request is a job that has been sent, and waits for its result.
+type request struct {
 	*Session
 	message *nats.Msg
 	stored  []blob
@@ -25,61 +25,61 @@ func (s *Session) submit(ctx context.Context, j job) (await func(context.Context
 	s.sent++
 	header := nats.Header{idHeader: {fmt.Sprint(s.sent)}, versionHeader: {version()}}
 	s.mutex.Unlock()
-	e := &errand{Session: s, message: &nats.Msg{Subject: jobSubject(s.id), Header: header}, release: func() {}}
+	q := &request{Session: s, message: &nats.Msg{Subject: jobSubject(s.id), Header: header}, release: func() {}}
 	for i, b := range j.Blobs {
 		if len(b.Data) > largeBlob {
-			e.stored, j.Blobs[i].Data = append(e.stored, b), nil
+			q.stored, j.Blobs[i].Data = append(q.stored, b), nil
 		}
 	}
-	body, err := seal(s.server, e.message, j)
+	body, err := seal(s.server, q.message, j)
 	if err != nil {
 		return nil, err
 	}
-	e.stored = append(e.stored, body...)
-	return e.await, e.send(ctx)
+	q.stored = append(q.stored, body...)
+	return q.await, q.send(ctx)
 }
 
-func (e *errand) send(ctx context.Context) error {
+func (q *request) send(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(e.life, func() { cancel(context.Cause(e.life)) })()
-	release, err := e.hold(ctx, e.stored)
-	e.release()
-	e.release, e.reply = release, make(chan jetstream.Msg, 1)
+	defer context.AfterFunc(q.life, func() { cancel(context.Cause(q.life)) })()
+	release, err := q.hold(ctx, q.stored)
+	q.release()
+	q.release, q.reply = release, make(chan jetstream.Msg, 1)
 	if err != nil {
 		return err
 	}
-	e.mutex.Lock()
-	e.pending[e.message.Header.Get(idHeader)], e.heard = e.reply, time.Now()
-	e.mutex.Unlock()
-	return e.publish(ctx, e.message)
+	q.mutex.Lock()
+	q.pending[q.message.Header.Get(idHeader)], q.heard = q.reply, time.Now()
+	q.mutex.Unlock()
+	return q.publish(ctx, q.message)
 }
 
 // await sends the job again as often as the server loses it or a part of it.
-func (e *errand) await(ctx context.Context) (result, error) {
-	defer func() { e.release() }()
+func (q *request) await(ctx context.Context) (result, error) {
+	defer func() { q.release() }()
 	for losses := 0; ; losses++ {
-		r, err := e.hear(ctx)
+		r, err := q.hear(ctx)
 		if !errors.Is(err, errMissing) || losses == mostDeliveries {
 			return r, err
 		}
 		if losses > 0 { // most often it is only the job that was lost
-			e.doubt(e.stored)
+			q.doubt(q.stored)
 		}
-		if err := e.send(ctx); err != nil {
+		if err := q.send(ctx); err != nil {
 			return r, err
 		}
 	}
 }
 
-func (e *errand) hear(ctx context.Context) (r result, err error) {
+func (q *request) hear(ctx context.Context) (r result, err error) {
 	var m jetstream.Msg
 	select {
 	case <-ctx.Done():
 		return r, ctx.Err()
-	case <-e.life.Done():
-		return r, context.Cause(e.life)
-	case m = <-e.reply:
+	case <-q.life.Done():
+		return r, context.Cause(q.life)
+	case m = <-q.reply:
 	}
 	switch {
 	case m == nil || m.Headers().Get(missingHeader) != "":
@@ -87,12 +87,13 @@ func (e *errand) hear(ctx context.Context) (r result, err error) {
 	case m.Headers().Get(errorHeader) != "":
 		err = errors.New(m.Headers().Get(errorHeader))
 	default:
-		r, err = open[result](ctx, e.server, e.id, m)
+		r, err = open[result](ctx, q.server, q.id, m)
 	}
 	if name := m.Headers().Get(storedHeader); name != "" {
-		e.remove(ctx, e.id, name)
+		q.remove(ctx, q.id, name)
 	}
-	if r.worker = m.Headers().Get(workerHeader); err != nil {
+	r.worker = m.Headers().Get(workerHeader)
+	if err != nil {
 		err = fmt.Errorf("worker %s: %w", r.worker, err)
 	}
 	return r, err
