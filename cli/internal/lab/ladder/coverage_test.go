@@ -46,8 +46,8 @@ func coverageOf(t *testing.T, name string, playouts, length, seeds int) (c cover
 }
 
 func TestMCTSIsRatedAtItsOwnPlayouts(t *testing.T) {
-	const seeds = 10
-	if c := coverageOf(t, "hex-5", 16, 600, seeds); c.covering < seeds-1 || len(c.widths) < seeds-1 {
+	const seeds = 3
+	if c := coverageOf(t, "hex-5", 16, 2000, seeds); c.covering < seeds || len(c.widths) < seeds {
 		t.Errorf("of %d intervals, %d cover it and %d have two ends", seeds, c.covering, len(c.widths))
 	}
 }
