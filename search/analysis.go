@@ -96,7 +96,7 @@ func (s *Searcher) analysis(c games.Cursor, depth int, lines []Line) Analysis {
 		case s.selective == nil:
 			lines[i].Then = s.follow(c, lines[i].Move, lines[i].Score, depth, 0)
 		case lines[i].Certainty != AtMost:
-			lines[i].Then = s.recall(c, lines[i].Move, depth)
+			lines[i].Then = s.lineInTable(c, lines[i].Move, depth)
 		}
 	}
 	return Analysis{Depth: depth, Nodes: s.nodes, Elapsed: time.Since(s.began), Lines: lines}
@@ -122,8 +122,8 @@ func (s *Searcher) follow(c games.Cursor, m games.Move, score Score, depth, ply 
 	return nil
 }
 
-// recall returns the moves after m that the table has as the best.
-func (s *Searcher) recall(c games.Cursor, m games.Move, depth int) []games.Move {
+// lineInTable returns the moves after m that the table has as the best.
+func (s *Searcher) lineInTable(c games.Cursor, m games.Move, depth int) []games.Move {
 	c.Push(m)
 	defer c.Pop()
 	moves, place := c.Moves(), int(s.Table.find(c).move)
@@ -133,5 +133,5 @@ func (s *Searcher) recall(c games.Cursor, m games.Move, depth int) []games.Move 
 	if depth == 1 || place == 0 || place > len(moves) {
 		return nil
 	}
-	return append([]games.Move{moves[place-1]}, s.recall(c, moves[place-1], depth-1)...)
+	return append([]games.Move{moves[place-1]}, s.lineInTable(c, moves[place-1], depth-1)...)
 }
