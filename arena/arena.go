@@ -36,6 +36,9 @@ type Match struct {
 	// Forfeits makes an outside engine that fails lose the game. Otherwise that is an error, since it would falsify the result.
 	Forfeits bool
 	From     int // the number of its first game, if it is a part of a longer match
+	// Lesson, if set, says that A learns from these games move by move. A's weights change after each few,
+	// so they are not worth keeping in a journal.
+	Lesson *Lesson
 }
 
 // Venue is where matches are played.
@@ -112,6 +115,9 @@ func (a *Arena) Each(ctx context.Context, n int, run func(ctx context.Context, c
 
 // Play plays game number n of the match, and leaves it on the cursor.
 func (m Match) Play(ctx context.Context, c games.Cursor, n int) (outcome Outcome, err error) {
+	if m.Lesson != nil && m.Lesson.IsValued {
+		return m.playValued(ctx, c, n)
+	}
 	if outcome.Opening, err = m.Openings.setUp(c, m.Seed, n/2); err != nil {
 		return outcome, err
 	}

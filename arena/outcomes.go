@@ -18,6 +18,7 @@ type Outcome struct {
 	Side    games.Side // the side that A played
 
 	Transcript *games.Transcript // if the match keeps them
+	Valuations *[]Valuation      // of each position after the opening, if the match is a valued [Lesson]
 	Forfeit    *string           // why the loser could not go on, if it could not
 }
 

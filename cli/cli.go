@@ -18,6 +18,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/cli/internal/lab/cluster"
 	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/cli/internal/papers/teacher"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/names"
@@ -67,7 +68,7 @@ func Objective(name string, objective learn.Objective) Option {
 // one's place. The name of any other command is an error.
 func Learner(name, summary string, defaults learn.Learner) Option {
 	return func(p *program) {
-		p.learners = p.learners.With(recipes.Learner{Name: name, Summary: summary, Defaults: defaults})
+		p.learners = p.learners.With(recipes.Own(name, summary, defaults))
 	}
 }
 
@@ -85,7 +86,7 @@ func Main(options ...Option) { os.Exit(Run(signalContext(), os.Args, options...)
 func Run(ctx context.Context, args []string, options ...Option) int {
 	p := &program{
 		name: typedName(args[0]), agents: agents.Catalog{}, objectives: map[string]learn.Objective{},
-		learners: recipes.BuiltIn(),
+		learners: teacher.Learners(),
 		stdin:    os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
 	}
 	for _, option := range options {
@@ -142,6 +143,10 @@ func (p *program) run(ctx context.Context, args []string) error {
 	if len(args) > 1 && args[0] == completeFlag {
 		p.complete(app, args[1:])
 		return nil
+	}
+	if algorithm, asks := p.askedAbout(app, args); asks {
+		_, err := fmt.Fprintf(p.stdout, "%s %s.\n\n%s\n", algorithm.Name, algorithm.Summary, describeSettings(algorithm))
+		return err
 	}
 	call, err := parseCall(app, args)
 	if err != nil {

@@ -11,7 +11,6 @@ import (
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/papers"
 	"github.com/spar/spar/internal/base/names"
-	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/base/suggest"
 )
 
@@ -115,7 +114,7 @@ func (p *program) values(command, of string) (all []string) {
 		case of == "recipe":
 			all = append(all, learner.Recipes()...)
 		case of == "set" || of == "vary":
-			for _, s := range settings.Of(learner.Defaults).List() {
+			for _, s := range learner.Settings() {
 				all = append(all, s.Key+"=")
 			}
 		}

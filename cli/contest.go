@@ -97,7 +97,7 @@ func (p *program) play(c *urfave.Context, t *contest, total int, work func(arena
 	if err := p.join(c, local); err != nil {
 		return false, err
 	} else if p.cluster != nil {
-		venue.Inner = p.cluster.Venue(t.game)
+		venue.Inner = p.cluster.Venue(t.game, venue.Workers)
 	}
 
 	progress, played := p.newMeter(), 0

@@ -2,9 +2,14 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
+
+	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
 )
 
 // The jobs under which help lists the commands. It sorts them by name, so the main one has none.
@@ -57,4 +62,45 @@ func (p *program) arrangeHelp(commands []*urfave.Command) {
 		command.Category = l.job
 		command.Description = strings.TrimSpace(command.Description + "\n\n" + example)
 	}
+}
+
+// describeLearner lists a learner's algorithms, or the settings of its only one.
+func (p *program) describeLearner(learner recipes.Learner) string {
+	if len(learner.Algorithms) == 1 {
+		return describeSettings(learner.Algorithms[0])
+	}
+	lines := []string{"The recipe names one of these algorithms, whose settings " + p.name + " help ALGORITHM lists:"}
+	for _, a := range learner.Algorithms {
+		lines = append(lines, fmt.Sprintf("  %-8s %s", a.Name, a.Summary))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// askedAbout returns the algorithm that a call wants help with, if it does.
+func (p *program) askedAbout(app *urfave.App, args []string) (_ recipes.Algorithm, asks bool) {
+	if len(args) != 2 || args[0] != "help" || app.Command(args[1]) != nil {
+		return recipes.Algorithm{}, false
+	}
+	for _, learner := range p.learners {
+		if algorithm, err := learner.Algorithm(args[1]); err == nil {
+			return algorithm, true
+		}
+	}
+	return recipes.Algorithm{}, false
+}
+
+// describeSettings gives each of an algorithm's own settings a line, with the first sentence of its meaning.
+func describeSettings(algorithm recipes.Algorithm) string {
+	lines, shared := []string{"Its settings, for --set KEY=VALUE:"}, []string{}
+	for _, s := range settings.Of(algorithm.Defaults).List() {
+		if settings.Of(new(learn.Settings)).Has(s.Key) {
+			shared = append(shared, s.Key)
+			continue
+		}
+		meaning, _, _ := strings.Cut(s.Comment, ". ")
+		lines = append(lines, fmt.Sprintf("  %-19s %s", s.Key, strings.TrimSuffix(meaning, ".")))
+	}
+	half := len(shared) / 2
+	lines = append(lines, "Every algorithm also has "+strings.Join(shared[:half], ", ")+",", strings.Join(shared[half:], ", ")+".")
+	return strings.Join(lines, "\n")
 }

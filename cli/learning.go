@@ -9,6 +9,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/pages"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games"
@@ -34,7 +35,7 @@ func (p *program) learnerCommands() (commands []*urfave.Command) {
 	for _, learner := range p.learners {
 		recipe := textFlag("recipe", recipes.Default, "begin with the settings of `NAME`: "+strings.Join(learner.Recipes(), ", "))
 		commands = append(commands, &urfave.Command{
-			Name: learner.Name, Usage: learner.Summary, ArgsUsage: "GAME",
+			Name: learner.Name, Usage: learner.Summary, ArgsUsage: "GAME", Description: p.describeLearner(learner),
 			Flags:  learningFlags(recipes.Learners{learner}, recipe),
 			Action: func(c *urfave.Context) error { return p.start(c, learner) },
 		})
@@ -59,29 +60,29 @@ func (p *program) start(c *urfave.Context, learner recipes.Learner) error {
 	if err != nil {
 		return err
 	}
-	config, err := p.resolve(c, learner, game)
+	resolved, err := p.resolve(c, learner, game)
 	if err != nil {
 		return refused(p.misplaced(err, learner))
 	}
 	env := p.env(c, game)
 	env.Warn = p.warn
-	prepared, err := config.Prepare(c.Context, env)
+	prepared, err := resolved.Prepare(c.Context, env)
 	if err != nil {
 		return refused(err)
 	}
-	for _, file := range config.Files(p.agents) {
+	for _, file := range resolved.Files(p.agents) {
 		if file.Of == "openings" {
 			p.warnOfRejections(c.Context, game, file.Path)
 		}
 	}
-	if err := p.join(c, config.Local()); err != nil {
+	if err := p.join(c, resolved.Local()); err != nil {
 		return err
 	}
 	dir, err := outDir(c, game.Name()+"-"+learner.Name)
 	if err != nil {
 		return err
 	}
-	folder, err := runs.Create(dir, config, env)
+	folder, err := runs.Create(dir, resolved, env)
 	if err != nil {
 		return err
 	}
@@ -91,32 +92,32 @@ func (p *program) start(c *urfave.Context, learner recipes.Learner) error {
 }
 
 // resolve returns the settings of a new run, and says what its user should know of them.
-func (p *program) resolve(c *urfave.Context, learner recipes.Learner, game *games.Game) (*runs.Config, error) {
+func (p *program) resolve(c *urfave.Context, learner recipes.Learner, game *games.Game) (*config.Run, error) {
 	sources, err := p.sources(c)
 	if err != nil {
 		return nil, err
 	}
-	config, err := runs.Resolve(c.Context, learner, c.String("recipe"), p.env(c, game), sources...)
+	resolved, err := config.Resolve(c.Context, learner, c.String("recipe"), p.env(c, game), sources...)
 	if err != nil {
 		return nil, err
 	}
-	warnings, err := runs.CheckEffects(sources, func(key string) error { return learn.Idle(config.Settings, game, key) })
+	warnings, err := config.CheckEffects(sources, func(key string) error { return resolved.Idle(game, key) })
 	if err != nil {
 		return nil, err
 	}
 	for _, warning := range warnings {
 		p.warn(warning)
 	}
-	if config.Note != "" {
-		p.say(config.Note)
+	if resolved.Note != "" {
+		p.say(resolved.Note)
 	}
-	for _, name := range settings.Of(config.Settings).Names() {
-		p.warnOfRepeatedOptions(config.Locate(*name.Text))
+	for _, name := range settings.Of(resolved.Settings).Names() {
+		p.warnOfRepeatedOptions(resolved.Locate(*name.Text))
 		if err := p.tablesFor(c, game, *name.Text); err != nil {
 			return nil, err
 		}
 	}
-	return config, nil
+	return resolved, nil
 }
 
 // misplaced rewords the error for an unknown setting, if another learner has it.
@@ -124,7 +125,7 @@ func (p *program) misplaced(err error, learner recipes.Learner) error {
 	if unknown, ok := errors.AsType[*suggest.Error](err); ok && unknown.Kind == "setting" {
 		var others []string
 		for _, other := range slices.Backward(p.learners) {
-			if settings.Of(other.Defaults).Has(unknown.Name) {
+			if slices.Contains(other.Keys(), unknown.Name) {
 				others = append(others, other.Name)
 			}
 		}
@@ -141,7 +142,7 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Gam
 	if err := p.join(c, folder.Config.Local()); err != nil {
 		return err
 	} else if p.cluster != nil {
-		env.Venue = p.cluster.Venue(game.WithMaxPlies(shared.MaxPlies))
+		env.Venue = p.cluster.Venue(game.WithMaxPlies(shared.MaxPlies), env.Workers)
 	}
 	folder.Report = pages.Save
 	summary, err := folder.Run(c.Context, env, func(s runs.Status) {

@@ -9,6 +9,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/cli/internal/lab/compare"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/internal/base/names"
@@ -95,7 +96,7 @@ func (p *program) allowEngines(specs []string, dir string) error {
 		name, _ := names.Split(spec)
 		lab, _ := study.Read(dir) // a run has no opponent of a test
 		isTested := lab != nil && (lab.Against == spec || strings.HasPrefix(lab.Against, spec+","))
-		if !engines.Is(name) || !isTested && !runs.Names(dir, spec) {
+		if !engines.Is(name) || !isTested && !config.Names(dir, spec) {
 			return wrongCall{fmt.Errorf("--opponent %q has no effect here: it only allows an outside engine that the run's "+
 				"settings name; to train against another opponent, start a run with --init %s", spec, names.ShellWord(dir))}
 		}

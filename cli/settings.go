@@ -8,7 +8,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/recipes"
 )
@@ -28,7 +28,7 @@ func withSettingFlags(flags []urfave.Flag, learners recipes.Learners, wanted fun
 	flags = append(flags, listFlag("set", "change any setting that a run's config.toml lists: `KEY=VALUE`"))
 	var keys []string // that have a flag
 	for _, learner := range learners {
-		for _, s := range settings.Of(learner.Defaults).List() {
+		for _, s := range learner.Settings() {
 			if s.Flag != "" && wanted(s) && !slices.Contains(keys, s.Key) {
 				flags = append(flags, settingFlag(s))
 				keys = append(keys, s.Key)
@@ -101,14 +101,14 @@ func categoryOf(flag urfave.Flag) string {
 }
 
 // sources returns the settings of each --config, and then those of the other flags.
-func (p *program) sources(c *urfave.Context) (sources []runs.Source, err error) {
+func (p *program) sources(c *urfave.Context) (sources []config.Source, err error) {
 	for _, file := range c.StringSlice("config") {
-		config, err := runs.ReadSource(file)
+		resolved, err := config.ReadSource(file)
 		if err != nil {
 			return nil, refused(err)
 		}
-		sources = append(sources, config)
+		sources = append(sources, resolved)
 	}
 	flags, err := p.flagLayer()
-	return append(sources, runs.Source{Layer: flags}), refused(err)
+	return append(sources, config.Source{Layer: flags}), refused(err)
 }

@@ -61,7 +61,7 @@ func (p *program) finishStudy(c *urfave.Context, lab *study.Lab) error {
 	}
 	if p.cluster != nil {
 		game := lab.Env.Game
-		lab.Env.Venue = p.cluster.Venue(game)
+		lab.Env.Venue = p.cluster.Venue(game, lab.Env.Workers)
 		lab.Farm = func(ctx context.Context, dir string) ([]byte, error) { return p.cluster.Finish(ctx, game, dir) }
 		lab.Delegate = p.cluster.Delegate
 	}

@@ -1,114 +1,108 @@
-// Package evolve learns an evaluator by NEAT, with selection by NSGA-II or by species.
+// Package evolve is what the algorithms that evolve networks share: a population of genomes on islands, their
+// objectives, and selection by NSGA-II or by species. The algorithms themselves are in the folders below.
 package evolve
 
 import (
+	"cmp"
 	"context"
 
-	"github.com/spar/spar/evolve/neat"
+	"github.com/spar/spar/evolve/genome"
+	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )
 
-// The genomes that enter the play-off. Errors have little noise, so few that are fitted need to.
-const (
-	finalists       = 16
-	fittedFinalists = 2
-)
-
-// Run evolves a champion.
-func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error) {
-	return learn.Learn(ctx, s, env)
-}
-
-// state is all that evolution knows between two generations.
-type state struct {
+// Population is the genomes of a run. An algorithm's state embeds it, and its step calls Breed, Evaluate and Select.
+type Population struct {
 	*run
-	last []member // the population as it entered the play-off
-
-	Generation int
-	Islands    []*population
-	Mean       *neat.Genome       // the running mean of the first island, under averaging
-	Memory     []learn.Experience // the buffer of Lamarckian evolution, the oldest game first
-	Fame       []*neat.Genome     // the hall of fame, only in a checkpoint of format 1
+	Generation int // those done
+	Islands    []*Island
+	Mean       *genome.Genome // the running mean of the first island, under averaging
 }
 
-// Step is one generation of NEAT (Stanley and Miikkulainen, 2002), with the selection of that paper
-// or NSGA-II (Deb and others, 2002).
-func (e *state) Step(ctx context.Context) (learn.Report, error) {
-	if err := e.generation(ctx); err != nil {
-		return learn.Report{}, err
+// Members returns those of all islands.
+func (p *Population) Members() (all []Member) {
+	for _, island := range p.Islands {
+		all = append(all, island.Members...)
 	}
-	return e.report(), nil
+	return all
 }
 
-func (e *state) generation(ctx context.Context) error {
-	// Breed: the survivors and their children are the candidates.
-	candidates := e.breed()
+// Breed returns the next generation's candidates, island by island, and the breeder that knows their innovations.
+func (p *Population) Breed() (candidates []Member, _ *genome.Breeder) {
+	seed := random.Derive(p.Seed, random.Breeding, uint64(p.Generation))
+	if p.Generation == 0 {
+		return p.founders(seed, p.Settings.Islands*p.selection().candidates())
+	}
+	// All islands share one breeder, so that a migrant's innovation numbers mean the same in its new home.
+	breeder := p.newBreeder(genomes(p.Members()), seed)
+	rng := random.New(seed, random.Sampling)
+	for _, island := range p.Islands {
+		candidates = append(candidates, p.selection().breed(island, breeder, rng)...)
+	}
+	return candidates, breeder
+}
 
-	// Learn, if evolution is Lamarckian: the leader plays, and all candidates are fitted to its positions.
-	if e.isLamarckian() {
-		if err := e.gatherExperience(ctx, e.leaderOf(candidates)); err != nil {
+// Evaluate gives each candidate its fitness, after it has played its trials if there are any.
+func (p *Population) Evaluate(ctx context.Context, candidates []Member) (err error) {
+	networks := p.express(genomes(candidates))
+	results := make([]learn.Results, len(candidates))
+	if p.Trials > 0 {
+		if results, err = p.task.Play(ctx, networks, p.Trials); err != nil {
 			return err
 		}
-		if err := e.fit(ctx, candidates, e.FitSteps, e.FitRate, e.task.Random); err != nil {
+	}
+	for i, candidate := range candidates {
+		fitness, err := p.fitness(candidate, networks[i], results[i])
+		if err != nil {
 			return err
 		}
-	}
-
-	// Evaluate each of them, a parent too.
-	verdicts, err := e.evaluate(ctx, candidates)
-	if err != nil {
-		return err
-	}
-	for i, verdict := range verdicts {
-		candidates[i] = candidates[i].after(verdict, e.Lifetime)
-	}
-
-	// Select, on each island apart.
-	e.Generation++
-	e.Islands = e.survivors(candidates)
-
-	if len(e.Islands) > 1 && e.Generation%e.MigrateEvery == 0 {
-		migrate(e.Islands, min(e.Migrants, e.Population/2))
-	}
-	if e.Averaging > 0 {
-		e.average()
+		candidates[i] = candidate.after(fitness, results[i].All().Tally(), p.Lifetime)
 	}
 	return nil
 }
 
-// leaderOf returns the leader so far, or in the first generation the first founder.
-func (e *state) leaderOf(candidates []member) *neat.Genome {
-	if e.Generation == 0 {
-		return candidates[0].Genome
+// Select ends a generation. Each island keeps the best of its candidates, and now and then sends some to the next.
+func (p *Population) Select(candidates []Member) {
+	p.Generation++
+	p.Islands = p.survivors(candidates)
+	if len(p.Islands) > 1 && p.Generation%p.MigrateEvery == 0 {
+		migrate(p.Islands, min(p.Migrants, p.Settings.Population/2))
 	}
-	return e.likeliest(e.members(), 1)[0]
+	if p.Averaging > 0 {
+		p.average()
+	}
 }
 
-// Finalists returns the likeliest champions, the leader first.
-func (e *state) Finalists(ctx context.Context) (_ []*models.Model, err error) {
-	e.last = e.members()
-	count := finalists
-	if e.isLamarckian() && e.Generation > 0 {
-		count = fittedFinalists
-		e.last, err = e.anneal(ctx)
-	}
-	return e.express(e.likeliest(e.last, count)), err
+// average moves the running mean towards the mean genome of the first island.
+func (p *Population) average() {
+	const recent = 6 // early in a run the mean covers only its last sixth, or it would lag behind
+	window := min(p.Averaging, 1+(p.Generation-1)/recent)
+	mean := genome.Mean(genomes(p.Islands[0].Members))
+	p.Mean = cmp.Or(p.Mean, mean).Towards(mean, 1/float32(window))
 }
 
-// Front returns the members that no other dominates, under NSGA-II. Of those that are equal in every
+// Likeliest returns the networks that are surest to be strong among some members, the leader first.
+func (p *Population) Likeliest(members []Member, count int) []*models.Model {
+	best := genomes(likeliest(members, count))
+	if p.Mean != nil {
+		best = append([]*genome.Genome{p.Mean}, best[:min(len(best), count-1)]...)
+	}
+	return p.express(best)
+}
+
+// FrontOf returns those of some members that no other dominates, under NSGA-II. Of those that are equal in every
 // objective it has one.
-func (e *state) Front(context.Context) (front []learn.Member, err error) {
-	if e.Selection == bySpecies {
-		return nil, nil
+func (p *Population) FrontOf(members []Member) (front []learn.Member) {
+	if p.Selection == bySpecies {
+		return nil
 	}
-	members := nondominated(e.last)
-	for i, model := range e.express(genomes(members)) {
-		member := learn.Member{Model: model}
-		for n, axis := range e.axes {
-			member.Objectives = append(member.Objectives, learn.Metric{Name: axis.name, Value: members[i].Fitness[n]})
+	for _, m := range nondominated(members) {
+		member := learn.Member{Model: p.Express(m.Genome)}
+		for n, axis := range p.axes {
+			member.Objectives = append(member.Objectives, learn.Metric{Name: axis.name, Value: m.Fitness[n]})
 		}
 		front = append(front, member)
 	}
-	return front, nil
+	return front
 }

@@ -46,8 +46,11 @@ func (r *run) relatedInputs() (sets [][]int) {
 			sets = append(sets, set)
 		}
 	}
-	phase := slices.IndexFunc(r.task.Inputs.Features, func(f games.Feature) bool { return f.Name == r.survey.Phase })
-	for i := 0; r.GraftPhase && phase >= 0 && i < len(sets); i++ {
+	if !r.GraftPhase {
+		return sets
+	}
+	phase := slices.IndexFunc(r.task.Inputs.Features, func(f games.Feature) bool { return f.Name == r.task.Survey().Phase })
+	for i := 0; phase >= 0 && i < len(sets); i++ {
 		if input := r.boardInputs() + phase; !slices.Contains(sets[i], input) && sets[i][0] < r.fixedInputs() {
 			sets[i] = append(sets[i], input)
 		}

@@ -20,8 +20,9 @@ func meanOf(measure func(arena.Outcome) float64) learn.Objective {
 
 // The objectives that need no games.
 const (
-	size     = "size"
-	fitError = "error"
+	size = "size"
+	// ErrorObjective is the negative of a member's Error.
+	ErrorObjective = "error"
 )
 
 var builtIn = map[string]learn.Objective{
@@ -45,15 +46,15 @@ type axis struct {
 
 const pooled = -1
 
-func (s *Settings) axes(task *learn.Task) (axes []axis, err error) {
+func (s *Settings) axes(task *learn.Task, isFitted bool) (axes []axis, err error) {
 	opponents := task.Opponents
 	known := maps.Clone(builtIn)
-	known[fitError] = nil // it is no function of the games
+	known[ErrorObjective] = nil // it is no function of the games
 	maps.Copy(known, task.Env.Objectives)
 	for i, name := range s.Objectives {
 		objective, isKnown := known[name]
 		_, isOwn := task.Env.Objectives[name]
-		needsGames := isOwn || name != size && name != fitError
+		needsGames := isOwn || name != size && name != ErrorObjective
 		switch {
 		case !isKnown:
 			return nil, suggest.Unknown("objective", name, slices.Collect(maps.Keys(known)))
@@ -61,8 +62,8 @@ func (s *Settings) axes(task *learn.Task) (axes []axis, err error) {
 			return nil, fmt.Errorf("objectives names %s twice", name)
 		case name == size && s.Selection == bySpecies:
 			return nil, errors.New("size cannot be averaged with other objectives: it needs selection=nsga2")
-		case objective == nil && !s.isLamarckian():
-			return nil, errors.New("the objective error needs fit-steps>0, as in --recipe lamarck")
+		case objective == nil && !isFitted:
+			return nil, errors.New("the objective error needs gradients, as in --recipe lamarck")
 		case needsGames && s.Trials == 0:
 			return nil, fmt.Errorf("the objective %s needs trials>0", name)
 		case !needsGames || !s.PerOpponent || len(opponents) == 1:
@@ -82,27 +83,28 @@ func (s *Settings) axes(task *learn.Task) (axes []axis, err error) {
 	return axes, nil
 }
 
-// verdict is what one generation's trials say of a genome.
-type verdict struct {
-	fitness []float64
-	tally   arena.Tally
-}
-
-func judge(axes []axis, model *models.Model, meanSquare float64, byOpponent learn.Results) (verdict, error) {
+// fitness returns a member's value on each axis, given its network and that network's latest games.
+func (r *run) fitness(m Member, network *models.Model, byOpponent learn.Results) ([]float64, error) {
+	const largest = 1e100 // so that sums and differences stay finite
 	all := byOpponent.All()
-	v := verdict{make([]float64, len(axes)), all.Tally()}
-	for i, a := range axes {
-		if a.objective == nil {
-			v.fitness[i] = -meanSquare
-			continue
+	fitness := make([]float64, len(r.axes))
+	for i, a := range r.axes {
+		switch {
+		case a.objective == nil:
+			fitness[i] = -m.Error
+		case a.opponent == pooled:
+			fitness[i] = a.objective(network, all)
+		default:
+			fitness[i] = a.objective(network, byOpponent[a.opponent])
 		}
-		games := all
-		if a.opponent != pooled {
-			games = byOpponent[a.opponent]
-		}
-		if v.fitness[i] = a.objective(model, games); !(math.Abs(v.fitness[i]) <= 1e100) {
-			return v, fmt.Errorf("objective %s gave %v, which cannot be ranked", a.name, v.fitness[i])
+		if math.IsNaN(fitness[i]) || math.Abs(fitness[i]) > largest {
+			return nil, fmt.Errorf("objective %s gave %v, which cannot be ranked", a.name, fitness[i])
 		}
 	}
-	return v, nil
+	return fitness, nil
+}
+
+// ErrorAxis returns the place of [ErrorObjective] in a member's Fitness, or -1.
+func (r *run) ErrorAxis() int {
+	return slices.IndexFunc(r.axes, func(a axis) bool { return a.name == ErrorObjective })
 }

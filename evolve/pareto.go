@@ -3,7 +3,7 @@ package evolve
 import (
 	"slices"
 
-	"github.com/spar/spar/evolve/neat"
+	"github.com/spar/spar/evolve/genome"
 	"github.com/spar/spar/evolve/nsga2"
 	"github.com/spar/spar/internal/base/random"
 )
@@ -19,7 +19,7 @@ type paretoSelection struct {
 
 func (s paretoSelection) candidates() int { return 2 * s.places }
 
-func (s paretoSelection) breed(p *population, b *neat.Breeder, rng *random.Stream) []member {
+func (s paretoSelection) breed(p *Island, b *genome.Breeder, rng *random.Stream) []Member {
 	tournament := func() int { return min(rng.IntN(len(p.Members)), rng.IntN(len(p.Members))) }
 	candidates := slices.Clone(p.Members)
 	best := 0
@@ -38,13 +38,14 @@ func (s paretoSelection) breed(p *population, b *neat.Breeder, rng *random.Strea
 	return candidates
 }
 
-func (s paretoSelection) survive(next *population, played []member) {
+func (s paretoSelection) survive(next *Island, played []Member) {
 	slices.Reverse(played) // so that a child wins a tie, and neutral changes can spread
-	var surplus []member
+	var surplus []Member
 	sizes := map[int]int{}
 	for _, i := range nsga2.Order(fitnesses(played)) {
 		size := played[i].Genome.Size()
-		if sizes[size]++; s.capSizes && sizes[size] > max(1, s.places/10) {
+		sizes[size]++
+		if s.capSizes && sizes[size] > max(1, s.places/10) {
 			surplus = append(surplus, played[i])
 		} else {
 			next.Members = append(next.Members, played[i])
@@ -53,7 +54,7 @@ func (s paretoSelection) survive(next *population, played []member) {
 	next.Members = append(next.Members, surplus...)[:s.places]
 }
 
-func fitnesses(members []member) [][]float64 {
+func fitnesses(members []Member) [][]float64 {
 	points := make([][]float64, len(members))
 	for i, m := range members {
 		points[i] = m.Fitness
@@ -62,13 +63,13 @@ func fitnesses(members []member) [][]float64 {
 }
 
 // nondominated returns the first front, the smallest first, with one member for each point on it.
-func nondominated(members []member) (front []member) {
+func nondominated(members []Member) (front []Member) {
 	for _, i := range nsga2.Fronts(fitnesses(members))[0] {
-		isTwin := func(other member) bool { return slices.Equal(other.Fitness, members[i].Fitness) }
+		isTwin := func(other Member) bool { return slices.Equal(other.Fitness, members[i].Fitness) }
 		if !slices.ContainsFunc(front, isTwin) {
 			front = append(front, members[i])
 		}
 	}
-	slices.SortStableFunc(front, func(a, b member) int { return a.Genome.Size() - b.Genome.Size() })
+	slices.SortStableFunc(front, func(a, b Member) int { return a.Genome.Size() - b.Genome.Size() })
 	return front
 }

@@ -2,7 +2,6 @@ package evolve
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -10,37 +9,21 @@ import (
 )
 
 // Restored checks a state that has been read from a checkpoint.
-func (e *state) Restored() error {
-	if e.Generation != e.task.Step || len(e.Islands) != e.Settings.Islands || slices.Contains(e.Islands, nil) {
-		return fmt.Errorf("it has %d islands, not %d", len(e.Islands), e.Settings.Islands)
+func (p *Population) Restored() error {
+	if p.Generation != p.task.Step || len(p.Islands) != p.Settings.Islands || slices.Contains(p.Islands, nil) {
+		return fmt.Errorf("it has %d islands, not %d", len(p.Islands), p.Settings.Islands)
 	}
 	var faults []error
-	for _, island := range e.Islands {
-		faults = append(faults, e.fitsIsland(island))
+	for _, island := range p.Islands {
+		faults = append(faults, p.fitsIsland(island))
 	}
-	for _, genome := range e.Fame {
-		faults = append(faults, genome.Check())
+	if p.Mean != nil {
+		faults = append(faults, p.Mean.Check())
 	}
-	if e.Mean != nil {
-		faults = append(faults, e.Mean.Check())
-	}
-	if err := cmp.Or(faults...); err != nil {
-		return err
-	}
-	if e.isLamarckian() == (len(e.Memory) == 0) {
-		return errors.New("its buffer of games does not match fit-steps")
-	}
-	var err error
-	if e.examples, err = e.task.Examples(context.Background(), e.Memory); err != nil {
-		return err
-	}
-	if e.Fame != nil {
-		e.task.Hall, e.Fame = e.express(e.Fame), nil
-	}
-	return nil
+	return cmp.Or(faults...)
 }
 
-func (r *run) fitsIsland(p *population) error {
+func (r *run) fitsIsland(p *Island) error {
 	if p.Generation < 1 || len(p.Members) != r.Population {
 		return fmt.Errorf("it has %d genomes, not %d", len(p.Members), r.Population)
 	}
@@ -49,7 +32,7 @@ func (r *run) fitsIsland(p *population) error {
 		if err := m.Genome.Check(); err != nil {
 			return err
 		}
-		if m.Genome.Inputs != r.inputs || len(m.Fitness) != len(r.axes) || math.IsNaN(m.merit()-m.merit()) || m.Species < 0 || m.Species > species {
+		if m.Genome.Inputs != r.inputs || len(m.Fitness) != len(r.axes) || math.IsNaN(m.meanFitness()-m.meanFitness()) || m.Species < 0 || m.Species > species {
 			return errors.New("its genomes have other inputs or objectives")
 		}
 		species = max(species, m.Species+1)

@@ -5,22 +5,23 @@ import (
 	"math"
 	"slices"
 
-	"github.com/spar/spar/evolve/neat"
+	"github.com/spar/spar/evolve/genome"
 	"github.com/spar/spar/internal/base/random"
 )
 
-// speciesSelection is classic NEAT: genomes compete within species, which share out the children.
+// speciesSelection is the selection of the NEAT paper (Stanley and Miikkulainen, 2002, section 3.3).
+// Genomes compete within species, so that a new structure has time to tune its weights.
 type speciesSelection struct{ *Settings }
 
-// species is a group of genomes that lie close to its representative.
-type species struct {
-	Representative *neat.Genome
-	Record         float64 // the highest merit that it has had
-	Improved       int     // the generation in which it set that
+// Species is a group of genomes that lie close to its representative.
+type Species struct {
+	Representative  *genome.Genome
+	BestFitness     float64 // that a member has ever had
+	LastImprovement int     // the generation in which that was reached
 }
 
-// merit is fitness as one number: the mean of the objectives.
-func (m member) merit() (sum float64) {
+// meanFitness is fitness as one number: the mean of the objectives.
+func (m Member) meanFitness() (sum float64) {
 	for _, value := range m.Fitness {
 		sum += value
 	}
@@ -29,68 +30,100 @@ func (m member) merit() (sum float64) {
 
 func (s speciesSelection) candidates() int { return s.Population }
 
-// survive keeps everyone, and sorts them into species. Each is then represented by its best member.
-func (s speciesSelection) survive(next *population, played []member) {
-	slices.SortStableFunc(played, func(a, b member) int { return cmp.Compare(b.merit(), a.merit()) })
+// survive keeps everyone, and sorts them into species.
+func (s speciesSelection) survive(next *Island, played []Member) {
+	slices.SortStableFunc(played, func(a, b Member) int { return cmp.Compare(b.meanFitness(), a.meanFitness()) })
 	threshold := cmp.Or(next.Threshold, s.SpeciesThreshold)
-	distance := neat.Compatibility{Excess: s.SpeciesExcess, Disjoint: s.SpeciesDisjoint, Weight: s.SpeciesWeight}.Distance
-	known, living := slices.Clone(next.Species), map[int]int{}
-	next.Members, next.Species = played, nil
-	for i, m := range played {
-		k := slices.IndexFunc(known, func(sp species) bool { return distance(m.Genome, sp.Representative) <= threshold })
-		if k < 0 {
-			k, known = len(known), append(known, species{Representative: m.Genome, Record: math.Inf(-1)})
-		}
-		if _, seen := living[k]; !seen {
-			sp := species{m.Genome, known[k].Record, known[k].Improved}
-			if m.merit() > sp.Record {
-				sp.Record, sp.Improved = m.merit(), next.Generation
-			}
-			living[k], next.Species = len(next.Species), append(next.Species, sp)
-		}
-		played[i].Species = living[k]
-	}
-	if next.Threshold = threshold; s.SpeciesTarget > 0 {
-		next.Threshold *= [...]float64{0.9, 1, 1.1}[1+cmp.Compare(len(next.Species), s.SpeciesTarget)]
-	}
+	next.Members = played
+	next.Species = s.speciate(played, next.Species, threshold, next.Generation)
+	next.Threshold = s.steer(threshold, len(next.Species))
 }
 
-func (s speciesSelection) breed(p *population, b *neat.Breeder, rng *random.Stream) (candidates []member) {
-	groups := make([][]member, len(p.Species))
-	for _, m := range p.Members {
+// speciate puts each member, the best first, into the first species whose representative it is compatible with,
+// or else into a new one. It returns the species that have members, each now represented by its best.
+func (s speciesSelection) speciate(members []Member, previous []Species, threshold float64, generation int) (living []Species) {
+	compatibility := genome.Compatibility{Excess: s.SpeciesExcess, Disjoint: s.SpeciesDisjoint, Weight: s.SpeciesWeight}
+	known := slices.Clone(previous)
+	places := map[int]int{} // among the living, of each known species that has a member
+	for i, m := range members {
+		k := slices.IndexFunc(known, func(species Species) bool {
+			return compatibility.Distance(m.Genome, species.Representative) <= threshold
+		})
+		if k < 0 {
+			k = len(known)
+			known = append(known, Species{Representative: m.Genome, BestFitness: math.Inf(-1)})
+		}
+		if _, hasMember := places[k]; !hasMember {
+			places[k] = len(living)
+			living = append(living, known[k].ledBy(m, generation))
+		}
+		members[i].Species = places[k]
+	}
+	return living
+}
+
+// ledBy returns the species with its best member of a generation as its representative.
+func (s Species) ledBy(champion Member, generation int) Species {
+	s.Representative = champion.Genome
+	if champion.meanFitness() > s.BestFitness {
+		s.BestFitness, s.LastImprovement = champion.meanFitness(), generation
+	}
+	return s
+}
+
+// steer returns the next compatibility threshold. Too many species raise it, and too few lower it.
+func (s speciesSelection) steer(threshold float64, species int) float64 {
+	const step = 0.1 // which halves or doubles it in seven generations
+	switch {
+	case s.SpeciesTarget == 0 || species == s.SpeciesTarget:
+		return threshold
+	case species > s.SpeciesTarget:
+		return threshold * (1 + step)
+	}
+	return threshold * (1 - step)
+}
+
+// breed replaces each species with the offspring of its best members.
+func (s speciesSelection) breed(island *Island, b *genome.Breeder, rng *random.Stream) (candidates []Member) {
+	const large = 5 // as in the paper: the champion of a species with more members is copied unchanged
+	groups := make([][]Member, len(island.Species))
+	for _, m := range island.Members {
 		groups[m.Species] = append(groups[m.Species], m)
 	}
-	for k, quota := range s.quotas(p, groups) {
+	for k, offspring := range s.offspringCounts(island, groups) {
 		group := groups[k]
-		if quota > 0 && (k == 0 || len(group) > 5) { // its champion lives on
-			candidates, quota = append(candidates, group[0]), quota-1
+		if offspring > 0 && (k == 0 || len(group) > large) {
+			candidates = append(candidates, group[0])
+			offspring--
 		}
 		parents := max(1, int(math.Ceil(s.SpeciesSurvival*float64(len(group)))))
-		for range quota {
+		for range offspring {
 			candidates = append(candidates, mate(b, group, rng.IntN(parents), rng.IntN(parents)))
 		}
 	}
 	return candidates
 }
 
-// quotas is fitness sharing: each member's merit above the worst is divided by the size of its
-// species, whose sum decides its share of the places. A stagnant species gets none, unless it is
-// the first, which holds the best genome.
-func (s speciesSelection) quotas(p *population, groups [][]member) []int {
-	worst := p.Members[len(p.Members)-1].merit()
-	running, total := make([]float64, len(groups)), 0.0
+// offspringCounts is explicit fitness sharing. A member's adjusted fitness is its fitness above the worst, divided by the
+// size of its species. Each species gets offspring in proportion to the sum of those. A stagnant species gets none,
+// unless it is the first, which holds the best genome.
+func (s speciesSelection) offspringCounts(island *Island, groups [][]Member) []int {
+	const least = 1e-9 // fitness, so that equals get equal shares
+	worst := island.Members[len(island.Members)-1].meanFitness()
+	cumulative, total := make([]float64, len(groups)), 0.0
 	for k, group := range groups {
-		if k == 0 || p.Generation-p.Species[k].Improved < s.SpeciesStagnation {
+		isStagnant := island.Generation-island.Species[k].LastImprovement >= s.SpeciesStagnation
+		if k == 0 || !isStagnant {
 			for _, m := range group {
-				total += (m.merit() - worst + 1e-9) / float64(len(group))
+				total += (m.meanFitness() - worst + least) / float64(len(group))
 			}
 		}
-		running[k] = total
+		cumulative[k] = total
 	}
-	quotas, given := make([]int, len(groups)), 0
-	for k := range quotas {
-		quotas[k] = int(math.Ceil(running[k]/total*float64(s.Population))) - given
-		given += quotas[k]
+	counts, given := make([]int, len(groups)), 0
+	for k := range counts {
+		counts[k] = int(math.Ceil(cumulative[k]/total*float64(s.Population))) - given
+		given += counts[k]
 	}
-	return quotas
+	return counts
 }

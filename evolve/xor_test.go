@@ -1,35 +1,31 @@
 package evolve
 
 import (
-	"context"
 	"math"
 	"slices"
 	"testing"
 
-	"github.com/spar/spar/evolve/neat"
-	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/evolve/genome"
 	"github.com/spar/spar/learn"
 )
 
 // solvesXOR evolves until a network has the right sign on all four cases, which takes a hidden node.
 func solvesXOR(t *testing.T, s *Settings) (solved bool) {
-	e := &state{run: &run{Settings: s, task: new(learn.Task), inputs: 2, linked: []int{0, 1}}}
-	e.evaluate = func(_ context.Context, candidates []member) (verdicts []verdict, _ error) {
-		for _, g := range genomes(candidates) {
-			graph, loss, worst := g.Graph(), 0.0, 0.0
+	p := &Population{run: &run{Settings: s, task: new(learn.Task), inputs: 2, linked: []int{0, 1}}}
+	for p.Generation < 200 && !solved {
+		candidates, _ := p.Breed()
+		for i, m := range candidates {
+			graph, loss, worst := m.Genome.Graph(), 0.0, 0.0
 			for _, c := range [][3]float32{{0, 0, -1}, {0, 1, 1}, {1, 0, 1}, {1, 1, -1}} {
-				miss := math.Abs(float64(graph.Output(c[:2]) - c[2]))
-				loss, worst = loss+miss*miss, max(worst, miss)
+				residual := math.Abs(float64(graph.Output(c[:2]) - c[2]))
+				loss, worst = loss+residual*residual, max(worst, residual)
 			}
 			solved = solved || worst < 0.5
-			verdicts = append(verdicts, verdict{fitness: []float64{-loss, -float64(g.Size())}[:len(s.Objectives)]})
+			candidates[i].Fitness = []float64{-loss, -float64(m.Genome.Size())}[:len(s.Objectives)]
 		}
-		return verdicts, nil
-	}
-	for e.Generation < 200 && !solved {
-		must.Do(e.generation(t.Context()))
-		if len(e.members()) != s.Islands*s.Population {
-			t.Fatalf("generation %d has %d members", e.Generation, len(e.members()))
+		p.Select(candidates)
+		if len(p.Members()) != s.Islands*s.Population {
+			t.Fatalf("generation %d has %d members", p.Generation, len(p.Members()))
 		}
 	}
 	return solved
@@ -44,7 +40,7 @@ func TestEachSelectionSolvesXOR(t *testing.T) {
 	} {
 		s.Islands = max(s.Islands, 1)
 		s.Population = 150 / s.Islands
-		s.Variation = neat.Variation{
+		s.Variation = genome.Variation{
 			Crossover: 0.75, Blend: 0.4, AddLink: 0.3, DeleteLink: 0.02, ToggleLink: 0.02, AddNode: 0.1,
 			Perturb: 0.5, PerturbSize: 0.7, InitialWeight: 2, Activation: "tanh",
 		}
@@ -63,32 +59,32 @@ func TestEachSelectionSolvesXOR(t *testing.T) {
 }
 
 func TestSpeciesShareFitnessAndStagnantOnesDieOut(t *testing.T) {
-	group := func(count int, merit float64) (members []member) {
+	group := func(count int, fitness float64) (members []Member) {
 		for range count {
-			members = append(members, member{Fitness: []float64{merit}})
+			members = append(members, Member{Fitness: []float64{fitness}})
 		}
 		return members
 	}
-	groups := [][]member{group(1, 3), group(9, 3), group(2, 3), group(1, 0)}
-	p := &population{Generation: 20, Members: groups[3], Species: []species{{Improved: 1}, {Improved: 19}, {Improved: 1}, {Improved: 20}}}
-	quotas := speciesSelection{&Settings{SpeciesStagnation: 15, Population: 100}}.quotas(p, groups)
-	if [4]int(quotas) != [4]int{50, 50, 0, 0} {
-		t.Errorf("the best, a crowded, a stagnant and the worst species got %v places", quotas)
+	groups := [][]Member{group(1, 3), group(9, 3), group(2, 3), group(1, 0)}
+	p := &Island{Generation: 20, Members: groups[3], Species: []Species{{LastImprovement: 1}, {LastImprovement: 19}, {LastImprovement: 1}, {LastImprovement: 20}}}
+	counts := speciesSelection{&Settings{Speciation: Speciation{SpeciesStagnation: 15}, Population: 100}}.offspringCounts(p, groups)
+	if [4]int(counts) != [4]int{50, 50, 0, 0} {
+		t.Errorf("the best, a crowded, a stagnant and the worst species got %v places", counts)
 	}
 }
 
 func TestTheBestOfEachIslandReplaceTheWorstOfTheNext(t *testing.T) {
-	a := new(state)
+	a := new(Population)
 	for island := range 3 {
-		p := new(population)
+		p := new(Island)
 		for place := range 4 {
-			p.Members = append(p.Members, member{Genome: &neat.Genome{Inputs: 10*island + place}})
+			p.Members = append(p.Members, Member{Genome: &genome.Genome{Inputs: 10*island + place}})
 		}
 		a.Islands = append(a.Islands, p)
 	}
 	migrate(a.Islands, 1)
 	var got []int
-	for _, m := range a.members() {
+	for _, m := range a.Members() {
 		got = append(got, m.Genome.Inputs)
 	}
 	if want := []int{0, 1, 2, 20, 10, 11, 12, 0, 20, 21, 22, 10}; !slices.Equal(got, want) {

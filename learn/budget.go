@@ -85,7 +85,7 @@ func (t *Task) StepGames() int { return t.plan.Games }
 // hasCutStep reports whether the run's only step so far was cut to fit another budget than it has now.
 func (r *Run) hasCutStep() bool {
 	t := r.Task
-	return t.plan.Divisible && t.round() == 1 && t.Games != t.plan.Games
+	return t.plan.Divisible && t.Round() == 1 && t.Games != t.plan.Games
 }
 
 // FitGeneration lowers a population and its trials, if the budget is too small for one generation of some games.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/gob"
 	"errors"
-	"io"
 	"reflect"
 
 	"github.com/spar/spar/models"
@@ -58,23 +57,27 @@ func (c checkpoint) encode() ([]byte, error) {
 	return data.Bytes(), nil
 }
 
-func (r *Run) restore(data []byte) error {
-	// Gob leaves out what is zero, and writes through the pointers that it finds.
-	for field, value := range reflect.ValueOf(r.State).Elem().Fields() {
-		if field.IsExported() {
+// clearSaved zeroes the exported fields of a struct, and of those that it embeds. Gob leaves out what is zero,
+// and writes through the pointers that it finds.
+func clearSaved(state reflect.Value) {
+	for field, value := range state.Fields() {
+		switch {
+		case field.Anonymous && field.IsExported() && value.Kind() == reflect.Struct:
+			clearSaved(value)
+		case field.IsExported():
 			value.SetZero()
 		}
 	}
+}
+
+func (r *Run) restore(data []byte) error {
+	clearSaved(reflect.ValueOf(r.State).Elem())
 	decoder := gob.NewDecoder(bytes.NewReader(data))
 	if err := decoder.Decode(r.State); err != nil {
 		return err
 	}
 	var saved loop
-	err := decoder.Decode(&saved)
-	if errors.Is(err, io.EOF) {
-		saved, err = loopOfFormat1(data)
-	}
-	if err != nil {
+	if err := decoder.Decode(&saved); err != nil {
 		return err
 	}
 	if saved.Step < 1 || saved.Games < 0 {
@@ -87,14 +90,4 @@ func (r *Run) restore(data []byte) error {
 		return state.Restored()
 	}
 	return nil
-}
-
-// loopOfFormat1 reads a checkpoint of one gob, in which the learner's state has the loop's among its fields.
-func loopOfFormat1(data []byte) (loop, error) {
-	var old struct {
-		Step, Generation, Games int // a learner counted either steps or generations
-		Hall                    []*models.Model
-	}
-	err := gob.NewDecoder(bytes.NewReader(data)).Decode(&old)
-	return loop{Step: old.Step + old.Generation, Games: old.Games, Hall: old.Hall}, err
 }

@@ -13,7 +13,8 @@ import (
 )
 
 // inputsOf returns what a new model of a game sees.
-func inputsOf(s *Settings, game *games.Game) (models.Inputs, error) {
+func (t *Task) inputsOf(s *Settings) (models.Inputs, error) {
+	game := t.Game
 	board, features := models.NoBoard, game.Features()
 	if s.Inputs == "board" {
 		features = nil
@@ -24,7 +25,7 @@ func inputsOf(s *Settings, game *games.Game) (models.Inputs, error) {
 	in := models.NewInputs(game, board, features)
 	in.Symmetric = s.Symmetric
 	if s.ScaleFeatures && len(features) > 0 && len(game.Unscaled()) > 0 {
-		scales := NewSurvey(game).Scales
+		scales := t.Survey().Scales
 		for _, f := range game.Unscaled() {
 			in.Features[f].Scale = scales[f]
 		}
@@ -38,7 +39,7 @@ func inputsOf(s *Settings, game *games.Game) (models.Inputs, error) {
 
 func (t *Task) loadInputs() (err error) {
 	s := t.settings
-	if t.Inputs, err = inputsOf(s, t.Game); err != nil || s.Init == "" {
+	if t.Inputs, err = t.inputsOf(s); err != nil || s.Init == "" {
 		return err
 	}
 	if t.Init, err = LoadInit(t.Game, t.Env.Agents, t.Env.Locate(s.Init)); err != nil {
@@ -46,7 +47,7 @@ func (t *Task) loadInputs() (err error) {
 	}
 	its := *s
 	its.Adopt(t.Init)
-	seen, _ := inputsOf(&its, t.Game)
+	seen, _ := t.inputsOf(&its)
 	if seen.Board != t.Inputs.Board || len(seen.Features) != len(t.Inputs.Features) || its.Symmetric != s.Symmetric {
 		return fmt.Errorf("init %q was made with inputs=%s, encoding=%s and symmetric=%t, which cannot change",
 			t.Env.Locate(s.Init), its.Inputs, its.Encoding, its.Symmetric)
@@ -73,6 +74,13 @@ func LoadInit(game *games.Game, catalog agents.Catalog, spec string) (*models.Mo
 // NewModel returns a model of this run that has yet to be given its weights.
 func (t *Task) NewModel() *models.Model {
 	return &models.Model{Game: t.Game.Name(), Rules: t.Game.Rules(), Depth: t.settings.Depth, Inputs: t.Inputs}
+}
+
+// InitialModel returns a copy of Init that searches as deep as this run's models.
+func (t *Task) InitialModel() *models.Model {
+	model := *t.Init
+	model.Depth = t.settings.Depth
+	return &model
 }
 
 // NewMLP returns a multilayer network of this run, with random weights. With no hidden layers it is linear.

@@ -33,66 +33,10 @@ func (t *Task) Play(ctx context.Context, candidates []*models.Model, games int) 
 	return results, err
 }
 
-// Episode is a game to learn from.
-type Episode struct {
-	games.Transcript
-	Opponent games.Side // Nobody in self-play
-}
-
-// StoppedInPlay is an error from the games of [Task.Episodes] or [Task.Experience]. It leaves the state
-// as it stood before the step, so the checkpoint of that may still be taken.
-type StoppedInPlay struct{ error }
-
-func (s StoppedInPlay) Unwrap() error { return s.error }
-
-func stoppedInPlay(err error) error {
-	if err == nil {
-		return nil
-	}
-	return StoppedInPlay{err}
-}
-
-// Episodes has an agent play some games, and returns their moves.
-//
-// They are played on this machine, whatever the venue. The weights change with every step, and a
-// step is short: it would take longer to send them, or to hash them for a journal, than to play.
-func (t *Task) Episodes(ctx context.Context, learner *agents.Agent, count int) ([]Episode, error) {
-	if learner == nil {
-		return nil, faultf("the learner asks for the episodes of a nil agent")
-	}
-	pairings, err := t.scheduleStep(1, count)
-	if err != nil {
-		return nil, err
-	}
-	matches, err := t.matches([]*agents.Agent{learner}, learner, pairings)
-	if err != nil {
-		return nil, err
-	}
-	for i := range matches {
-		matches[i].Record = true
-	}
-	played, err := t.Arena.Play(ctx, matches...)
-	if err != nil {
-		return nil, stoppedInPlay(err)
-	}
-	t.count(played...)
-	episodes := make([]Episode, 0, count)
-	for i, outcomes := range played {
-		for _, game := range outcomes {
-			episode := Episode{Transcript: *game.Transcript, Opponent: game.Side.Other()}
-			if matches[i].B == learner {
-				episode.Opponent = games.Nobody
-			}
-			episodes = append(episodes, episode)
-		}
-	}
-	return episodes, nil
-}
-
 // scheduleStep returns new games for each of some players, if the step has that many left.
 func (t *Task) scheduleStep(players, games int) ([]pairing, error) {
 	left := t.plan.Games - t.tally.Games
-	if t.round() < 0 {
+	if t.Round() < 0 {
 		left = 0
 	}
 	if players < 1 || games < 1 || players*games > left {
@@ -103,7 +47,7 @@ func (t *Task) scheduleStep(players, games int) ([]pairing, error) {
 		seed = random.Derive(seed, random.Training, uint64(t.schedules))
 	}
 	t.schedules++
-	return t.schedule(seed, t.round(), games), nil
+	return t.schedule(seed, t.Round(), games), nil
 }
 
 func (t *Task) count(played ...arena.Outcomes) {
@@ -150,7 +94,7 @@ func (t *Task) compile(ctx context.Context, candidates []*models.Model) ([]*agen
 		if players[i], err = agents.FromModel(t.Game, "the learner", candidates[i]); err != nil {
 			return faultf("a model in training: %w", err)
 		}
-		players[i].Options = t.options()
+		players[i].Options = t.Options()
 		return nil
 	})
 }

@@ -21,7 +21,7 @@ func (t *Task) keepForPlayOff(leader *models.Model) {
 		most        = 8          // three rounds of halving
 		mostWeights = 16_000_000 // in all, since each checkpoint holds them
 	)
-	if t.round() < 1 || bits.OnesCount(uint(t.round())) > 1 || t.settings.PlayOff == 0 || !t.hasPlayOff {
+	if t.Round() < 1 || bits.OnesCount(uint(t.Round())) > 1 || t.settings.PlayOff == 0 || !t.hasPlayOff {
 		return
 	}
 	staying := min(len(t.earlier), most-1, mostWeights/max(leader.Size(), 1))
@@ -35,15 +35,14 @@ func (t *Task) playOff(ctx context.Context, finalists []*models.Model, limit int
 	if t.Init == nil || t.settings.PlayOff == 0 {
 		return t.bestOfRun(ctx, finalists, limit)
 	}
-	initial := *t.Init
-	initial.Depth = t.settings.Depth
+	initial := t.InitialModel()
 	best, err := t.bestOfRun(ctx, finalists, limit/2)
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := t.challenge(ctx, &initial, best.Champion, limit-best.Games)
+	result, err := t.challenge(ctx, initial, best.Champion, limit-best.Games)
 	result.Games += best.Games
-	result.KeptInit = result.Champion == &initial
+	result.KeptInit = result.Champion == initial
 	return result, err
 }
 

@@ -66,8 +66,8 @@ func Prepare(ctx context.Context, learner Learner, env Env) (*Run, error) {
 		env.Resume = nil
 		return Prepare(ctx, learner, env)
 	}
-	if task.round() > r.steps {
-		return nil, fmt.Errorf("the run already has %d %ss, and these settings allow only %d", task.round(), task.plan.unit(), r.steps)
+	if task.Round() > r.steps {
+		return nil, fmt.Errorf("the run already has %d %ss, and these settings allow only %d", task.Round(), task.plan.unit(), r.steps)
 	}
 	return r, nil
 }
@@ -78,7 +78,7 @@ func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progres
 	if venue != nil {
 		t.venue = venue
 	}
-	for t.round() < r.steps {
+	for t.Round() < r.steps {
 		progress, err := r.step(ctx)
 		if err == nil && r.timer != nil {
 			err = r.keepTime(ctx, &progress)
@@ -152,7 +152,7 @@ func (r *Run) step(ctx context.Context) (Progress, error) {
 }
 
 // reseed gives the task the random numbers that follow from the seed and the steps done.
-func (t *Task) reseed() { t.Random = random.New(t.settings.Seed, random.Sampling, uint64(t.round())) }
+func (t *Task) reseed() { t.Random = random.New(t.settings.Seed, random.Sampling, uint64(t.Round())) }
 
 // checkMetrics checks that a step's metrics can be columns of the run's table, and notes their names.
 func (r *Run) checkMetrics(metrics []Metric) error {
@@ -176,7 +176,7 @@ func (r *Run) checkMetrics(metrics []Metric) error {
 // induct puts a leader into the hall of fame, if it is time to.
 func (t *Task) induct(leader *models.Model) {
 	s := t.settings
-	if slices.Contains(s.Opponents, Fame) && t.round() > 0 && t.round()%s.FameEvery == 0 {
+	if slices.Contains(s.Opponents, Fame) && t.Round() > 0 && t.Round()%s.FameEvery == 0 {
 		stay := t.Hall[:min(len(t.Hall), s.Fame-1)]
 		t.Hall = append([]*models.Model{leader}, stay...)
 	}

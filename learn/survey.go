@@ -13,7 +13,11 @@ type Survey struct {
 	Phase      string    // the feature that tells best how far a game has come, or "" if none does
 	Scales     []float32 // the usual size of each feature
 	MovesTwice bool      // a side has moved twice in a row
+	Games      []GameSize
 }
+
+// GameSize is the length of a game, and the legal moves of all its positions together.
+type GameSize struct{ Plies, Moves int }
 
 // NewSurvey plays those games.
 func NewSurvey(game *games.Game) (s Survey) {
@@ -25,16 +29,19 @@ func NewSurvey(game *games.Game) (s Survey) {
 	var plies []float64
 	features := make([][]float64, len(game.Features()))
 	for range samples {
-		mover := games.Nobody
+		mover, size := games.Nobody, GameSize{}
 		for c.Reset(); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
 			s.MovesTwice = s.MovesTwice || c.Turn() == mover
 			mover = c.Turn()
+			size.Plies++
+			size.Moves += len(c.Moves())
 			plies = append(plies, float64(len(c.History())))
 			view := c.Here().At(0)
 			for f := range features {
 				features[f] = append(features[f], float64(view.Feature(f)))
 			}
 		}
+		s.Games = append(s.Games, size)
 		s.Margin += float64(math.Abs(float64(c.Result().Margin)) / samples)
 	}
 	closest := leastPhase
@@ -47,6 +54,9 @@ func NewSurvey(game *games.Game) (s Survey) {
 	return s
 }
 
+// Branching returns about how many moves a position has.
+func (s Survey) Branching() float64 { return float64(s.Games[0].Moves+1) / float64(s.Games[0].Plies+1) }
+
 // scaleOf returns a power of two near the root mean square, so that dividing by it is exact.
 func scaleOf(values []float64) float32 {
 	const reach = 8 // scales, which a pattern network's table for a feature covers
@@ -57,6 +67,17 @@ func scaleOf(values []float64) float32 {
 	}
 	_, exponent := math.Frexp(max(math.Sqrt(squares/float64(len(values)))/2, largest/reach))
 	return float32(math.Ldexp(1, exponent))
+}
+
+// Rewards make a finished game worth Win for the sign of its result, and Margin for each point of its margin.
+type Rewards struct{ Win, Margin float64 }
+
+// Of returns what a result is worth.
+func (r Rewards) Of(sign, margin int) float64 {
+	if sign == 0 {
+		return 0
+	}
+	return float64(r.Win*float64(sign)) + float64(r.Margin*float64(margin))
 }
 
 // Rewards returns those under which a usual game is worth about size, with a share of that for its

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
@@ -27,6 +28,7 @@ type Task struct {
 
 	Step, Games int             // those done so far
 	Hall        []*models.Model // of fame: earlier leaders, the latest first
+	Survey      func() Survey   // of the Game, which is made when it is first asked for
 	Random      Random          // of the present step, or of the start
 
 	settings   *Settings
@@ -67,6 +69,7 @@ func newTask(ctx context.Context, s *Settings, env Env) (*Task, error) {
 	game := env.Game.WithMaxPlies(s.MaxPlies)
 	local := arena.New(game, env.Workers)
 	t := &Task{Game: game, Arena: local, Env: env, Random: random.New(s.Seed, random.Weights), settings: s, venue: local}
+	t.Survey = sync.OnceValue(func() Survey { return NewSurvey(game) })
 	if err := t.loadOpenings(ctx); err != nil {
 		return nil, err
 	}
@@ -116,7 +119,7 @@ func (t *Task) loadOpponent(spec string) (*agents.Agent, error) {
 	if IsOwn(spec) {
 		return &agents.Agent{Name: spec, Spec: spec}, nil
 	}
-	agent, err := t.Env.Agents.Load(t.Game, t.Env.Locate(spec), t.options())
+	agent, err := t.Env.Agents.Load(t.Game, t.Env.Locate(spec), t.Options())
 	if err == nil {
 		agent.Name = names.Label(spec)
 		agent.Spec = spec
@@ -124,10 +127,10 @@ func (t *Task) loadOpponent(spec string) (*agents.Agent, error) {
 	return agent, err
 }
 
-// options are those of both sides in a training game.
-func (t *Task) options() search.Options {
+// Options are those of both sides in a training game.
+func (t *Task) Options() search.Options {
 	return search.Options{Depth: t.settings.Depth, SecondBest: t.settings.SecondBest, Epsilon: t.settings.Epsilon}
 }
 
-// round counts the steps done since pretraining. It is negative until that ends.
-func (t *Task) round() int { return t.Step - t.plan.Pretraining }
+// Round counts the steps done since pretraining. It is negative until that ends.
+func (t *Task) Round() int { return t.Step - t.plan.Pretraining }

@@ -44,7 +44,7 @@ func (s Settings) budgetFor(steps int, plan Plan) int {
 // playOffAfter returns the budget that would end the run after the present step, and the games of its play-off.
 func (r *Run) playOffAfter() (budget, playOff int) {
 	s, plan := r.lengthSettings(), r.Task.plan
-	s.Budget, plan.Steps = s.budgetFor(r.Task.round(), plan), 0
+	s.Budget, plan.Steps = s.budgetFor(r.Task.Round(), plan), 0
 	_, playOff = s.split(plan)
 	return s.Budget, playOff
 }
@@ -54,7 +54,7 @@ func (r *Run) keepTime(ctx context.Context, progress *Progress) error {
 	t, timer := r.Task, r.timer
 	spent := timer.clock() - timer.aside
 	progress.Spent = min(spent/t.settings.Time, 1)
-	if t.round() < 1 || t.round() == r.steps {
+	if t.Round() < 1 || t.Round() == r.steps {
 		return nil
 	}
 	budget, playOff := r.playOffAfter()
@@ -65,12 +65,12 @@ func (r *Run) keepTime(ctx context.Context, progress *Progress) error {
 		progress.Aside = timer.clock() - timer.aside - spent
 		timer.aside += progress.Aside
 	}
-	steps := float64(t.round())
+	steps := float64(t.Round())
 	whole := spent + float64(steps*timer.finalists) + float64(float64(playOff)*timer.playOffGame)
 	affordable := max(math.Round(steps*t.settings.Time/max(whole, 1e-3)), steps)
 	progress.Planned = int(min(affordable, float64(r.steps))) * t.plan.Games
 	if affordable == steps {
-		r.steps, r.playOffGames, progress.Budget = t.round(), playOff, budget
+		r.steps, r.playOffGames, progress.Budget = t.Round(), playOff, budget
 	}
 	return nil
 }
@@ -91,7 +91,7 @@ func (r *Run) rehearse(ctx context.Context, playOff int) error {
 		return err
 	}
 	timer.isRehearsed = true
-	timer.finalists = (found - began) / float64(t.round())
+	timer.finalists = (found - began) / float64(t.Round())
 	timer.playOffGame = (timer.clock() - found) / float64(max(playOff, 1))
 	return nil
 }

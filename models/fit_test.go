@@ -92,7 +92,7 @@ func TestFittingGeneralisesAndDoesNotDependOnTheWorkers(t *testing.T) {
 	model, examples := lesson(Tanh, 30_000)
 	taught, heldOut := examples[500:], examples[:500]
 	fit := func(rate float64, workers int) (*Model, error) {
-		fitted, _, err := new(Adam).Fit(t.Context(), othello.Game, model, taught, FitOptions{Rate: rate, Batch: 300, Workers: workers})
+		fitted, _, err := NewFitter(model).Fit(t.Context(), othello.Game, model, taught, FitOptions{Rate: rate, Batch: 300, Workers: workers})
 		return fitted, err
 	}
 	fitted := must.Get(fit(0.02, 1))

@@ -94,6 +94,9 @@ func (m *Model) Size() (size int) {
 	return size
 }
 
+// IsPatternNetwork reports whether the model has tables of vectors.
+func (m *Model) IsPatternNetwork() bool { return m.vectors() != nil }
+
 // Phases returns the parts of a game that have weights of their own.
 func (m *Model) Phases() int {
 	if m.Tuples != nil {

@@ -2,6 +2,7 @@ package models
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"runtime"
 	"slices"
@@ -17,7 +18,7 @@ import (
 
 // Errors and entries are in units of the model's Scale.
 const (
-	largestMiss  = 5.0    // any lower, and a rare rout would count for less than it costs
+	largestError = 5.0    // any lower, and a rare rout would count for less than it costs
 	initialEntry = 0.0013 // the noise that makes the lanes differ
 	patience     = 200    // the visits that halve the square of an entry's rate
 	// Every example moves the head, so it takes a share of the rate.
@@ -28,13 +29,12 @@ const (
 // patternFit is the working space for fitting.
 type patternFit struct {
 	*patternNet
-	exact, visits []float32 // of each entry: the vector that is rounded into the model, and the steps taken
-	canonical     []uint32  // for each entry, the first among its mirror images, which learns for all
-	rate          float32
+	*PatternFitter
+	rate float32
 
 	workers []patternWorker
 	// These have a place for each example of the batch.
-	misses         []float32
+	residuals      []float32
 	phases         []int
 	hidden, slopes []float32
 }
@@ -45,9 +45,20 @@ type patternWorker struct {
 	steps  [][]kernel.Step // that its examples ask for, by the worker that is to take them
 }
 
-// fitPatterns keeps the exact entries in First, and their visits in Second. Steps counts the examples.
-// It cannot be interrupted, since it writes through those.
-func (a *Adam) fitPatterns(game *games.Game, m *Model, examples []Example, o FitOptions) (*Model, float64, error) {
+// PatternFitter is the [Fitter] of pattern networks: gradient descent at a rate that falls with each entry's visits.
+type PatternFitter struct {
+	Examples int       // that it has learned from
+	Exact    []float32 // of each entry: the vector that is rounded into the model
+	Visits   []float32 // of each entry: the steps that it has taken
+
+	canonical []uint32 // for each entry, the first among its mirror images, which learns for all
+}
+
+// Fit is that of a [Fitter]. It cannot be interrupted, since it writes through Exact and Visits.
+func (p *PatternFitter) Fit(_ context.Context, game *games.Game, m *Model, examples []Example, o FitOptions) (*Model, float64, error) {
+	if m.vectors() == nil {
+		return nil, 0, errOtherModel
+	}
 	l, err := m.layOutFor(game, examples)
 	if err != nil {
 		return nil, 0, err
@@ -57,28 +68,28 @@ func (a *Adam) fitPatterns(game *games.Game, m *Model, examples []Example, o Fit
 	if err != nil {
 		return nil, 0, err
 	}
-	if a.canonical == nil {
-		a.canonical = m.Tuples.canonicalEntries(l)
+	if p.canonical == nil {
+		p.canonical = m.Tuples.canonicalEntries(l)
 	}
-	if a.Steps == 0 {
-		a.startPatterns(net.Vectors)
+	if p.Examples == 0 {
+		p.start(net.Vectors)
 	}
-	if a.Steps < 0 || len(a.First) != len(net.Entries) || len(a.Second)*net.Width != len(net.Entries) || len(a.canonical) != len(a.Second) {
+	if p.Examples < 0 || len(p.Exact) != len(net.Entries) || len(p.Visits)*net.Width != len(net.Entries) || len(p.canonical) != len(p.Visits) {
 		return nil, 0, errOtherModel
 	}
 	size := max(o.Batch, 1)
-	f := newPatternFit(net, a, o)
+	f := newPatternFit(net, p, o)
 	squares := 0.0
 	for batch := range slices.Chunk(examples, size) {
 		inParallel(len(f.workers), func(worker int) { f.findErrors(worker, batch) })
-		for _, miss := range f.misses[:len(batch)] {
-			squares += float64(miss * miss)
+		for _, residual := range f.residuals[:len(batch)] {
+			squares += float64(residual * residual)
 		}
 		if math.IsNaN(squares - squares) {
 			return nil, 0, ErrDiverged
 		}
-		a.Steps += len(batch)
-		ceiling := f.stableRate() * float32(a.Steps) / float32(size)
+		p.Examples += len(batch)
+		ceiling := f.stableRate() * float32(p.Examples) / float32(size)
 		inParallel(len(f.workers), func(worker int) {
 			if worker == 0 {
 				f.moveHead(batch)
@@ -93,16 +104,16 @@ func (a *Adam) fitPatterns(game *games.Game, m *Model, examples []Example, o Fit
 	return fitted, squares * float64(net.Scale*net.Scale) / float64(max(len(examples), 1)), nil
 }
 
-// startPatterns sets the exact entries. The model's own stay 0 until they are first visited.
-func (a *Adam) startPatterns(v *Vectors) {
+// start sets the exact entries. The model's own stay 0 until they are first visited.
+func (p *PatternFitter) start(v *Vectors) {
 	const inherited = 20 * patience // the visits assumed of an entry that an earlier run has learned
-	a.First, a.Second = make([]float32, len(v.Entries)), make([]float32, len(v.Entries)/v.Width)
+	p.Exact, p.Visits = make([]float32, len(v.Entries)), make([]float32, len(v.Entries)/v.Width)
 	rng := random.New(0, random.Weights)
-	for entry := range a.Second {
-		if a.canonical[entry] != uint32(entry) {
+	for entry := range p.Visits {
+		if p.canonical[entry] != uint32(entry) {
 			continue
 		}
-		rounded, exact := v.Entries[entry*v.Width:][:v.Width], a.First[entry*v.Width:]
+		rounded, exact := v.Entries[entry*v.Width:][:v.Width], p.Exact[entry*v.Width:]
 		isNew := !slices.ContainsFunc(rounded, func(x int16) bool { return x != 0 })
 		for lane, x := range rounded {
 			exact[lane] = float32(x)
@@ -111,25 +122,23 @@ func (a *Adam) startPatterns(v *Vectors) {
 			}
 		}
 		if !isNew {
-			a.Second[entry] = inherited
+			p.Visits[entry] = inherited
 		}
 	}
 }
 
-func newPatternFit(net *patternNet, a *Adam, o FitOptions) *patternFit {
+func newPatternFit(net *patternNet, p *PatternFitter, o FitOptions) *patternFit {
 	const fewest = 64 // examples for a worker, below which waking it takes longer than they do
 	size := max(o.Batch, 1)
 	f := &patternFit{
-		patternNet: net,
-		exact:      a.First,
-		visits:     a.Second,
-		canonical:  a.canonical,
-		rate:       float32(o.Rate),
-		workers:    make([]patternWorker, min(cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), max(size/fewest, 1))),
-		misses:     make([]float32, size),
-		phases:     make([]int, size),
-		hidden:     make([]float32, size*net.Width),
-		slopes:     make([]float32, size*net.Width),
+		patternNet:    net,
+		PatternFitter: p,
+		rate:          float32(o.Rate),
+		workers:       make([]patternWorker, min(cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), max(size/fewest, 1))),
+		residuals:     make([]float32, size),
+		phases:        make([]int, size),
+		hidden:        make([]float32, size*net.Width),
+		slopes:        make([]float32, size*net.Width),
 	}
 	for w := range f.workers {
 		f.workers[w].turned = make([]uint64, net.game.Words())
@@ -161,7 +170,7 @@ func (f *patternFit) findErrors(worker int, batch []Example) {
 		}
 		kernel.SumRows(w.sum[:f.Width], f.Entries, rows)
 		f.phases[i] = phase
-		f.misses[i] = e.Target/f.Scale - f.output.Apply(f.head(&w.patternPass, phase))
+		f.residuals[i] = e.Target/f.Scale - f.output.Apply(f.head(&w.patternPass, phase))
 
 		// The slope of the value in each lane of the sum, times the error.
 		hidden, slopes := f.hidden[i*f.Width:][:f.Width], f.slopes[i*f.Width:][:f.Width]
@@ -181,7 +190,7 @@ func (f *patternFit) findErrors(worker int, batch []Example) {
 
 // pull returns how far, and which way, example i of the batch draws the value.
 func (f *patternFit) pull(i int, e *Example) float32 {
-	return min(max(f.misses[i], -largestMiss), largestMiss) * e.Weight
+	return min(max(f.residuals[i], -largestError), largestError) * e.Weight
 }
 
 // ownerOf shares the entries among the workers by lot, in runs whose visits fill a cache line.
@@ -212,8 +221,8 @@ func (f *patternFit) moveEntries(owner int, ceiling float32) {
 	for w := range f.workers {
 		steps := f.workers[w].steps[owner]
 		for i := range steps {
-			visits := f.visits[steps[i].Row] + 1
-			f.visits[steps[i].Row] = visits
+			visits := f.Visits[steps[i].Row] + 1
+			f.Visits[steps[i].Row] = visits
 			slowing := float32(math.Sqrt(float64(1+float32(visits*(1.0/patience))))) * perRate
 			if limit := visits * perCeiling; limit > slowing {
 				slowing = limit
@@ -221,14 +230,14 @@ func (f *patternFit) moveEntries(owner int, ceiling float32) {
 			steps[i].Size = 1 / slowing
 		}
 		if len(steps) > 0 {
-			kernel.Nudge(f.exact, f.Entries, f.slopes, f.Width, steps)
+			kernel.Nudge(f.Exact, f.Entries, f.slopes, f.Width, steps)
 		}
 	}
 }
 
 func (f *patternFit) moveHead(batch []Example) {
 	const most = 0.2 // that a batch's steps may add up to
-	weightsRate := min(f.rate*weightsShare, most/float32(len(f.misses)))
+	weightsRate := min(f.rate*weightsShare, most/float32(len(f.residuals)))
 	biasesRate := weightsRate * (biasesShare / weightsShare)
 	for i := range batch {
 		phase := uint32(f.phases[i])
@@ -241,7 +250,7 @@ func (f *patternFit) moveHead(batch []Example) {
 func (f *patternFit) copyToMirrors(worker int) {
 	count, workers := len(f.canonical), len(f.workers)
 	for entry := worker * count / workers; entry < (worker+1)*count/workers; entry++ {
-		if first := int(f.canonical[entry]); first != entry && f.visits[first] > 0 {
+		if first := int(f.canonical[entry]); first != entry && f.Visits[first] > 0 {
 			copy(f.Entries[entry*f.Width:][:f.Width], f.Entries[first*f.Width:])
 		}
 	}

@@ -98,7 +98,7 @@ func TestAPatternNetworkEqualsItsTwinAfreshAndByDifferences(t *testing.T) {
 func valueOf(m *Model, e Example) float64 {
 	const far = 100 // a target above every value, so that the error has one sign
 	e.Target, e.Weight = far, 0
-	_, squared, err := new(Adam).Fit(context.Background(), othello.Game, m, []Example{e}, FitOptions{Rate: 1})
+	_, squared, err := new(PatternFitter).Fit(context.Background(), othello.Game, m, []Example{e}, FitOptions{Rate: 1})
 	must.Do(err)
 	return far - math.Sqrt(squared)
 }
@@ -125,10 +125,10 @@ func smallPatterns(symmetric bool) *Model {
 func TestVectorsLearnWhatNoSumOfWeightsCanOnAnyWorkers(t *testing.T) {
 	var fitted []*Model
 	for workers := 1; workers <= 3; workers++ {
-		m, adam, loss := smallPatterns(false), new(Adam), 0.0
+		m, fitter, loss := smallPatterns(false), new(PatternFitter), 0.0
 		for range 6 {
 			var err error
-			m, loss, err = adam.Fit(t.Context(), othello.Game, m, cornerLesson(20_000), FitOptions{Rate: 0.5, Batch: 192, Workers: workers})
+			m, loss, err = fitter.Fit(t.Context(), othello.Game, m, cornerLesson(20_000), FitOptions{Rate: 0.5, Batch: 192, Workers: workers})
 			must.Do(err)
 		}
 		if loss > 0.1 {
@@ -145,7 +145,7 @@ func TestASymmetricPatternNetworkGivesMirrorImagesOneValue(t *testing.T) {
 	m := &Model{Game: "othello", Depth: 1, Inputs: Inputs{Board: Planes, Symmetric: true}}
 	m.Tuples = must.Get(NewPatterns(othello.Game, m.Inputs, TupleShape{Cells: 8, Placements: 50, Phases: 2}, kernel.Width, 1))
 	examples := cornerLesson(3000)
-	m, _, err := new(Adam).Fit(t.Context(), othello.Game, m, examples, FitOptions{Rate: 0.1, Batch: 64})
+	m, _, err := new(PatternFitter).Fit(t.Context(), othello.Game, m, examples, FitOptions{Rate: 0.1, Batch: 64})
 	must.Do(err)
 	m.Inputs.Symmetric = false // so that each example is turned, and read through its own entries
 	want := valueOf(m, examples[0])

@@ -2,13 +2,21 @@ package recipes_test
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
@@ -16,30 +24,37 @@ import (
 	"github.com/spar/spar/search"
 )
 
-// shortRuns are, for each learner, a short run and then variants of it, which between them switch
-// every part on and off.
+// shortRuns are, for each algorithm, a short run and then variants of it, which between them switch every part on and off.
 var shortRuns = map[string][]string{
-	"evolve": {
-		"generations=8 population=6 trials=4 depth=1 opponents=wpc,random add-node=0.5 add-link=0.1 graft=0 prune-node=0 " +
-			"delete-link=0.03 toggle-link=0.01 incumbent=false graft-cells=0 graft-weight=0",
+	"neat": {
+		"generations=8 population=6 trials=4 add-node=0.5 add-link=0.1 " + plainGenomes,
 		"",
 		"crossover=0 add-node=0 weight-bits=4 opponents=wpc inputs=features",
 		"islands=2 migrate-every=2 opponents=fame,wpc fame-every=1 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1",
 		"selection=species population=16 species-threshold=2.5 species-target=8 add-link=1 delete-link=0.5 trials=3",
-		"population=3 trials=0 objectives=error,size averaging=0 initial-grafts=3 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1 " +
-			"extend=2 prune=0.01 prune-node=0.1 fit-steps=4 fit-rate=0.01 fit-anneal=1 fit-games=4 fit-buffer=99 fit-depth=1 " +
-			"fit-lambda=0.7 fit-discount=1 fit-margin=1",
-		"encoding=sliding symmetric=false add-link=0 add-node=0 initial-grafts=4 graft-cells=2 graft-weight=1 graft-sliding=0.3 trials=2",
 	},
-	"cmaes": {"generations=4 population=6 trials=4 depth=1 opponents=wpc,random", "", "opponents=fame,wpc fame-every=1"},
-	"train": {
-		"rounds=9 round-games=8 depth=1 hidden=4 opponents=self,wpc",
+	"lamarck": {
+		"generations=8 " + plainGenomes + " population=3 trials=0 objectives=error,size averaging=0 add-node=0.5 add-link=0.1 " +
+			"initial-grafts=3 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1 extend=2 prune=0.01 prune-node=0.1 " +
+			"fit-steps=4 fit-rate=0.01 fit-anneal=1 fit-games=4 fit-buffer=99 fit-depth=1 fit-lambda=0.7 fit-discount=1 fit-margin=1",
+		"",
+		"encoding=sliding symmetric=false add-link=0 add-node=0 graft-sliding=0.3 opponents=self",
+	},
+	"cmaes": {"generations=4 population=6 trials=4", "", "opponents=fame,wpc fame-every=1"},
+	"dqn": {
+		"rounds=9 round-games=8 hidden=4 opponents=self,wpc",
 		"round-games=34",
 		"model=ntuple tuple-cells=4 tuples=30 steps=1 target-every=1 replay=0 opponents=self explore-games=0 symmetric=true",
-		"opponents=fame fame-every=1 pretrain=GAMES teacher-features=mobility teacher-weights=1 teacher-states=50 teacher-epochs=1",
-		"model=pattern tuple-cells=4 tuples=90 width=16 rounds=4 symmetric=true",
+		"opponents=fame fame-every=1 pretrain=GAMES",
+	},
+	"td": {
+		"rounds=4 round-games=8 tuple-cells=4 tuples=90 width=16 opponents=self explore=0.3 lambda=0.7",
+		"symmetric=true",
+		"opponents=fame,wpc fame-every=1 pretrain=GAMES tuples=20",
 	},
 }
+
+const plainGenomes = "graft=0 prune-node=0 delete-link=0.03 toggle-link=0.01 incumbent=false graft-cells=0 graft-weight=0"
 
 // changes has a value for each setting that differs from the one in any of the shortRuns.
 const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=signed symmetric=OTHER depth=2 second-best=0.5
@@ -53,12 +68,9 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=si
 	species-stagnation=1 rounds=3 round-games=4 model=linear hidden=3 output=linear tuple-cells=2 tuples=9 phases=2
 	play-depth=2 explore=0.9 explore-end=0.9 explore-games=50 reward=0.5 discount=0.5 steps=2 lambda=0.5 target-depth=2
 	tolerance=0.01 step-size=0.5 assume=played positions=after double=OTHER target-every=3 buffer=2 replay=1 augment=OTHER
-	learning-rate=0.1 batch=7 epochs=2 pretrain=GAMES,GAMES pretrain-epochs=1 teacher-features=corners teacher-weights=-1
+	learning-rate=0.1 batch=7 epochs=2 pretrain=GAMES,GAMES pretrain-epochs=1
 	hold-out=OTHER scale-features=OTHER neighbourhoods=OTHER graft-sliding=0.9 time=1e-9 sigma=3 covariance=diagonal
-	width=48 margin=0.5 solve=2 deep-after=8 teacher-states=20 teacher-hidden=3 teacher-epochs=2 teacher-batch=3`
-
-// needsNewGame has the settings that the scripts of cmd/spar try, on a game that has no table in the recipes.
-var needsNewGame = map[string]bool{"scale-features": true, "neighbourhoods": true}
+	width=48 margin=0.5 solve=2 deep-after=8`
 
 // others are the values that OTHER stands for.
 var others = map[string]string{"true": "false", "false": "true", "nsga2": "species", "species": "nsga2"}
@@ -73,59 +85,103 @@ func layerOf(pairs string) settings.Layer {
 }
 
 // trace returns what a run shows: each step's games and metrics, the value of a position to each leader, and the champion's weights.
-func trace(method learn.Learner) (text string, result learn.Result, err error) {
+func trace(game *games.Game, method learn.Learner) (text string, result learn.Result, err error) {
 	var out strings.Builder
-	position := othello.Game.NewCursor()
-	must.Do(position.PushLine("f5d6c3d3c4f4f6"))
-	result, err = learn.Learn(context.Background(), method, learn.Env{Game: othello.Game, Report: func(p learn.Progress) error {
-		leader := search.New(must.Get(p.Leader.Compile(othello.Game)), search.Options{Depth: 1}, 0)
+	position := game.NewCursor()
+	for range 5 {
+		position.Push(position.Moves()[0])
+	}
+	result, err = learn.Learn(context.Background(), method, learn.Env{Game: game, Report: func(p learn.Progress) error {
+		leader := search.New(must.Get(p.Leader.Compile(game)), search.Options{Depth: 1}, 0)
 		fmt.Fprintln(&out, p.Tally, p.Metrics, p.Leader.Depth, leader.Static(position))
 		return nil
 	}})
 	if err == nil {
-		fmt.Fprintln(&out, result.Champion.Weights())
+		weights := sha256.New()
+		must.Do(binary.Write(weights, binary.LittleEndian, result.Champion.Weights()))
+		fmt.Fprintln(&out, weights.Sum(nil))
 	}
 	return fmt.Sprint(out.String(), result.Games), result, err
 }
 
+// unwalked are the settings that no short run can show. The yardstick teaches nothing by design, and the tests of
+// package learn hold the play-off to its work.
+var unwalked = []string{"yardstick", "play-off", "incumbent"}
+
 func TestEachSettingChangesARunOrIsRefused(t *testing.T) {
 	must.BeThorough(t, "it makes a run for each setting")
-	for learner, variants := range shortRuns {
-		t.Run(learner, func(t *testing.T) {
-			t.Parallel()
-			effective := map[string]bool{}
-			for _, variant := range variants[1:] {
-				walkSettings(t, learner, variants[0]+" "+variant, effective)
+	var mutex sync.Mutex
+	isEffective := map[string]bool{}
+	t.Cleanup(func() {
+		for key, is := range isEffective {
+			if !is && key != "scale-features" { // which needs a new game: the scripts of cmd/spar have one
+				t.Errorf("%s changed none of the short runs", key)
 			}
-			for _, s := range settings.Of(must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(othello.Game, recipes.Default))).List() {
-				if !effective[s.Key] && s.Key != "yardstick" && s.Key != "incumbent" && !needsNewGame[s.Key] && (learner != "cmaes" || s.Key != "play-off") {
-					t.Errorf("%s changed none of the short runs", s.Key)
-				}
+		}
+	})
+	for _, learner := range recipes.BuiltIn() {
+		for _, algorithm := range learner.Algorithms {
+			for _, game := range []*games.Game{othello.Game, kalah.Game} {
+				t.Run(algorithm.Name+"/"+game.Name(), func(t *testing.T) {
+					t.Parallel()
+					recipe, variants := must.Get(learner.Recipe(game, recipes.Default)), shortRuns[algorithm.Name]
+					for _, variant := range variants[1:] {
+						if game == kalah.Game && needsBoard.MatchString(variant) {
+							continue
+						}
+						base := "depth=1 opponents=wpc,random " + variants[0] + " " + variant
+						changed := walkSettings(t, game, must.Get(recipe.Settings(algorithm.Name)), base)
+						mutex.Lock()
+						for key, has := range changed {
+							isEffective[key] = isEffective[key] || has
+						}
+						mutex.Unlock()
+					}
+				})
 			}
-		})
+		}
 	}
 }
 
-// walkSettings changes each setting of a run in turn, and notes those that made a difference.
-func walkSettings(t *testing.T, learner, base string, effective map[string]bool) {
-	start, games := filepath.Join(t.TempDir(), "start.json"), filepath.Join(t.TempDir(), "games.txt")
-	must.Do(os.WriteFile(games, []byte("e6f4e3f6g5d6e7f5c5\n"), 0o666)) // the shortest game
-	fill := strings.NewReplacer("START", start, "GAMES", games)
+var needsBoard = regexp.MustCompile(`sliding|ntuple`)
+
+// randomGames returns a file of some games, of which some begin with an unseen opening.
+func randomGames(t *testing.T, game *games.Game) string {
+	var text strings.Builder
+	c, rng := game.NewCursor(), random.New(1)
+	for range 12 {
+		for c.Reset(); len(c.Moves()) > 0; {
+			move := c.Moves()[rng.IntN(len(c.Moves()))]
+			text.WriteString(c.MoveText(move) + " ")
+			c.Push(move)
+		}
+		text.WriteString("\n")
+	}
+	path := filepath.Join(t.TempDir(), "games.txt")
+	must.Do(os.WriteFile(path, []byte(text.String()), 0o666))
+	return path
+}
+
+// walkSettings changes each setting of a run in turn, and returns whether that made a difference.
+func walkSettings(t *testing.T, game *games.Game, recipe learn.Learner, base string) (changed map[string]bool) {
+	start := filepath.Join(t.TempDir(), "start.json")
+	fill := strings.NewReplacer("START", start, "GAMES", randomGames(t, game))
 	with := func(change settings.Layer) learn.Learner {
-		method := must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(othello.Game, recipes.Default))
+		method := settings.Clone(recipe)
 		must.Do(settings.Of(method).Apply(layerOf(fill.Replace(base))))
 		must.Do(settings.Of(method).Apply(change))
 		return method
 	}
-	before, result, err := trace(with(nil))
+	before, result, err := trace(game, with(nil))
 	must.Do(err)
 	file := must.Get(os.Create(start))
 	must.Do(result.Champion.Write(file))
 	must.Do(file.Close())
 
+	changed = map[string]bool{}
 	values := layerOf(fill.Replace(changes))
 	for _, s := range settings.Of(with(nil)).List() {
-		if s.Key == "yardstick" { // by design it teaches nothing: it changes the figures that a run reports
+		if slices.Contains(unwalked, s.Key) {
 			continue
 		}
 		value := values[s.Key]
@@ -136,16 +192,16 @@ func walkSettings(t *testing.T, learner, base string, effective map[string]bool)
 			t.Fatalf("%s has no entry in changes", s.Key)
 		}
 		method := with(settings.Layer{s.Key: value})
-		idle := learn.Idle(method, othello.Game, s.Key)
-		after, _, err := trace(method)
-		switch changed := after != before; {
+		idle := learn.Idle(method, game, s.Key)
+		after, _, err := trace(game, method)
+		changed[s.Key] = err == nil && after != before
+		switch {
 		case err != nil: // refused
-		case idle == nil && !changed && s.Key != "play-off" && s.Key != "incumbent": // only the longest of the runs can afford one
+		case idle == nil && !changed[s.Key]:
 			t.Errorf("%s=%v is accepted and changes nothing, after %s", s.Key, value, base)
-		case idle != nil && changed:
+		case idle != nil && changed[s.Key]:
 			t.Errorf("%v; but it changes the run, after %s", idle, base)
-		case changed:
-			effective[s.Key] = true
 		}
 	}
+	return changed
 }

@@ -1,37 +1,59 @@
 package recipes
 
 import (
+	"embed"
 	"fmt"
+	"io/fs"
 	"regexp"
 	"slices"
 
-	"github.com/spar/spar/cmaes"
-	"github.com/spar/spar/evolve"
-	"github.com/spar/spar/games"
+	"github.com/spar/spar/evolve/cmaes"
+	"github.com/spar/spar/evolve/lamarck"
+	"github.com/spar/spar/evolve/neat"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/learn"
-	"github.com/spar/spar/rl"
+	"github.com/spar/spar/rl/dqn"
+	"github.com/spar/spar/rl/td"
 )
 
-// Learner is a way to learn, under the name of its command.
+// Learner is a family of algorithms, under the name of its command.
 type Learner struct {
 	Name, Summary string
-	// Defaults is never changed. Recipes are laid over a copy, and without any it is the default recipe.
-	Defaults learn.Learner
+	Algorithms    []Algorithm
 
-	folder   string // of its recipes
-	isScaled bool   // the budget of its Defaults is lowered for a dear game, as that of a recipe is
-	isPlain  bool
+	folders []fs.FS // of its recipes. A program's own learner has none, and its Defaults are its one recipe.
+}
+
+// Algorithm is one way to learn.
+type Algorithm struct {
+	Name, Summary string
+	Defaults      learn.Learner // which is never changed: a recipe is laid over a copy
 }
 
 // Learners are those of a program.
 type Learners []Learner
 
+//go:embed */*.toml
+var files embed.FS
+
+func builtIn(name, summary string, algorithms ...Algorithm) Learner {
+	folder, _ := fs.Sub(files, name) // the name is valid
+	return Learner{Name: name, Summary: summary}.With(folder, algorithms...)
+}
+
 var (
-	evolution = Learner{Name: "evolve", Summary: "evolve an evaluator by NEAT with NSGA-II", Defaults: &evolve.Settings{}, folder: "evolve"}
-	training  = Learner{Name: "train", Summary: "train an evaluator by reinforcement learning", Defaults: &rl.Settings{}, folder: "train"}
-	strategy  = Learner{Name: "cmaes", Summary: "evolve the weights of a fixed network by CMA-ES", Defaults: cmaes.Defaults(), isScaled: true}
+	evolution = builtIn("evolve", "evolve an evaluator by NEAT with NSGA-II",
+		Algorithm{"neat", "evolves a network by the results of its games (Stanley and Miikkulainen, 2002)", new(neat.Settings)},
+		Algorithm{"lamarck", "evolves a network's structure, and fits its weights (Whiteson and Stone, 2006)", new(lamarck.Settings)},
+	)
+	training = builtIn("train", "train an evaluator by reinforcement learning",
+		Algorithm{"dqn", "is deep Q-learning, with replay and a target network (Mnih and others, 2015)", new(dqn.Settings)},
+		Algorithm{"td", "fits a pattern network by TD(λ) in self-play (Sutton, 1988)", new(td.Settings)},
+	)
+	strategy = builtIn("cmaes", "evolve the weights of a fixed network by CMA-ES",
+		Algorithm{"cmaes", "adapts a normal distribution over a fixed network's weights (Hansen, 2016)", new(cmaes.Settings)},
+	)
 )
 
 // BuiltIn returns the learners that every program has.
@@ -39,6 +61,63 @@ func BuiltIn() Learners { return Learners{evolution, training, strategy} }
 
 // Rivals returns the learners that a comparison has unless others are named, and whose defaults set its task.
 func Rivals() Learners { return Learners{evolution, training} }
+
+// Own returns a program's own learner, which is one algorithm.
+func Own(name, summary string, defaults learn.Learner) Learner {
+	return Learner{Name: name, Summary: summary, Algorithms: []Algorithm{{name, summary, defaults}}}
+}
+
+// With returns the learner with a folder of more recipes, and more algorithms.
+func (l Learner) With(recipes fs.FS, algorithms ...Algorithm) Learner {
+	l.folders = append(slices.Clip(l.folders), recipes)
+	l.Algorithms = slices.Concat(l.Algorithms, algorithms)
+	return l
+}
+
+// Algorithm returns the learner's algorithm with a name.
+func (l Learner) Algorithm(name string) (Algorithm, error) {
+	var known []string
+	for _, a := range l.Algorithms {
+		if a.Name == name {
+			return a, nil
+		}
+		known = append(known, a.Name)
+	}
+	return Algorithm{}, suggest.Unknown("algorithm", name, known)
+}
+
+// Settings lists the settings of all the learner's algorithms, each key once.
+func (l Learner) Settings() (all []settings.Setting) {
+	if l.NamesAlgorithm() {
+		all = append(all, settings.Setting{Key: AlgorithmKey})
+	}
+	for _, a := range l.Algorithms {
+		for _, s := range settings.Of(a.Defaults).List() {
+			if !slices.ContainsFunc(all, func(known settings.Setting) bool { return known.Key == s.Key }) {
+				all = append(all, s)
+			}
+		}
+	}
+	return all
+}
+
+// Keys lists the keys of those.
+func (l Learner) Keys() (keys []string) {
+	for _, s := range l.Settings() {
+		keys = append(keys, s.Key)
+	}
+	return keys
+}
+
+// Having names the learner's algorithms that have a setting.
+func (l Learner) Having(key string) (names []string) {
+	for _, a := range l.Algorithms {
+		if settings.Of(a.Defaults).Has(key) {
+			names = append(names, a.Name)
+		}
+	}
+	return names
+}
 
 // With returns the learners and one more, which takes the place of any with its name.
 func (all Learners) With(l Learner) Learners {
@@ -59,8 +138,10 @@ func (all Learners) Validate() error {
 		if !learnerName.MatchString(l.Name) {
 			return fmt.Errorf("a learner cannot be named %q: use one word of letters and digits, with any hyphens inside it", l.Name)
 		}
-		if err := settings.Validate(l.Defaults); err != nil {
-			return fmt.Errorf("the learner %s: %w", l.Name, err)
+		for _, a := range l.Algorithms {
+			if err := settings.Validate(a.Defaults); err != nil {
+				return fmt.Errorf("the learner %s: %w", l.Name, err)
+			}
 		}
 	}
 	return nil
@@ -81,13 +162,4 @@ func (all Learners) Find(name string) (Learner, error) {
 		return Learner{}, suggest.Unknown("learner", name, all.Names())
 	}
 	return all[i], nil
-}
-
-// Load returns the settings of one of the learner's recipes, for a game.
-func (l Learner) Load(game *games.Game, recipe string) (learn.Learner, error) {
-	s := settings.Clone(l.Defaults)
-	if l.isScaled {
-		s.Shared().Budget = scaled(s.Shared().Budget, game)
-	}
-	return s, l.fill(s, game, recipe)
 }

@@ -23,17 +23,17 @@ const (
 // Opponent returns the fixed agent that a game's runs play and are measured against by default. It is wpc,
 // unless that knows nothing of the game.
 func Opponent(game *games.Game) string {
+	return opponent(game, func() learn.Survey { return learn.NewSurvey(game) })
+}
+
+// opponent tries the counter against a blank evaluator. Where a side can move twice, as to capture after
+// closing a mill, the margin may change only with the second move.
+func opponent(game *games.Game, survey func() learn.Survey) string {
 	hasWorth := slices.ContainsFunc(game.Pieces(), func(p games.Piece) bool { return len(p.Worth) > 0 })
-	if game.Err() != nil || hasWorth || marginBeatsChance(game) {
+	if game.Err() != nil || hasWorth || winsAt(game, 1) || survey().MovesTwice && winsAt(game, 2) {
 		return counter
 	}
 	return sampler
-}
-
-// marginBeatsChance reports whether the counter beats a blank evaluator. Where a side can move twice, as to
-// capture after closing a mill, the margin may change only with the second move.
-func marginBeatsChance(game *games.Game) bool {
-	return winsAt(game, 1) || learn.NewSurvey(game).MovesTwice && winsAt(game, 2)
 }
 
 // winsAt plays the counter against a blank evaluator at one depth. Each colour keeps its seed
@@ -63,8 +63,7 @@ func winsAt(game *games.Game, depth int) bool {
 }
 
 // suitOpponents puts the game's own default in the place of wpc.
-func suitOpponents(s *learn.Settings, game *games.Game) {
-	opponent := Opponent(game)
+func suitOpponents(s *learn.Settings, opponent string) {
 	if opponent == counter {
 		return
 	}

@@ -16,7 +16,7 @@ import (
 func TestWhereTheCounterKnowsNothingMCTSTakesItsPlace(t *testing.T) {
 	for game, want := range map[*games.Game]string{othello.Game: "wpc", kalah.Game: "wpc", testgames.Gomoku: "mcts,nodes=100"} {
 		for _, learner := range recipes.BuiltIn() {
-			s := must.Get(learner.Load(game, recipes.Default)).Shared()
+			s := must.Get(learner.Load(game, recipes.Default))
 			if s.Yardstick != want || want != "wpc" && slices.Contains(s.Opponents, "wpc") {
 				t.Errorf("%s %s plays %v, and is measured against %s", learner.Name, game.Name(), s.Opponents, s.Yardstick)
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
@@ -16,7 +17,7 @@ func BenchmarkRound(b *testing.B) {
 		for _, recipe := range []string{recipes.Default, "league", "strong"} {
 			b.Run(game.Name()+"/"+recipe, func(b *testing.B) {
 				s := must.Get(recipes.Train(game, recipe))
-				s.Budget, s.Rounds, s.PlayOff = 0, b.N, 0
+				must.Do(settings.Of(s.Algorithm).Apply(settings.Layer{"rounds": b.N, "play-off": 0}))
 				result := must.Get(s.Run(b.Context(), learn.Env{Game: game}))
 				b.ReportMetric(float64(result.Games)/b.Elapsed().Seconds(), "games/s")
 			})

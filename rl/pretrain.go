@@ -26,21 +26,12 @@ const (
 	mostNamed      = 20        // of the rejected games in a file; the rest are counted
 )
 
-func (r *run) readRecords(ctx context.Context) error {
-	for _, name := range r.Pretrain {
-		if err := r.readFile(ctx, r.task.Env.Locate(name)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// readFile keeps the games that have moves and a result.
-func (r *run) readFile(ctx context.Context, path string) error {
+// readRecords keeps the games that have moves and a result.
+func (t *Trainer) readRecords(ctx context.Context, path string) error {
 	var rejections []*records.Rejection
-	before, rejected, unseen := len(r.records), 0, 0
-	c := r.task.Game.WithoutDraws().NewCursor()
-	for record, err := range records.ReadFile(ctx, r.task.Game, path) {
+	before, rejected, unseen := len(t.records), 0, 0
+	c := t.task.Game.WithoutDraws().NewCursor()
+	for record, err := range records.ReadFile(ctx, t.task.Game, path) {
 		switch rejection, isRejected := errors.AsType[*records.Rejection](err); {
 		case isRejected:
 			rejected++
@@ -49,73 +40,69 @@ func (r *run) readFile(ctx context.Context, path string) error {
 			}
 		case err != nil:
 			return fmt.Errorf("pretrain: %w", err)
-		case len(r.records) == maxRecords:
+		case len(t.records) == maxRecords:
 			return fmt.Errorf("pretrain is past the limit of %d games", maxRecords)
 		case !record.HasOutcome() || len(record.Moves) == 0:
-		case r.HoldOut && arena.BeginsUnseen(c, record.Transcript):
+		case t.settings.HoldOut && arena.BeginsUnseen(c, record.Transcript):
 			unseen++
 		default:
-			r.records = append(r.records, gameRecord{Transcript: record.Transcript, result: *record.Result})
+			t.records = append(t.records, gameRecord{Transcript: record.Transcript, result: *record.Result})
 		}
 	}
 	switch {
-	case len(r.records) == before && unseen > 0:
+	case len(t.records) == before && unseen > 0:
 		return fmt.Errorf("pretrain: each game in %s begins with an unseen opening: to learn from them, set hold-out=false", path)
-	case len(r.records) == before && rejected > 0:
+	case len(t.records) == before && rejected > 0:
 		return fmt.Errorf("pretrain has no games to learn from: %w", rejections[0])
-	case len(r.records) == before:
+	case len(t.records) == before:
 		return fmt.Errorf("pretrain: %s has no games with moves and a result", path)
 	}
 	for _, rejection := range rejections {
-		r.task.Env.Warn("left out " + rejection.Error())
+		t.task.Env.Warn("left out " + rejection.Error())
 	}
 	if rejected > mostNamed {
-		r.task.Env.Warn(fmt.Sprintf("left out %d more", rejected-mostNamed))
+		t.task.Env.Warn(fmt.Sprintf("left out %d more", rejected-mostNamed))
 	}
 	if unseen > 0 {
-		r.task.Env.Warn(fmt.Sprintf("%s: left out %d games of unseen openings; hold-out=false learns from them too", path, unseen))
+		t.task.Env.Warn(fmt.Sprintf("%s: left out %d games of unseen openings; hold-out=false learns from them too", path, unseen))
 	}
 	return nil
 }
 
-func (r *run) stepsPerEpoch() int { return (len(r.records) + recordsPerStep - 1) / recordsPerStep }
+func (t *Trainer) stepsPerEpoch() int { return (len(t.records) + recordsPerStep - 1) / recordsPerStep }
 
-func (q *state) learnFromRecords(ctx context.Context) (done outcome, err error) {
-	q.Online, done.loss, err = q.fitRecords(ctx, &q.Adam, q.Online)
-	q.Target, q.Average, done.leader = q.Online, q.Online, q.Online
-	return done, err
-}
+func (t *Trainer) pretrainingSteps() int { return t.settings.PretrainEpochs * t.stepsPerEpoch() }
 
-// fitRecords fits a model to how some of the recorded games ended.
-func (r *run) fitRecords(ctx context.Context, adam *models.Adam, model *models.Model) (*models.Model, float64, error) {
-	step := r.task.Step - r.lessons()
-	epoch := step / r.stepsPerEpoch()
-	first := step % r.stepsPerEpoch() * recordsPerStep
-	order := rand.New(random.New(r.Seed, random.Teaching, 0, uint64(epoch))).Perm(len(r.records))
+// LearnFromRecords is a step of pretraining: it fits a model to how some of the recorded games ended.
+func (t *Trainer) LearnFromRecords(ctx context.Context, d Descent, model *models.Model, rewards learn.Rewards) (*models.Model, float64, error) {
+	step := t.task.Round() + t.pretrainingSteps()
+	epoch := step / t.stepsPerEpoch()
+	first := step % t.stepsPerEpoch() * recordsPerStep
+	order := rand.New(random.New(t.settings.Seed, random.Teaching, 0, uint64(epoch))).Perm(len(t.records))
 
 	var examples []models.Example
-	c := r.task.Game.WithoutDraws().NewCursor()
+	c := t.task.Game.WithoutDraws().NewCursor()
 	for _, i := range order[first:min(first+recordsPerStep, len(order))] {
-		if err := c.Replay(r.records[i].Transcript); err != nil {
+		if err := c.Replay(t.records[i].Transcript); err != nil {
 			return nil, 0, err
 		}
-		examples = append(examples, r.discounted(c, r.records[i])...)
+		examples = append(examples, t.discounted(c, t.records[i], rewards)...)
 	}
-	rng := random.New(r.Seed, random.Teaching, uint64(r.task.Step))
-	return r.fit(ctx, adam, model, examples, r.fitOptions(r.LearningRate, r.Batch), rng)
+	rng := random.New(t.settings.Seed, random.Teaching, uint64(t.task.Step))
+	return t.Fit(ctx, d, model, examples, rng)
 }
 
 // discounted takes a cursor back from the end of a game, and gives each position its discounted result.
-func (r *run) discounted(c games.Cursor, game gameRecord) []models.Example {
-	dataset := learn.NewDataset(c.Game(), r.task.Inputs, len(game.Moves))
+func (t *Trainer) discounted(c games.Cursor, game gameRecord, rewards learn.Rewards) []models.Example {
+	dataset := learn.NewDataset(c.Game(), t.task.Inputs, len(game.Moves))
 	sign, margin := game.result.For(games.First)
 	if margin == 0 { // the record names only the winner
-		margin = sign * int(r.survey.Margin)
+		margin = sign * int(t.task.Survey().Margin)
 	}
-	value := r.rewards.Of(sign, margin)
+	value := rewards.Of(sign, margin)
 	for range game.Moves {
 		c.Pop()
-		value *= r.Discount
+		value *= t.settings.Discount
 		example := dataset.Add(c.Here().At(0))
 		example.Target = float32(value)
 		if c.Turn() == games.Second && sign != 0 {

@@ -1,153 +1,139 @@
 package neat_test
 
 import (
+	"context"
 	"fmt"
+	"log"
 	"math"
-	"reflect"
-	"slices"
 	"testing"
 
+	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve/neat"
-	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/dev/learntest"
+	"github.com/spar/spar/internal/dev/must"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/models"
+	"github.com/spar/spar/recipes"
 )
 
-func ExampleBreeder() {
-	breeder := neat.NewBreeder(neat.Variation{AddNode: 1, InitialWeight: 1, Activation: "relu"}, nil, 7)
-	parent := breeder.Founder(2, []int{0, 1})
-	child := breeder.Child(parent, parent)
-	fmt.Println(parent.Hidden(), parent.Size(), child.Hidden(), child.Size())
-	// Output: 0 3 1 4
+func Example() {
+	settings, err := recipes.For[*neat.Settings](othello.Game, recipes.Default)
+	if err != nil {
+		log.Fatal(err)
+	}
+	settings.Population, settings.Trials, settings.Budget = 10, 4, 500
+	result, err := learn.Learn(context.Background(), settings, learn.Env{Game: othello.Game})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Champion.Game, result.Games <= 500)
+	// Output: othello true
 }
 
-var wild = neat.Variation{
-	Crossover: 0.8, Blend: 0.3, AddLink: 0.9, DeleteLink: 0.3, ToggleLink: 0.5, AddNode: 0.4,
-	Perturb: 0.2, PerturbSize: 0.5, InitialWeight: 1, Activation: "tanh",
+var env = learn.Env{Game: othello.Game}
+
+func small(generations int) *neat.Settings {
+	s := must.Get(recipes.For[*neat.Settings](othello.Game, recipes.Default))
+	s.Budget, s.Generations, s.Population, s.Trials, s.Depth = 0, generations, 12, 4, 1
+	s.Lifetime, s.PerturbSize = true, 0.15 // few genomes and games need longer memories and larger steps
+	s.AddNode, s.AddLink, s.Opponents = 0.3, 0.5, []string{"wpc", "random"}
+	return s
 }
 
-// drift breeds at random, and shows each generation to visit.
-func drift(visit func(living []*neat.Genome)) {
-	rng, living := random.New(1), make([]*neat.Genome, 20)
-	breeder := neat.NewBreeder(wild, nil, 0)
-	for i := range living {
-		living[i] = breeder.Founder(3, []int{0, 1, 2})
-	}
-	for generation := range uint64(80) {
-		breeder, parents := neat.NewBreeder(wild, living, generation), slices.Clone(living)
-		for i := range living {
-			living[i] = breeder.Child(parents[rng.IntN(len(parents))], parents[rng.IntN(len(parents))])
-		}
-		visit(append(parents, living...))
-	}
-}
-
-func TestBreedingMakesNoCyclesAndNumbersEachLinkOnce(t *testing.T) {
-	largest := 0
-	drift(func(living []*neat.Genome) {
-		numbers, links := map[[2]int]int{}, map[int][2]int{}
-		for _, g := range living {
-			if err := g.Check(); err != nil {
-				t.Fatalf("%v: %+v", err, g)
-			}
-			largest = max(largest, g.Hidden())
-			for _, gene := range g.Genes {
-				link := [2]int{gene.From, gene.To}
-				if n, ok := numbers[link]; ok && n != gene.Innovation {
-					t.Fatalf("link %v has the numbers %d and %d", link, n, gene.Innovation)
-				}
-				if l, ok := links[gene.Innovation]; ok && l != link {
-					t.Fatalf("number %d belongs to links %v and %v", gene.Innovation, l, link)
-				}
-				numbers[link], links[gene.Innovation] = gene.Innovation, link
-			}
-		}
-	})
-	if largest < 8 {
-		t.Errorf("no genome grew past %d hidden nodes", largest)
-	}
-}
-
-// value computes a node straight from the genes.
-func value(g *neat.Genome, id int, inputs []float32) float32 {
-	if id <= g.Inputs {
-		return append(slices.Clip(inputs), 1)[id]
-	}
-	var sum float32
-	for _, gene := range g.Genes {
-		if gene.To == id && !gene.Disabled {
-			sum += gene.Weight * value(g, gene.From, inputs)
+func TestEachSelectionLearnsToBeatThePieceCounter(t *testing.T) {
+	for _, selection := range []string{"nsga2", "species"} {
+		s := small(50)
+		s.Selection, s.Population, s.Opponents = selection, 40, []string{"wpc"}
+		champion := learntest.Run(t, othello.Game, s).Champion
+		if score := learntest.Score(t, othello.Game, champion, "wpc,depth=1", 400); score.Low < 0.65 {
+			t.Errorf("%s: the champion scores %+v", selection, score)
 		}
 	}
-	return g.Nodes[slices.IndexFunc(g.Nodes, func(n neat.Node) bool { return n.ID == id })].Activation.Apply(sum)
 }
 
-func TestAGraphComputesWhatItsGenesSayAndTurnsBackIntoThem(t *testing.T) {
-	inputs := []float32{0.3, -1, 0.7}
-	drift(func(living []*neat.Genome) {
-		g := living[len(living)-1]
-		want, back := value(g, g.Inputs+1, inputs), neat.FromGraph(g.Graph(), g.Inputs)
-		if err := back.Check(); err != nil {
-			t.Fatal(err)
-		}
-		for _, got := range []float32{g.Graph().Output(inputs), back.Graph().Output(inputs)} {
-			if math.Abs(float64(got-want)) > 1e-4 {
-				t.Fatalf("the graph gives %v and the genes %v: %+v", got, want, g)
-			}
-		}
-	})
-}
-
-func genome(genes ...neat.Gene) *neat.Genome {
-	return &neat.Genome{Inputs: 9, Nodes: []neat.Node{{ID: 10, Activation: "tanh"}}, Genes: genes}
-}
-
-func gene(innovation int, weight float32) neat.Gene {
-	return neat.Gene{Innovation: innovation, From: innovation, To: 10, Weight: weight}
-}
-
-func TestCrossoverAlignsOnInnovationNumbers(t *testing.T) {
-	fitter, other := genome(gene(1, 2), gene(2, 4), gene(5, 6)), genome(gene(0, 1), gene(2, 8), gene(7, 1))
-	child := neat.NewBreeder(neat.Variation{Crossover: 1, Blend: 1}, nil, 1).Child(fitter, other)
-	if want := genome(gene(1, 2), gene(2, 6), gene(5, 6)); !reflect.DeepEqual(child, want) {
-		t.Errorf("the child is %+v, want %+v", child, want)
-	}
-	if d := (neat.Compatibility{Excess: 100, Disjoint: 10, Weight: 1}).Distance(fitter, other); d != 134 {
-		t.Errorf("one excess gene, three disjoint ones and a difference of 4 gave %v", d)
+func TestTheChampionIsTheSameOnAnyWorkersAndFromAnyCheckpoint(t *testing.T) {
+	for name, vary := range map[string]func(*neat.Settings){
+		"nsga2":   func(*neat.Settings) {},
+		"species": func(s *neat.Settings) { s.Selection = "species" },
+		"grafts": func(s *neat.Settings) {
+			s.Graft, s.GraftWeight, s.GraftCells, s.GraftFeatures, s.Averaging = 0.5, 1, 2, 2, 3
+		},
+		"coevolution": func(s *neat.Settings) {
+			s.Islands, s.MigrateEvery, s.FameEvery, s.Opponents = 2, 2, 2, []string{"self", "fame"}
+		},
+	} {
+		s := small(8)
+		vary(s)
+		t.Run(name, func(t *testing.T) { learntest.Repeats(t, othello.Game, s) })
 	}
 }
 
-func TestAGraftReadsRelatedInputsAndChangesNoValue(t *testing.T) {
-	breeder := neat.NewBreeder(neat.Variation{Graft: 1, GraftWeight: 1, InitialWeight: 1, Activation: "tanh"}, nil, 1)
-	breeder.Related = [][]int{{0, 2}}
-	parent, inputs := breeder.Founder(3, []int{0, 1, 2}), []float32{0.3, -1, 0.7}
-	child := breeder.Child(parent, parent)
-	var read []int
-	for _, gene := range child.Genes {
-		if gene.To == child.Nodes[1].ID {
-			read = append(read, gene.From)
+// counter is a venue that counts its games.
+type counter struct {
+	arena.Venue
+	games int
+}
+
+func (c *counter) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
+	for _, m := range matches {
+		c.games += m.Games
+	}
+	return c.Venue.Play(ctx, matches...)
+}
+
+func TestARunReportsEveryGameAndKeepsToItsBudget(t *testing.T) {
+	for _, budget := range []int{150, 1000, 5001} {
+		s, venue := small(0), &counter{Venue: arena.New(othello.Game, 0)}
+		s.Budget, s.Trials = budget, 5
+		result := must.Get(learn.Learn(t.Context(), s, learn.Env{Game: othello.Game, Venue: venue}))
+		if result.Games != venue.games || result.Games > budget || result.Games < budget*3/4 {
+			t.Errorf("with a budget of %d it played %d games and reported %d", budget, venue.games, result.Games)
 		}
 	}
-	if !slices.Equal(read, []int{0, 2, 3}) {
-		t.Errorf("the graft reads %v, want inputs 0 and 2 and the bias", read)
-	}
-	if got, want := child.Graph().Output(inputs), parent.Graph().Output(inputs); got != want {
-		t.Errorf("the child gives %v and its parent %v", got, want)
+}
+
+func TestObjectivesAreSelectedFor(t *testing.T) {
+	s := small(15)
+	s.Objectives, s.PerOpponent, s.DeleteLink = []string{"losing", "size"}, true, 0.8
+	objectives := map[string]learn.Objective{"losing": func(_ *models.Model, games arena.Outcomes) float64 {
+		return games.Mean(func(o arena.Outcome) float64 { return -float64(o.Margin) })
+	}}
+	history := map[string][]float64{}
+	must.Get(learn.Learn(t.Context(), s, learn.Env{Game: othello.Game, Objectives: objectives, Report: func(p learn.Progress) error {
+		for _, metric := range p.Metrics {
+			history[metric.Name] = append(history[metric.Name], metric.Value)
+		}
+		return nil
+	}}))
+	for _, name := range []string{"mean_losing against random", "max_size"} {
+		if values := history[name]; len(values) != 15 || values[14] <= values[0] {
+			t.Errorf("%s went %v", name, values)
+		}
 	}
 }
 
-func TestTheMeanHasTheCommonGenesAtTheirMeanWeights(t *testing.T) {
-	mean := neat.Mean([]*neat.Genome{genome(gene(1, 1), gene(3, 9)), genome(gene(1, 2), gene(2, 4)), genome(gene(1, 6), gene(2, 8))})
-	if want := genome(gene(1, 3), gene(2, 6)); !reflect.DeepEqual(mean, want) {
-		t.Errorf("the mean is %+v, want %+v", mean, want)
+func TestBadSettingsAreRefusedByName(t *testing.T) {
+	for want, spoil := range map[string]func(*neat.Settings){
+		`did you mean "score"`:    func(s *neat.Settings) { s.Objectives = []string{"scor"} },
+		"at least one":            func(s *neat.Settings) { s.Objectives = nil },
+		"population must be from": func(s *neat.Settings) { s.Population = 1 },
+		"add-node must be from":   func(s *neat.Settings) { s.AddNode = math.NaN() },
+		"needs trials>0":          func(s *neat.Settings) { s.Trials = 0 },
+		"needs gradients":         func(s *neat.Settings) { s.Objectives = []string{"error"} },
+		"never end":               func(s *neat.Settings) { s.Generations = 0 },
+		"budget of 10 is too":     func(s *neat.Settings) { s.Budget = 10 },
+		"past the limit":          func(s *neat.Settings) { s.Population, s.Trials = 1e4, 1e5 },
+		"limit of 10000 genomes":  func(s *neat.Settings) { s.Islands = 1000 },
+		"raise trials to 4":       func(s *neat.Settings) { s.PerOpponent, s.Trials = true, 2 },
+		"not a learned agent":     func(s *neat.Settings) { s.Init = "wpc" },
+		"needs selection=nsga2":   func(s *neat.Settings) { s.Selection, s.Objectives = "species", []string{"size"} },
+	} {
+		s := small(3)
+		spoil(s)
+		_, err := learn.Learn(t.Context(), s, env)
+		must.Fail(t, err, want)
 	}
-	if got, want := genome(gene(1, 7), gene(3, 9)).Towards(mean, 0.25), genome(gene(1, 6), gene(2, 1.5)); !reflect.DeepEqual(got, want) {
-		t.Errorf("a quarter of the way is %+v, want %+v", got, want)
-	}
-}
-
-func TestCheckFindsACycle(t *testing.T) {
-	g := genome(neat.Gene{Innovation: 1, From: 10, To: 11}, neat.Gene{Innovation: 2, From: 11, To: 10, Disabled: true})
-	g.Nodes = append(g.Nodes, neat.Node{ID: 11})
-	if err := g.Check(); err == nil {
-		t.Error("it found none")
-	}
+	_, err := learn.Learn(t.Context(), small(3), learn.Env{Game: othello.Game, Resume: []byte("junk")})
+	must.Fail(t, err, "damaged")
 }

@@ -3,7 +3,6 @@ package papers
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/spar/spar/agents"
@@ -11,6 +10,7 @@ import (
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/stats"
 	"github.com/spar/spar/cli/internal/papers/checkersbot"
+	"github.com/spar/spar/cli/internal/papers/teacher"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/internal/base/random"
@@ -18,6 +18,7 @@ import (
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/opponents"
 	"github.com/spar/spar/recipes"
+	"github.com/spar/spar/rl"
 )
 
 // garciaVariant is a way to make the board model. It learns the weak label itself, since the metrics model
@@ -69,7 +70,7 @@ func trainBoardModel(ctx context.Context, cores int, p part) (result garciaResul
 
 func (v garciaVariant) train(ctx context.Context, cores int, r repeat) (*agents.Agent, error) {
 	game := checkers.Game
-	s, err := recipes.Train(game, "garcia-board")
+	s, err := recipes.Among[*teacher.Settings](teacher.Learners(), game, "garcia-board")
 	if err != nil {
 		return nil, err
 	}
@@ -82,33 +83,22 @@ func (v garciaVariant) train(ctx context.Context, cores int, r repeat) (*agents.
 	}
 	rng := random.New(r.Seed, random.Teaching)
 	examples := v.states(r.sized(s.TeacherStates, 2000), rng)
+	rows := []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}
 	for i, example := range examples {
-		examples[i].Target = weakLabel(example.Features, weights)
+		examples[i].Target = teacher.WeakLabel(example.Features, rows, weights)
 	}
 
 	model := &models.Model{Game: game.Name(), Depth: 1, Inputs: models.NewInputs(game, models.Signed, nil)}
 	model.MLP, err = models.NewMLP(model.Inputs.BoardInputs(game), s.Hidden, models.Linear, random.Derive(r.Seed, random.Weights))
 	var adam models.Adam
 	for epoch := 0; err == nil && epoch < r.sized(s.TeacherEpochs, 4); epoch++ {
-		rand.New(rng).Shuffle(len(examples), func(a, b int) { examples[a], examples[b] = examples[b], examples[a] })
+		rl.Shuffle(examples, rng)
 		model, _, err = adam.Fit(ctx, game, model, examples, models.FitOptions{Rate: s.LearningRate, Batch: s.TeacherBatch, Workers: cores})
 	}
 	if err != nil {
 		return nil, err
 	}
 	return agents.FromModel(game, "the board model", model)
-}
-
-// weakLabel is the sign of a weighted sum of the metrics, for the side to move.
-func weakLabel(metrics []float32, weights []float64) float32 {
-	sum := 0.0
-	for i, metric := range metrics {
-		sum += float64(weights[i] * float64(metric))
-	}
-	if sum > 0 {
-		return 1
-	}
-	return -1
 }
 
 // states explores the game tree ply by ply, or plays random games.

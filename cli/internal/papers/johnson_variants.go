@@ -8,7 +8,7 @@ import (
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/stats"
 	"github.com/spar/spar/cli/internal/papers/mmneat"
-	"github.com/spar/spar/evolve/neat"
+	"github.com/spar/spar/evolve/genome"
 	"github.com/spar/spar/games/othello"
 )
 
@@ -51,7 +51,7 @@ func evolveJohnson(ctx context.Context, cores int, p part) (result johnsonResult
 	}
 	test := 0
 	for _, secondBest := range []float64{0.05, 0} {
-		for _, champion := range []*neat.Genome{champions.PlayOff, champions.LastBest} {
+		for _, champion := range []*genome.Genome{champions.PlayOff, champions.LastBest} {
 			played, err := run.Test(ctx, champion, secondBest, p.Repeat.sized(2000, 100))
 			if err != nil {
 				return result, err

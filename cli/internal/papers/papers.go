@@ -7,16 +7,16 @@ import (
 	"math"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/report"
-	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
+	"github.com/spar/spar/cli/internal/papers/teacher"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/base/suggest"
-	"github.com/spar/spar/recipes"
 )
 
 // Experiment is one source's.
@@ -78,7 +78,7 @@ type Figure struct {
 
 // Run does what is left of the experiment, and publishes its report.
 func (e Experiment) Run(ctx context.Context, lab *study.Lab) (*Result, error) {
-	lab.Learners = recipes.BuiltIn() // whatever a program has put in their place
+	lab.Learners = teacher.Learners() // whatever a program has put in their place
 	t := &trial{Lab: lab, Result: Result{Name: e.Name, Quick: lab.Quick, Page: &report.Page{Title: e.Title}}}
 	if lab.Quick {
 		t.Page.Title += " (quick version)"
@@ -118,15 +118,15 @@ func (t *trial) sized(whole, quick int) int { return t.repeat(0).sized(whole, qu
 
 // plan prepares a run of a recipe with some settings changed, which [study.Lab.Run] then finishes.
 func (t *trial) plan(ctx context.Context, name, learner, recipe string, seed uint64, changes settings.Layer) error {
-	kind, err := recipes.BuiltIn().Find(learner)
+	kind, err := teacher.Learners().Find(learner)
 	if err != nil {
 		return err
 	}
 	changes["seed"] = settings.Typed(fmt.Sprint(seed))
-	config, err := runs.Resolve(ctx, kind, recipe, t.Env, runs.Source{Layer: changes})
+	resolved, err := config.Resolve(ctx, kind, recipe, t.Env, config.Source{Layer: changes})
 	if err != nil {
 		return err
 	}
 	defer t.Ahead(ctx, name)
-	return t.Prepare(name, config)
+	return t.Prepare(name, resolved)
 }

@@ -54,13 +54,23 @@ func (t Table) Idle(key string, facts Facts) error {
 	return nil
 }
 
-// conditions returns the terms of each condition in the needs tag.
-func (f field) conditions() (all [][]string) {
-	if f.tag.Get("needs") == "" {
-		return nil
+// needsAt returns the conditions in the needs tags on the way to a field.
+func needsAt(whole reflect.Type, index []int) (conditions []string) {
+	for depth := range index {
+		if needs := whole.FieldByIndex(index[:depth+1]).Tag.Get("needs"); needs != "" {
+			conditions = append(conditions, strings.Split(needs, ",")...)
+		}
 	}
-	for condition := range strings.SplitSeq(f.tag.Get("needs"), ",") {
-		all = append(all, strings.Split(strings.TrimSpace(condition), " or "))
+	for i := range conditions {
+		conditions[i] = strings.TrimSpace(conditions[i])
+	}
+	return conditions
+}
+
+// conditions returns the terms of each condition.
+func (f field) conditions() (all [][]string) {
+	for _, condition := range f.needs {
+		all = append(all, strings.Split(condition, " or "))
 	}
 	return all
 }

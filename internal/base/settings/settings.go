@@ -10,6 +10,8 @@
 //	unit     "seconds", if it may also be written as a time, such as 90s or 1.5m
 //	flag     the help of a flag of its own, in which a word in capitals stands for its value
 //	needs    what must hold for it to have an effect, as in "model=ntuple, no init"
+//
+// An embedded struct may have a needs tag too, which holds for each of its settings.
 package settings
 
 import (
@@ -35,6 +37,7 @@ type Table struct {
 type field struct {
 	key   string
 	tag   reflect.StructTag
+	needs []string // its conditions, after those of the structs that it lies in
 	value reflect.Value
 }
 
@@ -46,7 +49,7 @@ func Of[Pointer comparable](p Pointer) Table {
 	t := Table{target: reflect.ValueOf(p)}
 	for _, f := range reflect.VisibleFields(t.target.Elem().Type()) {
 		if key := f.Tag.Get("toml"); key != "" && key != "-" {
-			t.fields = append(t.fields, field{key, f.Tag, t.target.Elem().FieldByIndex(f.Index)})
+			t.fields = append(t.fields, field{key, f.Tag, needsAt(t.target.Elem().Type(), f.Index), t.target.Elem().FieldByIndex(f.Index)})
 		}
 	}
 	return t
@@ -210,7 +213,7 @@ func (t Table) List() []Setting {
 			IsBool:   f.value.Kind() == reflect.Bool,
 			Flag:     f.tag.Get("flag"),
 			Range:    strings.Replace(f.tag.Get("range"), " ", " to ", 1),
-			Needs:    f.tag.Get("needs"),
+			Needs:    strings.Join(f.needs, ", "),
 			Comment:  f.tag.Get("comment"),
 		}
 	}

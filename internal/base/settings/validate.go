@@ -17,6 +17,7 @@ var (
 	fileKinds = []string{"agent", "openings", "records"}
 
 	tagPair  = regexp.MustCompile(`(\w+):"(?:[^"\\]|\\.)*"`)
+	groupTag = regexp.MustCompile(`^(needs:"[^"]*")?$`)
 	keyShape = regexp.MustCompile(`^[A-Za-z][\w-]*$`) // fit for TOML and for a flag
 )
 
@@ -47,7 +48,7 @@ func Validate[Pointer comparable](p Pointer) error {
 func declared(of reflect.Type, index []int) (fields []reflect.StructField) {
 	for f := range of.Fields() {
 		f.Index = slices.Concat(index, f.Index)
-		if f.Anonymous && f.Type.Kind() == reflect.Struct && f.Tag == "" {
+		if f.Anonymous && f.Type.Kind() == reflect.Struct && groupTag.MatchString(string(f.Tag)) {
 			fields = append(fields, declared(f.Type, f.Index)...)
 		} else {
 			fields = append(fields, f)
@@ -70,7 +71,7 @@ func validateField(whole reflect.Type, f reflect.StructField, owners map[string]
 	visible, _ := whole.FieldByName(f.Name)
 	switch {
 	case f.Anonymous && (f.Type.Kind() == reflect.Pointer || f.Type.Kind() == reflect.Struct):
-		return errors.New("embed the struct itself, with no pointer and no tags")
+		return errors.New("embed the struct itself, with no pointer and no tags but needs")
 	case key == "-" || key == "" && !f.IsExported():
 		return nil
 	case key == "":

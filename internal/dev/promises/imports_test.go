@@ -20,7 +20,10 @@ func list(t *testing.T, format string, args ...string) []string {
 	return strings.Split(strings.ReplaceAll(strings.TrimSpace(string(must.Get(command.Output()))), module, ""), "\n")
 }
 
-var learners = []string{"evolve", "rl", "cmaes"}
+// algorithms never import each other. What they share lies in the folders above them, or beside.
+var algorithms = []string{"evolve/neat", "evolve/lamarck", "evolve/cmaes", "rl/dqn", "rl/td"}
+
+var learners = []string{"evolve", "rl"}
 
 // floors has the folders of each floor, from the bottom up. A package imports only from its own floor and below.
 var floors = [][]string{
@@ -72,6 +75,8 @@ func fault(name, imported string) string {
 		return "which is on a higher floor"
 	case learner >= 0 && otherLearner >= 0 && learner != otherLearner:
 		return "which is another learner"
+	case folderOf(imported, algorithms) >= 0 && learner >= 0:
+		return "which is an algorithm"
 	case isGame && floorOf("search") <= floor && floor <= floorOf("recipes"):
 		return "which is a particular game"
 	case isTerminal && floor < floorOf("cli"):
@@ -99,7 +104,8 @@ func TestEachKindOfWrongImportIsFound(t *testing.T) {
 	for name, imported := range map[string]string{
 		"internal/base/kernel":     "games",
 		"cli/internal/lab/runs":    "cli/internal/papers/gp",
-		"rl":                       "evolve/neat",
+		"rl":                       "evolve/genome",
+		"evolve/lamarck":           "evolve/neat",
 		"internal/formats/records": "games/othello",
 		"examples/connect4":        "internal/dev/must",
 		"learn":                    "github.com/urfave/cli/v2",

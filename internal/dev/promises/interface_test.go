@@ -13,8 +13,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/spar/spar/cli"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/models"
@@ -47,16 +45,17 @@ func keeps(t *testing.T, section string, present []string) {
 	}
 }
 
+func complete(t *testing.T, words ...string) []string {
+	var out bytes.Buffer
+	cli.Run(t.Context(), append([]string{"spar", "--complete"}, words...), cli.Streams(nil, &out, &out))
+	return strings.Fields(out.String())
+}
+
 func TestThePromisedCommandsAndFlagsAreThere(t *testing.T) {
-	complete := func(words ...string) []string {
-		var out bytes.Buffer
-		cli.Run(t.Context(), append([]string{"spar", "--complete"}, words...), cli.Streams(nil, &out, &out))
-		return strings.Fields(out.String())
-	}
 	var present []string
-	for _, command := range complete("") {
+	for _, command := range complete(t, "") {
 		present = append(present, command)
-		for _, flag := range complete(command, "-") {
+		for _, flag := range complete(t, command, "-") {
 			present = append(present, command+" "+flag)
 		}
 	}
@@ -65,6 +64,11 @@ func TestThePromisedCommandsAndFlagsAreThere(t *testing.T) {
 
 func TestThePromisedKeysAreThere(t *testing.T) {
 	var settings, runKeys []string
+	for _, learner := range []string{"evolve", "train", "cmaes"} {
+		for _, key := range complete(t, learner, "othello", "--set", "") {
+			settings = append(settings, learner+" "+strings.TrimSuffix(key, "="))
+		}
+	}
 	for learner, flags := range map[string]string{
 		"evolve": "--generations 1 --population 4 --trials 2",
 		"cmaes":  "--generations 1 --population 4 --trials 2",
@@ -72,11 +76,6 @@ func TestThePromisedKeysAreThere(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		spar(t, learner+" othello --depth 1 "+flags+" --out "+dir)
-		var config map[string]any
-		must.Do(toml.Unmarshal(read(dir, "config.toml"), &config))
-		for key := range config {
-			settings = append(settings, learner+" "+key)
-		}
 		var info map[string]json.RawMessage
 		must.Do(json.Unmarshal(read(dir, "run.json"), &info))
 		for key := range info {

@@ -65,7 +65,11 @@ var shortened = map[string]string{
 func TestEveryRecipeLearnsWhatIsPinned(t *testing.T) {
 	hashes := map[string]string{}
 	for _, learner := range recipes.BuiltIn() {
-		for _, recipe := range learner.Recipes() {
+		names := learner.Recipes()
+		if learner.Name == "train" {
+			names = append(names, "garcia-board", "garcia-reinforced", "garcia-pure-v2") // which only the command line has
+		}
+		for _, recipe := range names {
 			flags := cmp.Or(shortened[learner.Name+" "+recipe], shortened[learner.Name])
 			games := []string{"othello", "checkers", "hex-5", "kalah"}
 			switch {

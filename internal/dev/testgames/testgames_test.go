@@ -59,7 +59,7 @@ func TestTicTacToeHasItsKnownCountsAndIsADraw(t *testing.T) {
 }
 
 func learned(t *testing.T, learner string, game *games.Game, budget int) *agents.Agent {
-	method := must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(game, recipes.Default))
+	method := must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(game, recipes.Default)).Algorithm
 	layer := settings.Layer{"budget": budget, "depth": 1, "opponents": "random", "round-games": 50}
 	layer["population"] = 20
 	must.Do(settings.Of(method).Apply(settings.Of(method).Known(layer)))

@@ -87,7 +87,7 @@ func TestThePermissionsThatTheErrorAsksForAreEnough(t *testing.T) {
 	})
 	work(t, a)
 	s := must.Get(Dial(t.Context(), a, func(string) {}))
-	must.Get(s.Venue(othello.Game).Play(unlessItHangs(t), largeMatch()))
+	must.Get(s.Venue(othello.Game, 1).Play(unlessItHangs(t), largeMatch()))
 	must.Do(s.Close())
 }
 

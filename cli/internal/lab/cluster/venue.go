@@ -22,6 +22,7 @@ type venue struct {
 	*Session
 	game  *games.Game
 	rules uint64
+	local arena.Venue
 
 	perGame time.Duration
 	proven  map[string]bool // the workers that have been heard from, and checked
@@ -31,9 +32,13 @@ type venue struct {
 	openings map[arena.Openings]blob
 }
 
-// Venue returns the place where the cluster plays a game.
-func (s *Session) Venue(game *games.Game) arena.Venue {
-	return &venue{Session: s, game: game, rules: rules(game), proven: map[string]bool{}, openings: map[arena.Openings]blob{}}
+// Venue returns the place where the cluster plays a game. Some workers of this machine play the lessons,
+// whose weights would take longer to send than their games take to play.
+func (s *Session) Venue(game *games.Game, workers int) arena.Venue {
+	return &venue{
+		Session: s, game: game, rules: rules(game), local: arena.New(game, workers),
+		proven: map[string]bool{}, openings: map[arena.Openings]blob{},
+	}
 }
 
 // size returns how many of the games that are left make the next job. Jobs shrink towards the end, so that
@@ -48,6 +53,9 @@ func (v *venue) size(left int) int {
 }
 
 func (v *venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
+	if len(matches) > 0 && matches[0].Lesson != nil {
+		return v.local.Play(ctx, matches...)
+	}
 	total := 0
 	for _, m := range matches {
 		total += m.Games

@@ -54,7 +54,7 @@ func TestAWorkerThatIsNotAlikeIsAnError(t *testing.T) {
 		agent string
 	}{`no game "checkers"`: {checkers.Game, "wpc"}, `no agent "other"`: {othello.Game, "other"}, "goes otherwise here": {othello.Game, "mine"}} {
 		agent := must.Get(agents.Catalog{"mine": counter, "other": counter}.Load(test.game, test.agent, search.Options{}))
-		_, err := s.Venue(test.game).Play(t.Context(), arena.Match{A: agent, B: agent, Games: 1})
+		_, err := s.Venue(test.game, 1).Play(t.Context(), arena.Match{A: agent, B: agent, Games: 1})
 		must.Fail(t, err, saying)
 	}
 
@@ -81,7 +81,7 @@ func TestAJobCannotNameAFileOrAnEngine(t *testing.T) {
 		`openings = ["mine.txt"]`: "did not come with the job", `yardstick = "gtp:true"`: "outside engine",
 	} {
 		info := must.Get(json.Marshal(runs.Info{Format: 1, Learner: "evolve"}))
-		named := must.Get(recipes.Evolve(othello.Game, recipes.Default))
+		named := must.Get(recipes.Evolve(othello.Game, recipes.Default)).Algorithm
 		must.Do(settings.Of(named).Apply(must.Get(settings.Read(strings.NewReader(setting)))))
 		run := runs.Bundle{"run.json": info, "config.toml": must.Get(settings.Of(named).TOML())}
 		must.Fail(t, do(t.Context(), s, job{Game: "othello", Rules: rules(othello.Game), Run: run}), saying)
@@ -144,7 +144,7 @@ func TestWhatTheServerLosesIsSentAgainAndThenRemoved(t *testing.T) {
 	done := make(chan error)
 	go func() {
 		var err error
-		played, err = s.Venue(othello.Game).Play(t.Context(), largeMatch())
+		played, err = s.Venue(othello.Game, 1).Play(t.Context(), largeMatch())
 		done <- err
 	}()
 	queue, store := must.Get(s.js.Stream(t.Context(), jobStream)), must.Get(s.js.Stream(t.Context(), storePrefix+s.id))

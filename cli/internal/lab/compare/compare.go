@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/cli/internal/lab/tournament"
 	"github.com/spar/spar/internal/base/settings"
@@ -22,9 +22,9 @@ const Name = "compare"
 
 // Request is a comparison as the user asked for it.
 type Request struct {
-	Entrants []string      // each [LABEL=]NAME; by default, evolve and train
-	Shared   []runs.Source // settings for all that have them
-	Vary     []string      // each KEY=A,B,C
+	Entrants []string        // each [LABEL=]NAME; by default, evolve and train
+	Shared   []config.Source // settings for all that have them
+	Vary     []string        // each KEY=A,B,C
 	Seeds    int
 	Games    int    // of the evaluation; 0 is in proportion to the budget
 	Against  string // the opponent in it, if not the game's usual one
@@ -35,7 +35,7 @@ type Setup struct {
 	Plan     study.Plan
 	Local    error // why it cannot run on other machines, if it cannot
 	Warnings []string
-	configs  []*runs.Config // of each entrant
+	configs  []*config.Run // of each entrant
 }
 
 // Check finds what would stop a comparison, without doing its work.
@@ -63,7 +63,7 @@ func (r Request) Check(ctx context.Context, tools study.Tools) (*Setup, error) {
 	if err := setup.planOpponent(r.Against, tools); err != nil {
 		return nil, fmt.Errorf("--against: %w", err)
 	}
-	setup.Warnings, err = runs.CheckEffects(r.Shared, func(key string) error { return idleInAll(ctx, all, key, tools) })
+	setup.Warnings, err = config.CheckEffects(r.Shared, func(key string) error { return idleInAll(ctx, all, key, tools) })
 	return setup, err
 }
 
@@ -88,18 +88,18 @@ func (s *Setup) enter(ctx context.Context, e entrant, tools study.Tools) error {
 	if slices.Contains(s.Plan.Entrants, e.name) {
 		return fmt.Errorf("entrant %q is named twice", e.name)
 	}
-	config, err := e.resolve(ctx, tools)
+	resolved, err := e.resolve(ctx, tools)
 	if err == nil {
-		_, err = config.Prepare(ctx, tools.Env)
+		_, err = resolved.Prepare(ctx, tools.Env)
 	}
 	if err != nil {
 		return fmt.Errorf("entrant %s: %w", e.name, err)
 	}
 	s.Plan.Entrants = append(s.Plan.Entrants, e.name)
-	s.configs = append(s.configs, config)
-	s.Local = cmp.Or(s.Local, config.Local())
-	if config.Note != "" {
-		s.Plan.Notes = append(s.Plan.Notes, e.name+": "+config.Note)
+	s.configs = append(s.configs, resolved)
+	s.Local = cmp.Or(s.Local, resolved.Local())
+	if resolved.Note != "" {
+		s.Plan.Notes = append(s.Plan.Notes, e.name+": "+resolved.Note)
 	}
 	return nil
 }
@@ -116,9 +116,9 @@ func (s *Setup) planTest(games int) {
 		s.Plan.Games = min(max(cmp.Or(first.Budget, most*share)/share, fewest), most)
 		s.Plan.Games -= s.Plan.Games % 2
 	}
-	for _, config := range s.configs {
-		s.Plan.Depth = max(s.Plan.Depth, config.Settings.Shared().Depth)
-		if config.Settings.Shared().MaxPlies != first.MaxPlies { // with no limit in common, the test has the game's own
+	for _, resolved := range s.configs {
+		s.Plan.Depth = max(s.Plan.Depth, resolved.Settings.Shared().Depth)
+		if resolved.Settings.Shared().MaxPlies != first.MaxPlies { // with no limit in common, the test has the game's own
 			s.Plan.MaxPlies = 0
 		}
 	}
@@ -161,18 +161,18 @@ func (r Request) entrants(ctx context.Context, tools study.Tools) (all []entrant
 
 // Prepare makes the folder of every run, so that the comparison depends on no file outside its own.
 func (s *Setup) Prepare(lab *study.Lab) (err error) {
-	if lab.Against, err = runs.KeepAgent(lab.Against, lab.Dir, lab.Env.Agents); err != nil {
+	if lab.Against, err = config.KeepAgent(lab.Against, lab.Dir, lab.Env.Agents); err != nil {
 		return err
 	}
 	return s.eachRun(lab.Prepare)
 }
 
 // eachRun visits the name and the config of every run.
-func (s *Setup) eachRun(visit func(name string, config *runs.Config) error) error {
+func (s *Setup) eachRun(visit func(name string, resolved *config.Run) error) error {
 	for n := range uint64(s.Plan.Seeds) {
 		seed := s.Plan.Seed + n
-		for i, config := range s.configs {
-			seeded, err := config.With(settings.Layer{"seed": settings.Typed(fmt.Sprint(seed))})
+		for i, resolved := range s.configs {
+			seeded, err := resolved.With(settings.Layer{"seed": settings.Typed(fmt.Sprint(seed))})
 			if err != nil {
 				return err
 			}

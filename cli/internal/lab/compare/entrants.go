@@ -10,12 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/internal/base/files"
-	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/base/suggest"
-	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 )
 
@@ -25,7 +24,7 @@ type entrant struct {
 	isLabelled bool
 	kind       recipes.Learner
 	recipe     string
-	sources    []runs.Source
+	sources    []config.Source
 }
 
 // newEntrant reads an entrant, with any "LABEL=" before it.
@@ -100,27 +99,31 @@ func readingsOf(text string, learners recipes.Learners) (readings []entrant, err
 	if info, err := os.Stat(text); err == nil && info.IsDir() {
 		text = filepath.Join(text, runs.ConfigFile)
 	}
-	config, err := runs.ReadSource(text)
+	resolved, err := config.ReadSource(text)
 	for _, kind := range learners {
-		readings = append(readings, entrant{kind: kind, recipe: recipes.Default, sources: []runs.Source{config}})
+		readings = append(readings, entrant{kind: kind, recipe: recipes.Default, sources: []config.Source{resolved}})
 	}
 	return readings, err
 }
 
-func (e entrant) resolve(ctx context.Context, tools study.Tools) (*runs.Config, error) {
-	return runs.Resolve(ctx, e.kind, e.recipe, tools.Env, e.sources...)
+func (e entrant) resolve(ctx context.Context, tools study.Tools) (*config.Run, error) {
+	return config.Resolve(ctx, e.kind, e.recipe, tools.Env, e.sources...)
 }
 
 // share gives each entrant those of some settings that its learner has.
-func share(all []entrant, source runs.Source) error {
+func share(all []entrant, source config.Source) error {
 	for _, key := range source.Keys() {
 		if _, err := having(all, key); err != nil {
 			return err
 		}
 	}
+	isTaken := func(e entrant) bool { return e.kind.Known(source.Layer)[recipes.AlgorithmKey] != nil }
+	if name := source.Layer[recipes.AlgorithmKey]; name != nil && !slices.ContainsFunc(all, isTaken) {
+		return fmt.Errorf("no entrant's learner has the algorithm %q", name)
+	}
 	for i, e := range all {
 		own := source
-		own.Layer = settings.Of(e.kind.Defaults).Known(source.Layer)
+		own.Layer = e.kind.Known(source.Layer)
 		all[i].sources = append(slices.Clip(e.sources), own)
 	}
 	return nil
@@ -138,21 +141,20 @@ func idleInAll(ctx context.Context, all []entrant, key string, tools study.Tools
 }
 
 func (e entrant) idle(ctx context.Context, key string, tools study.Tools) error {
-	config, err := e.resolve(ctx, tools)
+	resolved, err := e.resolve(ctx, tools)
 	if err != nil {
 		return err
 	}
-	return learn.Idle(config.Settings, tools.Env.Game, key)
+	return resolved.Idle(tools.Env.Game, key)
 }
 
 // having returns the entrants that have a setting, of which there must be some.
 func having(all []entrant, key string) (some []entrant, err error) {
 	var known []string
 	for _, e := range all {
-		for _, s := range settings.Of(e.kind.Defaults).List() {
-			if known = append(known, s.Key); s.Key == key {
-				some = append(some, e)
-			}
+		known = append(known, e.kind.Keys()...)
+		if slices.Contains(e.kind.Keys(), key) {
+			some = append(some, e)
 		}
 	}
 	if len(some) == 0 {

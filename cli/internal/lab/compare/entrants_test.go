@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/settings"
@@ -31,8 +31,8 @@ func TestEntrantsAreNamedAfterWhatTellsThemApart(t *testing.T) {
 }
 
 func TestEntrantsGetOneTaskAndTheTestTakesItsLimits(t *testing.T) {
-	typed := runs.Source{Layer: settings.Layer{"max-plies": 40, "budget": 10_000}}
-	setup := must.Get(Request{Entrants: []string{"johnson", "league"}, Shared: []runs.Source{typed}, Seeds: 2}.Check(t.Context(), tools))
+	typed := config.Source{Layer: settings.Layer{"max-plies": 40, "budget": 10_000}}
+	setup := must.Get(Request{Entrants: []string{"johnson", "league"}, Shared: []config.Source{typed}, Seeds: 2}.Check(t.Context(), tools))
 	lists := [][]settings.Setting{settings.Of(setup.configs[0].Settings).List(), settings.Of(setup.configs[1].Settings).List()}
 	if differ := unequal(lists); len(differ) > 0 || setup.Plan.MaxPlies != 40 || setup.Plan.Games != 400 {
 		t.Errorf("they differ in %v, with the plan %+v", differ, setup.Plan)

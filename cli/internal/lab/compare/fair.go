@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/report"
-	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/learn"
@@ -91,13 +91,13 @@ func level(all []entrant, tools study.Tools) error {
 		if err != nil {
 			return err
 		}
-		lists = append(lists, settings.Of(plain).List())
+		lists = append(lists, settings.Of(plain.Algorithm).List())
 	}
 	for _, key := range unequal(lists) {
 		fair[key] = values[key]
 	}
 	for i, e := range all {
-		all[i].sources = append([]runs.Source{{Layer: fair}}, e.sources...)
+		all[i].sources = append([]config.Source{{Layer: fair}}, e.sources...)
 	}
 	return nil
 }

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/cli/internal/lab/tournament"
 	"github.com/spar/spar/internal/base/settings"
-	"github.com/spar/spar/learn"
 )
 
 // axis is a setting that is varied.
@@ -24,7 +23,7 @@ type axis struct {
 type grid []axis
 
 // parseGrid reads each KEY=A,B,C. A typed setting would be overridden by an axis with its key.
-func parseGrid(texts []string, shared []runs.Source) (g grid, err error) {
+func parseGrid(texts []string, shared []config.Source) (g grid, err error) {
 	points := 1
 	for _, text := range texts {
 		key, list, _ := strings.Cut(text, "=")
@@ -37,7 +36,7 @@ func parseGrid(texts []string, shared []runs.Source) (g grid, err error) {
 			return nil, errors.New("every entrant is run with several seeds already: see --seeds")
 		case slices.ContainsFunc(g, func(other axis) bool { return other.key == a.key }):
 			return nil, fmt.Errorf("%s is varied twice: give all its values to one --vary", a.key)
-		case slices.ContainsFunc(shared, func(s runs.Source) bool { return s.File == "" && s.Layer[a.key] != nil }):
+		case slices.ContainsFunc(shared, func(s config.Source) bool { return s.File == "" && s.Layer[a.key] != nil }):
 			return nil, fmt.Errorf("%s is both set and varied: add its value to --vary", a.key)
 		case points > tournament.MaxAgents:
 			return nil, fmt.Errorf("--vary gives more than the limit of %d entrants", tournament.MaxAgents)
@@ -106,11 +105,11 @@ func (g grid) enter(ctx context.Context, e entrant, point []string, tools study.
 	for i, a := range g {
 		layer[a.key] = settings.Typed(point[i])
 	}
-	e.sources = append(slices.Clip(e.sources), runs.Source{Layer: layer})
-	config, err := e.resolve(ctx, tools) // an error is met again when the entrant is checked
+	e.sources = append(slices.Clip(e.sources), config.Source{Layer: layer})
+	resolved, err := e.resolve(ctx, tools) // an error is met again when the entrant is checked
 	var parts []string
 	for i, a := range g {
-		if err != nil || learn.Idle(config.Settings, tools.Env.Game, a.key) == nil {
+		if err != nil || resolved.Idle(tools.Env.Game, a.key) == nil {
 			parts = append(parts, a.key+"="+point[i])
 		} else if point[i] != a.values[0] {
 			isRepeat = true

@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/recipes"
 )
 
 // Growth is what is added to a comparison that has begun.
@@ -33,12 +35,12 @@ func (g Growth) Check(ctx context.Context, lab *study.Lab) (*Setup, error) {
 		return nil, err
 	}
 	for i := range lab.Entrants {
-		config, err := runs.ConfigOf(lab.RunDir(runName(i, lab.Seed)), lab.Learners, lab.Env.Agents)
+		resolved, err := runs.ConfigOf(lab.RunDir(runName(i, lab.Seed)), lab.Learners, lab.Env.Agents)
 		if err != nil {
 			return nil, err
 		}
-		setup.configs = append(setup.configs, config)
-		setup.Local = cmp.Or(setup.Local, config.Local())
+		setup.configs = append(setup.configs, resolved)
+		setup.Local = cmp.Or(setup.Local, resolved.Local())
 	}
 	for _, spec := range g.Entrants {
 		e, err := newEntrant(ctx, spec, lab.Tools)
@@ -52,7 +54,7 @@ func (g Growth) Check(ctx context.Context, lab *study.Lab) (*Setup, error) {
 			return nil, err
 		}
 	}
-	return setup, setup.eachRun(func(name string, config *runs.Config) error { return checkVacant(lab, name, config) })
+	return setup, setup.eachRun(func(name string, resolved *config.Run) error { return checkVacant(lab, name, resolved) })
 }
 
 // checkCut lets unfinished seeds be taken back, but none that have finished results.
@@ -66,29 +68,33 @@ func checkCut(ctx context.Context, lab *study.Lab, seeds int) error {
 
 // join gives a new entrant the task of the others, and over its own settings those that were given to them all.
 func (e *entrant) join(lab *study.Lab) error {
-	var task, shared []runs.Source
+	var task, shared []config.Source
 	for i := range slices.Backward(lab.Entrants) { // so that the first one's count
 		given, err := runs.SourceOf(lab.RunDir(runName(i, lab.Seed)))
 		if err != nil {
 			return err
 		}
-		given.Layer = settings.Of(e.kind.Defaults).Known(given.Layer)
+		given.Layer = e.kind.Known(given.Layer)
 		task = append(task, given.Only(slices.Concat(fairKeys, []string{"time"})))
-		shared = append(shared, given.Only(lab.Shared))
+		keys := slices.Clone(lab.Shared)
+		if slices.ContainsFunc(keys, func(key string) bool { return recipes.Spells(key, fmt.Sprint(given.Layer[recipes.AlgorithmKey])) }) {
+			keys = append(keys, recipes.AlgorithmKey) // which is all that the run has kept of a --model pattern
+		}
+		shared = append(shared, given.Only(keys))
 	}
-	e.sources = slices.Concat(task, e.sources, shared, []runs.Source{{Layer: settings.Layer{"seed": settings.Typed(fmt.Sprint(lab.Seed))}}})
+	e.sources = slices.Concat(task, e.sources, shared, []config.Source{{Layer: settings.Layer{"seed": settings.Typed(fmt.Sprint(lab.Seed))}}})
 	return nil
 }
 
 // checkVacant refuses a folder that a new run needs, unless it has that run. An earlier growth that was
 // killed may have left one.
-func checkVacant(lab *study.Lab, name string, config *runs.Config) error {
+func checkVacant(lab *study.Lab, name string, resolved *config.Run) error {
 	dir := lab.RunDir(name)
 	if !files.Has(filepath.Join(dir, runs.ConfigFile)) {
 		return nil
 	}
 	there, err := runs.ConfigOf(dir, lab.Learners, lab.Env.Agents)
-	if err == nil && !slices.Equal(settings.Of(there.Settings).List(), settings.Of(config.Settings).List()) {
+	if err == nil && !slices.Equal(settings.Of(there.Settings).List(), settings.Of(resolved.Settings).List()) {
 		return fmt.Errorf("%q holds another run than the comparison needs there: move it away", dir)
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/internal/base/files"
@@ -20,8 +21,8 @@ import (
 // finishedStudy returns a claimed comparison of two entrants over two seeds, with its result.
 func finishedStudy(t *testing.T) (*study.Lab, *Result) {
 	t.Parallel()
-	short := runs.Source{Layer: settings.Layer{"population": 4, "trials": 2, "budget": 40, "depth": 1}}
-	setup := must.Get(Request{Entrants: []string{"evolve", "cmaes"}, Shared: []runs.Source{short}, Seeds: 2, Games: 2}.Check(t.Context(), tools))
+	short := config.Source{Layer: settings.Layer{"population": 4, "trials": 2, "budget": 40, "depth": 1}}
+	setup := must.Get(Request{Entrants: []string{"evolve", "cmaes"}, Shared: []config.Source{short}, Seeds: 2, Games: 2}.Check(t.Context(), tools))
 	lab := must.Get(study.Create(filepath.Join(t.TempDir(), "study"), setup.Plan, tools))
 	t.Cleanup(func() { must.Do(lab.Close()) })
 	lab.Watch = func(int, int, string) {}

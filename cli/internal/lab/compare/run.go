@@ -10,6 +10,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
@@ -138,7 +139,7 @@ func (c *comparison) enterFixedAgents() error {
 		if i > 0 && name == c.opponent() {
 			continue
 		}
-		agent, err := c.Agent(runs.LocateAgent(name, c.Dir, c.Env.Agents), name, search.Options{Depth: c.Depth})
+		agent, err := c.Agent(config.LocateAgent(name, c.Dir, c.Env.Agents), name, search.Options{Depth: c.Depth})
 		if err != nil && !c.IsClaimed() && engines.Is(name) { // a report plays no games
 			agent, err = &agents.Agent{Name: name}, nil
 		}

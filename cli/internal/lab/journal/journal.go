@@ -37,8 +37,15 @@ func (j *Venue) Clear() {
 	}
 }
 
-// Play plays those games of the matches that it does not remember.
+// Play plays those games of the matches that it does not remember. It remembers no lessons.
 func (j *Venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
+	if len(matches) > 0 && matches[0].Lesson != nil {
+		played, err := j.Inner.Play(ctx, matches...)
+		if err != nil {
+			return nil, errors.Join(err, j.Rest(true))
+		}
+		return played, nil
+	}
 	total := 0
 	for _, m := range matches {
 		total += m.Games

@@ -19,6 +19,7 @@ import (
 // Examiner plays the games that measure a run. Their number is in proportion to the run's.
 type Examiner struct {
 	Game     *games.Game
+	Survey   func() learn.Survey
 	Venue    arena.Venue
 	Settings *learn.Settings
 	Agents   agents.Catalog
@@ -42,7 +43,7 @@ func examGames(share, least, most int) int { return min(max(share, least), most)
 // of the game. In a very wide game it goes below the least.
 func (e Examiner) examGamesAgainst(opponent *agents.Agent, share, least, most int) int {
 	const simulationsPerSearch = 5 // that cost as much as a search of two plies
-	dearness := widthCost(e.Game)
+	dearness := e.widthCost()
 	least = max(least/(1+dearness/16), 2)
 	if opponent.Search == search.MCTS {
 		dearness += cmp.Or(opponent.Nodes, search.DefaultSimulations) / simulationsPerSearch
@@ -52,9 +53,9 @@ func (e Examiner) examGamesAgainst(opponent *agents.Agent, share, least, most in
 
 // widthCost returns about how many of a run's games cost as much as one at the champion's depth. A learner
 // often looks only one ply ahead, and a second ply costs the more, the more moves there are.
-func widthCost(game *games.Game) int {
+func (e Examiner) widthCost() int {
 	const usual, movesPerGame = 12, 8
-	return 1 + max(int(branching(game))-usual, 0)/movesPerGame
+	return 1 + max(int(e.Survey().Branching())-usual, 0)/movesPerGame
 }
 
 // rate gives the champion a short rating. Its cost is counted and not timed, so that it is the same on every machine.
@@ -72,7 +73,7 @@ func (e Examiner) rate(ctx context.Context, result learn.Result) (*ladder.Rating
 	perGame := min(max(float64(result.Champion.Size())/weightsPerPlayout, fewest), most)
 	climb := ladder.Climb{
 		Game: e.Game, Agent: champion.A, Openings: champion.Openings, Seed: champion.Seed,
-		Games: max(result.Games/(gamesShare*widthCost(e.Game)), 1), Playouts: 1 + int(perGame*float64(result.Games)),
+		Games: max(result.Games/(gamesShare*e.widthCost()), 1), Playouts: 1 + int(perGame*float64(result.Games)),
 	}
 	rating, err := climb.Rate(ctx, e.Venue)
 	if rating.Low == nil && rating.High == nil {

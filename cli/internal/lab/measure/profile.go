@@ -4,9 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/portable"
-	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/search"
 )
@@ -20,24 +18,15 @@ var ProfileOpponents = []struct {
 // ProfileDepth is the greatest depth of a profile.
 const ProfileDepth = 4
 
-// branching returns the mean number of moves in a random game.
-func branching(game *games.Game) float64 {
-	c, rng, moves := game.NewCursor(), random.New(0), 0
-	for ; len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
-		moves += len(c.Moves())
-	}
-	return float64(moves+1) / float64(len(c.History())+1)
-}
-
 // profile plays the champion at each depth, with games in proportion to the run. A game with many moves
 // leaves out the depths that would cost more than that.
 func (e Examiner) profile(ctx context.Context, result learn.Result) (figures []Figure, err error) {
 	const narrow = 12
-	moves := branching(e.Game)
+	moves := e.Survey().Branching()
 	for depth := 1; depth <= ProfileDepth; depth++ {
 		for i, o := range ProfileOpponents {
 			dearer := portable.Exp(0.8 * float64(depth+o.deeper-result.Champion.Depth) * portable.Log(moves))
-			share := int(math.Min(float64(result.Games)/100/dearer/float64(widthCost(e.Game)), 1e6))
+			share := int(math.Min(float64(result.Games)/100/dearer/float64(e.widthCost()), 1e6))
 			if share < 2 && moves > narrow {
 				continue
 			}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
@@ -53,8 +54,8 @@ func TestAMemberOfTheFrontIsCalledWhatItsIntervalShows(t *testing.T) {
 func finishedRun(t testing.TB, layer settings.Layer) (dir string) {
 	env := learn.Env{Game: othello.Game}
 	evolve := must.Get(recipes.BuiltIn().Find("evolve"))
-	config := must.Get(runs.Resolve(t.Context(), evolve, recipes.Default, env, runs.Source{Layer: layer}))
-	folder := must.Get(runs.Create(t.TempDir(), config, env))
+	resolved := must.Get(config.Resolve(t.Context(), evolve, recipes.Default, env, config.Source{Layer: layer}))
+	folder := must.Get(runs.Create(t.TempDir(), resolved, env))
 	defer folder.Close()
 	folder.Report = Save
 	must.Get(folder.Run(t.Context(), env, func(runs.Status) {}))

@@ -16,6 +16,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/cli/internal/lab/journal"
 	"github.com/spar/spar/cli/internal/lab/measure"
+	"github.com/spar/spar/cli/internal/lab/migrate"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/learn"
@@ -24,6 +25,7 @@ import (
 
 // checkpoint is all that it takes to go on with a run. The other files are written from it.
 type checkpoint struct {
+	Format           int // of Learner; 0 before format 3
 	Settings         []settings.Setting
 	Learner          []byte         // its state after the last of the Rows
 	Journal          arena.Outcomes // the games played since then, in order
@@ -105,6 +107,10 @@ func (c *checkpoint) decode(r io.ReadSeeker) error {
 	}
 	if !c.hasSoundFront() {
 		return errors.New("its front does not match its files")
+	}
+	if c.Format == 0 {
+		c.SawUnseen = migrate.Settings(c.Settings)
+		migrate.Summary(c.Summary, c.TestOpenings())
 	}
 	return nil
 }

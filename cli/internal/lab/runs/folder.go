@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,7 +15,9 @@ import (
 	"strings"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/measure"
+	"github.com/spar/spar/cli/internal/lab/migrate"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/files"
@@ -25,14 +28,14 @@ import (
 
 // The files of a run folder.
 const (
-	ConfigFile     = "config.toml"
+	ConfigFile     = config.FileName
 	ChampionFile   = "champion.json"
 	MetricsFile    = "metrics.csv"
 	FrontFile      = "front.csv"
 	frontFolder    = "front"
 	infoFile       = "run.json" // a folder that has it is a run
 	checkpointFile = "checkpoint.gz"
-	copiesFolder   = "inputs"
+	copiesFolder   = config.CopiesFolder
 	stagesFolder   = "stages"
 )
 
@@ -47,10 +50,6 @@ var layout = files.Layout{
 	},
 }
 
-// format is the version of the run folder. A change that older versions would misread raises it.
-// Format 2 keeps the state of the loop apart from the learner's, in the checkpoint.
-const format = 2
-
 // Info is what run.json holds: the facts of a run that are not settings.
 type Info struct {
 	Format           int              `json:"format"`
@@ -62,7 +61,7 @@ type Info struct {
 	Platform         string           `json:"platform"`
 	CPUSeconds       float64          `json:"cpu_seconds"` // of learning, the play-off included
 	MeasuringSeconds float64          `json:"measuring_seconds" strict:"optional"`
-	Timed            Lengths          `json:"timed,omitempty"` // what a run with a limit of time was given, once its config has what it reached
+	Timed            config.Lengths   `json:"timed,omitempty"` // what a run with a limit of time was given, once its config has what it reached
 	Summary          *measure.Summary `json:"summary"`         // null until the run is finished
 }
 
@@ -70,8 +69,8 @@ type Info struct {
 type Folder struct {
 	Dir    string
 	Info   Info
-	Config *Config
-	// Prepared, if set, is what [Config.Prepare] gave for a new run, which then reads its files only once.
+	Config *config.Run
+	// Prepared, if set, is what [config.Run.Prepare] gave for a new run, which then reads its files only once.
 	Prepared *learn.Run
 	// Report, if set, writes the report of the finished run, and of each of its stages.
 	Report func(*Snapshot, *games.Game) error
@@ -108,12 +107,12 @@ func Fresh(prefix string) (string, error) {
 }
 
 // Create makes a folder a new run. It refuses one in which the run would overwrite anything.
-func Create(dir string, config *Config, env learn.Env) (f *Folder, err error) {
+func Create(dir string, settings *config.Run, env learn.Env) (f *Folder, err error) {
 	f = &Folder{Dir: dir, Info: Info{
-		Format:   format,
+		Format:   migrate.Format,
 		Game:     env.Game.Name(),
-		Learner:  config.Kind.Name,
-		Recipe:   config.Recipe,
+		Learner:  settings.Kind.Name,
+		Recipe:   settings.Recipe,
 		Program:  Program(),
 		Version:  Version(),
 		Platform: fmt.Sprintf("%s/%s, %s, %d cores", runtime.GOOS, runtime.GOARCH, runtime.Version(), runtime.NumCPU()),
@@ -127,8 +126,8 @@ func Create(dir string, config *Config, env learn.Env) (f *Folder, err error) {
 	if f.claim, err = files.Start(dir, layout); err != nil {
 		return nil, err
 	}
-	f.Config = config.in(dir, env.Agents)
-	if err := copyFiles(f.claim.Place(), config.originals); err != nil {
+	f.Config = settings.In(dir, env.Agents)
+	if err := settings.CopyFiles(f.claim.Place()); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	if err := f.writeConfig(); err != nil {
@@ -156,17 +155,17 @@ func Open(dir string, learners recipes.Learners, catalog agents.Catalog) (f *Fol
 }
 
 // Ensure claims a folder for a run that may have begun already, and then keeps the settings that it began with.
-func Ensure(dir string, config *Config, env learn.Env) (*Folder, error) {
+func Ensure(dir string, settings *config.Run, env learn.Env) (*Folder, error) {
 	if files.Has(filepath.Join(dir, infoFile)) {
-		return Open(dir, recipes.Learners{config.Kind}, env.Agents)
+		return Open(dir, recipes.Learners{settings.Kind}, env.Agents)
 	}
-	return Create(dir, config, env)
+	return Create(dir, settings, env)
 }
 
 // ReadInfo reads the run.json of a run, which may be going on.
 func ReadInfo(dir string) (info Info, err error) {
 	defer func() {
-		if f := (Folder{Dir: dir}); err != nil && info.Format <= format && f.has(checkpointFile) {
+		if f := (Folder{Dir: dir}); err != nil && info.Format <= migrate.Format && f.has(checkpointFile) {
 			err = fmt.Errorf("%w; to run it again, give --config %s to a new run", err, f.path(ConfigFile))
 		}
 	}()
@@ -174,8 +173,8 @@ func ReadInfo(dir string) (info Info, err error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return info, fmt.Errorf("%q is not a run folder: it has no %s", dir, infoFile)
-	case info.Format > format:
-		return info, fmt.Errorf("run %q has format %d, newer than this Spar's %d: upgrade Spar", dir, info.Format, format)
+	case info.Format > migrate.Format:
+		return info, fmt.Errorf("run %q has format %d, newer than this Spar's %d: upgrade Spar", dir, info.Format, migrate.Format)
 	case err != nil:
 		return info, fmt.Errorf("%q is not a run folder: %w", dir, err)
 	case info.Format < 1:
@@ -204,7 +203,7 @@ func (f *Folder) write(name string, data []byte) error {
 }
 
 func (f *Folder) writeConfig() error {
-	text, err := f.Config.text(f.Info)
+	text, err := f.Config.Text(repeatCommand(f.Info, ConfigFile))
 	if err != nil {
 		return err
 	}
@@ -222,6 +221,47 @@ func (f *Folder) writeInfo() error {
 	return f.claim.Begin()
 }
 
-func repeatCommand(info Info, config string) string {
-	return fmt.Sprintf("%s %s %s --config %s", cmp.Or(info.Program, "spar"), info.Learner, info.Game, names.ShellWord(config))
+func repeatCommand(info Info, file string) string {
+	return fmt.Sprintf("%s %s %s --config %s", cmp.Or(info.Program, "spar"), info.Learner, info.Game, names.ShellWord(file))
+}
+
+// readConfig returns the settings of the run in a folder.
+func readConfig(dir string, info Info, learners recipes.Learners, catalog agents.Catalog) (*config.Run, error) {
+	kind, err := learners.Find(info.Learner)
+	if err != nil {
+		return nil, fmt.Errorf("the run in %q was made by %s: %w", dir, cmp.Or(info.Program, "another program"), err)
+	}
+	return config.Read(dir, kind, info.Recipe, catalog)
+}
+
+// ConfigOf returns the config for another run like the one in a folder, with the length that it was given.
+func ConfigOf(dir string, learners recipes.Learners, catalog agents.Catalog) (*config.Run, error) {
+	info, err := ReadInfo(dir)
+	if err != nil {
+		return nil, err
+	}
+	c, err := readConfig(dir, info, learners, catalog)
+	if err != nil {
+		return nil, err
+	}
+	return c.Again(catalog).With(info.Timed.Layer())
+}
+
+// SourceOf returns the settings that the run in a folder was given, but for the lengths that set no limit.
+func SourceOf(dir string) (config.Source, error) {
+	info, err := ReadInfo(dir)
+	if err != nil {
+		return config.Source{}, err
+	}
+	source, err := config.ReadSource(filepath.Join(dir, ConfigFile))
+	if err != nil {
+		return config.Source{}, err
+	}
+	maps.Copy(source.Layer, info.Timed.Layer())
+	for _, key := range []string{"budget", "time"} {
+		if fmt.Sprint(source.Layer[key]) == "0" {
+			delete(source.Layer, key)
+		}
+	}
+	return source, nil
 }

@@ -29,9 +29,9 @@ func configured(learner, text string) (learn.Learner, error) {
 		return nil, err
 	}
 	plain := must.Get(must.Get(recipes.BuiltIn().Find(learner)).Load(othello.Game, recipes.Default))
-	s := plain.Shared()
+	s := plain.Settings
 	s.Depth, s.MaxPlies, s.Opponents, s.FameEvery = 1, 12, []string{learn.Fame}, 1
-	return plain, settings.Of(plain).Apply(layer)
+	return plain.Algorithm, settings.Of(plain.Algorithm).Apply(layer)
 }
 
 // FuzzSettings wants any config file to be refused, or to be written back as it was read.

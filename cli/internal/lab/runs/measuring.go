@@ -19,7 +19,7 @@ func (c *checkpoint) TestOpenings() string {
 
 func (r *runner) examiner() measure.Examiner {
 	return measure.Examiner{
-		Game: r.game, Venue: &r.journal, Settings: r.shared(),
+		Game: r.game, Survey: r.survey, Venue: &r.journal, Settings: r.shared(),
 		Agents: r.env.Agents, Load: r.load, Openings: r.TestOpenings(),
 	}
 }

@@ -20,7 +20,7 @@ func (r *runner) rescue(cause error) error {
 		return fmt.Errorf("%w, and the run could not be saved in another: %w", cause, err)
 	}
 	err := fmt.Errorf("%w: the run is saved in %s", cause, r.Dir)
-	for _, file := range r.Config.in(r.Dir, r.env.Agents).Files(r.env.Agents) {
+	for _, file := range r.Config.In(r.Dir, r.env.Agents).Files(r.env.Agents) {
 		err = fmt.Errorf("%w; it needs a new copy of %s", err, file.Path)
 	}
 	return Rescued{err, r.Dir}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/cli/internal/lab/journal"
 	"github.com/spar/spar/cli/internal/lab/measure"
+	"github.com/spar/spar/cli/internal/lab/migrate"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/cputime"
 	"github.com/spar/spar/internal/base/files"
@@ -39,8 +41,9 @@ type runner struct {
 	*Folder
 	checkpoint
 	env       learn.Env
-	game      *games.Game   // with the settings' MaxPlies
-	yardstick *agents.Agent // once it is needed
+	game      *games.Game         // with the settings' MaxPlies
+	survey    func() learn.Survey // of that, once the learner is prepared
+	yardstick *agents.Agent       // once it is needed
 	journal   journal.Venue
 	watch     func(Status)
 
@@ -86,6 +89,8 @@ func (r *runner) run(ctx context.Context) (*measure.Summary, error) {
 	if err != nil {
 		return nil, Refusal{err}
 	}
+	r.survey = run.Task.Survey
+	r.Format, r.Info.Format = migrate.Format, migrate.Format
 	if run.Task.Step < len(r.Rows) { // it begins again
 		r.Rows, r.Due, r.Learner = nil, nil, nil
 	}
@@ -100,9 +105,6 @@ func (r *runner) run(ctx context.Context) (*measure.Summary, error) {
 		return nil, err
 	}
 	result, err := run.Finish(ctx, &r.journal, func(p learn.Progress) error { return r.record(ctx, p) })
-	if _, isIntact := errors.AsType[learn.StoppedInPlay](err); isIntact {
-		err = errors.Join(err, r.rest(true))
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +143,7 @@ func (r *runner) restore() (err error) {
 		return err
 	}
 	r.clock = stopwatch{learning: r.CPUSeconds, measuring: r.MeasuringSeconds, lapped: cputime.Seconds()}
-	return r.adopt(settings.Of(r.Config.Settings).List())
+	return r.adopt(r.Config.List())
 }
 
 // prepare returns the learner as it stands at the checkpoint, with the budget that its stages have left.
@@ -155,11 +157,21 @@ func (r *runner) prepare(ctx context.Context, staged int) (*learn.Run, error) {
 		s.Budget = max(s.Budget-staged, 1)
 	}
 	env := r.env
-	env.Locate, env.Resume, env.Warn = r.Config.Locate, r.Learner, nil // its warnings were given as it began
+	env.Locate, env.Warn = r.Config.Locate, nil // its warnings were given as it began
 	env.Clock = func() float64 {
 		learning, _ := r.clock.read()
 		return learning + r.aside
 	}
+	if r.Learner != nil && r.Format < migrate.Format && r.Config.Kind.NamesAlgorithm() {
+		fresh, err := learn.Prepare(ctx, learner, env)
+		if err != nil {
+			return nil, err
+		}
+		if r.Learner, err = migrate.State(r.Learner, r.Config.Algorithm, fresh.Task); err != nil {
+			return nil, fmt.Errorf("the checkpoint is damaged, or of another run: %w", err)
+		}
+	}
+	env.Resume = r.Learner
 	return learn.Prepare(ctx, learner, env)
 }
 
@@ -227,7 +239,7 @@ func (r *runner) save() (err error) {
 		if r.Learner, err = r.state(); err != nil {
 			return err
 		}
-		r.state, r.Info.Format = nil, format
+		r.state = nil
 	}
 	r.CPUSeconds, r.MeasuringSeconds = r.clock.read()
 	data, err := r.encode()

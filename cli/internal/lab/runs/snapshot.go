@@ -7,12 +7,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/settings"
@@ -45,9 +45,9 @@ func (s *Snapshot) Setting(key string) string {
 }
 
 // Shared returns the run's settings that every learner has.
-func (s *Snapshot) Shared() *learn.Settings { return readShared(filepath.Join(s.Dir, ConfigFile)) }
-
-var copyName = regexp.MustCompile(copiesFolder + `/\d+-`)
+func (s *Snapshot) Shared() *learn.Settings {
+	return config.ReadShared(filepath.Join(s.Dir, ConfigFile))
+}
 
 // Comparable returns the settings with a checksum for the number of each copied file, so that they
 // are equal to another run's only if the files are. A run with a limit of time has the lengths that it was given.
@@ -63,7 +63,7 @@ func (s *Snapshot) Comparable() []settings.Setting {
 		name := copiesFolder + "/" + file.Name()
 		data, _ := os.ReadFile(filepath.Join(s.Dir, name))
 		for i := range list {
-			list[i].Value = strings.ReplaceAll(list[i].Value, name, copyName.ReplaceAllString(name, fmt.Sprintf("%08x-", crc32.ChecksumIEEE(data))))
+			list[i].Value = strings.ReplaceAll(list[i].Value, name, config.CopyPrefix.ReplaceAllString(name, fmt.Sprintf("%08x-", crc32.ChecksumIEEE(data))))
 		}
 	}
 	return list

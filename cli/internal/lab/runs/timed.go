@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/internal/base/cputime"
 	"github.com/spar/spar/internal/base/settings"
 )
@@ -38,41 +39,19 @@ func (w *stopwatch) measure() (stop func()) {
 	}
 }
 
-// Lengths are the settings that limit a run, by key.
-type Lengths map[string]float64
-
-// Layer returns them as settings.
-func (l Lengths) Layer() settings.Layer {
-	layer := settings.Layer{}
-	for key, length := range l {
-		layer[key] = length
-	}
-	return layer
-}
-
-func (c *Config) lengths() Lengths {
-	lengths := Lengths{}
-	for _, s := range settings.Of(c.Settings).List() {
-		if s.IsLength {
-			lengths[s.Key], _ = settings.ParseSeconds(s.Value) // any number
-		}
-	}
-	return lengths
-}
-
 // dropTime takes a run's limit of time out of its settings, which then repeat it exactly. If the time has run out, the
 // budget that it reached takes the place of all its lengths. Otherwise that is 0, and another length has ended it.
 func (r *runner) dropTime(budget int) (err error) {
-	r.Info.Timed = r.Config.lengths()
+	r.Info.Timed = r.Config.Lengths()
 	lengths := maps.Clone(r.Info.Timed)
 	lengths["time"] = 0
 	if budget > 0 {
-		lengths = Lengths{"budget": float64(budget)}
+		lengths = config.Lengths{"budget": float64(budget)}
 	}
 	if r.Config, err = r.Config.With(lengths.Layer()); err != nil {
 		return err
 	}
-	r.Settings = settings.Of(r.Config.Settings).List()
+	r.Settings = r.Config.List()
 	if err := r.writeInfo(); err != nil {
 		return err
 	}
@@ -81,26 +60,17 @@ func (r *runner) dropTime(budget int) (err error) {
 
 // Extend gives a run another length, which counts from its start.
 func (f *Folder) Extend(lengths settings.Layer) error {
-	config, err := f.Config.With(lengths)
+	longer, err := f.Config.With(lengths)
 	if err != nil {
 		return err
 	}
-	s := config.Settings.Shared()
+	s := longer.Settings.Shared()
 	if lengths["time"] != nil && s.Time > 0 && s.Time <= f.Info.CPUSeconds {
 		return fmt.Errorf("the run has taken %.1f s already, and a time counts from its start: give a longer one", f.Info.CPUSeconds)
 	}
-	if !maps.Equal(config.lengths(), f.Config.lengths()) {
+	if !maps.Equal(longer.Lengths(), f.Config.Lengths()) {
 		f.Info.Timed = nil
 	}
-	f.Config = config
-	return config.checkTime()
-}
-
-// checkTime refuses a time for a run with stages, whose lengths its config could not record.
-func (c *Config) checkTime() error {
-	if named := stages(c.Settings.Shared()); len(named) > 0 && c.Settings.Shared().Time > 0 {
-		return fmt.Errorf("a time cannot be shared with the stage %s%s: give a budget, or run that recipe first and name its folder",
-			stagePrefix, named[0])
-	}
-	return nil
+	f.Config = longer
+	return longer.CheckTime()
 }

@@ -13,8 +13,6 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/internal/base/files"
-	"github.com/spar/spar/internal/base/settings"
-	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/recipes"
 )
@@ -33,19 +31,6 @@ func Pack(dir string) (Bundle, error) {
 		}
 		return err
 	})
-}
-
-// Local says why the run cannot be shared with other machines, or returns nil if it can.
-func (c *Config) Local() error {
-	if c.Settings.Shared().Time > 0 {
-		return errors.New("a time counts the CPU of this machine alone: give a budget")
-	}
-	for _, name := range settings.Of(c.Settings).Names() {
-		if engines.Is(*name.Text) {
-			return fmt.Errorf("%q is an outside engine, which runs only on this machine", *name.Text)
-		}
-	}
-	return nil
 }
 
 // Finish takes a bundle's run to its end in a folder of its own, and returns its checkpoint. It
@@ -103,7 +88,7 @@ func (f *Folder) Receive(data []byte, env learn.Env) error {
 	if _, err := agents.Read(env.Game, bytes.NewReader(c.Champion)); err != nil || c.Summary == nil {
 		return fmt.Errorf("the worker's run has no champion: %w", err)
 	}
-	if !slices.Equal(c.Settings, settings.Of(f.Config.Settings).List()) {
+	if !slices.Equal(c.Settings, f.Config.List()) {
 		return errors.New("the worker ran other settings")
 	}
 	return f.write(checkpointFile, data)

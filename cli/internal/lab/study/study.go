@@ -14,6 +14,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/pages"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
@@ -203,14 +204,14 @@ func (l *Lab) Venue() arena.Venue {
 func (l *Lab) RunDir(name string) string { return filepath.Join(l.Dir, runsFolder, name) }
 
 // Prepare gives a run its folder, unless it has one.
-func (l *Lab) Prepare(name string, config *runs.Config) error {
+func (l *Lab) Prepare(name string, resolved *config.Run) error {
 	if l.folder == nil {
 		return nil
 	}
 	if err := l.check(); err != nil {
 		return err
 	}
-	folder, err := runs.Ensure(l.RunDir(name), config, l.Env)
+	folder, err := runs.Ensure(l.RunDir(name), resolved, l.Env)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/files"
@@ -23,10 +24,10 @@ func begin(t *testing.T) *Lab {
 		Watch:    func(int, int, string) {},
 	}))
 	t.Cleanup(func() { must.Do(lab.Close()) })
-	short := runs.Source{Layer: settings.Layer{"generations": 2, "population": 4, "trials": 2, "depth": 1}}
-	config := must.Get(runs.Resolve(t.Context(), lab.Learners[0], recipes.Default, lab.Env, short))
+	short := config.Source{Layer: settings.Layer{"generations": 2, "population": 4, "trials": 2, "depth": 1}}
+	resolved := must.Get(config.Resolve(t.Context(), lab.Learners[0], recipes.Default, lab.Env, short))
 	for _, name := range []string{"first", "second"} {
-		must.Do(lab.Prepare(name, config))
+		must.Do(lab.Prepare(name, resolved))
 	}
 	must.Do(lab.Begin())
 	return lab

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/evolve/genome"
 	"github.com/spar/spar/evolve/neat"
 	"github.com/spar/spar/evolve/nsga2"
 	"github.com/spar/spar/games/othello"
@@ -37,21 +38,21 @@ type Run struct {
 
 // Champions are the two ways to pick one from the last generation.
 type Champions struct {
-	PlayOff  *neat.Genome // Spar's: the survivor that scores best in fresh games
-	LastBest *neat.Genome // MM-NEAT's: the genome that has just won most of its 20 games
+	PlayOff  *genome.Genome // Spar's: the survivor that scores best in fresh games
+	LastBest *genome.Genome // MM-NEAT's: the genome that has just won most of its 20 games
 }
 
 // Evolve is (50+50) NSGA-II with the settings of the recipe.
 func (r Run) Evolve(ctx context.Context, generations int) (champions Champions, err error) {
-	s, err := recipes.Evolve(othello.Game, "johnson")
+	s, err := recipes.For[*neat.Settings](othello.Game, "johnson")
 	if err != nil {
 		return champions, err
 	}
 	rng := random.New(r.Seed, random.Breeding)
-	var parents []*neat.Genome
+	var parents []*genome.Genome
 	for generation := range generations {
-		breeder := neat.NewBreeder(s.Variation, parents, rng.Uint64())
-		var candidates []*neat.Genome // the children first, so that they win ties
+		breeder := genome.NewBreeder(s.Variation, parents, rng.Uint64())
+		var candidates []*genome.Genome // the children first, so that they win ties
 		for len(candidates)+len(parents) < 2*s.Population {
 			candidates = append(candidates, r.child(breeder, parents, rng))
 		}
@@ -102,7 +103,7 @@ func best(played []arena.Outcomes, measure func(arena.Tally) float64) (best int)
 var inputs = models.NewInputs(othello.Game, models.Signed, nil)
 
 // child returns a child of the winners of two tournaments, or with no parents a founder.
-func (r Run) child(b *neat.Breeder, ranked []*neat.Genome, rng *random.Stream) *neat.Genome {
+func (r Run) child(b *genome.Breeder, ranked []*genome.Genome, rng *random.Stream) *genome.Genome {
 	if len(ranked) == 0 {
 		squares := make([]int, inputs.BoardInputs(othello.Game))
 		for i := range squares {
@@ -129,21 +130,21 @@ func (r Run) child(b *neat.Breeder, ranked []*neat.Genome, rng *random.Stream) *
 	return r.withoutBiases(child)
 }
 
-func (r Run) withoutBiases(g *neat.Genome) *neat.Genome {
+func (r Run) withoutBiases(g *genome.Genome) *genome.Genome {
 	if r.Breeding {
-		g.Genes = slices.DeleteFunc(g.Genes, func(gene neat.Gene) bool { return gene.From == g.Inputs })
+		g.Genes = slices.DeleteFunc(g.Genes, func(gene genome.Gene) bool { return gene.From == g.Inputs })
 	}
 	return g
 }
 
 // Test has a champion play wpc from the start position, in games that had no part in choosing it.
-func (r Run) Test(ctx context.Context, champion *neat.Genome, secondBest float64, games int) (arena.Outcomes, error) {
-	played, err := r.play(ctx, []*neat.Genome{champion}, secondBest, games, random.Derive(r.Seed, random.Comparing))
+func (r Run) Test(ctx context.Context, champion *genome.Genome, secondBest float64, games int) (arena.Outcomes, error) {
+	played, err := r.play(ctx, []*genome.Genome{champion}, secondBest, games, random.Derive(r.Seed, random.Comparing))
 	return slices.Concat(played...), err
 }
 
 // play has each genome play wpc.
-func (r Run) play(ctx context.Context, genomes []*neat.Genome, secondBest float64, games int, seed uint64) ([]arena.Outcomes, error) {
+func (r Run) play(ctx context.Context, genomes []*genome.Genome, secondBest float64, games int, seed uint64) ([]arena.Outcomes, error) {
 	unbounded := float32(math.Inf(1))
 	wpc := r.agent(player{evaluator: opponents.WPC(othello.Game), secondBest: secondBest, ceiling: unbounded, isCounter: true})
 	network := player{secondBest: secondBest, ceiling: unbounded}

@@ -1,0 +1,60 @@
+// Package neat evolves a network's structure and weights from the results of its games. It is NEAT (Stanley and
+// Miikkulainen, 2002), with the selection of that paper or with NSGA-II (Deb and others, 2002).
+//
+// Its mutations and crossover are in package genome, and its two kinds of selection in package evolve.
+package neat
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spar/spar/evolve"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/models"
+)
+
+// Settings say how to evolve. They are a [learn.Learner], and package recipes gives good ones.
+type Settings struct{ evolve.Settings }
+
+// SelectsByGamesAlone reports that there are no gradients.
+func (*Settings) SelectsByGamesAlone() bool { return true }
+
+// FitBudget lowers the population, and the trials, when the budget is too small for one generation.
+func (s *Settings) FitBudget(isGiven func(key string) bool) (note string) {
+	return s.FitTrials(0, isGiven)
+}
+
+// Start returns the state before the first generation.
+func (s *Settings) Start(_ context.Context, task *learn.Task) (learn.State, learn.Plan, error) {
+	if s.Trials == 0 {
+		return nil, learn.Plan{}, errors.New("neat learns from games alone, so it needs trials>0")
+	}
+	population, err := evolve.NewPopulation(&s.Settings, task, false)
+	return &state{population}, s.Plan(0), err
+}
+
+type state struct{ evolve.Population }
+
+// Step is one generation.
+func (s *state) Step(ctx context.Context) (learn.Report, error) {
+	// The candidates are the survivors and their children, by crossover and mutation.
+	candidates, _ := s.Breed()
+
+	// Each plays, a parent too, since the luck of its earlier games would otherwise keep it alive.
+	if err := s.Evaluate(ctx, candidates); err != nil {
+		return learn.Report{}, err
+	}
+
+	// The fittest survive, on Pareto fronts or within species.
+	s.Select(candidates)
+	return s.Report(), nil
+}
+
+// Finalists returns the likeliest champions, the leader first.
+func (s *state) Finalists(context.Context) ([]*models.Model, error) {
+	const finalists = 16 // four rounds of halving
+	return s.Likeliest(s.Members(), finalists), nil
+}
+
+// Front returns the last generation's Pareto front.
+func (s *state) Front(context.Context) ([]learn.Member, error) { return s.FrontOf(s.Members()), nil }
