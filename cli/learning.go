@@ -70,6 +70,9 @@ func (p *program) start(c *urfave.Context, learner recipes.Learner) error {
 	if err != nil {
 		return refused(err)
 	}
+	if resolved.Note != "" {
+		p.say(resolved.Note)
+	}
 	for _, file := range resolved.Files(p.agents) {
 		if file.Of == "openings" {
 			p.warnOfRejections(c.Context, game, file.Path)
@@ -107,9 +110,6 @@ func (p *program) resolve(c *urfave.Context, learner recipes.Learner, game *game
 	}
 	for _, warning := range warnings {
 		p.warn(warning)
-	}
-	if resolved.Note != "" {
-		p.say(resolved.Note)
 	}
 	for _, name := range settings.Of(resolved.Settings).Names() {
 		p.warnOfRepeatedOptions(resolved.Locate(*name.Text))

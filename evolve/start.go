@@ -29,9 +29,8 @@ func NewPopulation(s *Settings, task *learn.Task, isFitted bool) (_ Population, 
 	switch {
 	case s.Islands*s.Population > maxGenomes:
 		return Population{}, fmt.Errorf("%d islands of %d are past the limit of %d genomes", s.Islands, s.Population, maxGenomes)
-	case task.Inputs.Board == models.Sliding && (s.AddLink+s.AddNode > 0 || s.Symmetric):
-		return Population{}, errors.New("a sliding node reads only its window, so encoding=sliding needs add-link=0, add-node=0 " +
-			"and symmetric=false: for those, set encoding=planes")
+	case task.Inputs.Board == models.Sliding && s.AddLink+s.AddNode > 0:
+		return Population{}, errors.New("a sliding node reads only its window, so encoding=sliding needs add-link=0 and add-node=0")
 	case task.Init != nil && task.Init.Graph == nil:
 		return Population{}, fmt.Errorf("init %q is not an evolved network", task.Env.Locate(s.Init))
 	}

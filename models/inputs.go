@@ -113,7 +113,7 @@ func (in Inputs) layOut(game *games.Game) (*layout, error) {
 	case NoBoard, Planes:
 	case Sliding:
 		if in.Symmetric {
-			return nil, errors.New("its encoding is sliding, which cannot be symmetric")
+			return nil, errors.New("its encoding is sliding, which cannot be symmetric: set encoding=planes")
 		}
 	case Signed:
 		if len(in.PieceValues) != l.kinds {
