@@ -14,11 +14,6 @@ func drawLotsAVX512(ranks *int64, stream uint64)
 //go:noescape
 func lowerAVX512(ranks *int64, values *float32)
 
-// highestBelowAVX512 is highestBelowGo for up to 16 ranks.
-//
-//go:noescape
-func highestBelowAVX512(ranks *int64, n int, ceiling int64) int64
-
 // lowestAVX512 is lowestGo for 1 to 16 values.
 //
 //go:noescape

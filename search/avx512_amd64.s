@@ -159,45 +159,6 @@ DATA constant9<>+48(SB)/8, $0x0000001e0000000c
 DATA constant9<>+56(SB)/8, $0x0000001f0000000e
 GLOBL constant9<>(SB), RODATA|NOPTR, $64
 
-// func highestBelowAVX512(ranks *int64, n int, ceiling int64) int64
-// Requires: AVX, AVX512F, BMI2
-TEXT ·highestBelowAVX512(SB), NOSPLIT, $0-32
-	MOVQ         ranks+0(FP), AX
-	MOVQ         ceiling+16(FP), CX
-	VPBROADCASTQ CX, Z0
-	MOVQ         $0x0000ffff, CX
-	MOVQ         n+8(FP), DX
-	BZHIQ        DX, CX, CX
-	KMOVW        CX, K1
-	VMOVDQU64    constant10<>+0(SB), Z1
-	VMOVDQU64    (AX), Z2
-	VPCMPQ       $0x01, Z0, Z2, K1, K2
-	VPMAXSQ      Z2, Z1, K2, Z1
-	KSHIFTRW     $0x08, K1, K1
-	VMOVDQU64    64(AX), Z2
-	VPCMPQ       $0x01, Z0, Z2, K1, K1
-	VPMAXSQ      Z2, Z1, K1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z0
-	VPMAXSQ      Z1, Z0, Z0
-	VSHUFI64X2   $0xb1, Z0, Z0, Z1
-	VPMAXSQ      Z0, Z1, Z0
-	VPSHUFD      $0x4e, Z0, Z1
-	VPMAXSQ      Z0, Z1, Z0
-	VMOVQ        X0, AX
-	MOVQ         AX, ret+24(FP)
-	VZEROUPPER
-	RET
-
-DATA constant10<>+0(SB)/8, $0x8000000000000000
-DATA constant10<>+8(SB)/8, $0x8000000000000000
-DATA constant10<>+16(SB)/8, $0x8000000000000000
-DATA constant10<>+24(SB)/8, $0x8000000000000000
-DATA constant10<>+32(SB)/8, $0x8000000000000000
-DATA constant10<>+40(SB)/8, $0x8000000000000000
-DATA constant10<>+48(SB)/8, $0x8000000000000000
-DATA constant10<>+56(SB)/8, $0x8000000000000000
-GLOBL constant10<>(SB), RODATA|NOPTR, $64
-
 // func lowestAVX512(values *float32, n int) (place int)
 // Requires: AVX, AVX512F, BMI, BMI2
 TEXT ·lowestAVX512(SB), NOSPLIT, $0-24

@@ -40,8 +40,8 @@ func lowerGo(ranks []rank, values []float32) {
 	}
 }
 
-// highestBelowGo returns the highest rank below a ceiling, or the lowest number if there is none.
-func highestBelowGo(ranks []rank, ceiling rank) rank {
+// highestBelow returns the highest rank below a ceiling, or the lowest number if there is none.
+func highestBelow(ranks []rank, ceiling rank) rank {
 	top := rank(math.MinInt64)
 	for _, r := range ranks {
 		if r >= ceiling {

@@ -30,12 +30,6 @@ func lower(ranks []rank, values []float32) {
 	lowerAVX512((*int64)(&ranks[0]), &values[0])
 }
 
-func highestBelow(ranks []rank, ceiling rank) rank {
-	if !fitsLanes(ranks) {
-		return highestBelowGo(ranks, ceiling)
-	}
-	return rank(highestBelowAVX512((*int64)(&ranks[0]), len(ranks), int64(ceiling)))
-}
 
 func lowest(values []float32) int {
 	if !fitsLanes(values) {

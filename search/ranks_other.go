@@ -6,5 +6,4 @@ import "github.com/spar/spar/internal/base/random"
 
 func drawLots(ranks []rank, lots random.Stream)    { drawLotsGo(ranks, lots) }
 func lower(ranks []rank, values []float32)         { lowerGo(ranks, values) }
-func highestBelow(ranks []rank, ceiling rank) rank { return highestBelowGo(ranks, ceiling) }
 func lowest(values []float32) int                  { return lowestGo(values) }

@@ -29,11 +29,6 @@ func TestRanksAreThoseOfTheirTwins(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Fatalf("the ranks are %x, want %x", got, want)
 		}
-		for _, ceiling := range []rank{math.MaxInt64, want[rng.IntN(n)]} {
-			if a, b := highestBelow(got, ceiling), highestBelowGo(want, ceiling); a != b {
-				t.Fatalf("the highest of %x below %x is %x, want %x", want, ceiling, a, b)
-			}
-		}
 		if a, b := lowest(values[:n]), lowestGo(values[:n]); a != b {
 			t.Fatalf("the lowest of %v is at %d, want %d", values[:n], a, b)
 		}

@@ -15,7 +15,6 @@ func ranks() {
 	wide = true
 	drawLots()
 	lower()
-	highestBelow()
 	lowest()
 	wide = false
 }
@@ -70,43 +69,21 @@ func lower() {
 	finish()
 }
 
-// reduce leaves in each lane the result of an instruction over all lanes of a size.
-func reduce(instruction func(...Op), x Op, laneBits int) Op {
-	x = unary(instruction, x, unary(VSHUFI64X2, U8(0x4e), x, x))
-	x = unary(instruction, x, unary(VSHUFI64X2, U8(0xb1), x, x))
-	x = unary(instruction, x, unary(VPSHUFD, U8(0x4e), x))
-	if laneBits == 32 {
-		x = unary(instruction, x, unary(VPSHUFD, U8(0xb1), x))
-	}
-	return x
-}
-
-func highestBelow() {
-	function("highestBelowAVX512", "func(ranks *int64, n int, ceiling int64) int64", "is highestBelowGo for up to 16 ranks.")
-	const less = U8(1)
-	ranks, ceiling := argument("ranks"), broadcast64(argument("ceiling"))
-	present, top := firstLanes(), load(splat64(1<<63))
-	for half := range 2 {
-		some, below := load(Mem{Base: ranks, Disp: 64 * half}), K()
-		VPCMPQ(less, ceiling, some, present, below)
-		VPMAXSQ(some, top, below, top)
-		if half == 0 {
-			KSHIFTRW(U8(8), present, present)
-		}
-	}
-	result := GP64()
-	VMOVQ(reduce(VPMAXSQ, top, 64).(VecVirtual).AsX(), result)
-	Store(result, ReturnIndex(0))
-	finish()
+// least leaves the lowest of 16 signed numbers in each of their lanes.
+func least(x Op) Op {
+	x = unary(VPMINSD, x, unary(VSHUFI64X2, U8(0x4e), x, x))
+	x = unary(VPMINSD, x, unary(VSHUFI64X2, U8(0xb1), x, x))
+	x = unary(VPMINSD, x, unary(VPSHUFD, U8(0x4e), x))
+	return unary(VPMINSD, x, unary(VPSHUFD, U8(0xb1), x))
 }
 
 func lowest() {
 	function("lowestAVX512", "func(values *float32, n int) (place int)", "is lowestGo for 1 to 16 values.")
 	bits, keys, present := load(Mem{Base: argument("values")}), load(splat32(math.MaxInt32)), firstLanes()
 	VPXORD(shift32(unary(VPSRAD, U8(31), bits), -1), bits, present, keys)
-	least, place := K(), GP64()
-	VPCMPEQD(reduce(VPMINSD, keys, 32), keys, least)
-	KMOVW(least, place.As32())
+	isLeast, place := K(), GP64()
+	VPCMPEQD(least(keys), keys, isLeast)
+	KMOVW(isLeast, place.As32())
 	TZCNTQ(place, place)
 	Store(place, Return("place"))
 	finish()
