@@ -5,6 +5,7 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/base/simd"
 )
 
 // A rank orders the moves of a position: by score, then by a lot that settles ties.
@@ -26,14 +27,37 @@ func (r rank) with(s Score) rank { return rank(s)<<32 | r&math.MaxUint32 }
 func (r rank) score() Score      { return Score(r >> 32) }
 func (r rank) index() int        { return int(r>>1) & (games.MaxMoves - 1) }
 
-// drawLotsGo gives each move its first rank, from the next numbers of a stream.
+// lanes is how many items the assembly takes. It reads and writes that many, however few are in use.
+const lanes = 16
+
+func fitsLanes[T rank | float32](items []T) bool {
+	return simd.Wide && uint(len(items)-1) < lanes && cap(items) >= lanes
+}
+
+// drawLots gives each move its first rank, from the next numbers of a stream.
+func drawLots(ranks []rank, lots random.Stream) {
+	if simd.Enabled && fitsLanes(ranks) {
+		drawLotsAVX512((*int64)(&ranks[0]), uint64(lots))
+	} else {
+		drawLotsGo(ranks, lots)
+	}
+}
+
 func drawLotsGo(ranks []rank, lots random.Stream) {
 	for i := range ranks {
 		ranks[i] = newRank(lots.Uint64(), i)
 	}
 }
 
-// lowerGo bounds each rank by the value in its place.
+// lower bounds each rank by the value in its place.
+func lower(ranks []rank, values []float32) {
+	if simd.Enabled && fitsLanes(ranks) && fitsLanes(values) {
+		lowerAVX512((*int64)(&ranks[0]), &values[0])
+	} else {
+		lowerGo(ranks, values)
+	}
+}
+
 func lowerGo(ranks []rank, values []float32) {
 	for i, r := range ranks {
 		ranks[i] = min(r, r.with(evaluated(values[i])))
@@ -52,7 +76,14 @@ func highestBelow(ranks []rank, ceiling rank) rank {
 	return top
 }
 
-// lowestGo returns the place of the first of the lowest values.
+// lowest returns the place of the first of the lowest values.
+func lowest(values []float32) int {
+	if simd.Enabled && fitsLanes(values) {
+		return lowestAVX512(&values[0], len(values))
+	}
+	return lowestGo(values)
+}
+
 func lowestGo(values []float32) int {
 	low := int64(math.MaxInt64)
 	for i, value := range values {

@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+
+	"github.com/spar/spar/internal/base/simd"
+)
 
 // Matrices lie row by row. The length of a row is a multiple of Width.
 const (
@@ -20,6 +24,15 @@ type Strided struct {
 	Row, Column int
 }
 
+// MatMul adds a×b to c. The rows of b and c have a width, and c has a multiple of Height of them.
+func MatMul(c []float32, a Strided, b []float32, width int) {
+	if simd.Enabled {
+		matMulAVX2(c, a.Values, b, a.Row, a.Column, width)
+	} else {
+		matMulGo(c, a, b, width)
+	}
+}
+
 // matMulGo adds a×b to c. Each entry of c takes its products in the order of b's rows.
 func matMulGo(c []float32, a Strided, b []float32, width int) {
 	for i := range len(c) / width {
@@ -30,9 +43,27 @@ func matMulGo(c []float32, a Strided, b []float32, width int) {
 	}
 }
 
+// Gather adds a sparse vector times a matrix to dst.
+func Gather(dst, matrix []float32, terms []Term) {
+	if simd.Enabled {
+		gatherAVX2(dst, matrix, bytesOf(terms), len(terms))
+	} else {
+		gatherGo(dst, matrix, terms)
+	}
+}
+
 func gatherGo(dst, matrix []float32, terms []Term) {
 	for _, t := range terms {
 		addScaled(dst, matrix[int(t.Row)*len(dst):], t.Value)
+	}
+}
+
+// Scatter adds the outer product of a sparse vector and src to a matrix.
+func Scatter(matrix, src []float32, terms []Term) {
+	if simd.Enabled {
+		scatterAVX2(src, matrix, bytesOf(terms), len(terms))
+	} else {
+		scatterGo(matrix, src, terms)
 	}
 }
 
@@ -45,6 +76,15 @@ func scatterGo(matrix, src []float32, terms []Term) {
 func addScaled(dst, src []float32, scale float32) {
 	for j, x := range src[:len(dst)] {
 		dst[j] += float32(scale * x)
+	}
+}
+
+// Rectify zeroes each value whose gate is not positive. With values as their own gates it is ReLU.
+func Rectify(values, gates []float32) {
+	if simd.Enabled {
+		rectifyAVX2(values, gates)
+	} else {
+		rectifyGo(values, gates)
 	}
 }
 
@@ -64,6 +104,16 @@ const (
 	// floor is added to every gradient, so that idle weights' moments never become slow denormals.
 	floor = 1e-15
 )
+
+// Adam updates the moments from the gradients, and the weights from the moments. The rate includes
+// the correction of their bias.
+func Adam(weights, gradients, first, second []float32, rate float32) {
+	if simd.Enabled {
+		adamAVX2(weights, gradients, first, second, rate)
+	} else {
+		adamGo(weights, gradients, first, second, rate)
+	}
+}
 
 func adamGo(weights, gradients, first, second []float32, rate float32) {
 	for i := range weights {

@@ -1,5 +1,7 @@
 // Package kernel holds the inner loops of the models, in AVX2 assembly and in plain Go. Both take
 // the same steps in the same order, so they give the same bits.
+//
+// The assembly checks no bounds. Its callers pass slices that are not empty, and Terms in range.
 package kernel
 
 import (

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"unsafe"
+
+	"github.com/spar/spar/internal/base/simd"
 )
 
 // These routines work on tables whose rows are 16-bit numbers, a multiple of Width of them.
@@ -37,6 +39,15 @@ func Borrow[T any](scratch func(n int) []float32) *T {
 	return (*T)(unsafe.Pointer(&scratch(int(unsafe.Sizeof(*none)+3) / 4)[0]))
 }
 
+// Pick turns the first few bytes of each word of a position into rows, of which each byte has 256. It may write
+// 7 more. It returns the bits that are set.
+func Pick(picks []uint32, planes []uint64, stride int, wordBytes []uint32) (pieces int) {
+	if simd.Enabled {
+		return pickAVX2(picks, planes, stride, wordBytes)
+	}
+	return pickGo(picks, planes, stride, wordBytes)
+}
+
 func pickGo(picks []uint32, planes []uint64, stride int, wordBytes []uint32) (pieces int) {
 	next := uint32(0)
 	for w, bytes := range wordBytes {
@@ -50,6 +61,15 @@ func pickGo(picks []uint32, planes []uint64, stride int, wordBytes []uint32) (pi
 	return pieces
 }
 
+// Bin writes the row that each of some features chooses, of which there is at least one.
+func Bin(rows []uint32, features []float32, stride int, binnings []Binning) {
+	if simd.Enabled {
+		binAVX2(rows, features, stride, bytesOf(binnings), len(binnings))
+	} else {
+		binGo(rows, features, stride, binnings)
+	}
+}
+
 func binGo(rows []uint32, features []float32, stride int, binnings []Binning) {
 	const middle = Bins/2 + 0.5 // the half rounds to the nearest
 	for i, b := range binnings {
@@ -60,12 +80,30 @@ func binGo(rows []uint32, features []float32, stride int, binnings []Binning) {
 	}
 }
 
+// SumRows writes the sum of some rows of a table, of which there is at least one.
+func SumRows(sum, table []int16, rows []uint32) {
+	if simd.Enabled {
+		sumRowsAVX2(sum, table, rows)
+	} else {
+		sumRowsGo(sum, table, rows)
+	}
+}
+
 func sumRowsGo(sum, table []int16, rows []uint32) {
 	clear(sum)
 	for _, row := range rows {
 		for lane, x := range table[int(row)*len(sum):][:len(sum)] {
 			sum[lane] += x
 		}
+	}
+}
+
+// ExchangeRows turns the sum of one list of rows into that of another. It reads only the rows that differ.
+func ExchangeRows(sum, table []int16, before, after []uint32) {
+	if simd.Enabled {
+		exchangeRowsAVX2(sum, table, before, after)
+	} else {
+		exchangeRowsGo(sum, table, before, after)
 	}
 }
 
@@ -81,10 +119,28 @@ func exchangeRowsGo(sum, table []int16, before, after []uint32) {
 	}
 }
 
+// Offset turns unsigned indices into rows: each is held to its last, and added to its start.
+func Offset(rows []uint32, indices []int16, starts, lasts []uint32) {
+	if simd.Enabled {
+		offsetAVX2(rows, indices, starts, lasts)
+	} else {
+		offsetGo(rows, indices, starts, lasts)
+	}
+}
+
 func offsetGo(rows []uint32, indices []int16, starts, lasts []uint32) {
 	for i, index := range indices {
 		rows[i] = starts[i] + min(uint32(uint16(index)), lasts[i])
 	}
+}
+
+// Head adds biases to a sum of rows, and applies ReLU to all lanes but the first. It writes that to
+// hidden, and returns its weighted sum.
+func Head(hidden []float32, sum []int16, biases, weights []float32) float32 {
+	if simd.Enabled {
+		return headAVX2(hidden, sum, biases, weights)
+	}
+	return headGo(hidden, sum, biases, weights)
 }
 
 func headGo(hidden []float32, sum []int16, biases, weights []float32) float32 {
@@ -103,6 +159,15 @@ func headGo(hidden []float32, sum []int16, biases, weights []float32) float32 {
 		}
 	}
 	return sums[0]
+}
+
+// Nudge takes at least one step in the exact form of a table, and rounds the rows that moved into the table.
+func Nudge(exact []float32, table []int16, slopes []float32, width int, steps []Step) {
+	if simd.Enabled {
+		nudgeAVX2(exact, table, slopes, width, bytesOf(steps), len(steps))
+	} else {
+		nudgeGo(exact, table, slopes, width, steps)
+	}
 }
 
 func nudgeGo(exact []float32, table []int16, slopes []float32, width int, steps []Step) {

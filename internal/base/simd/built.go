@@ -2,4 +2,7 @@
 
 package simd
 
-const built = true
+import "golang.org/x/sys/cpu"
+
+// Enabled reports whether this processor can run the assembly.
+var Enabled = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT

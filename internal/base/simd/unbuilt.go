@@ -2,4 +2,5 @@
 
 package simd
 
-const built = false
+// Enabled is false, since this build has no assembly.
+const Enabled = false

@@ -1,5 +1,3 @@
-//go:build !purego
-
 package kernel
 
 import (
@@ -33,5 +31,7 @@ func (p *Program) Run(b *Batch, values []float32) {
 // Run writes the sum for each of n positions. Values must be as long as the stride, which is a multiple of 16.
 func (c *Counter) Run(planes []uint64, stride, n int, values []float32) {
 	values = values[:stride] // the assembly checks no bounds
-	countAVX512(bytesOf(c.tallies), len(c.tallies), c.unit, unsafe.SliceData(planes), stride, unsafe.SliceData(values), n)
+	if simd.Enabled {        // as it is wherever [NewCounter] makes one
+		countAVX512(bytesOf(c.tallies), len(c.tallies), c.unit, unsafe.SliceData(planes), stride, unsafe.SliceData(values), n)
+	}
 }

@@ -1,0 +1,3 @@
+//go:build !amd64 || purego
+
+// This empty file lets avx2.go declare routines that have no body in this build. See package simd.
