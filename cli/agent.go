@@ -34,17 +34,13 @@ func (p *program) agent(c *urfave.Context, game *games.Game, spec string) (*agen
 	return agent, refused(err)
 }
 
-// gameAndAgent loads the game that is the first argument, and an agent for it.
-func (p *program) gameAndAgent(c *urfave.Context, spec string) (*games.Game, *agents.Agent, error) {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return nil, nil, err
-	}
+// soleAgent is agent for a command that has no other, so that each of its flags must apply to this one.
+func (p *program) soleAgent(c *urfave.Context, game *games.Game, spec string) (*agents.Agent, error) {
 	agent, err := p.agent(c, game, spec)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return game, agent, p.checkAgentFlags(c, agent)
+	return agent, p.checkAgentFlags(c, agent)
 }
 
 func (p *program) warnOfRepeatedOptions(spec string) {

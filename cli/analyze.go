@@ -19,15 +19,11 @@ func (p *program) analyzeCommand() *urfave.Command {
 		Name: "analyze", ArgsUsage: "GAME AGENT [FILE]",
 		Usage:  "show what an agent makes of each move in a position, or of each move of a recorded game",
 		Flags:  append(positionFlags(), depthFlag(), numberFlag("game", 1, 1, math.MaxInt32, "take game number `N` of the FILE"), jsonFlag()),
-		Action: p.analyze,
+		Action: p.withGame(p.analyze),
 	}
 }
 
-func (p *program) analyze(c *urfave.Context) error {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return err
-	}
+func (p *program) analyze(c *urfave.Context, game *games.Game) error {
 	agent, err := p.searchingAgent(c, game, c.Args().Get(1))
 	if err != nil {
 		return err

@@ -25,15 +25,11 @@ func (p *program) bookCommand() *urfave.Command {
 			numberFlag("width", 3, 1, games.MaxMoves, "with an agent, answer the opponent's best `N` moves"),
 			jsonFlag(),
 		},
-		Action: p.book,
+		Action: p.withGame(p.book),
 	}
 }
 
-func (p *program) book(c *urfave.Context) error {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return err
-	}
+func (p *program) book(c *urfave.Context, game *games.Game) error {
 	if err := checkBookFlags(c); err != nil {
 		return wrongCall{err}
 	}

@@ -15,15 +15,11 @@ func (p *program) checkCommand() *urfave.Command {
 		Name: "check", ArgsUsage: "GAME",
 		Usage:  "check a game's rules against all that Spar assumes, and warn of what will spoil learning",
 		Flags:  []urfave.Flag{numberFlag("games", 50, 1, 1_000_000, "check `N` random games"), seedFlag(), jsonFlag()},
-		Action: p.check,
+		Action: p.withGame(p.check),
 	}
 }
 
-func (p *program) check(c *urfave.Context) error {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return err
-	}
+func (p *program) check(c *urfave.Context, game *games.Game) error {
 	report, err := gametest.Check(c.Context, game, get[int](c, "games"), uint64(get[int](c, "seed")))
 	if err != nil {
 		return err

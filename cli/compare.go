@@ -6,6 +6,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/cli/internal/lab/compare"
 	"github.com/spar/spar/cli/internal/lab/study"
+	"github.com/spar/spar/games"
 )
 
 const mostSeeds = 100
@@ -24,15 +25,11 @@ func (p *program) compareCommand() *urfave.Command {
 			numberFlag("games", 0, 2, arena.MaxGames, "evaluate each champion in `N` games, instead of up to 2,000"),
 			textFlag("recipe", "", "enter the recipe `NAME`"),
 		),
-		Action: p.compare,
+		Action: p.withGame(p.compare),
 	}
 }
 
-func (p *program) compare(c *urfave.Context) error {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return err
-	}
+func (p *program) compare(c *urfave.Context, game *games.Game) error {
 	sources, err := p.sources(c)
 	if err != nil {
 		return err

@@ -40,11 +40,7 @@ type contest struct {
 	workers  int
 }
 
-func (p *program) contest(c *urfave.Context) (*contest, error) {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return nil, err
-	}
+func (p *program) contest(c *urfave.Context, game *games.Game) (*contest, error) {
 	game = game.WithMaxPlies(get[int](c, "max-plies"))
 	t := &contest{game: game, seed: uint64(get[int](c, "seed")), workers: get[int](c, "workers")}
 	t.venue = arena.New(game, t.workers)
@@ -59,9 +55,11 @@ func (p *program) contest(c *urfave.Context) (*contest, error) {
 	if err := p.checkAgentFlags(c, t.agents...); err != nil {
 		return nil, err
 	}
-	if t.openings, err = arena.LoadOpenings(c.Context, game, c.String("openings")); err != nil {
+	openings, err := arena.LoadOpenings(c.Context, game, c.String("openings"))
+	if err != nil {
 		return nil, refused(err)
 	}
+	t.openings = openings
 	if path, _ := names.SplitOpenings(c.String("openings")); names.IsOpeningsFile(path) {
 		p.warnOfRejections(c.Context, game, path)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/cli/internal/lab/dataset"
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/formats/records"
@@ -34,15 +35,11 @@ func (p *program) datasetCommand() *urfave.Command {
 			switchFlag("unseen", "also keep the games of unseen openings, on which match measures"),
 			seedFlag(), workersFlag(), jsonFlag(),
 		},
-		Action: p.dataset,
+		Action: p.withGame(p.dataset),
 	}
 }
 
-func (p *program) dataset(c *urfave.Context) error {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return err
-	}
+func (p *program) dataset(c *urfave.Context, game *games.Game) error {
 	set := &dataset.Set{Game: game, Workers: get[int](c, "workers"), Distinct: c.Bool("distinct"), Unseen: c.Bool("unseen")}
 	prepare := p.prepareSelfPlay
 	if c.Args().Len() > 1 {
@@ -82,7 +79,7 @@ func (p *program) prepareSelfPlay(c *urfave.Context, set *dataset.Set) (gather f
 	if err := set.CheckSize(count); err != nil {
 		return nil, wrongCall{err}
 	}
-	if _, set.Agent, err = p.gameAndAgent(c, cmp.Or(c.String("agent"), "wpc")); err != nil {
+	if set.Agent, err = p.soleAgent(c, set.Game, cmp.Or(c.String("agent"), "wpc")); err != nil {
 		return nil, err
 	}
 	openings, err := arena.LoadOpenings(c.Context, set.Game, c.String("openings"))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/ui/protocols"
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/search"
 )
@@ -17,12 +18,12 @@ func (p *program) engineCommand() *urfave.Command {
 		Name: "engine", ArgsUsage: "GAME AGENT",
 		Usage:  "play for another program, over standard input and output",
 		Flags:  []urfave.Flag{textFlag("protocol", "gtp", "speak `NAME`: gtp, nboard for Othello, or uci for chess"), depthFlag(), seedFlag()},
-		Action: p.engine,
+		Action: p.withGame(p.engine),
 	}
 }
 
-func (p *program) engine(c *urfave.Context) error {
-	game, agent, err := p.gameAndAgent(c, c.Args().Get(1))
+func (p *program) engine(c *urfave.Context, game *games.Game) error {
+	agent, err := p.soleAgent(c, game, c.Args().Get(1))
 	if err != nil {
 		return err
 	}

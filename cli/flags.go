@@ -2,11 +2,14 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"strconv"
+	"time"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/formats/records"
 	"github.com/spar/spar/search"
 )
@@ -97,4 +100,17 @@ func position(c *urfave.Context, game *games.Game) (games.Cursor, error) {
 		return nil, wrongCall{fmt.Errorf("--moves: %w", err)}
 	}
 	return cursor, nil
+}
+
+// timeLimit returns the --time, or without one the longest that there is.
+func timeLimit(c *urfave.Context) (time.Duration, error) {
+	if !c.IsSet("time") {
+		return math.MaxInt64, nil
+	}
+	seconds, err := settings.ParseSeconds(c.String("time"))
+	limit := time.Duration(math.Round(seconds * float64(time.Second)))
+	if err != nil || limit <= 0 {
+		return 0, wrongCall{fmt.Errorf("--time must be a time such as 30s or 10m, not %.40q", c.String("time"))}
+	}
+	return limit, nil
 }

@@ -101,3 +101,14 @@ func (p *program) game(name string) (*games.Game, error) {
 	}
 	return nil, wrongCall{suggest.Unknown("game", name, known)}
 }
+
+// withGame returns the action of a command whose first argument is a game.
+func (p *program) withGame(action func(*urfave.Context, *games.Game) error) urfave.ActionFunc {
+	return func(c *urfave.Context) error {
+		game, err := p.game(c.Args().First())
+		if err != nil {
+			return err
+		}
+		return action(c, game)
+	}
+}

@@ -37,7 +37,7 @@ func (p *program) learnerCommands() (commands []*urfave.Command) {
 		commands = append(commands, &urfave.Command{
 			Name: learner.Name, Usage: learner.Summary, ArgsUsage: "GAME", Description: p.describeLearner(learner),
 			Flags:  learningFlags(recipes.Learners{learner}, recipe),
-			Action: func(c *urfave.Context) error { return p.start(c, learner) },
+			Action: p.withGame(func(c *urfave.Context, game *games.Game) error { return p.start(c, learner, game) }),
 		})
 	}
 	return commands
@@ -55,11 +55,7 @@ func (p *program) env(c *urfave.Context, game *games.Game) learn.Env {
 	return learn.Env{Game: game, Workers: get[int](c, "workers"), Agents: p.agents, Objectives: p.objectives}
 }
 
-func (p *program) start(c *urfave.Context, learner recipes.Learner) error {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return err
-	}
+func (p *program) start(c *urfave.Context, learner recipes.Learner, game *games.Game) error {
 	resolved, err := p.resolve(c, learner, game)
 	if err != nil {
 		return refused(p.misplaced(err, learner))

@@ -22,16 +22,16 @@ func (p *program) matchCommand() *urfave.Command {
 		Flags: append(playFlags(),
 			numberFlag("games", 1000, 1, arena.MaxGames, "play `N` games in all"),
 			textFlag("sprt", "", "stop once it is clear which of `ELO0,ELO1` is nearer to A's lead, or after --games or "+grouped(sprtGames))),
-		Action: p.match,
+		Action: p.withGame(p.match),
 	}
 }
 
-func (p *program) match(c *urfave.Context) error {
+func (p *program) match(c *urfave.Context, game *games.Game) error {
 	test, err := parseSPRT(c)
 	if err != nil {
 		return wrongCall{err}
 	}
-	t, err := p.contest(c)
+	t, err := p.contest(c, game)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/search"
 )
 
@@ -15,15 +16,11 @@ func (p *program) perftCommand() *urfave.Command {
 		Name: "perft", ArgsUsage: "GAME DEPTH",
 		Usage:  "count the positions that lie DEPTH plies ahead, to check a game's rules",
 		Flags:  append(positionFlags(), jsonFlag()),
-		Action: p.perft,
+		Action: p.withGame(p.perft),
 	}
 }
 
-func (p *program) perft(c *urfave.Context) error {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return err
-	}
+func (p *program) perft(c *urfave.Context, game *games.Game) error {
 	depth := number[int]{greatest: search.MaxDepth}
 	if err := depth.Set(c.Args().Get(1)); err != nil {
 		return wrongCall{fmt.Errorf("depth %.40q: %w", c.Args().Get(1), err)}

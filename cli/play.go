@@ -29,7 +29,7 @@ func (p *program) playCommand() *urfave.Command {
 		Flags: append(positionFlags(), depthFlag(),
 			textFlag("side", "first", "play as `SIDE`: first, second, or its name in the game"),
 			numberFlag("seed", -1, 0, int(^uint(0)>>1), "make the agent's random choices from `N`, instead of anew each time")),
-		Action: p.playInTerminal,
+		Action: p.withGame(p.playInTerminal),
 	}
 }
 
@@ -44,8 +44,8 @@ type sitting struct {
 	colour bool
 }
 
-func (p *program) playInTerminal(c *urfave.Context) error {
-	game, agent, err := p.gameAndAgent(c, cmp.Or(c.Args().Get(1), "wpc"))
+func (p *program) playInTerminal(c *urfave.Context, game *games.Game) error {
+	agent, err := p.soleAgent(c, game, cmp.Or(c.Args().Get(1), "wpc"))
 	if err != nil {
 		return err
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/cli/internal/lab/ladder"
+	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/names"
-	"github.com/spar/spar/internal/base/settings"
 )
 
 // With neither limit given, a rating stops at the first of these.
@@ -32,41 +32,27 @@ func (p *program) rateCommand() *urfave.Command {
 			textFlag("openings", names.Unseen, "begin games at these `OPENINGS`, as in match"),
 			depthFlag(), seedFlag(), workersFlag(), jsonFlag(),
 		},
-		Action: p.rate,
+		Action: p.withGame(p.rate),
 	}
 }
 
-func ratingLimits(c *urfave.Context) (limit time.Duration, games int, err error) {
-	switch {
-	case c.IsSet("time"):
-		seconds, err := settings.ParseSeconds(c.String("time"))
-		if limit = time.Duration(seconds * float64(time.Second)); err != nil || limit <= 0 {
-			return 0, 0, wrongCall{fmt.Errorf("--time must be a time such as 30s or 10m, not %.40q", c.String("time"))}
-		}
-		return limit, get[int](c, "games"), nil
-	case c.IsSet("games"):
-		return 0, get[int](c, "games"), nil
-	}
-	return usualRatingTime, usualRatingGames, nil
-}
-
-func (p *program) rate(c *urfave.Context) error {
-	limit, games, err := ratingLimits(c)
+func (p *program) rate(c *urfave.Context, game *games.Game) error {
+	limit, err := timeLimit(c)
 	if err != nil {
 		return err
 	}
-	t, err := p.contest(c)
+	most := get[int](c, "games")
+	if !c.IsSet("time") && !c.IsSet("games") {
+		limit, most = usualRatingTime, usualRatingGames
+	}
+	t, err := p.contest(c, game)
 	if err != nil {
 		return err
 	}
-	ctx := c.Context
-	if limit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, limit)
-		defer cancel()
-	}
+	ctx, cancel := context.WithTimeout(c.Context, limit)
+	defer cancel()
 	progress := p.newMeter()
-	climb := ladder.Climb{Game: t.game, Agent: t.agents[0], Openings: t.openings, Seed: t.seed, Games: games}
+	climb := ladder.Climb{Game: t.game, Agent: t.agents[0], Openings: t.openings, Seed: t.seed, Games: most}
 	climb.Watch = func(games, playouts int) {
 		progress.count(fmt.Sprintf("%s games, now against %s playouts", grouped(games), grouped(playouts)))
 	}

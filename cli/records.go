@@ -21,15 +21,11 @@ func (p *program) recordsCommand() *urfave.Command {
 		Flags: []urfave.Flag{
 			textFlag("out", "", "write the legal games to a new `FILE`, in the format of its extension"), forceFlag("out"), jsonFlag(),
 		},
-		Action: p.records,
+		Action: p.withGame(p.records),
 	}
 }
 
-func (p *program) records(c *urfave.Context) error {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return err
-	}
+func (p *program) records(c *urfave.Context, game *games.Game) error {
 	for _, path := range c.Args().Tail() {
 		if _, err := os.Stat(path); err != nil {
 			return refused(err)

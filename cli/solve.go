@@ -17,28 +17,23 @@ func (p *program) solveCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "solve", ArgsUsage: "GAME",
 		Usage:  "find the result of perfect play from a position",
-		Flags:  append(positionFlags(), &urfave.DurationFlag{Name: "time", Usage: "give up after `TIME`, such as 30s", DefaultText: "never"}, jsonFlag()),
-		Action: p.solve,
+		Flags:  append(positionFlags(), textFlag("time", "", "give up after `TIME`, such as 30s"), jsonFlag()),
+		Action: p.withGame(p.solve),
 	}
 }
 
-func (p *program) solve(c *urfave.Context) error {
-	game, err := p.game(c.Args().First())
-	if err != nil {
-		return err
-	}
+func (p *program) solve(c *urfave.Context, game *games.Game) error {
 	cursor, err := position(c, game)
 	if err != nil {
 		return err
 	}
-	ctx, limit, began := c.Context, c.Duration("time"), time.Now()
-	if c.IsSet("time") && limit <= 0 {
-		return wrongCall{errors.New("--time must be more than 0")}
-	} else if limit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, limit)
-		defer cancel()
+	limit, err := timeLimit(c)
+	if err != nil {
+		return err
 	}
+	ctx, cancel := context.WithTimeout(c.Context, limit)
+	defer cancel()
+	began := time.Now()
 	s, method, err := p.solution(ctx, cursor)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("%v were not enough", limit)

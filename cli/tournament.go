@@ -9,6 +9,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/tournament"
+	"github.com/spar/spar/games"
 )
 
 func (p *program) tournamentCommand() *urfave.Command {
@@ -19,15 +20,15 @@ func (p *program) tournamentCommand() *urfave.Command {
 			numberFlag("games", 200, 1, arena.MaxGames, "play `N` games in each pairing"),
 			switchFlag("gauntlet", "pair only the first agent with each of the others"),
 			textFlag("out", "", "save a report in `DIR`")),
-		Action: p.tournament,
+		Action: p.withGame(p.tournament),
 	}
 }
 
-func (p *program) tournament(c *urfave.Context) (err error) {
+func (p *program) tournament(c *urfave.Context, game *games.Game) (err error) {
 	if c.Bool("force") && c.IsSet("out") && !c.IsSet("record") {
 		return wrongCall{errors.New("--force applies only to the file of --record, and never to the folder of --out: leave it out")}
 	}
-	t, err := p.contest(c)
+	t, err := p.contest(c, game)
 	if err != nil {
 		return err
 	}
