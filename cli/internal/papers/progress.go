@@ -4,16 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"sync"
 
 	"github.com/spar/spar/cli/internal/lab/study"
 )
 
 // progress keeps in a study how far one of its steps has come, until the step itself is stored.
 type progress struct {
-	lab   *study.Lab
-	mutex *sync.Mutex // of the lab, which the steps that run side by side share
-	step  string
+	lab  *study.Lab
+	step string
 }
 
 func (p progress) name() string { return p.step + "-progress" }
@@ -24,15 +22,11 @@ func saveProgress[T any](p progress, state T) error {
 	if err != nil {
 		return err
 	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
 	return study.Store(p.lab, p.name(), data)
 }
 
 // loadProgress returns the state that a step last saved, or the zero value if it has saved none.
 func loadProgress[T any](p progress) (state T, err error) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
 	data, err := study.Load[[]byte](p.lab, p.name())
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -48,9 +42,7 @@ func loadProgress[T any](p progress) (state T, err error) {
 
 // finish stores a step's result, and then removes its progress.
 func finish[T any](p progress, result T) error {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if _, err := study.Step(p.lab, p.step, func() (T, error) { return result, nil }); err != nil {
+	if err := study.Store(p.lab, p.step, result); err != nil {
 		return err
 	}
 	return p.lab.Forget(p.name())

@@ -173,50 +173,39 @@ func steps[T any](ctx context.Context, t *trial, names []string, s shape, work f
 	}
 
 	p := t.newPool(len(lacking) * s.width)
-	ctx, cancel := context.WithCancel(ctx)
+	defer t.watch(p, s)()
 	group, ctx := errgroup.WithContext(ctx)
 	if p.delegate == nil {
 		group.SetLimit(t.Workers()) // so that many short steps end in turn, and an interruption loses few
 	}
-	var labMutex sync.Mutex
-	progressOf := func(i int) progress { return progress{t.Lab, &labMutex, names[i]} }
-	done := make(chan int, len(lacking))
-	go func() {
-		defer close(done)
-		for _, i := range lacking {
-			group.Go(func() (err error) {
-				own := *p
-				own.progress = progressOf(i)
-				if results[i], err = work(ctx, &own, i); err == nil {
-					done <- i
-				}
+	for _, i := range lacking {
+		group.Go(func() (err error) {
+			own := *p
+			own.progress = progress{t.Lab, names[i]}
+			if results[i], err = work(ctx, &own, i); err != nil {
 				return err
-			})
-		}
-		_ = group.Wait() // its error is taken below
-	}()
-	defer func() {
-		cancel()
-		for range done { // until no work is left running
-		}
-	}()
-
-	const period = 200 * time.Millisecond // often enough for a progress bar
-	for stored, tick := 0, time.Tick(period); ; {
-		select {
-		case <-tick:
-			finished := float64(p.finished.Load()) / float64(s.waves*s.width)
-			t.Display(finished-float64(stored), t.Lab.Name)
-		case i, isMore := <-done:
-			if !isMore {
-				return results, group.Wait()
 			}
-			if err := finish(progressOf(i), results[i]); err != nil {
-				return nil, err
-			}
-			stored++
-		}
+			return finish(own.progress, results[i])
+		})
 	}
+	return results, group.Wait()
+}
+
+// watch shows how many of a pool's tasks are finished, until stop is called.
+func (t *trial) watch(p *pool, s shape) (stop func()) {
+	const period = 200 * time.Millisecond // often enough for a progress bar
+	stopping := make(chan struct{})
+	go func() {
+		for tick := time.Tick(period); ; {
+			select {
+			case <-tick:
+				t.Display(float64(p.finished.Load())/float64(s.waves*s.width), t.Lab.Name)
+			case <-stopping:
+				return
+			}
+		}
+	}()
+	return func() { stopping <- struct{}{} }
 }
 
 // newPool divides this machine's cores among some tasks.
