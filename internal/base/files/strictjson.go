@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,14 +21,13 @@ import (
 //   - Only a field that encoding/json would write as null may be null: a pointer or a slice that is not omitted.
 //   - A slice tagged strict:"nonempty" must have an element.
 func CheckJSON[T any](text []byte) error {
-	w := walker{text: text, fields: map[reflect.Type][]field{}}
-	if f := w.value(field{Type: reflect.TypeFor[T]()}); f != nil {
+	if f := (checker{}).value(bytes.TrimSpace(text), field{Type: reflect.TypeFor[T]()}); f != nil {
 		return fmt.Errorf("%s %s", cmp.Or(strings.TrimPrefix(f.path, "."), "the document"), f.problem)
 	}
 	return nil
 }
 
-// field is what is expected of a value. Nothing is expected of one without a Type.
+// field is what is expected of a value.
 type field struct {
 	reflect.Type
 	key                          string
@@ -37,135 +37,73 @@ type field struct {
 // fault is what is wrong with the value at a path such as .graph.links[3].weight.
 type fault struct{ path, problem string }
 
-// walker passes once over valid JSON. It parses no number, so that millions of weights cost little.
-type walker struct {
-	text   []byte // what is left
-	fields map[reflect.Type][]field
-}
+// checker holds valid JSON against the type that it has been read into. It remembers each struct's fields.
+type checker map[reflect.Type][]field
 
-// peek returns the first byte of the next value or closing bracket.
-func (w *walker) peek() byte {
-	for {
-		switch w.text[0] {
-		case ' ', '\t', '\r', '\n', ',', ':':
-			w.text = w.text[1:]
-		default:
-			return w.text[0]
-		}
-	}
-}
-
-func (w *walker) value(want field) *fault {
-	first := w.peek()
-	if first == 'n' && want.Type != nil && !want.nullable {
-		return &fault{problem: "is null"}
-	}
-	for want.Type != nil && want.Kind() == reflect.Pointer {
+func (c checker) value(text json.RawMessage, want field) *fault {
+	for want.Kind() == reflect.Pointer {
 		want.Type = want.Elem()
 	}
-	switch first {
-	case '{':
-		return w.object(want)
-	case '[':
-		return w.list(want)
-	case '"':
-		w.quoted()
-	default:
-		w.literal()
+	switch {
+	case text[0] == 'n' && !want.nullable:
+		return &fault{problem: "is null"}
+	case text[0] == '{' && (want.Kind() == reflect.Struct || want.Kind() == reflect.Map):
+		return c.object(text, want)
+	case text[0] == '[' && (want.Kind() == reflect.Slice || want.Kind() == reflect.Array):
+		return c.list(text, want)
 	}
 	return nil
 }
 
-// literal passes a number, true, false or null.
-func (w *walker) literal() {
-	end := 0
-	for end < len(w.text) && w.text[end] != ',' && w.text[end] != ']' && w.text[end] != '}' {
-		end++
+func (c checker) list(text json.RawMessage, want field) *fault {
+	if want.Type == reflect.TypeFor[[]float32]() && bytes.Contains(text, []byte(",")) && !bytes.Contains(text, []byte("null")) {
+		return nil // there may be millions of weights, so sound ones are not taken apart
 	}
-	w.text = w.text[end:]
-}
-
-// quoted passes a string, and returns it with its quotes.
-func (w *walker) quoted() []byte {
-	end := 1
-	for ; w.text[end] != '"'; end++ {
-		if w.text[end] == '\\' {
-			end++
+	var elements []json.RawMessage
+	_ = json.Unmarshal(text, &elements) // the document is valid
+	for i, element := range elements {
+		if f := c.value(element, field{Type: want.Elem()}); f != nil {
+			return &fault{fmt.Sprintf("[%d]%s", i, f.path), f.problem}
 		}
 	}
-	quoted := w.text[:end+1]
-	w.text = w.text[end+1:]
-	return quoted
-}
-
-func (w *walker) key() string {
-	quoted := w.quoted()
-	if !bytes.ContainsRune(quoted, '\\') {
-		return string(quoted[1 : len(quoted)-1])
-	}
-	var key string
-	_ = json.Unmarshal(quoted, &key) // the document is valid
-	return key
-}
-
-func (w *walker) list(want field) *fault {
-	var element field
-	if want.is(reflect.Slice) || want.is(reflect.Array) {
-		element.Type = want.Elem()
-	}
-	w.text = w.text[1:]
-	length := 0
-	for ; w.peek() != ']'; length++ {
-		if f := w.value(element); f != nil {
-			f.path = fmt.Sprintf("[%d]%s", length, f.path)
-			return f
-		}
-	}
-	w.text = w.text[1:]
 	switch {
-	case want.is(reflect.Array) && length != want.Len():
-		return &fault{problem: fmt.Sprintf("has %d values, not %d", length, want.Len())}
-	case want.nonempty && length == 0:
+	case want.Kind() == reflect.Array && len(elements) != want.Len():
+		return &fault{problem: fmt.Sprintf("has %d values, not %d", len(elements), want.Len())}
+	case want.nonempty && len(elements) == 0:
 		return &fault{problem: "is empty"}
 	}
 	return nil
 }
 
-func (w *walker) object(want field) *fault {
-	var fields []field
-	if want.is(reflect.Struct) {
-		fields = w.fieldsOf(want.Type)
+func (c checker) object(text json.RawMessage, want field) *fault {
+	var members map[string]json.RawMessage
+	_ = json.Unmarshal(text, &members) // the document is valid
+	keys := slices.Sorted(maps.Keys(members))
+	if want.Kind() == reflect.Map {
+		for _, key := range keys {
+			if f := c.value(members[key], field{Type: want.Elem()}); f != nil {
+				return &fault{fmt.Sprintf(".%.40s%s", key, f.path), f.problem}
+			}
+		}
+		return nil
 	}
-	seen := make([]bool, len(fields))
-	w.text = w.text[1:]
-	for w.peek() != '}' {
-		key := w.key()
-		var member field
+	for _, member := range c.fieldsOf(want.Type) {
 		// Keys match in any case, as they do for encoding/json.
-		if i := slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.key, key) }); i >= 0 {
-			member, seen[i] = fields[i], true
-		} else if want.is(reflect.Map) {
-			member.Type = want.Elem()
-		}
-		if f := w.value(member); f != nil {
-			f.path = fmt.Sprintf(".%.40s%s", key, f.path)
-			return f
-		}
-	}
-	w.text = w.text[1:]
-	for i, f := range fields {
-		if !seen[i] && !f.optional {
-			return &fault{path: "." + f.key, problem: "is missing"}
+		i := slices.IndexFunc(keys, func(key string) bool { return strings.EqualFold(key, member.key) })
+		if i >= 0 {
+			if f := c.value(members[keys[i]], member); f != nil {
+				return &fault{"." + keys[i] + f.path, f.problem}
+			}
+		} else if !member.optional {
+			return &fault{"." + member.key, "is missing"}
 		}
 	}
 	return nil
 }
 
-func (f field) is(kind reflect.Kind) bool { return f.Type != nil && f.Kind() == kind }
-
 // fieldsOf returns a struct's fields, with those of the structs that it embeds.
-func (w *walker) fieldsOf(t reflect.Type) []field {
-	if known, ok := w.fields[t]; ok {
+func (c checker) fieldsOf(t reflect.Type) []field {
+	if known, ok := c[t]; ok {
 		return known
 	}
 	var fields []field
@@ -177,17 +115,17 @@ func (w *walker) fieldsOf(t reflect.Type) []field {
 		}
 		switch {
 		case declared.Anonymous && name == "" && inner.Kind() == reflect.Struct:
-			fields = append(fields, w.fieldsOf(inner)...)
+			fields = append(fields, c.fieldsOf(inner)...)
 		case declared.IsExported() && name != "-":
 			omitted := strings.Contains(options, "omit")
 			f := field{Type: declared.Type, key: cmp.Or(name, declared.Name)}
 			f.optional = omitted || declared.Tag.Get("strict") == "optional"
 			f.nonempty = declared.Tag.Get("strict") == "nonempty"
-			f.nullable = (f.is(reflect.Pointer) || f.is(reflect.Slice)) && !omitted && !f.nonempty
+			f.nullable = (f.Kind() == reflect.Pointer || f.Kind() == reflect.Slice) && !omitted && !f.nonempty
 			fields = append(fields, f)
 		}
 	}
-	w.fields[t] = fields
+	c[t] = fields
 	return fields
 }
 

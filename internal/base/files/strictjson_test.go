@@ -57,7 +57,7 @@ func TestWhatWouldBeReadAsZeroIsNamed(t *testing.T) {
 	}
 }
 
-// FuzzCheck wants no valid document to make the walker panic.
+// FuzzCheck wants no valid document to make the checker panic.
 func FuzzCheck(f *testing.F) {
 	f.Add(sound)
 	f.Fuzz(func(_ *testing.T, text string) { _ = check(text) })
