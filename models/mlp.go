@@ -117,10 +117,7 @@ type perceptron struct {
 func (p *perceptron) Display(value float32) float64 { return float64(p.output.Apply(value)) }
 
 func (p *perceptron) Evaluate(b *games.Batch, values []float32) {
-	var features []float32
-	if len(p.rows) > 0 {
-		features = b.Features()
-	}
+	features := p.featuresOf(b)
 	w, ok := p.passes.Get().(*pass)
 	if !ok {
 		w = new(pass)

@@ -140,8 +140,7 @@ func (p Position) rows() [2]row {
 
 // Result compares the stores.
 func (p Position) Result() games.Result {
-	rows := p.rows()
-	return games.ByMargin(int(rows[games.First][store] - rows[games.Second][store]))
+	return games.ByLeadOf(p.turn, int(p.mine[store]-p.theirs[store]))
 }
 
 func counts(p Position, dst []int) {

@@ -16,6 +16,7 @@ import (
 	"math/bits"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/bitboard"
 )
 
 var board = games.Grid(8, 8)
@@ -46,7 +47,7 @@ func spec() games.Spec[Position] {
 		MoveCells:       func(_ Position, m games.Move) []int { return []int{int(m)} },
 		Text:            Position.String,
 		Parse:           parse,
-		Place:           place,
+		Place:           bitboard.Placer(parse),
 		Formats:         []games.Format{games.GGF, games.WTHOR, games.League},
 		Protocols:       []games.Protocol{games.NBoard},
 		Draws:           games.Draws[Position]{MaxPlies: 200}, // out of reach: 62 discs, a pass before each
@@ -127,14 +128,3 @@ func (p Position) discs() (black, white uint64) {
 
 // stuck reports that neither side can move.
 func stuck(mine, theirs uint64) bool { return legal(mine, theirs) == 0 && legal(theirs, mine) == 0 }
-
-func place(p Position, square int, at games.Occupant) (Position, bool) {
-	p.mine, p.theirs = p.mine&^(1<<square), p.theirs&^(1<<square)
-	switch at.Owner {
-	case p.turn:
-		p.mine |= 1 << square
-	case p.turn.Other():
-		p.theirs |= 1 << square
-	}
-	return p, true
-}

@@ -119,10 +119,7 @@ func (p Sized) Result() games.Result {
 	if p.stuck() {
 		lead += cmp.Compare(lead, 0) * p.empty().Count()
 	}
-	if p.turn == games.Second {
-		lead = -lead
-	}
-	return games.ByMargin(lead)
+	return games.ByLeadOf(p.turn, lead)
 }
 
 // Planes writes the mover's discs and the opponent's.
