@@ -69,7 +69,7 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=si
 	play-depth=2 explore=0.9 explore-end=0.9 explore-games=50 reward=0.5 discount=0.5 steps=2 lambda=0.5 target-depth=2
 	tolerance=0.01 step-size=0.5 assume=played positions=after double=OTHER target-every=3 buffer=2 replay=1 augment=OTHER
 	learning-rate=0.1 batch=7 epochs=2 pretrain=GAMES,GAMES pretrain-epochs=1
-	hold-out=OTHER scale-features=OTHER neighbourhoods=OTHER graft-sliding=0.9 time=1e-9 sigma=3 covariance=diagonal
+	hold-out=OTHER scale-features=OTHER neighbourhoods=OTHER graft-sliding=0.9 time=1e-9 sigma=3 covariance=diagonal active=OTHER
 	width=48 margin=0.5 solve=2 deep-after=8`
 
 // others are the values that OTHER stands for.

@@ -27,6 +27,7 @@ type Settings struct {
 	Hidden     []int   `toml:"hidden" needs:"no init" range:"1 4096" comment:"The width of each hidden layer. With none the network is linear."`
 	Sigma      float64 `toml:"sigma" range:"1e-9 1000" comment:"σ: the standard deviation of each weight at first."`
 	Covariance string  `toml:"covariance" oneof:"auto full diagonal" comment:"full learns how weights vary together, and diagonal only how far each does. auto is full up to 200 weights."`
+	Active     bool    `toml:"active" comment:"The active update: the distribution also narrows in the directions of the worse half."`
 	Margin     float64 `toml:"margin" range:"0 1" comment:"How much of a game's reward is its margin, instead of who won."`
 }
 
@@ -112,9 +113,10 @@ func (c *state) Step(ctx context.Context) (learn.Report, error) {
 	for k, result := range results {
 		fitness[k] = result.All().Mean(func(game arena.Outcome) float64 { return c.rewards.Of(int(game.Sign), int(game.Margin)) })
 	}
+	next := c.Strategy.tell(rank(offspring, fitness), c.settings.Active)
 	// Where all are equal there is nothing to learn. Where σ has wandered far, as it may when only the ratios of the
 	// weights matter, the distribution stays as it is until it can turn back.
-	if next := c.Strategy.tell(rank(offspring, fitness)); slices.Min(fitness) < slices.Max(fitness) && isSound(next) {
+	if slices.Min(fitness) < slices.Max(fitness) && isSound(next) {
 		c.Strategy = next
 	}
 	least, greatest := c.Strategy.deviations()

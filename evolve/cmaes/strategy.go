@@ -78,8 +78,9 @@ func (s strategy) ask(lambda int, rng learn.Random) []sample {
 	return offspring
 }
 
-// tell returns the next generation's strategy, given the offspring with the best first.
-func (s strategy) tell(ranked []sample) strategy {
+// tell returns the next generation's strategy, given the offspring with the best first. If it isActive, the
+// covariance also shrinks in the directions of the worse half.
+func (s strategy) tell(ranked []sample, isActive bool) strategy {
 	n := len(s.Mean)
 	r := newRates(n, len(ranked), s.IsDiagonal)
 	next := s
@@ -107,11 +108,22 @@ func (s strategy) tell(ranked []sample) strategy {
 	}
 	next.PathC = combine(1-r.cC, s.PathC, pull, y)
 
+	// The active update. An offspring's negative weight is divided by its squared length under C, which is
+	// that of its z. So no variance can fall below zero.
+	weights := slices.Clone(r.weights)
+	if isActive {
+		for k, weight := range r.negativeWeights {
+			worse := ranked[len(r.weights)+k]
+			weights = append(weights, weight*float64(n)/dot(worse.z, worse.z))
+			kept -= float64(r.cMu * weight)
+		}
+	}
+
 	// The rank-one and the rank-μ update of the covariance.
 	next.C = make([][]float64, n)
 	for i, old := range s.C {
 		row := combine(kept, old, r.c1*next.PathC[i], s.upTo(next.PathC, i))
-		for k, weight := range r.weights {
+		for k, weight := range weights {
 			addScaled(row, r.cMu*weight*ranked[k].y[i], s.upTo(ranked[k].y, i))
 		}
 		next.C[i] = row
@@ -130,17 +142,18 @@ func (s strategy) deviations() (least, greatest float64) {
 
 // rates are the tutorial's default parameters, from its table 1.
 type rates struct {
-	weights        []float64 // of the better half
-	muEff          float64
-	cSigma, dSigma float64
-	cC, c1, cMu    float64
-	expectedNorm   float64 // of a standard normal vector
+	weights         []float64 // of the better half
+	negativeWeights []float64 // of the others
+	muEff           float64
+	cSigma, dSigma  float64
+	cC, c1, cMu     float64
+	expectedNorm    float64 // of a standard normal vector
 }
 
 func newRates(dimensions, lambda int, isDiagonal bool) (r rates) {
 	total := 0.0
 	for k := range lambda / 2 {
-		r.weights = append(r.weights, learn.Log(float64(lambda+1)/2)-learn.Log(float64(k+1)))
+		r.weights = append(r.weights, rawWeight(k, lambda))
 		total += r.weights[k]
 	}
 	for k := range r.weights {
@@ -158,7 +171,32 @@ func newRates(dimensions, lambda int, isDiagonal bool) (r rates) {
 	r.c1 = speed * 2 / (float64((n+1.3)*(n+1.3)) + muEff)
 	r.cMu = min(1-r.c1, speed*2*(muEff-2+1/muEff)/(float64((n+2)*(n+2))+muEff))
 	r.expectedNorm = math.Sqrt(n) * (1 - 1/(4*n) + 1/(21*n*n))
+	r.negativeWeights = r.weighWorseHalf(n, lambda)
 	return r
+}
+
+// rawWeight is that of the offspring with k better ones, before it is scaled. It is below zero in the worse half.
+func rawWeight(k, lambda int) float64 {
+	return learn.Log(float64(lambda+1)/2) - learn.Log(float64(k+1))
+}
+
+// weighWorseHalf returns the negative weights, by the tutorial's equations 50 to 53.
+func (r rates) weighWorseHalf(n float64, lambda int) (weights []float64) {
+	total := 0.0
+	for k := len(r.weights); k < lambda; k++ {
+		weights = append(weights, rawWeight(k, lambda))
+		total -= rawWeight(k, lambda)
+	}
+	muEff := total * total / dot(weights, weights)
+	alpha := min(
+		1+r.c1/r.cMu,             // at which C does not decay
+		1+2*muEff/(r.muEff+2),    // in proportion to the offspring that share it
+		(1-r.c1-r.cMu)/(n*r.cMu), // which keeps C positive definite
+	)
+	for k := range weights {
+		weights[k] *= alpha / total
+	}
+	return weights
 }
 
 // dot returns the product of a with as much of b.

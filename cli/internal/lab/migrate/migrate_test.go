@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/migrate"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/papers/teacher"
@@ -50,5 +51,12 @@ func TestAnOldRunThatReadAFileOfGamesHeldNothingOut(t *testing.T) {
 		if got := migrate.Settings([]settings.Setting{{Key: "openings", Value: openings}}); got != want {
 			t.Errorf("with the openings %s, it saw unseen ones: %t", openings, got)
 		}
+	}
+}
+
+func TestAnOldConfigOfCMAESHasNoActiveUpdate(t *testing.T) {
+	source := must.Get(config.ReadSource(filepath.Join(must.Root(), "internal/dev/promises/testdata/format-2/cmaes/config.toml")))
+	if active := source.Layer["active"]; active != false {
+		t.Errorf("active is %v", active)
 	}
 }

@@ -71,6 +71,7 @@ type oldSettings map[string]string
 
 func (old oldSettings) isEvolve() bool { return old["species-stagnation"] != "" }
 func (old oldSettings) isTrain() bool  { return old["teacher-epochs"] != "" }
+func (old oldSettings) isCMAES() bool  { return old["sigma"] != "" && old["covariance"] != "" }
 
 // added returns the settings that came later, each with the value that the run had in effect.
 func (old oldSettings) added() settings.Layer {
@@ -87,14 +88,15 @@ func (old oldSettings) added() settings.Layer {
 		added["algorithm"] = "garcia"
 	case old.isTrain():
 		added["algorithm"] = "dqn"
+	case old.isCMAES():
+		added["active"] = false
 	}
 	return added
 }
 
 // hadNoPlayOff reports whether the run ended with one finalist, and so set no games aside.
 func (old oldSettings) hadNoPlayOff() bool {
-	isCMAES := old["sigma"] != "" && old["covariance"] != ""
-	return old["init"] == "" && (isCMAES || old.isTrain() && old["model"] == "pattern")
+	return old["init"] == "" && (old.isCMAES() || old.isTrain() && old["model"] == "pattern")
 }
 
 // readsGames reports whether the run learned from a file of games or openings, of which it held nothing out.
