@@ -16,9 +16,10 @@ func (p *program) compareCommand() *urfave.Command {
 		Name: "compare", ArgsUsage: "GAME",
 		Usage: "train several entrants over several seeds, and test which is better",
 		Description: "The entrants are evolve and train unless others are named. Where their recipes differ in budget, inputs,\n" +
-			"opponents or depth, all get the same. The learning flags apply to every entrant that has the setting.",
+			"opponents or depth, all get the same. The learning flags apply to every entrant that has the setting.\n" +
+			"An entrant's own settings win over both: --entrant flat=evolve,add-node=0. With founders: before its name, it is left untrained.",
 		Flags: learningFlags(p.learners,
-			listFlag("entrant", "enter a learner, a recipe or a TOML file, as [LABEL=][LEARNER:]`NAME`"),
+			listFlag("entrant", "enter a learner, recipe, algorithm, TOML file or fixed agent, as [LABEL=]`NAME`[,KEY=VALUE...]"),
 			textFlag("against", "", "test the champions against `AGENT`, instead of wpc"),
 			listFlag("vary", "enter each value of a setting, with each of any other: `KEY=A,B,C`"),
 			numberFlag("seeds", 5, 2, mostSeeds, "run each entrant with `N` seeds"),
@@ -52,12 +53,13 @@ func (p *program) compare(c *urfave.Context, game *games.Game) error {
 	if err := p.join(c, setup.Local); err != nil {
 		return err
 	}
-	return p.beginStudy(c, setup.Plan, p.tools(c, game), game.Name()+"-compare", setup.Prepare)
+	prepare := func(lab *study.Lab) error { return setup.Prepare(c.Context, lab) }
+	return p.beginStudy(c, setup.Plan, p.tools(c, game), game.Name()+"-compare", prepare)
 }
 
-// grow adds the seeds and entrants of the command line to a claimed comparison.
-func (p *program) grow(c *urfave.Context, lab *study.Lab) error {
-	growth := compare.Growth{Seeds: get[int](c, "seeds"), Entrants: c.StringSlice("entrant")}
+// grow gives a claimed comparison the seeds and entrants of the command line, and a budget unless that is 0.
+func (p *program) grow(c *urfave.Context, lab *study.Lab, budget int) error {
+	growth := compare.Growth{Seeds: get[int](c, "seeds"), Budget: budget, Entrants: c.StringSlice("entrant")}
 	setup, err := growth.Check(c.Context, lab)
 	if err != nil {
 		return refused(err)
@@ -66,5 +68,5 @@ func (p *program) grow(c *urfave.Context, lab *study.Lab) error {
 		return err
 	}
 	setup.Plan.Command += "\n" + p.command
-	return setup.Grow(lab)
+	return setup.Grow(c.Context, lab)
 }

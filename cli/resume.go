@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -15,17 +14,18 @@ import (
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/play/engines"
+	"github.com/spar/spar/learn"
 )
 
 func (p *program) resumeCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "resume", ArgsUsage: "DIR",
 		Usage:       "go on with an interrupted run, comparison or experiment, or extend a finished one",
-		Description: "A new length counts from the run's start. No other setting can change.\nA comparison may gain seeds and entrants, and trains only what is new. Its report says so.",
+		Description: "A new length counts from the run's start. No other setting can change.\nA comparison may gain seeds, entrants and a larger --budget, and trains only what is new. Its report says so.",
 		Flags: withSettingFlags(append(clusterFlags(), workersFlag(), jsonFlag(),
 			listFlag("opponent", "let the run start an outside `ENGINE` that its settings name"),
 			numberFlag("seeds", 0, 2, mostSeeds, "give a comparison `N` seeds in all"),
-			listFlag("entrant", "add an entrant to a comparison, as [LABEL=][LEARNER:]`NAME`"),
+			listFlag("entrant", "add an entrant to a comparison, as [LABEL=]`NAME`[,KEY=VALUE...]"),
 		), p.learners, func(s settings.Setting) bool { return s.IsLength }),
 		Action: p.resume,
 	}
@@ -40,16 +40,13 @@ func (p *program) resume(c *urfave.Context) error {
 		return err
 	}
 	if study.Is(c.Args().First()) {
-		if len(flags) > 0 {
-			return wrongCall{errors.New("a comparison or an experiment goes on as it began: none of its settings can change")}
-		}
-		return p.resumeStudy(c)
+		return p.resumeStudy(c, flags)
 	}
 	if isGrowing(c) {
 		return errNoComparison
 	}
 	if owner := filepath.Join(c.Args().First(), "..", ".."); len(flags) > 0 && study.Is(owner) {
-		return wrongCall{fmt.Errorf("the run is part of the study in %q, which has measured it: extend a copy of its folder", owner)}
+		return wrongCall{fmt.Errorf("the run is part of the study in %q, which has measured it: extend the study, or a copy of the run's folder", owner)}
 	}
 	folder, err := runs.Open(c.Args().First(), p.learners, p.agents)
 	if err != nil {
@@ -66,7 +63,7 @@ func (p *program) resume(c *urfave.Context) error {
 	return p.finish(c, folder, game)
 }
 
-func (p *program) resumeStudy(c *urfave.Context) error {
+func (p *program) resumeStudy(c *urfave.Context, flags settings.Layer) error {
 	lab, err := p.readStudy(c, c.Args().First())
 	if err != nil {
 		return err
@@ -74,16 +71,40 @@ func (p *program) resumeStudy(c *urfave.Context) error {
 	if isGrowing(c) && lab.Name != compare.Name {
 		return errNoComparison
 	}
+	budget, err := newBudget(lab, flags)
+	if err != nil {
+		return wrongCall{err}
+	}
 	if err := lab.Claim(); err != nil {
 		return err
 	}
 	defer lab.Close()
-	if lab.Name == compare.Name && (isGrowing(c) || c.IsSet("cluster")) { // which must suit its runs
-		if err := p.grow(c, lab); err != nil {
+	if lab.Name == compare.Name && (isGrowing(c) || budget > 0 || c.IsSet("cluster")) { // which must suit its runs
+		if err := p.grow(c, lab, budget); err != nil {
 			return err
 		}
 	}
 	return p.finishStudy(c, lab)
+}
+
+// newBudget returns the budget that some flags give every run of a study, or 0 if there are no flags.
+func newBudget(lab *study.Lab, flags settings.Layer) (int, error) {
+	switch {
+	case len(flags) == 0:
+		return 0, nil
+	case lab.Name != compare.Name:
+		return 0, errors.New("an experiment goes on as it began: none of its settings can change")
+	case len(flags) > 1 || flags["budget"] == nil:
+		return 0, errors.New("of a comparison's settings, only --budget can change")
+	}
+	var shared learn.Settings
+	if err := settings.Of(&shared).Apply(flags); err != nil {
+		return 0, err
+	}
+	if shared.Budget < 1 {
+		return 0, fmt.Errorf("budget must be at least 1, not %d", shared.Budget)
+	}
+	return shared.Budget, nil
 }
 
 func isGrowing(c *urfave.Context) bool { return c.IsSet("seeds") || c.IsSet("entrant") }
@@ -95,7 +116,7 @@ func (p *program) allowEngines(specs []string, dir string) error {
 	for _, spec := range specs {
 		name, _ := names.Split(spec)
 		lab, _ := study.Read(dir) // a run has no opponent of a test
-		isTested := lab != nil && (lab.Against == spec || strings.HasPrefix(lab.Against, spec+","))
+		isTested := lab != nil && lab.Tests(spec)
 		if !engines.Is(name) || !isTested && !config.Names(dir, spec) {
 			return wrongCall{fmt.Errorf("--opponent %q has no effect here: it only allows an outside engine that the run's "+
 				"settings name; to train against another opponent, start a run with --init %s", spec, names.ShellWord(dir))}

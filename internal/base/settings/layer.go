@@ -83,7 +83,7 @@ func (f field) assign(layer Layer) error {
 }
 
 // listOf returns the items of a list. A lone value is a list of one. Typed text is a TOML array, or
-// is cut at its commas, except at those that begin an agent's ",key=value".
+// is cut at its commas, except at those that begin an agent's ",key=value". Such a list may be in brackets too.
 func listOf(given reflect.Value) (items []reflect.Value, err error) {
 	text, typed := reflect.TypeAssert[Typed](given)
 	switch {
@@ -95,10 +95,14 @@ func listOf(given reflect.Value) (items []reflect.Value, err error) {
 		items = append(items, given)
 	case strings.HasPrefix(string(text), "["):
 		layer, err := Read(strings.NewReader("list = " + string(text)))
-		if err != nil {
-			return nil, fmt.Errorf("%.60q is neither a TOML array nor a list such as a,b", text)
+		if err == nil {
+			return listOf(reflect.ValueOf(layer["list"]))
 		}
-		return listOf(reflect.ValueOf(layer["list"]))
+		inner, isClosed := strings.CutSuffix(string(text[1:]), "]")
+		if !isClosed || strings.ContainsAny(inner, `[]"'`) {
+			return nil, fmt.Errorf("%.60q is neither a TOML array nor a list such as a,b or [a,b]", text)
+		}
+		return listOf(reflect.ValueOf(Typed(inner)))
 	case text != "":
 		for part := range strings.SplitSeq(string(text), ",") {
 			if n := len(items) - 1; n >= 0 && strings.Contains(part, "=") {

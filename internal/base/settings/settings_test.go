@@ -64,3 +64,20 @@ func TestAWrongSettingIsNamed(t *testing.T) {
 		must.Fail(t, err, want)
 	}
 }
+
+func TestATypedListNeedsNoQuotesInItsBrackets(t *testing.T) {
+	for text, want := range map[settings.Typed][]string{
+		"[wpc]":                 {"wpc"},
+		"[wpc,depth=3, random]": {"wpc,depth=3", "random"},
+		`["a,b", 'c']`:          {"a,b", "c"},
+	} {
+		var got sample
+		must.Do(settings.Of(&got).Apply(settings.Layer{"rivals": text}))
+		if !reflect.DeepEqual(got.Rivals, want) {
+			t.Errorf("%s gave %q", text, got.Rivals)
+		}
+	}
+	for _, text := range []settings.Typed{"[wpc", "[wpc],[random]", `["wpc",random]`} {
+		must.Fail(t, settings.Of(new(sample)).Apply(settings.Layer{"rivals": text}), "neither a TOML array")
+	}
+}

@@ -25,8 +25,9 @@ type Failure struct {
 // if that must stop the comparison instead. The reason is stored for a report, which cannot try the run again.
 func (c *comparison) leaveOut(ctx context.Context, i int, run string, cause error) (err error) {
 	step, reason := run+"-failure", cause.Error()
+	learners, _ := c.learners()
 	switch {
-	case len(c.entrants) == 1:
+	case slices.Equal(learners, c.entrants[i:i+1]): // no other learns
 		return cause
 	case !c.IsClaimed():
 		reason, err = study.Load[string](c.Lab, step)
@@ -43,7 +44,10 @@ func (c *comparison) leaveOut(ctx context.Context, i int, run string, cause erro
 	}
 	gone := c.entrants[i]
 	c.failures = append(c.failures, Failure{Name: gone, Reason: reason})
-	c.field.Agents = slices.DeleteFunc(c.field.Agents, func(a *agents.Agent) bool { return strings.HasPrefix(a.Name, gone+", seed ") })
+	c.field.Agents = slices.DeleteFunc(c.field.Agents, func(a *agents.Agent) bool {
+		isEntered := a.Name == gone && c.IsControl(gone) && gone != c.opponent()
+		return isEntered || strings.HasPrefix(a.Name, gone+", seed ")
+	})
 	c.entrants = slices.Delete(c.entrants, i, i+1)
 	c.numbers = slices.Delete(c.numbers, i, i+1)
 	c.trials = slices.Delete(c.trials, i, i+1)

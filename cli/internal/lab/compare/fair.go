@@ -87,6 +87,9 @@ func level(all []entrant, tools study.Tools) error {
 	}, settings.Layer{}
 	var lists [][]settings.Setting
 	for _, e := range all {
+		if e.agent != "" {
+			continue
+		}
 		plain, err := e.kind.Load(tools.Env.Game, e.recipe)
 		if err != nil {
 			return err

@@ -27,7 +27,7 @@ func parseGrid(texts []string, shared []config.Source) (g grid, err error) {
 	points := 1
 	for _, text := range texts {
 		key, list, _ := strings.Cut(text, "=")
-		a := axis{key: strings.TrimSpace(key), values: splitValues(list)}
+		a := axis{key: strings.TrimSpace(key), values: splitList(list, isOption)}
 		points *= len(a.values)
 		switch {
 		case len(a.values) < 2:
@@ -46,12 +46,14 @@ func parseGrid(texts []string, shared []config.Source) (g grid, err error) {
 	return g, nil
 }
 
-// of returns the axes that an entrant has settings for.
+// isOption reports whether a part of a list is an agent's key=value, and does not begin a list of its own.
+func isOption(part string) bool {
+	return isPair(part) && !strings.HasPrefix(strings.TrimSpace(part), "[")
+}
+
+// of returns the axes that an entrant takes.
 func (g grid) of(e entrant) grid {
-	return slices.DeleteFunc(slices.Clone(g), func(a axis) bool {
-		_, err := having([]entrant{e}, a.key)
-		return err != nil
-	})
+	return slices.DeleteFunc(slices.Clone(g), func(a axis) bool { return !e.takes(a.key) })
 }
 
 // points returns each combination, as a value for every axis.
@@ -75,6 +77,7 @@ func (g grid) vary(ctx context.Context, all []entrant, tools study.Tools) (varie
 	for _, e := range all {
 		axes := g.of(e)
 		var names []string
+		first := len(varied)
 		for _, point := range axes.points() {
 			one, isRepeat := axes.enter(ctx, e, point, tools)
 			if len(all) > 1 || one.name == "" || e.isLabelled {
@@ -84,6 +87,9 @@ func (g grid) vary(ctx context.Context, all []entrant, tools study.Tools) (varie
 			if !isRepeat {
 				varied = append(varied, one)
 			}
+		}
+		if err := e.checkOwn(ctx, varied[first:], tools); err != nil {
+			return nil, nil, err
 		}
 		if len(axes) == 2 {
 			sweeps = append(sweeps, study.Sweep{
@@ -101,6 +107,10 @@ func (g grid) vary(ctx context.Context, all []entrant, tools study.Tools) (varie
 
 // enter returns an entrant at a point, named after the values that have an effect.
 func (g grid) enter(ctx context.Context, e entrant, point []string, tools study.Tools) (one entrant, isRepeat bool) {
+	if len(g) == 0 {
+		e.name = ""
+		return e, false
+	}
 	layer := settings.Layer{}
 	for i, a := range g {
 		layer[a.key] = settings.Typed(point[i])
@@ -117,16 +127,4 @@ func (g grid) enter(ctx context.Context, e entrant, point []string, tools study.
 	}
 	e.name = strings.Join(parts, " ")
 	return e, isRepeat
-}
-
-// splitValues cuts at commas, except within [brackets] and before an agent's ",key=value".
-func splitValues(list string) (values []string) {
-	for part := range strings.SplitSeq(list, ",") {
-		if n := len(values) - 1; n >= 0 && (strings.Count(values[n], "[") > strings.Count(values[n], "]") || strings.Contains(part, "=")) {
-			values[n] += "," + part
-		} else {
-			values = append(values, strings.TrimSpace(part))
-		}
-	}
-	return values
 }

@@ -21,18 +21,22 @@ import (
 // finishedStudy returns a claimed comparison of two entrants over two seeds, with its result.
 func finishedStudy(t *testing.T) (*study.Lab, *Result) {
 	t.Parallel()
-	short := config.Source{Layer: settings.Layer{"population": 4, "trials": 2, "budget": 40, "depth": 1}}
+	return studyAt(t, 40)
+}
+
+func studyAt(t *testing.T, budget int) (*study.Lab, *Result) {
+	short := config.Source{Layer: settings.Layer{"population": 4, "trials": 2, "budget": budget, "depth": 1}}
 	setup := must.Get(Request{Entrants: []string{"evolve", "cmaes"}, Shared: []config.Source{short}, Seeds: 2, Games: 2}.Check(t.Context(), tools))
 	lab := must.Get(study.Create(filepath.Join(t.TempDir(), "study"), setup.Plan, tools))
 	t.Cleanup(func() { must.Do(lab.Close()) })
 	lab.Watch = func(int, int, string) {}
-	must.Do(setup.Prepare(lab))
+	must.Do(setup.Prepare(t.Context(), lab))
 	must.Do(lab.Begin())
 	return lab, must.Get(Run(t.Context(), lab))
 }
 
 func grow(t *testing.T, lab *study.Lab, g Growth) {
-	must.Do(must.Get(g.Check(t.Context(), lab)).Grow(lab))
+	must.Do(must.Get(g.Check(t.Context(), lab)).Grow(t.Context(), lab))
 }
 
 // reportOf reads a study afresh, as the command report does.
@@ -77,6 +81,44 @@ func TestMistypedSeedsLeaveTheResultsAndCanBeTakenBack(t *testing.T) {
 	sameResults(t, "after the cut", cut, want)
 	if !strings.Contains(cut.Method, "raising the seeds from 2 to 9, then cutting the seeds from 9 to 2") {
 		t.Errorf("the method is %s", cut.Method)
+	}
+}
+
+func TestALargerBudgetGivesWhatALongerComparisonDoesThoughInterrupted(t *testing.T) {
+	lab, before := finishedStudy(t)
+	grow(t, lab, Growth{Budget: 400})
+	sameResults(t, "before any run is lengthened", reportOf(t, lab.Dir), before)
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	lab.Watch = func(_, _ int, note string) {
+		if note == "evolve, seed 2" {
+			interrupt()
+		}
+	}
+	if _, err := Run(ctx, lab); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the interrupted extension ends with %v", err)
+	}
+	meanwhile := reportOf(t, lab.Dir)
+	sameResults(t, "during the extension", meanwhile, before)
+	if played := meanwhile.Entrants[0].GamesPlayed; played != before.Entrants[0].GamesPlayed || len(meanwhile.Pending) != 1 {
+		t.Errorf("the report has runs of %v games, and waits for %v", played, meanwhile.Pending)
+	}
+
+	lab.Env.Workers = 3
+	grow(t, lab, Growth{Budget: 400})
+	got := must.Get(Run(t.Context(), lab))
+	whole, want := studyAt(t, 400)
+	sameResults(t, "at the end", got, want)
+	for _, name := range runNames(lab.Plan) {
+		champion := func(l *study.Lab) []byte {
+			return must.Get(os.ReadFile(filepath.Join(l.RunDir(name), runs.ChampionFile)))
+		}
+		if !bytes.Equal(champion(lab), champion(whole)) {
+			t.Errorf("%s has another champion than a run that began with the budget", name)
+		}
+	}
+	if len(got.Extensions) != 1 || !strings.Contains(got.Method, "was up to 400 games") {
+		t.Errorf("it has the extensions %v, and the method %s", got.Extensions, got.Method)
 	}
 }
 

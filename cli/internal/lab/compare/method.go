@@ -1,24 +1,29 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/recipes"
 )
 
 // method says in a paragraph how the comparison was made, from what its runs record.
 func (c *comparison) method() string {
 	seeds := len(c.trials[0])
 	var versions []string
-	for _, t := range slices.Concat(c.trials...) {
-		versions = append(versions, t.Info.Version)
+	for _, run := range c.snapshots() {
+		versions = append(versions, run.Info.Version)
 	}
 	slices.Sort(versions)
 	return sentences(
 		fmt.Sprintf("We compared %s on %s, with Spar %s.", listed(c.entrants), c.Game, listed(slices.Compact(versions))),
+		c.describeOwn(),
+		c.describeControls(),
 		fmt.Sprintf("Each was run with %d seeds, from %d to %d.", seeds, c.Seed, c.Seed+uint64(seeds)-1),
 		fmt.Sprintf("The length of a run, with the choice of its champion, was %s.", c.byEntrant(describeLength)),
 		fmt.Sprintf("Training games were played against %s, from the openings %s.",
@@ -34,7 +39,8 @@ func (c *comparison) method() string {
 
 // snapshots returns every run.
 func (c *comparison) snapshots() (all []*runs.Snapshot) {
-	for _, t := range slices.Concat(c.trials...) {
+	_, trials := c.learners()
+	for _, t := range slices.Concat(trials...) {
 		all = append(all, t.Snapshot)
 	}
 	return all
@@ -53,18 +59,53 @@ func sentences(all ...string) string {
 	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
 }
 
-// byEntrant gives one description if it fits all entrants, and otherwise each one's.
+// byEntrant gives each description once, with the entrants that it fits. The commonest comes last, and needs no names.
 func (c *comparison) byEntrant(describe func(trial) string) string {
-	var each []string
-	isSame := true
-	for i, trials := range c.trials {
-		each = append(each, describe(trials[0])+" for "+c.entrants[i])
-		isSame = isSame && describe(trials[0]) == describe(c.trials[0][0])
+	var texts []string
+	fitting := map[string][]string{}
+	entrants, trials := c.learners()
+	for i, name := range entrants {
+		text := describe(trials[i][0])
+		if fitting[text] == nil {
+			texts = append(texts, text)
+		}
+		fitting[text] = append(fitting[text], name)
 	}
-	if isSame {
-		return describe(c.trials[0][0])
+	if len(texts) == 1 {
+		return texts[0]
 	}
-	return listed(each)
+	slices.SortStableFunc(texts, func(a, b string) int { return cmp.Compare(len(fitting[a]), len(fitting[b])) })
+	var parts []string
+	for i, text := range texts {
+		whom := listed(fitting[text])
+		if i == len(texts)-1 && len(fitting[text]) > 1 {
+			whom = "the others"
+		}
+		parts = append(parts, text+" for "+whom)
+	}
+	return strings.Join(parts, ", and ")
+}
+
+// describeOwn gives the settings that were typed for each entrant, unless its name shows them.
+func (c *comparison) describeOwn() string {
+	var parts []string
+	for _, name := range c.entrants {
+		var pairs []string
+		for _, key := range slices.Sorted(maps.Keys(c.Own[name])) {
+			pair := key + "=" + c.Own[name][key]
+			isName := key == recipes.AlgorithmKey && strings.HasPrefix(name, c.Own[name][key])
+			if !isName && !strings.Contains(name, pair) {
+				pairs = append(pairs, pair)
+			}
+		}
+		if len(pairs) > 0 {
+			parts = append(parts, name+" had "+listed(pairs))
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "As settings of their own, " + strings.Join(parts, "; ") + "."
 }
 
 func describeLength(t trial) string {

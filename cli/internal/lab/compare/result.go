@@ -46,6 +46,9 @@ type Score struct {
 	GamesPlayed float64   `json:"games_played"`
 	CPUSeconds  float64   `json:"cpu_seconds"`
 	Playouts    *float64  `json:"playouts"` // the geometric mean of the runs' short ratings, if each has one
+	Nodes       *float64  `json:"nodes"`    // the champions' mean of hidden nodes, if they have models
+	Links       *float64  `json:"links"`
+	IsControl   bool      `json:"control"`
 }
 
 // Difference is A's score less B's.
@@ -72,6 +75,36 @@ func each(trials []trial, measure func(trial) float64) (values []float64) {
 	return values
 }
 
+// games returns those of the trial's training, which a control has none of.
+func (t trial) games() float64 {
+	if t.Snapshot == nil {
+		return 0
+	}
+	return float64(t.Summary.GamesPlayed)
+}
+
+func (t trial) seconds() float64 {
+	if t.Snapshot == nil {
+		return 0
+	}
+	return t.CPUSeconds
+}
+
+// nodes returns the hidden ones of the champion, or NaN if it has no model.
+func (t trial) nodes() float64 {
+	if t.size == nil {
+		return math.NaN()
+	}
+	return float64(t.size.Hidden)
+}
+
+func (t trial) links() float64 {
+	if t.size == nil {
+		return math.NaN()
+	}
+	return float64(t.size.Links)
+}
+
 // estimates returns the score of each seed's champion, with its interval.
 func estimates(trials []trial) (scores []arena.Estimate) {
 	for _, t := range trials {
@@ -91,8 +124,11 @@ func (c *comparison) publish() (*Result, error) {
 	}
 	seeds := len(c.trials[0])
 	if len(r.Pending) > 0 {
-		r.Page.Warn(fmt.Sprintf("These results are from before %s, which has not finished. "+
-			"The command resume goes on with that, and --seeds %d takes back any seeds that were added.", listChanges(r.Pending), seeds))
+		advice := "The command resume goes on with that."
+		if c.Seeds > seeds {
+			advice = fmt.Sprintf("The command resume goes on with that, and --seeds %d takes back any seeds that were added.", seeds)
+		}
+		r.Page.Warn(fmt.Sprintf("These results are from before %s, which has not finished. %s", listChanges(r.Pending), advice))
 	}
 	if c.ranking == nil {
 		r.Page.Warn(fmt.Sprintf("This comparison has not finished: it has %d of its %d seeds.", seeds, c.extent.Seeds))
@@ -152,34 +188,39 @@ func (r *Result) answer() string {
 }
 
 func (c *comparison) addScores(r *Result) {
-	table := report.NewTable("entrant", "score", "rating", "games played", "CPU seconds")
+	table := report.NewTable("entrant", "score", "rating", "games played", "CPU seconds", "nodes", "links")
 	figure := report.Intervals{X: "score against " + c.opponent()}
 	for i, trials := range c.trials {
 		mean, rating := stats.Share(estimates(trials)), meanRating(trials)
+		nodes, links := stat.Mean(each(trials, trial.nodes), nil), stat.Mean(each(trials, trial.links), nil)
 		s := Score{
 			Name: c.entrants[i], Score: mean.Value, Low: report.Finite(mean.Low), High: report.Finite(mean.High),
 			Scores:      each(trials, func(t trial) float64 { return t.record.Score }),
-			GamesPlayed: stat.Mean(each(trials, func(t trial) float64 { return float64(t.Summary.GamesPlayed) }), nil),
-			CPUSeconds:  stat.Mean(each(trials, func(t trial) float64 { return t.CPUSeconds }), nil),
+			GamesPlayed: stat.Mean(each(trials, trial.games), nil),
+			CPUSeconds:  stat.Mean(each(trials, trial.seconds), nil),
 			Playouts:    report.Finite(rating.Value),
+			Nodes:       report.Finite(nodes),
+			Links:       report.Finite(links),
+			IsControl:   c.IsControl(c.entrants[i]),
 		}
 		r.Entrants = append(r.Entrants, s)
 		figure.Rows = append(figure.Rows, report.Interval{Name: s.Name, Estimate: mean, Samples: s.Scores})
 		table.Add(report.Text(s.Name), report.Range("%.3f", mean), report.Range("%.0f", rating),
-			report.Count(int(s.GamesPlayed)), report.Number("%.1f", s.CPUSeconds))
+			report.Count(int(s.GamesPlayed)), report.Number("%.1f", s.CPUSeconds), report.Number("%.1f", nodes), report.Number("%.0f", links))
 	}
 	r.Page.Say(fmt.Sprintf("Each champion played %s %s games on %s openings, at depth %d. "+
 		"A score counts a win as 1 and a draw as a half. Means and 95%% intervals are across the seeds, of which there are %d.",
 		c.opponent(), report.Count(c.Games), runs.TestOpenings(c.snapshots()), c.Depth, len(c.trials[0])))
 	r.Page.Table("scores", table)
-	r.Page.Say("A rating is the playouts a move that mcts needs to match a champion. It is blank if a run was too short to measure its own.")
+	r.Page.Say("A rating is the playouts a move that mcts needs to match a champion. It is blank for a control, or if a run was too short " +
+		"to measure its own. Nodes and links are the champions' means, and only hidden nodes count.")
 	r.Page.Figure("scores", figure, "Each entrant's mean score and its interval. The rings are its seeds.")
 }
 
 // meanRating returns the geometric mean of the runs' ratings, or NaN if one has none.
 func meanRating(trials []trial) arena.Estimate {
 	logs := stats.Mean(each(trials, func(t trial) float64 {
-		if t.Summary.Rating == nil || t.Summary.Rating.Playouts == nil {
+		if t.Snapshot == nil || t.Summary.Rating == nil || t.Summary.Rating.Playouts == nil {
 			return math.NaN()
 		}
 		return math.Log(*t.Summary.Rating.Playouts)
@@ -245,18 +286,20 @@ func (c *comparison) addDifferences(r *Result) {
 }
 
 func (c *comparison) addCurves(p *report.Page) {
-	groups := make([][]*runs.Snapshot, len(c.trials))
-	for i, trials := range c.trials {
+	entrants, all := c.learners()
+	groups := make([][]*runs.Snapshot, len(all))
+	for i, trials := range all {
 		for _, t := range trials {
 			groups[i] = append(groups[i], t.Snapshot)
 		}
 	}
-	pages.AddCurves(p, c.entrants, groups)
+	pages.AddCurves(p, entrants, groups)
 }
 
 func (c *comparison) addSettings(r *Result) {
 	var lists [][]settings.Setting
-	for _, trials := range c.trials {
+	entrants, all := c.learners()
+	for _, trials := range all {
 		lists = append(lists, trials[0].Comparable())
 	}
 	r.Page.Heading("Settings")
@@ -264,37 +307,47 @@ func (c *comparison) addSettings(r *Result) {
 	if len(r.Unequal) > 0 {
 		r.Page.Warn("The entrants had different tasks: they differ in " + strings.Join(r.Unequal, ", ") + ".")
 	}
-	spent, warning := "games played", unequalGames(r.Entrants)
-	if c.trials[0][0].Info.Timed["time"] > 0 {
-		spent, warning = "CPU time", unequalTimes(r.Entrants)
+	run := all[0][0]
+	trained := slices.DeleteFunc(slices.Clone(r.Entrants), func(s Score) bool { return s.IsControl })
+	spent, warning := "games played", unequalGames(trained)
+	if run.Info.Timed["time"] > 0 {
+		spent, warning = "CPU time", unequalTimes(trained)
 	}
 	if warning != "" && !slices.Contains(r.Unequal, "budget") {
 		r.Unequal = append(r.Unequal, spent)
 		r.Page.Warn(warning)
 	}
 	if len(r.Unequal) == 0 {
-		run := c.trials[0][0]
-		r.Page.Say(fmt.Sprintf("All had the same length, inputs=%s and depth=%s, and trained against %s.",
-			run.Setting("inputs"), run.Setting("depth"), describeOpponents(run)))
+		who := "All"
+		if len(trained) < len(r.Entrants) {
+			who = "All but the controls"
+		}
+		r.Page.Say(fmt.Sprintf("%s had the same length, inputs=%s and depth=%s, and trained against %s.",
+			who, run.Setting("inputs"), run.Setting("depth"), describeOpponents(run)))
 	}
 	for _, note := range c.Notes {
 		r.Page.Say(note)
 	}
-	if t := pages.Differences(c.entrants, lists); len(t.Rows) > 0 {
+	if t := pages.Differences(entrants, lists); len(t.Rows) > 0 {
 		r.Page.Say("Of the settings that they have in common, these differ:")
 		r.Page.Table("settings", t)
 	}
 }
 
 func (c *comparison) table() *report.Table {
-	t := report.NewTable("entrant", "seed", "games_played", "cpu_seconds", "wins", "draws", "losses", "score", "run")
+	t := report.NewTable("entrant", "seed", "games_played", "cpu_seconds", "wins", "draws", "losses", "score", "run", "nodes", "links")
 	t.Details = true
 	for seed := range c.trials[0] {
 		for i, trials := range c.trials {
 			run := trials[seed]
-			t.Add(report.Text(c.entrants[i]), report.Count(run.seed), report.Count(run.Summary.GamesPlayed), report.Number("%.1f", run.CPUSeconds),
+			folder := ""
+			if run.Snapshot != nil {
+				folder, _ = filepath.Rel(c.Dir, run.Dir) // which it is in
+			}
+			t.Add(report.Text(c.entrants[i]), report.Count(run.seed), report.Count(int(run.games())), report.Number("%.1f", run.seconds()),
 				report.Count(run.record.Wins), report.Count(run.record.Draws), report.Count(run.record.Losses),
-				report.Range("%.3f", run.record.ScoreEstimate()), report.Text("runs/"+filepath.Base(run.Dir)))
+				report.Range("%.3f", run.record.ScoreEstimate()), report.Text(filepath.ToSlash(folder)),
+				report.Number("%.0f", run.nodes()), report.Number("%.0f", run.links()))
 		}
 	}
 	return t

@@ -10,21 +10,20 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
-	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/cli/internal/lab/tournament"
 	"github.com/spar/spar/internal/base/random"
-	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/search"
 )
 
 // trial is one entrant's run with one seed, and its champion's evaluation.
 type trial struct {
-	*runs.Snapshot
-	seed   uint64
-	record measure.Record
+	*runs.Snapshot               // nil for a control
+	size           *measure.Size // of the champion, if it has a model
+	seed           uint64
+	record         measure.Record
 }
 
 // comparison is what is known of a study, in its present extent or in an earlier one.
@@ -56,9 +55,13 @@ func Run(ctx context.Context, lab *study.Lab) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	lab.Expect(2*len(lab.Entrants)*lab.Seeds + 1)
-	for n := range lab.Seeds * len(lab.Entrants) {
-		lab.Ahead(ctx, runName(n%len(lab.Entrants), lab.Seed+uint64(n/len(lab.Entrants))))
+	all := runNames(lab.Plan)
+	lab.Expect(len(all) + len(lab.Entrants)*lab.Seeds + 1) // the runs, the tests and the tournament
+	for _, name := range all {
+		if err := lab.Lengthen(name); err != nil {
+			return nil, err
+		}
+		lab.Ahead(ctx, name)
 	}
 	var soFar *Result
 	err = c.run(ctx, func() (err error) {
@@ -79,7 +82,11 @@ func Run(ctx context.Context, lab *study.Lab) (*Result, error) {
 // lastFinished reads a study in the latest extent in which it is finished. It returns nil if there is none.
 func lastFinished(ctx context.Context, lab *study.Lab) (*comparison, error) {
 	for n := len(lab.Extensions); n >= 0; n-- {
-		c, err := newComparison(ctx, lab.Reader(), lab.Before(n))
+		reader := lab.Earlier(n)
+		if reader == nil {
+			continue
+		}
+		c, err := newComparison(ctx, reader, lab.Before(n))
 		if err != nil {
 			return nil, err
 		}
@@ -125,9 +132,17 @@ func (c *comparison) run(ctx context.Context, afterSeed func() error) error {
 func (c *comparison) tournamentStep() string {
 	first := c.Before(0)
 	if c.extent.Seeds == first.Seeds && len(c.extent.Entrants) == len(first.Entrants) {
-		return "tournament"
+		return c.atBudget("tournament")
 	}
-	return fmt.Sprintf("tournament-%08x", crc32.ChecksumIEEE(fmt.Append(nil, c.extent.Seeds, c.numbers)))
+	return c.atBudget(fmt.Sprintf("tournament-%08x", crc32.ChecksumIEEE(fmt.Append(nil, c.extent.Seeds, c.numbers))))
+}
+
+// atBudget returns the name of a step that must be done again when the runs get another budget.
+func (c *comparison) atBudget(step string) string {
+	if c.extent.Budget == 0 {
+		return step
+	}
+	return fmt.Sprint(step, "-budget-", c.extent.Budget)
 }
 
 // opponent returns the name of the agent that the champions are tested against.
@@ -139,10 +154,7 @@ func (c *comparison) enterFixedAgents() error {
 		if i > 0 && name == c.opponent() {
 			continue
 		}
-		agent, err := c.Agent(config.LocateAgent(name, c.Dir, c.Env.Agents), name, search.Options{Depth: c.Depth})
-		if err != nil && !c.IsClaimed() && engines.Is(name) { // a report plays no games
-			agent, err = &agents.Agent{Name: name}, nil
-		}
+		agent, err := c.fixedAgent(name, c.Dir, name)
 		if err != nil {
 			return err
 		}
@@ -151,29 +163,61 @@ func (c *comparison) enterFixedAgents() error {
 	return nil
 }
 
+func seedName(entrant string, seed uint64) string { return fmt.Sprintf("%s, seed %d", entrant, seed) }
+
 func (c *comparison) runSeed(ctx context.Context, seed uint64) error {
-	for i := 0; i < len(c.entrants); i++ {
-		name, folder := fmt.Sprintf("%s, seed %d", c.entrants[i], seed), runName(c.numbers[i], seed)
-		run, err := c.Run(ctx, folder, name)
-		if err != nil {
-			if err := c.leaveOut(ctx, i, folder, err); err != nil {
-				return err
-			}
-			i--
-			continue
+	for _, name := range slices.Clone(c.entrants) { // of which one that fails is taken out
+		try := c.tryLearner
+		if c.IsControl(name) {
+			try = c.tryControl
 		}
-		champion, err := c.Agent(run.Champion(), name, search.Options{Depth: c.Depth})
-		if err != nil {
+		if err := try(ctx, slices.Index(c.entrants, name), seed); err != nil {
 			return err
 		}
-		// Entrants share a seed's openings. Seeds do not, so that luck in them shows in the spread.
-		record, err := c.Measure(ctx, folder, arena.Match{
-			A: champion, B: c.field.Agents[0], Openings: c.field.Openings, Seed: random.Derive(c.field.Seed, seed), Games: c.Games,
-		})
-		if err != nil {
-			return err
-		}
-		c.trials[i], c.field.Agents = append(c.trials[i], trial{run, seed, record}), append(c.field.Agents, champion)
+	}
+	return nil
+}
+
+func (c *comparison) tryLearner(ctx context.Context, i int, seed uint64) error {
+	name, folder := seedName(c.entrants[i], seed), runName(c.numbers[i], seed)
+	run, err := c.Run(ctx, folder, name)
+	if err != nil {
+		return c.leaveOut(ctx, i, c.atBudget(folder), err)
+	}
+	champion, err := c.Agent(run.Champion(), name, search.Options{Depth: c.Depth})
+	if err != nil {
+		return err
+	}
+	return c.test(ctx, i, c.atBudget(folder), champion, trial{Snapshot: run, seed: seed})
+}
+
+func (c *comparison) tryControl(ctx context.Context, i int, seed uint64) error {
+	step := runName(c.numbers[i], seed)
+	agent, err := c.controlAgent(i, seed)
+	if err != nil {
+		return err
+	}
+	if err := c.test(ctx, i, step, agent, trial{seed: seed}); err != nil { // an outside engine may fail
+		return c.leaveOut(ctx, i, step, err)
+	}
+	return nil
+}
+
+// test completes a trial of an entrant, and enters its agent for the tournament.
+func (c *comparison) test(ctx context.Context, i int, step string, agent *agents.Agent, t trial) (err error) {
+	// Entrants share a seed's openings. Seeds do not, so that luck in them shows in the spread.
+	t.record, err = c.Measure(ctx, step, arena.Match{
+		A: agent, B: c.field.Agents[0], Openings: c.field.Openings, Seed: random.Derive(c.field.Seed, t.seed), Games: c.Games,
+	})
+	if err != nil {
+		return err
+	}
+	if agent.Model != nil {
+		t.size = new(measure.SizeOf(agent.Model))
+	}
+	c.trials[i] = append(c.trials[i], t)
+	if !slices.ContainsFunc(c.field.Agents, func(a *agents.Agent) bool { return a.Name == agent.Name }) { // a fixed agent plays once
+		c.field.Agents = append(c.field.Agents, agent)
 	}
 	return nil
 }

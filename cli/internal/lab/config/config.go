@@ -111,9 +111,18 @@ func (c *Run) initialModel(ctx context.Context, ofRecipe string, env learn.Env, 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", shared.Init, err)
 	}
-	run, err := stage.rehearse(ctx, env)
+	model, err := stage.Untrained(ctx, env)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", shared.Init, err)
+	}
+	return model, nil
+}
+
+// Untrained returns the run's first finalist before its first step. If it has none yet, the model has only its inputs.
+func (c *Run) Untrained(ctx context.Context, env learn.Env) (*models.Model, error) {
+	run, err := c.rehearse(ctx, env)
+	if err != nil {
+		return nil, err
 	}
 	untrained, err := run.State.Finalists(ctx)
 	return append(untrained, run.Task.NewModel())[0], err

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spar/spar/games"
@@ -51,7 +52,8 @@ func CheckEffects(sources []Source, idle func(key string) error) (warnings []str
 // agent. Any options that it is written with must be theirs too.
 func Names(dir, agent string) bool {
 	configs, _ := fs.Glob(os.DirFS(dir), "runs/*/"+FileName)
-	for _, file := range append(configs, FileName) {
+	founders, _ := fs.Glob(os.DirFS(dir), "controls/*/"+FileName)
+	for _, file := range slices.Concat(configs, founders, []string{FileName}) {
 		for _, named := range settings.Of(ReadShared(filepath.Join(dir, file))).Names() {
 			if name, _ := names.Split(*named.Text); agent == name || agent == *named.Text {
 				return true

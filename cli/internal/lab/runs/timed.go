@@ -74,3 +74,16 @@ func (f *Folder) Extend(lengths settings.Layer) error {
 	f.Config = longer
 	return longer.CheckTime()
 }
+
+// Reopen is [Folder.Extend] for a run that goes on later: the folder has the new length at once, and is no longer finished.
+func (f *Folder) Reopen(lengths settings.Layer) error {
+	before := f.Config.Lengths()
+	if err := f.Extend(lengths); err != nil || maps.Equal(f.Config.Lengths(), before) {
+		return err
+	}
+	f.Info.Summary = nil
+	if err := f.writeInfo(); err != nil { // first, so that no kill leaves it finished at a length that it has not run
+		return err
+	}
+	return f.writeConfig()
+}

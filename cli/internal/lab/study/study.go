@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/spar/spar/agents"
@@ -25,19 +26,21 @@ import (
 )
 
 const (
-	planFile    = runs.StudyFile // a folder that has it is a study
-	runsFolder  = "runs"
-	stepsFolder = "steps"
+	planFile       = runs.StudyFile // a folder that has it is a study
+	runsFolder     = "runs"
+	stepsFolder    = "steps"
+	controlsFolder = "controls"
+	earlierFolder  = "earlier"
 
 	// format is the version of the folder. A change that older versions would misread raises it.
 	// Format 2 may name the agent that a comparison is measured against.
-	// Format 3 records the extensions of a comparison, and keeps its earlier tournaments.
+	// Format 3 records the extensions of a comparison, keeps its earlier tournaments, and may have controls.
 	format = 3
 )
 
 var layout = files.Layout{
 	Marker: planFile,
-	Others: []string{runsFolder, stepsFolder, "inputs", "results.csv", report.File, report.Folder},
+	Others: []string{runsFolder, stepsFolder, controlsFolder, earlierFolder, "inputs", "results.csv", report.File, report.Folder},
 }
 
 // Plan is what was asked for. A comparison's settings are in its runs.
@@ -60,7 +63,35 @@ type Plan struct {
 	Shared  []string `json:"shared,omitempty"`  // the settings that were given to all entrants
 	Sweeps  []Sweep  `json:"sweeps,omitempty"`
 
-	Extensions []Extension `json:"extensions,omitempty"` // in order; Seeds and Entrants are as the last left them
+	Own      map[string]map[string]string `json:"own,omitempty"`      // the settings that were typed for one entrant, by its name
+	Controls map[string]Control           `json:"controls,omitempty"` // the entrants that learn nothing, by name
+
+	Extensions []Extension `json:"extensions,omitempty"` // in order; Seeds, Entrants and Budget are as the last left them
+	Budget     int         `json:"budget,omitempty"`     // of every run, once an extension has given one
+}
+
+// Control is a fixed agent, or the untrained models of a way to learn.
+type Control struct {
+	Agent      string `json:"agent,omitempty"`       // with its files in the [Lab.ControlDir]
+	FoundersOf string `json:"founders_of,omitempty"` // as it was written
+}
+
+// IsFounders reports whether the control has a model for each seed.
+func (c Control) IsFounders() bool { return c.Agent == "" }
+
+// IsControl reports whether an entrant learns nothing.
+func (p *Plan) IsControl(entrant string) bool {
+	_, is := p.Controls[entrant]
+	return is
+}
+
+// Tests reports whether an agent is the opponent in the test, or a control. Any options that it is written with must be theirs too.
+func (p *Plan) Tests(agent string) bool {
+	specs := []string{p.Against}
+	for _, control := range p.Controls {
+		specs = append(specs, control.Agent)
+	}
+	return slices.ContainsFunc(specs, func(spec string) bool { return spec == agent || strings.HasPrefix(spec, agent+",") })
 }
 
 // Sweep is the entrants that differ in two settings.
@@ -93,6 +124,7 @@ type Lab struct {
 	Dir string
 
 	folder      *files.Folder                     // nil if the study is only being read
+	keptRuns    string                            // the folder of the runs, if they are read as they were before an extension
 	done, total int                               // of its runs and steps
 	farmed      map[string]func() ([]byte, error) // waits for the checkpoint of each run that is elsewhere
 }
@@ -156,7 +188,7 @@ func Read(dir string) (*Lab, error) {
 func (p *Plan) isSound() bool {
 	isOutside := func(name string) bool { return !filepath.IsLocal(name) }
 	isUneven := func(s Sweep) bool { return len(s.Entrants) == 0 || len(s.Entrants) != len(s.Rows)*len(s.Columns) }
-	return p.Format >= 1 && min(p.Depth, p.Games, p.Seeds) >= 0 && p.Depth <= search.MaxDepth &&
+	return p.Format >= 1 && min(p.Depth, p.Games, p.Seeds, p.Budget) >= 0 && p.Depth <= search.MaxDepth &&
 		!slices.ContainsFunc(p.Records, isOutside) && !slices.ContainsFunc(p.Sweeps, isUneven) && p.hasSoundExtensions()
 }
 
@@ -168,9 +200,6 @@ func (l *Lab) Claim() (err error) {
 
 // IsClaimed reports whether the study may do its work, and is not only being read.
 func (l *Lab) IsClaimed() bool { return l.folder != nil }
-
-// Reader returns the study as one that is only being read, which gives what is stored and does no work.
-func (l *Lab) Reader() *Lab { return &Lab{Plan: l.Plan, Tools: l.Tools, Dir: l.Dir} }
 
 // Close ends a Claim.
 func (l *Lab) Close() error { return l.folder.Close() }
@@ -201,7 +230,14 @@ func (l *Lab) Venue() arena.Venue {
 }
 
 // RunDir returns the folder of one of the study's runs.
-func (l *Lab) RunDir(name string) string { return filepath.Join(l.Dir, runsFolder, name) }
+func (l *Lab) RunDir(name string) string {
+	return filepath.Join(cmp.Or(l.keptRuns, filepath.Join(l.Dir, runsFolder)), name)
+}
+
+// ControlDir returns the folder for the files of a control, given its place among the entrants.
+func (l *Lab) ControlDir(entrant int) string {
+	return filepath.Join(l.Dir, controlsFolder, fmt.Sprint("entrant-", entrant+1))
+}
 
 // Prepare gives a run its folder, unless it has one.
 func (l *Lab) Prepare(name string, resolved *config.Run) error {
