@@ -5,7 +5,7 @@ export const watching = 2; // in place of the person's side
 export const state = {};
 
 // restore reads the address. What it lacks gets a default. So does what it names wrongly, which is returned in words.
-export function restore(site, fields = new URLSearchParams(location.hash.slice(1))) {
+export function restore(site, fields = new URLSearchParams(location.hash.slice(1) || location.search)) {
   const own = site.games.find((game) => game.agents.length > 2);
   const named = site.games.find((game) => [game.name, game.label].includes(fields.get("game")));
   const game = named ?? own ?? site.games[0];
@@ -26,7 +26,7 @@ export function save() {
   const { game, agent, rival, side, depth, moves, at, start, paused, players: [first, second] } = state;
   const fields = new URLSearchParams({ game: game.name, agent: agent.name, rival: rival.name, side, depth, at, moves: moves.join(" ") });
   for (const [key, value] of Object.entries({ start, paused, first, second })) if (value) fields.set(key, value);
-  history.replaceState(history.state, "", "#" + fields);
+  history.replaceState(history.state, "", location.pathname + "#" + fields);
 }
 
 // keep is called before moves are dropped. It leaves the game as it stands in the browser's history, for Back or Redo.
