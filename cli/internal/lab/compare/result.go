@@ -335,7 +335,7 @@ func (c *comparison) addSettings(r *Result) {
 }
 
 func (c *comparison) table() *report.Table {
-	t := report.NewTable("entrant", "seed", "games_played", "cpu_seconds", "wins", "draws", "losses", "score", "run", "nodes", "links")
+	t := report.NewTable("entrant", "seed", "games_played", "cpu_seconds", "wins", "draws", "losses", "score", "run")
 	t.Details = true
 	for seed := range c.trials[0] {
 		for i, trials := range c.trials {
@@ -346,8 +346,7 @@ func (c *comparison) table() *report.Table {
 			}
 			t.Add(report.Text(c.entrants[i]), report.Count(run.seed), report.Count(int(run.games())), report.Number("%.1f", run.seconds()),
 				report.Count(run.record.Wins), report.Count(run.record.Draws), report.Count(run.record.Losses),
-				report.Range("%.3f", run.record.ScoreEstimate()), report.Text(filepath.ToSlash(folder)),
-				report.Number("%.0f", run.nodes()), report.Number("%.0f", run.links()))
+				report.Range("%.3f", run.record.ScoreEstimate()), report.Text(filepath.ToSlash(folder)))
 		}
 	}
 	return t

@@ -9,7 +9,7 @@ import (
 
 // The limits of one tabular, for the page of LaTeX's class article, which is among the smallest.
 const (
-	cellWidth  = 24  // characters of text on a line of a cell
+	cellWidth  = 16  // characters of text on a line of a cell
 	blockWidth = 100 // characters of a row, which fit in the smallest type
 	blockLines = 40  // of rows, which leave room for a head and a caption
 )
