@@ -161,7 +161,7 @@ func (c *comparison) describeControls() string {
 		switch agent := config.CopyPrefix.ReplaceAllString(control.Agent, ""); {
 		case !isControl:
 		case control.IsFounders():
-			all = append(all, fmt.Sprintf("The control %s was the untrained model of %s, drawn anew for each seed.", name, control.FoundersOf))
+			all = append(all, fmt.Sprintf("The control %s was the untrained model of %s, as it starts with each seed.", name, control.FoundersOf))
 		case agent == name:
 			all = append(all, fmt.Sprintf("The control %s was a fixed agent, tested on each seed's openings.", name))
 		default:
