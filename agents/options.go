@@ -196,7 +196,7 @@ func (a loading) setBook(path string) (err error) {
 // ready does what would otherwise fall on the clock of the agent's first move.
 func (a loading) ready() error {
 	if a.isEngine() {
-		return a.engine.Check(a.game, a.limits())
+		return a.engine.Check(a.limits())
 	}
 	if err := a.adaptEvaluator(); err != nil {
 		return err

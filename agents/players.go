@@ -10,6 +10,7 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/search"
 )
 
@@ -156,3 +157,6 @@ func Close(player search.Player) error {
 	}
 	return nil
 }
+
+// EndEngines ends the processes of outside engines, which wait for another game once their players are closed.
+func EndEngines() { engines.EndIdle() }

@@ -136,6 +136,8 @@ func (m Match) Play(ctx context.Context, c games.Cursor, n int) (outcome Outcome
 	_, isFault := errors.AsType[engines.Fault](err)
 	result := c.Result()
 	switch {
+	case errors.Is(err, search.ErrResign):
+		result = games.Result{Winner: c.Turn().Other()}
 	case isFault && m.Forfeits:
 		outcome.Forfeit, result = new(err.Error()), games.Result{Winner: c.Turn().Other()}
 	case errors.Is(err, errIllegal):

@@ -44,7 +44,7 @@ func (m Match) playValued(ctx context.Context, c games.Cursor, n int) (Outcome, 
 		return outcome, err
 	}
 	end := Valuation{Turn: c.Turn(), IsKnown: true}
-	end.Sign, end.Margin = c.Result().For(c.Turn())
+	end.Sign, end.Margin = outcome.Result().For(c.Turn())
 	outcome.Valuations = new(append(v.valuations, end))
 	return outcome, nil
 }
@@ -105,9 +105,12 @@ func (p *valuingPlayer) Move(ctx context.Context, c games.Cursor) (move games.Mo
 	default:
 		move = best
 	}
+	if err != nil {
+		return 0, err
+	}
 	valuation.IsFinal = valuation.IsFinal || move != best
 	p.valuations = append(p.valuations, valuation)
-	return move, err
+	return move, nil
 }
 
 func (p *valuingPlayer) Close() error { return agents.Close(p.opponent) }

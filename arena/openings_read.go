@@ -122,21 +122,22 @@ func (s selection) cut(record records.Record, isBook bool) []games.Move {
 var errNoOpenings = errors.New("it holds no openings")
 
 // read returns a file's games, each cut to its opening and with its place as its Line. With none, the error says why.
-func (s selection) read(reader *records.Reader) (all []records.Record, err error) {
+func (s selection) read(reader *records.Reader) (all []records.Record, rejections []error, err error) {
 	why, isBook, number := errNoOpenings, true, 0
 	for record, err := range reader.All() {
 		number++
 		rejection, rejected := errors.AsType[*records.Rejection](err)
 		switch {
 		case rejected && reader.Format == records.List: // a slip in a list is worth mending
-			return nil, errors.New(rejection.Reason)
+			return nil, nil, errors.New(rejection.Reason)
 		case rejected:
 			why = fmt.Errorf("game %d: %s", rejection.Game, rejection.Reason)
+			rejections = append(rejections, why)
 			continue
 		case err != nil:
-			return nil, errors.Unwrap(err)
+			return nil, nil, errors.Unwrap(err)
 		case len(all) == maxOpenings:
-			return nil, fmt.Errorf("it is past the limit of %d openings", maxOpenings)
+			return nil, nil, fmt.Errorf("it is past the limit of %d openings", maxOpenings)
 		}
 		isBook = isBook && (record.Result == nil || !record.Finished && len(record.Moves) <= longestBookLine)
 		record.Moves = s.cut(record, isBook)
@@ -146,9 +147,9 @@ func (s selection) read(reader *records.Reader) (all []records.Record, err error
 		all[i].Moves = s.cut(all[i], isBook)
 	}
 	if len(all) == 0 {
-		return nil, why
+		return nil, nil, why
 	}
-	return all, nil
+	return all, rejections, nil
 }
 
 func parseSelection(options string, usual share) (s selection, ok bool) {
@@ -203,7 +204,7 @@ func readOpenings(game *games.Game, name string, r io.Reader, wanted selection) 
 	var list []games.Transcript
 	var finished []int                                 // the lines of a list, or else the numbers of the games
 	c := game.WithMaxPlies(games.PlyLimit).NewCursor() // to tell the end of a game from the limit
-	all, err := wanted.read(reader)
+	all, rejections, err := wanted.read(reader)
 	if err != nil {
 		return o, err
 	}
@@ -232,6 +233,9 @@ func readOpenings(game *games.Game, name string, r io.Reader, wanted selection) 
 		return o, why
 	}
 	var warnings []string
+	if len(rejections) > 0 {
+		warnings = append(warnings, fmt.Sprintf("left out %d that cannot be read, such as %v", len(rejections), rejections[0]))
+	}
 	if len(finished) > 0 {
 		warnings = append(warnings, finishedWarning(entryName(reader.Format), finished))
 	}

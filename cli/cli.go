@@ -22,7 +22,6 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/names"
-	"github.com/spar/spar/internal/play/engines"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/recipes"
@@ -157,7 +156,7 @@ func (p *program) run(ctx context.Context, args []string) error {
 		p.warn(warning)
 	}
 	defer p.leave()
-	defer engines.EndIdle()
+	defer agents.EndEngines()
 	return app.RunContext(ctx, append([]string{"spar"}, call.words()...))
 }
 

@@ -17,7 +17,7 @@ func (p *program) engineCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "engine", ArgsUsage: "GAME AGENT",
 		Usage:  "play for another program, over standard input and output",
-		Flags:  []urfave.Flag{textFlag("protocol", "gtp", "speak `NAME`: gtp, nboard for Othello, or uci for chess"), depthFlag(), seedFlag()},
+		Flags:  []urfave.Flag{textFlag("protocol", "gtp", "speak `NAME`: gtp, nboard for Othello, or uci for chess and Breakthrough"), depthFlag(), seedFlag()},
 		Action: p.withGame(p.engine),
 	}
 }

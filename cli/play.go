@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -19,6 +20,7 @@ import (
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/internal/formats/display"
 	"github.com/spar/spar/opponents"
+	"github.com/spar/spar/search"
 )
 
 func (p *program) playCommand() *urfave.Command {
@@ -42,6 +44,8 @@ type sitting struct {
 	turns  []int // the plies at which the person chose a move
 	out    io.Writer
 	colour bool
+
+	hasResignation bool
 }
 
 func (p *program) playInTerminal(c *urfave.Context, game *games.Game) error {
@@ -62,18 +66,25 @@ func (p *program) playInTerminal(c *urfave.Context, game *games.Game) error {
 		return err
 	}
 	s.say("You are ", game.SideName(s.person), ", against ", agent.Name, ". Type a move, or undo, hint or quit.")
-	if err := s.advance(c.Context); err != nil || len(s.Moves()) == 0 {
+	if err := s.advance(c.Context); err != nil || s.isOver() {
 		return err
 	}
 	for line, err := range files.Lines(c.Context, p.stdin) {
 		if line = strings.TrimSpace(line); err != nil || slices.Contains([]string{"quit", "exit", "q"}, strings.ToLower(line)) {
 			return err
 		}
-		if err := s.obey(c.Context, line); err != nil || len(s.Moves()) == 0 {
+		if err := s.obey(c.Context, line); err != nil || s.isOver() {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *sitting) isOver() bool { return s.hasResignation || len(s.Moves()) == 0 }
+
+func (s *sitting) resign(side games.Side) {
+	s.hasResignation = true
+	s.say("The game is over. ", s.Game().SideName(side), " resigns, and ", s.Game().SideName(side.Other()), " wins.")
 }
 
 func (s *sitting) say(words ...string) { fmt.Fprintln(s.out, printable(strings.Join(words, ""))) }
@@ -93,6 +104,9 @@ func (s *sitting) obey(ctx context.Context, line string) error {
 			return err
 		}
 		s.say("Hint: ", s.MoveText(m))
+	case "resign":
+		s.resign(s.person)
+		return nil
 	case "undo":
 		last := len(s.turns) - 1
 		if last < 0 {
@@ -128,6 +142,10 @@ func (s *sitting) advance(ctx context.Context) error {
 			continue
 		}
 		m, err := s.agent.Choose(ctx, s.Cursor, random.Derive(s.seed, uint64(len(s.History()))))
+		if errors.Is(err, search.ErrResign) {
+			s.resign(s.Turn())
+			return nil
+		}
 		if err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ func (p *program) recordsCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "records", ArgsUsage: "GAME FILE...",
 		Usage:       "replay the games in some files, sum them up, and convert them",
-		Description: "It reads GGF, SGF and WTHOR for Othello, PDN for checkers and draughts, and PGN, CSV and lists of moves for any other game too.",
+		Description: "It reads GGF, SGF and WTHOR for Othello, SGF for Hex, PDN for checkers and draughts, and PGN, CSV and lists of moves for any other game too.",
 		Flags: []urfave.Flag{
 			textFlag("out", "", "write the legal games to a new `FILE`, in the format of its extension"), forceFlag("out"), jsonFlag(),
 		},

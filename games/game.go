@@ -20,6 +20,7 @@ type Game struct {
 	features        []Feature
 	formats         []Format
 	protocols       []Protocol
+	uciVariant      UCIVariant
 	maxPlies        int
 	clockLimit      int // 0 without a Clock
 	openingPlies    int
@@ -57,6 +58,7 @@ func Define[P Position[P]](spec Spec[P]) *Game {
 		features:     spec.Features,
 		formats:      spec.Formats,
 		protocols:    spec.Protocols,
+		uciVariant:   spec.UCIVariant,
 		maxPlies:     spec.Draws.MaxPlies,
 		openingPlies: spec.OpeningPlies,
 		endingPieces: spec.Ending.Pieces,

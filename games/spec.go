@@ -59,8 +59,9 @@ type Spec[P Position[P]] struct {
 	Ending   Ending[P]
 
 	// Formats and Protocols are those of other programs that can hold this game.
-	Formats   []Format
-	Protocols []Protocol
+	Formats    []Format
+	Protocols  []Protocol
+	UCIVariant UCIVariant
 
 	// OpeningPlies is the length of a random opening. The default is 4.
 	OpeningPlies int
@@ -171,6 +172,7 @@ func (s Spec[P]) withDefaults() Spec[P] {
 		s.Draws.Key = func(p P) P { return p }
 	}
 	s.Draws.MaxPlies = cmp.Or(s.Draws.MaxPlies, DefaultMaxPlies)
+	s.UCIVariant = s.UCIVariant.withDefaults()
 	s.OpeningPlies = cmp.Or(s.OpeningPlies, 4)
 	return s
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/spar/spar/games"
 )
 
-// Episode is a game to learn from.
+// Episode is a game to learn from. If its last position has moves, the side to move there resigned.
 type Episode struct {
 	games.Transcript
 	Opponent   games.Side        // Nobody in self-play

@@ -5,6 +5,7 @@ package search
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/spar/spar/games"
@@ -33,6 +34,9 @@ func (f EvaluatorFunc) Evaluate(b *games.Batch, values []float32) {
 type Displayer interface {
 	Display(value float32) float64
 }
+
+// ErrResign is what a [Player] returns in the place of a move to give the game up, which it then loses.
+var ErrResign = errors.New("it resigns")
 
 // Player chooses the moves of one side in one game. If it is an io.Closer, it is closed afterwards.
 type Player interface {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -38,10 +39,20 @@ func TestWholeMatchesAgainstOutsideEngines(t *testing.T) {
 	}
 }
 
+func TestFairyStockfishPlaysBreakthroughByItsNameAlone(t *testing.T) {
+	_, err := exec.LookPath("/usr/games/fairy-stockfish")
+	must.Have(t, "fairy-stockfish", err)
+	games := record(t, "breakthrough", "random", "uci:fairy-stockfish,time=10ms", "--games=2", "--workers=1")
+	if !regexp.MustCompile(`^.* 0-1 .*\n.* 1-0 .*\n$`).Match(games) {
+		t.Errorf("it did not win both: %s", games)
+	}
+}
+
 func TestSparPlaysItselfOverEachProtocol(t *testing.T) {
 	for _, test := range [][3]string{
 		{"gtp", "othello", "---------------------------OX------XXX-------------------------- O"}, {"nboard", "othello", "f5 f6"},
 		{"gtp", "checkers", "W:W21-32:B1-11"}, {"uci", "chess", "4k3/pppp4/8/8/8/8/4PPPP/R3K3 b Q - 0 1"},
+		{"gtp", "hex-5", "OO-O-X------------------- X"}, {"uci", "breakthrough", "8/pp4p1/8/8/8/3P4/1P5P/8 b"},
 	} {
 		openings := filepath.Join(t.TempDir(), "openings")
 		must.Do(os.WriteFile(openings, []byte(test[2]), 0o600))
@@ -54,11 +65,10 @@ func TestSparPlaysItselfOverEachProtocol(t *testing.T) {
 
 func TestAFaultyEngineIsAnErrorAndLeavesNoProcess(t *testing.T) {
 	for fault, saying := range map[string]string{
-		"sleep 600":                            "no answer in 500ms",
-		"echo broken >&2; exit 3":              `ended (exit status 3), saying "broken"`,
-		"while read x; do echo = a1; done":     `illegal move at ply`,
-		"while read x; do echo ? sorry; done":  `it refused: sorry`,
-		"while read x; do echo = resign; done": `it resigned`,
+		"sleep 600":                           "no answer in 500ms",
+		"echo broken >&2; exit 3":             `ended (exit status 3), saying "broken"`,
+		"while read x; do echo = a1; done":    `illegal move at ply`,
+		"while read x; do echo ? sorry; done": `it refused: sorry`,
 	} {
 		// Its child holds a pipe open for as long as it lives.
 		dir := t.TempDir()
@@ -82,7 +92,8 @@ func TestAFaultyEngineIsAnErrorAndLeavesNoProcess(t *testing.T) {
 func TestOutsideEnginesPlayFromGivenPositions(t *testing.T) {
 	for _, test := range []struct{ game, engine, position string }{
 		{"othello", "gtp:/usr/games/gtp-rhino -l 1", "------------------X--------XX------OXX-----O-------------------- O"},
-		{"chess", "uci:/usr/games/stockfish,UCI_Elo=1400,Move Overhead=5", "4k3/pppp4/8/8/8/8/4PPPP/R3K3 b Q - 0 1"},
+		{"chess", "uci:/usr/games/stockfish,UCI_Elo=1400,Move Overhead=5,time=20ms", "4k3/pppp4/8/8/8/8/4PPPP/R3K3 b Q - 0 1"},
+		{"breakthrough", "uci:/usr/games/fairy-stockfish", "--------OO----O----------------------------X-----X-----X-------- O"},
 	} {
 		t.Run(test.game, func(t *testing.T) {
 			program, _, _ := strings.Cut(strings.Fields(test.engine)[0][4:], ",")
@@ -90,7 +101,7 @@ func TestOutsideEnginesPlayFromGivenPositions(t *testing.T) {
 			must.Have(t, program, err)
 			openings := filepath.Join(t.TempDir(), "openings")
 			must.Do(os.WriteFile(openings, []byte(test.position), 0o600))
-			if games := record(t, test.game, "wpc", test.engine, "--games=2", "--openings", openings); bytes.Count(games, []byte(test.position)) != 2 {
+			if games := record(t, test.game, "wpc", test.engine, "--games=4", "--workers=1", "--openings", openings); bytes.Count(games, []byte(test.position)) != 4 {
 				t.Errorf("it played %s", games)
 			}
 			for option, saying := range map[string]string{",UCI_Elo=5": "a whole number from", ",UCI_Elf=1500": `"UCI_Elo"`} {

@@ -50,7 +50,7 @@ func spec(size int) games.Spec[Position] {
 	b := &boards[size]
 	twoRows := b.farRow | b.farRow<<size
 	start := Position{mine: b.turned(twoRows), theirs: twoRows, size: uint8(size)}
-	return games.Spec[Position]{
+	s := games.Spec[Position]{
 		Name: "breakthrough", Size: size, UsualSize: usual,
 		Start:      start,
 		Sides:      [2]string{"White", "Black"},
@@ -69,6 +69,10 @@ func spec(size int) games.Spec[Position] {
 		Over:       Position.lost,
 		Legal:      legal,
 	}
+	if size == usual { // engines have no other
+		s.Protocols, s.UCIVariant = []games.Protocol{games.UCI}, uciVariant
+	}
+	return s
 }
 
 // Position is a position of Breakthrough.
@@ -195,7 +199,7 @@ func (p Position) String() string {
 // parse reads a position of the same size.
 func (p Position) parse(text string) (Position, error) {
 	b := &boards[p.size]
-	turn, pawns, err := b.Read(text)
+	turn, pawns, err := b.Read(fromFEN(text))
 	if err != nil {
 		return p, err
 	}

@@ -86,7 +86,8 @@ func mostTaken(captures []games.Move) int {
 	return bits.OnesCount64(victims(captures[0]))
 }
 
-// paths returns each way to make the rest of a capture: the squares so far, and those that it lands on.
+// paths returns each way to make the rest of a capture: the squares so far, and those that it lands on. Nearer
+// landings come first. So where the first way goes straight on, it names the square behind the victim, as PDN demands.
 func (h *hunter) paths(m games.Move, so []uint64, taken uint64) (all [][]uint64) {
 	at := so[len(so)-1]
 	if taken == victims(m) && at == target(m) {
@@ -94,8 +95,8 @@ func (h *hunter) paths(m games.Move, so []uint64, taken uint64) (all [][]uint64)
 	}
 	for _, d := range diagonals {
 		victim, landings := h.jump(at, taken, d)
-		for ; landings != 0 && victim&victims(m) != 0; landings &= landings - 1 {
-			all = append(all, h.paths(m, append(slices.Clip(so), landings&-landings), taken|victim)...)
+		for to := step(victim&victims(m), d); to&landings != 0; to = step(to, d) {
+			all = append(all, h.paths(m, append(slices.Clip(so), to), taken|victim)...)
 		}
 	}
 	return all

@@ -68,6 +68,8 @@ func spec(size int) games.Spec[Position] {
 		Text:      Position.String,
 		Parse:     start.parse,
 		Place:     bitboard.Placer(start.parse),
+		Formats:   []games.Format{games.HexSGF},
+		Protocols: []games.Protocol{games.HTP},
 		Solver:    games.Solver[Position]{Left: func(p Position) int { return p.empty().Count() }},
 		Over:      func(p Position) bool { return p.lost },
 		Legal:     func(p Position, m games.Move) bool { return !p.lost && p.empty().Has(int(m)) },

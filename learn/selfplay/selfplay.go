@@ -37,9 +37,11 @@ func (td TD) Play(ctx context.Context, task *learn.Task, model *models.Model, co
 	learner.Depth = td.Depth
 	lesson := arena.Lesson{IsValued: true, Explore: max(td.Explore, learner.Epsilon), Solve: td.Solve}
 	episodes, err := task.EpisodesOf(ctx, learner, count, lesson)
-	played := make([]Game, len(episodes))
-	for i, episode := range episodes {
-		played[i] = Game{Transcript: episode.Transcript, Targets: td.targets(episode.Valuations)}
+	played := make([]Game, 0, len(episodes))
+	for _, episode := range episodes {
+		if len(episode.Valuations) > 1 { // an opponent that resigns at once leaves nothing to learn
+			played = append(played, Game{Transcript: episode.Transcript, Targets: td.targets(episode.Valuations)})
+		}
 	}
 	return played, err
 }

@@ -72,7 +72,11 @@ func (r *replay) examples(ctx context.Context, e learn.Episode) ([]models.Exampl
 		}
 		c.Push(move)
 	}
-	plies = append(plies, learn.Ply{Turn: c.Turn(), Value: r.value(r.target, c.Turn())})
+	result := c.Result()
+	if len(c.Moves()) > 0 { // the side to move resigned
+		result = games.Result{Winner: c.Turn().Other()}
+	}
+	plies = append(plies, learn.Ply{Turn: c.Turn(), Value: r.reward(result, c.Turn())})
 
 	// Q ← Q + α(return − Q)
 	returns := learn.Return{Discount: r.Discount, Steps: r.Steps, Lambda: r.Lambda}

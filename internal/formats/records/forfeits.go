@@ -12,7 +12,8 @@ const terminationTag = "Termination"
 var Infraction = Tag{terminationTag, "rules infraction"}
 
 var (
-	timeForfeit = Tag{terminationTag, "time forfeit"}
+	timeForfeit  = Tag{terminationTag, "time forfeit"}
+	otherForfeit = Tag{terminationTag, "forfeit"}
 	// forfeitWords are those of the PGN standard, and then those of tournament managers and servers.
 	forfeitWords = regexp.MustCompile(`(?i)forfeit|infraction|abandoned|death|emergency|illegal move|stalled|on time`)
 )
@@ -23,7 +24,7 @@ func sgfForfeit(result string) []Tag {
 	case "T", "Time":
 		return []Tag{timeForfeit}
 	case "F", "Forfeit":
-		return []Tag{{terminationTag, "forfeit"}}
+		return []Tag{otherForfeit}
 	}
 	return nil
 }

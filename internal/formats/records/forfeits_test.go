@@ -61,7 +61,7 @@ func TestOtherProgramsForfeitsAreKnown(t *testing.T) {
 func TestANameKeepsItsBytesInAnyEncoding(t *testing.T) {
 	for _, name := range []string{"René", "Ren\xe9", "\xc0 J\xf6rg\xa0\x85"} { // UTF-8, Latin-1 and Windows-1252
 		eachWritten(func(r *Record) { r.Players[0] = name }, func(game *games.Game, f *Format, text []byte) {
-			if f == List && game.HasAnyFormat() {
+			if f == List && Usual(game) != List {
 				return // which has no players
 			}
 			again := must.Get(f.Text(game, must.Get(read(game, f.extension, text))[0]))

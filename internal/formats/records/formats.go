@@ -25,9 +25,10 @@ type Format struct {
 }
 
 var (
-	tagsFirst = regexp.MustCompile(`^\s*(\{[^}]*\}\s*|[%;].*\s*)*\[\s*\w+\s*"`)
-	ggfFirst  = regexp.MustCompile(`^\s*\d*\s*\(;`)
-	sgfFirst  = regexp.MustCompile(`^\s*\(\s*;\s*([A-Z]+\[[^\]]*\]\s*)*(GM|FF)\[\d`)
+	tagsFirst   = regexp.MustCompile(`^\s*(\{[^}]*\}\s*|[%;].*\s*)*\[\s*\w+\s*"`)
+	ggfFirst    = regexp.MustCompile(`^\s*\d*\s*\(;`)
+	anySGFFirst = regexp.MustCompile(`^\s*\(\s*;`)
+	sgfFirst    = regexp.MustCompile(`^\s*\(\s*;\s*([A-Z]+\[[^\]]*\]\s*)*(GM|FF)\[\d`)
 
 	// List has a game on each line, and suits any game.
 	List = &Format{name: "a list of moves", extension: ".txt", read: readList, write: writeList}
@@ -41,13 +42,14 @@ var (
 
 	// Of the formats that suit a game and can be written, the first is its usual one.
 	formats = []*Format{
-		{name: "SGF", family: "othello", declared: games.GGF, extension: ".sgf", begins: sgfFirst, read: readSGF},
+		{name: "SGF", family: "othello and hex", declared: games.GGF, extension: ".sgf", begins: sgfFirst, read: readSGF},
 		GGF,
 		wthor,
 		taggedFormat("PDN", "checkers", games.PDN, ".pdn", american.dialect),
 		taggedFormat("PDN", "draughts", games.PDN20, ".pdn", international.dialect),
 		taggedFormat("PGN", "chess", games.PGN, ".pgn", chessDialect),
 		List,
+		{name: "SGF", family: "othello and hex", declared: games.HexSGF, extension: ".sgf", begins: anySGFFirst, read: readSGF, write: writeHexSGF},
 		anyPGN,
 		table,
 	}
@@ -65,9 +67,13 @@ func taggedFormat(name, family string, declared games.Format, extension string, 
 
 func (f *Format) suits(game *games.Game) bool {
 	if f.declared == "" && f.begins != nil {
-		return !slices.ContainsFunc([]games.Format{games.PGN, games.PDN, games.PDN20}, game.HasFormat)
+		return !hasTaggedFormat(game)
 	}
 	return f.declared == "" || game.HasFormat(f.declared)
+}
+
+func hasTaggedFormat(game *games.Game) bool {
+	return slices.ContainsFunc([]games.Format{games.PGN, games.PDN, games.PDN20}, game.HasFormat)
 }
 
 // named returns the format that a file's extension stands for, or nil.

@@ -51,6 +51,7 @@ func ParseGGF(c games.Cursor, text string) (r Record, err error) {
 		return r, errors.New("it is cut short: a game of GGF is written between (; and ;)")
 	}
 	c.Reset()
+	var resigned resignation
 	for _, property := range ggfProperty.FindAllStringSubmatch(text, -1) {
 		value := strings.TrimSpace(property[2])
 		switch strings.ToUpper(property[1]) {
@@ -85,10 +86,17 @@ func ParseGGF(c games.Cursor, text string) (r Record, err error) {
 				return r, otherBoard(fields[0])
 			}
 			err = c.Load(strings.TrimPrefix(value, "8"))
-		case "B":
-			err = playGGF(c, games.First, value)
-		case "W":
-			err = playGGF(c, games.Second, value)
+		case "B", "W":
+			side := games.Side(strings.Index("BW", strings.ToUpper(property[1])))
+			move, _, _ := strings.Cut(value, "/")
+			switch {
+			case resigned.isGiven:
+				err = afterResignation(c, move)
+			case IsResignation(move):
+				resigned = resignation{isGiven: true, by: side}
+			default:
+				err = playGGF(c, side, move)
+			}
 		default:
 			r.Tags = append(r.Tags, Tag{property[1], value})
 		}
@@ -96,11 +104,11 @@ func ParseGGF(c games.Cursor, text string) (r Record, err error) {
 			return r, err
 		}
 	}
+	r.Result = resigned.result(c, r.Result)
 	return r, nil
 }
 
-func playGGF(c games.Cursor, side games.Side, value string) error {
-	text, _, _ := strings.Cut(value, "/")
+func playGGF(c games.Cursor, side games.Side, text string) error {
 	if len(c.Moves()) == 0 && strings.HasPrefix(strings.ToLower(text), "pa") {
 		return nil
 	}

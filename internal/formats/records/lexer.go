@@ -68,10 +68,11 @@ func (d dialect) lex(r io.Reader, parse func(tagged) bool) error {
 		if l.inComment && strings.HasPrefix(line, "[Event ") {
 			l.finish()
 		}
-		if d.tidy != nil && !strings.HasPrefix(line, "[") {
-			line = d.tidy(line)
-		}
+		isTidy := d.tidy == nil
 		for more && line != "" && (l.inComment || line[0] != '%' && line[0] != ';') {
+			if !isTidy && line[0] != '[' { // its tags are left as they are
+				line, isTidy = strings.TrimSpace(d.tidy(line)), true
+			}
 			line = strings.TrimSpace(l.take(line))
 		}
 		return more

@@ -131,23 +131,36 @@ func readPosition(c games.Cursor, text string) (r Record, err error) {
 	return r, c.Load(text)
 }
 
-// readMoves takes the last word for a result if it is no move.
+// readMoves plays a line of moves, which may end in a resignation and then in a result.
 func readMoves(c games.Cursor, line string) (*games.Result, error) {
-	line = strings.Join(strings.Fields(line), " ")
+	written, resigned, err := readToEnd(c, line)
+	return resigned.result(c, written), err
+}
+
+// readToEnd takes the last word for a result if it is no move.
+func readToEnd(c games.Cursor, line string) (*games.Result, resignation, error) {
+	line, resigned := cutResignation(c.Game(), strings.Join(strings.Fields(line), " "))
+	if resigned.isGiven {
+		return nil, resigned, pushLine(c, line)
+	}
 	cut := strings.LastIndexAny(line, " ,;") + 1
-	if err := c.PushLine(line[:cut]); err != nil {
-		return nil, err
+	moves, resigned := cutResignation(c.Game(), line[:cut])
+	if err := pushLine(c, moves); err != nil {
+		return nil, resigned, err
 	}
 	last, before := line[cut:], len(c.History())
 	if result, isResult := usualResult(last); isResult {
-		return result, nil
+		return result, resigned, nil
 	}
-	err := c.PushLine(last)
+	err := afterResignation(c, last)
+	if !resigned.isGiven {
+		err = pushLine(c, last)
+	}
 	// Where moves are numbers, only the end of the game tells a result from an illegal move.
 	if result, isResult := scoredResult(last); err != nil && isResult && before > 0 && !hasNumbersAsMoves(c) {
-		return result, nil
+		return result, resigned, nil
 	}
-	return nil, err
+	return nil, resigned, err
 }
 
 // namedReading is one way to cut a line into a name and some moves.
@@ -180,7 +193,7 @@ func namedReadings(line string) (readings []namedReading) {
 	return readings
 }
 
-// writeList gives the players and tags too, in a game that has no other format to keep them in. It marks a forfeit in any.
+// writeList gives the players and tags too, in a game whose usual format is the list. It marks a forfeit in any.
 func writeList(w *bytes.Buffer, c games.Cursor, r Record) error {
 	if r.Start != "" {
 		w.WriteString(r.Start + " | ")
@@ -189,14 +202,14 @@ func writeList(w *bytes.Buffer, c games.Cursor, r Record) error {
 		w.WriteString(c.MoveText(m) + " ")
 		c.Push(m)
 	}
-	w.WriteString(resultText(r.Result))
+	w.WriteString(usualResults.text(r.Result))
 	isFormality := func(t Tag) bool { return t.Value == "?" || t.Name == "Variant" } // which only PGN asks for
 	tags := slices.DeleteFunc(slices.Clone(r.Tags), isFormality)
 	if r.Players != [2]string{} {
 		sides := sideTags(c.Game())
 		tags = append([]Tag{{sides[0], r.Players[0]}, {sides[1], r.Players[1]}}, tags...)
 	}
-	if c.Game().HasAnyFormat() {
+	if hasTaggedFormat(c.Game()) || c.Game().HasFormat(games.GGF) {
 		tags = slices.DeleteFunc(tags, func(t Tag) bool { return !r.Forfeited() || !strings.EqualFold(t.Name, terminationTag) })
 	}
 	if len(tags) > 0 {

@@ -37,18 +37,19 @@ var (
 
 func (v variant) dialect(*games.Game) dialect {
 	file := &pdnFile{variant: v}
-	return dialect{
+	d := dialect{
 		result: pointsResult, hasBareNumbers: true, starsMoves: true,
-		tidy:  func(line string) string { return spacedMove.ReplaceAllString(line, "$1$2$3$4$5$6") },
+		tidy: func(line string) string {
+			return spacedMove.ReplaceAllString(unevenDraw.ReplaceAllString(line, " 1-1 "), "$1$2$3$4$5$6")
+		},
 		check: file.check,
 		play:  file.play,
 		own:   []Tag{{"GameType", v.gameType}},
 	}
-}
-
-// pointsResult also takes two points for a win and one for a draw.
-func pointsResult(word string) (*games.Result, bool) {
-	return usualResult(cmp.Or(map[string]string{"2-0": "1-0", "0-2": "0-1", "1-1": "1/2-1/2", "0-0": "*"}[word], word))
+	if v == international {
+		d.results, d.settle = pointResults, settleScore
+	}
+	return d
 }
 
 // pdnFile remembers what a file's games have been. Many give no GameType, and a problem with few pieces fits any board.

@@ -71,9 +71,15 @@ func NewReader(game *games.Game, name string, r io.Reader) (*Reader, error) {
 		return nil, errors.New("it is not text; if it is WTHOR, end its name with .wtb")
 	}
 	beginsSo := func(f *Format) bool { return f.suits(game) && f.begins != nil && f.begins.Match(head) }
-	if i := slices.IndexFunc(formats, beginsSo); i >= 0 {
+	switch i := slices.IndexFunc(formats, beginsSo); {
+	case i >= 0:
 		format = formats[i]
-	} else if format == nil || format == table && beginsWithMoves(game, head) {
+	case format != nil && format != List && format != table:
+	case beginsAsList(game, head):
+		format = List
+	case format == table || hasHeadings(head):
+		format = table
+	default:
 		format = List
 	}
 	return &Reader{format, name, game, text}, nil
@@ -173,6 +179,9 @@ func splitWith(index func(data []byte) int) bufio.SplitFunc {
 
 // play plays a written move, after any forced passes that were left out.
 func play(c games.Cursor, text string) error {
+	if SwapIn(c.Game(), text) == SwapPieces {
+		return playSwap(c, SwapPieces)
+	}
 	m, err := c.ParseMove(text)
 	for err != nil && games.MustPass(c) {
 		c.Push(games.Pass)

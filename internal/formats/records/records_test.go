@@ -17,6 +17,7 @@ import (
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
 	"github.com/spar/spar/games/draughts"
+	"github.com/spar/spar/games/hex"
 	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
@@ -24,7 +25,9 @@ import (
 	"github.com/spar/spar/internal/formats/display"
 )
 
-var byName = map[string]*games.Game{"othello": othello.Game, "checkers": checkers.Game, "chess": chess.Game, "draughts": draughts.Game, "kalah": kalah.Game}
+var byName = map[string]*games.Game{
+	"hex-5": hex.Games[0], "othello": othello.Game, "checkers": checkers.Game, "chess": chess.Game, "draughts": draughts.Game, "kalah": kalah.Game,
+}
 
 func read(game *games.Game, name string, data []byte) (all []Record, failures error) {
 	reader, err := NewReader(game, name, bytes.NewReader(data))
@@ -92,7 +95,7 @@ func TestWhatIsWrittenReadsBackTheSame(t *testing.T) {
 					}
 				}
 				r := Record{Transcript: c.Transcript(), Result: new(c.Result())}
-				if format != List || !game.HasAnyFormat() {
+				if format != List || Usual(game) == List {
 					r.Players = [2]string{`"Zoë" \ (1-0)`, "b\n;)"}
 				}
 				want, text = append(want, r), append(text, must.Get(format.Text(game, r))...)
@@ -148,6 +151,8 @@ func FuzzRead(f *testing.F) {
 		"[White \"\\\"\"]\n1. e4 e5 2. Nf3 $1 ; x\n1/2-1/2", "8/P7/8/8/8/8/8/K6k w - - 0 1 | a8=Q+ 1-0",
 		"(;GM[2]C[a\\]]AB[aa:bb];B[cd](;W[cc])(;W[ce]))", "id;moves\n1;f5d6", "Tiger: f5d6c3 # [Black \"a\"]", "[Event\n\"a\"] /W:W31:B1/ 1 31-26* 1. 32-28",
 		`4k3/8/8/8/8/8/8/R3K3 w - - hmvc 9; c0 "a|b"; c9 "1-0";`,
+		"(;GM[11]SZ[5];B[a2];W[swap-pieces];B[c3];W[resign])(;AW[a1:b2]PL[W];W[cc])", "a2 swap c3 White resigns 1-0", "# a\n#,fen,pgn\n1,,a1 resign",
+		"[Result \"7-3\"] 1. 32-28 resign 7-3 1. 33-28 1+ - 1-",
 	} {
 		for format := range formats {
 			f.Add(uint8(format), []byte(seed))

@@ -43,9 +43,14 @@ func hasNumbersAsMoves(c games.Cursor) bool {
 	return len(c.Moves()) > 0 && score.MatchString(strings.ReplaceAll(c.MoveText(c.Moves()[0]), "x", "-"))
 }
 
-func resultText(r *games.Result) string {
+// resultWords are how a win by First, a win by Second and a draw are written.
+type resultWords [3]string
+
+var usualResults = resultWords{"1-0", "0-1", "1/2-1/2"}
+
+func (words resultWords) text(r *games.Result) string {
 	if r == nil {
 		return "*"
 	}
-	return [...]string{"1-0", "0-1", "1/2-1/2"}[r.Winner]
+	return words[r.Winner]
 }

@@ -1,18 +1,17 @@
 package records
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/spar/spar/games"
 )
 
-// readSGF reads the main line of each game, as the properties that GGF would have.
+// readSGF reads the main line of each game.
 func readSGF(r io.Reader, c games.Cursor, found func(Record, error) bool) error {
 	var game sgfGame
 	var piece strings.Builder // up to the bracket that ends a value
@@ -27,7 +26,7 @@ func readSGF(r io.Reader, c games.Cursor, found func(Record, error) bool) error 
 		piece.Reset()
 		for _, mark := range structure {
 			if game.follow(mark) {
-				more = more && found(game.record(c))
+				more = more && found(replaySGF(c, game.properties))
 				game = sgfGame{}
 			}
 		}
@@ -65,10 +64,8 @@ func (g *sgfGame) follow(mark rune) bool {
 }
 
 var (
-	sgfName    = regexp.MustCompile(`[A-Z]*$`)
-	sgfEscape  = regexp.MustCompile(`(?s)\\(.)`)
-	sgfResult  = regexp.MustCompile(`^([BW])\+(\d*)`)
-	sgfLetters = regexp.MustCompile(`^[a-h][a-h]$`)
+	sgfName   = regexp.MustCompile(`[A-Z]*$`)
+	sgfEscape = regexp.MustCompile(`(?s)\\(.)`)
 )
 
 // add takes a value, which without a name of its own belongs to the property before.
@@ -82,84 +79,47 @@ func (g *sgfGame) add(structure, value string) {
 	}
 }
 
-// sgfSquare writes a point as Othello's players do. A pass is empty, or off the board.
-func sgfSquare(point string) string {
-	if point == "" || point == "tt" {
-		return "pass"
-	}
-	if sgfLetters.MatchString(point) {
-		return string([]byte{point[0], point[1] - 'a' + '1'})
-	}
-	return point
-}
+var sgfEscaper = strings.NewReplacer(`\`, `\\`, `]`, `\]`)
 
-func (g *sgfGame) record(c games.Cursor) (r Record, err error) {
-	c.Reset()
-	for _, p := range g.properties {
-		switch p.Name {
-		case "GM":
-			if p.Value != "2" {
-				err = fmt.Errorf("it is not Othello: its GM is %.10s, not 2", p.Value)
+// writeHexSGF writes a game as HexGui does.
+func writeHexSGF(w *bytes.Buffer, c games.Cursor, r Record) error {
+	fmt.Fprintf(w, "(;FF[4]GM[11]SZ[%d]", c.Game().Size())
+	for _, p := range []Tag{{"EV", r.Event}, {"DT", r.Date}, {"PB", r.Players[0]}, {"PW", r.Players[1]}, {"RE", sgfResultText(r)}} {
+		if p.Value != "" {
+			fmt.Fprintf(w, "%s[%s]", p.Name, sgfEscaper.Replace(oneLine(p.Value)))
+		}
+	}
+	if r.Start != "" {
+		w.WriteString(";") // a node of its own, as HexGui makes for a set-up
+		stones := StonesOf(c)
+		for side, name := range []string{"AB", "AW"} {
+			for i, cell := range c.Game().Board().Cells {
+				if stones.At(i) == games.Side(side) {
+					fmt.Fprintf(w, "%s[%s]", name, cell.Name)
+					name = "" // a property has its name once
+				}
 			}
-		case "SZ":
-			if p.Value != "8" {
-				err = otherBoard(p.Value)
-			}
-		case "PB", "PW":
-			r.Players[strings.IndexByte("BW", p.Name[1])] = p.Value
-		case "EV":
-			r.Event = p.Value
-		case "DT":
-			r.Date = p.Value
-		case "RE":
-			r.Result = sgfOutcome(p.Value)
-			r.Tags = append(r.Tags, sgfForfeit(p.Value)...)
-		case "AB", "AW", "AE", "PL":
-			err = setUpSGF(c, p)
-		case "B", "W":
-			err = playGGF(c, games.Side(strings.Index("BW", p.Name)), sgfSquare(p.Value))
 		}
-		if err != nil {
-			return r, err
-		}
+		fmt.Fprintf(w, "PL[%c]", "BW"[c.Turn()])
 	}
-	return r, nil
+	for _, m := range r.Moves {
+		fmt.Fprintf(w, ";%c[%s]", "BW"[c.Turn()], c.MoveText(m))
+		c.Push(m)
+	}
+	w.WriteString(")\n")
+	return nil
 }
 
-func sgfOutcome(text string) *games.Result {
-	if text == "0" || strings.EqualFold(text, "draw") {
-		return &games.Result{Winner: games.Nobody}
+func sgfResultText(r Record) string {
+	if r.Result == nil {
+		return ""
 	}
-	parts := sgfResult.FindStringSubmatch(text)
-	if parts == nil {
-		return nil
+	if r.Result.Winner == games.Nobody {
+		return "0"
 	}
-	margin, _ := strconv.Atoi(parts[2]) // a resignation has none
-	if parts[1] == "B" {
-		return &games.Result{Winner: games.First, Margin: margin}
+	text := [...]string{"B+", "W+"}[r.Result.Winner]
+	if r.Forfeited() {
+		text += "F"
 	}
-	return &games.Result{Winner: games.Second, Margin: -margin}
-}
-
-// setUpSGF changes the first position: the side to move, one square, or a rectangle between two.
-func setUpSGF(c games.Cursor, p Tag) error {
-	if len(c.History()) > 0 {
-		return atPly(c, errors.New("it sets up a new position, so it is not one game"))
-	}
-	text := []byte(c.Text())
-	if p.Name == "PL" {
-		text[len(text)-1] = map[string]byte{"B": 'X', "W": 'O'}[strings.ToUpper(p.Value)]
-		return c.Load(string(text))
-	}
-	from, to, _ := strings.Cut(p.Value, ":")
-	to = cmp.Or(to, from)
-	if !sgfLetters.MatchString(from) || !sgfLetters.MatchString(to) {
-		return fmt.Errorf("%s[%.20s] is not on the board", p.Name, p.Value)
-	}
-	for row := from[1]; row <= to[1]; row++ {
-		for column := from[0]; column <= to[0]; column++ {
-			text[8*(row-'a')+column-'a'] = "XO-"[strings.IndexByte("BWE", p.Name[1])]
-		}
-	}
-	return c.Load(string(text))
+	return text
 }

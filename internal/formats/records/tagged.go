@@ -17,6 +17,7 @@ import (
 // dialect is how one game's files of tags and numbered moves differ from another's. It serves one file.
 type dialect struct {
 	result         func(word string) (r *games.Result, isResult bool)
+	settle         func(*tagged)       // may first rewrite a result that result does not read
 	hasBareNumbers bool                // no move is a number, so one needs no period to count the moves
 	starsMoves     bool                // a star after a move marks it as forced, and does not end the game
 	tidy           func(string) string // may mend a line first
@@ -24,7 +25,8 @@ type dialect struct {
 	check func(*tagged) error
 	play  func(c games.Cursor, words []string) error
 
-	own []Tag // that say which game it is
+	own     []Tag       // that say which game it is
+	results resultWords // by default the usualResults
 	// spell returns the number of the first move, and a way to write each in turn. By default that is the game's own.
 	spell func(c games.Cursor) (number int, text func(games.Move) (string, error), err error)
 }
@@ -59,6 +61,11 @@ func playWords(c games.Cursor, words []string) error {
 
 func (d dialect) read(r io.Reader, c games.Cursor, found func(Record, error) bool) error {
 	return d.lex(r, func(t tagged) bool {
+		if d.settle != nil {
+			d.settle(&t)
+		}
+		moves, resigned := cutResignation(c.Game(), strings.Join(t.words, " "))
+		t.words = strings.Fields(moves)
 		if err := cmp.Or(d.check(&t), t.fault); err != nil {
 			return found(Record{}, err)
 		}
@@ -70,6 +77,7 @@ func (d dialect) read(r io.Reader, c games.Cursor, found func(Record, error) boo
 		if err == nil {
 			record.Result, err = d.agreedResult(t)
 		}
+		record.Result = resigned.result(c, record.Result)
 		return found(record, err)
 	})
 }
@@ -118,6 +126,8 @@ func (t Tag) String() string {
 	return fmt.Sprintf(`[%s "%s"]`, t.Name, escape.Replace(oneLine(t.Value)))
 }
 
+func (d dialect) resultText(r *games.Result) string { return cmp.Or(d.results, usualResults).text(r) }
+
 // tagsOf returns the seven that every game has, and then the others.
 func (d dialect) tagsOf(game *games.Game, r Record) []Tag {
 	const unknown = "?"
@@ -126,7 +136,7 @@ func (d dialect) tagsOf(game *games.Game, r Record) []Tag {
 		{"Event", cmp.Or(r.Event, unknown)}, {"Site", unknown}, {"Date", cmp.Or(r.Date, "????.??.??")}, {"Round", unknown},
 		{sides[0], cmp.Or(r.Players[0], unknown)}, {sides[1], cmp.Or(r.Players[1], unknown)},
 	}}
-	last := append([]Tag{{"Result", resultText(r.Result)}}, d.own...)
+	last := append([]Tag{{"Result", d.resultText(r.Result)}}, d.own...)
 	if r.Start != "" {
 		last = append(last, Tag{"SetUp", "1"}, Tag{"FEN", r.Start})
 	}
@@ -188,7 +198,7 @@ func (d dialect) write(w *bytes.Buffer, c games.Cursor, r Record) error {
 		before = c.Turn()
 		c.Push(m)
 	}
-	put(resultText(r.Result))
+	put(d.resultText(r.Result))
 	w.WriteString("\n\n")
 	return nil
 }

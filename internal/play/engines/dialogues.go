@@ -42,6 +42,9 @@ func (*gtp) order(p *process, command string) (string, error) {
 // setUpCommands returns the commands that give an engine the game's first position.
 func (g *gtp) setUpCommands(p *process, c games.Cursor) (commands []string, err error) {
 	game, start := c.Game(), c.Transcript().Start
+	if game.HasProtocol(games.HTP) {
+		return setUpHTP(c), nil
+	}
 	if game.Size() > 0 {
 		commands = append(commands, fmt.Sprint("boardsize ", game.Size()))
 	}
@@ -70,6 +73,19 @@ func (g *gtp) setUpCommands(p *process, c games.Cursor) (commands []string, err 
 	return commands, nil
 }
 
+// setUpHTP gives a first position stone by stone, since HTP takes them in any order.
+func setUpHTP(c games.Cursor) []string {
+	game := c.Game()
+	commands := []string{fmt.Sprintf("boardsize %d %[1]d", game.Size()), "clear_board"}
+	stones := records.Stones(c.Transcript().Start)
+	for i, cell := range game.Board().Cells {
+		if len(stones) > 0 && stones.At(i) != games.Nobody {
+			commands = append(commands, "play "+Colour(game, stones.At(i))+" "+cell.Name)
+		}
+	}
+	return commands
+}
+
 // mostTries take about a second, and find the way to a position with some 16 discs.
 const mostTries = 2_000_000
 
@@ -92,7 +108,10 @@ func reach(c games.Cursor, position string, tries *int) bool {
 	return false
 }
 
-func (g *gtp) greet(p *process, c games.Cursor) error {
+func (*gtp) greet(*process) error { return nil }
+
+func (g *gtp) newGame(p *process, c games.Cursor) error {
+	g.known = 0
 	commands, err := g.setUpCommands(p, c)
 	if err != nil {
 		return err
@@ -115,20 +134,19 @@ func (g *gtp) ask(p *process, c games.Cursor, _ Limits) (move string, err error)
 		return "", err
 	}
 	g.known = len(c.History()) + 1 // it plays its own move too
-	move, err = g.order(p, "genmove "+Colour(c.Game(), c.Turn()))
-	if strings.EqualFold(move, "resign") {
-		return "", errors.New("it resigned, and a game must be played out: turn its resigning off")
-	}
-	return move, err
+	return g.order(p, "genmove "+Colour(c.Game(), c.Turn()))
 }
 
 type nboard struct{ depth int } // the last that it was told, since NTest takes long over each
 
-func (*nboard) greet(p *process, _ games.Cursor) error {
+func (*nboard) greet(p *process) error {
 	p.send("nboard 2", "ping 1")
 	_, err := p.await("pong 1")
 	return err
 }
+
+// newGame has nothing to do, since each question gives the whole game.
+func (*nboard) newGame(*process, games.Cursor) error { return nil }
 
 func (n *nboard) ask(p *process, c games.Cursor, limits Limits) (string, error) {
 	game, err := ggf(c, c.Transcript())

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/formats/records"
+	"github.com/spar/spar/search"
 )
 
 // Limits say how long an engine thinks, and how long it is waited for.
@@ -20,9 +23,12 @@ type Limits struct {
 	Timeout time.Duration
 }
 
-// dialogue is one game's conversation in a protocol.
+// dialogue is the conversation with one process in a protocol.
 type dialogue interface {
-	greet(*process, games.Cursor) error
+	// greet comes once, when the process has started.
+	greet(*process) error
+	// newGame gives the engine the first position of a game.
+	newGame(*process, games.Cursor) error
 	// ask returns the engine's move as it wrote it.
 	ask(*process, games.Cursor, Limits) (string, error)
 }
@@ -33,7 +39,7 @@ var protocols = map[string]struct {
 }{
 	"gtp":    {begin: func(*Engine) dialogue { return new(gtp) }},
 	"nboard": {family: "othello", begin: func(*Engine) dialogue { return new(nboard) }},
-	"uci":    {family: "chess", begin: func(e *Engine) dialogue { return uci{e.Settings} }},
+	"uci":    {family: "chess and its variants", begin: func(e *Engine) dialogue { return uci{e.Settings, e.game.UCIVariant()} }},
 	Pipe:     {begin: func(*Engine) dialogue { return pipe{} }},
 }
 
@@ -60,6 +66,7 @@ type Engine struct {
 	Protocol string
 	Settings []Setting // over UCI
 	command  []string
+	game     *games.Game
 }
 
 var (
@@ -74,27 +81,36 @@ func Find(game *games.Game, name string) (*Engine, error) {
 	if err := Speaks(protocol, game); err != nil {
 		return nil, err
 	}
-	e := &Engine{Protocol: protocol}
+	e := &Engine{Protocol: protocol, game: game}
 	for _, w := range word.FindAllString(command, -1) {
 		e.command = append(e.command, quoted.ReplaceAllString(w, "$1$2"))
 	}
 	if len(e.command) == 0 {
 		return nil, errors.New("the engine's command is missing")
 	}
-	if _, err := exec.LookPath(e.command[0]); err != nil {
+	_, err := exec.LookPath(e.command[0])
+	if errors.Is(err, exec.ErrNotFound) {
+		if path, missing := exec.LookPath(filepath.Join(debianGames, e.command[0])); missing == nil {
+			e.command[0], err = path, nil
+		}
+	}
+	if err != nil {
 		return nil, fmt.Errorf("the engine cannot be started: %w", err)
 	}
 	return e, nil
 }
 
-// Check starts an engine that has Settings, to learn whether it takes them.
-func (e *Engine) Check(game *games.Game, limits Limits) error {
-	if len(e.Settings) == 0 {
+// debianGames is where Debian installs engines. The PATH of root, of a service and of a container lacks it.
+const debianGames = "/usr/games"
+
+// Check starts a UCI engine that is given Settings or a variant, to learn whether it takes them.
+func (e *Engine) Check(limits Limits) error {
+	if e.Protocol != "uci" || len(e.Settings) == 0 && e.game.UCIVariant().Name == "" {
 		return nil
 	}
 	p := e.NewPlayer("", limits)
-	err := p.converse(context.Background(), game.NewCursor(), func() error { return nil })
-	return errors.Join(err, p.Close())
+	defer p.end()
+	return p.converse(context.Background(), e.game.NewCursor(), func() error { return nil })
 }
 
 // Fault is an engine's own failure to give a legal move.
@@ -102,13 +118,12 @@ type Fault struct{ error }
 
 func (f Fault) Unwrap() error { return f.error }
 
-// Player is an engine in one game. Its process starts at its first move, and ends when it is closed.
+// Player is an engine in one game. At its first move it takes a process that an earlier game has left, or else starts one.
 type Player struct {
-	engine   *Engine
-	name     string
-	limits   Limits
-	dialogue dialogue
-	process  *process
+	engine  *Engine
+	name    string
+	limits  Limits
+	running *running // nil before its first move
 }
 
 // NewPlayer returns a player for one game.
@@ -116,56 +131,70 @@ func (e *Engine) NewPlayer(name string, limits Limits) *Player {
 	return &Player{engine: e, name: name, limits: limits}
 }
 
-// Move asks the engine, unless it must pass.
+// Move asks the engine, unless it must pass. After a [Fault] the process is ended.
 func (p *Player) Move(ctx context.Context, c games.Cursor) (m games.Move, err error) {
 	if games.MustPass(c) {
 		return games.Pass, nil
 	}
 	var text string
 	err = p.converse(ctx, c, func() (err error) {
-		text, err = p.dialogue.ask(p.process, c, p.limits)
+		text, err = p.running.ask(p.running.process, c, p.limits)
 		return err
 	})
 	if err == nil {
-		if m, err = c.ParseMove(text); err != nil {
+		m, err = c.ParseMove(text)
+		if err != nil && records.IsResignation(text) {
+			return 0, search.ErrResign
+		} else if err != nil {
 			err = fmt.Errorf("the engine played an illegal move at ply %d: %w", len(c.History())+1, err)
 		}
 	}
 	if err != nil {
-		_ = p.Close() // which cannot fail
+		p.end()
 		if ctx.Err() != nil {
 			return 0, context.Cause(ctx)
 		}
 		return 0, Fault{err}
 	}
-	if p.engine.Protocol == Pipe {
-		idle.put(p.key(), p.process)
-		p.process, p.dialogue = nil, nil
+	if p.engine.Protocol == Pipe { // which needs no memory of the game
+		return m, p.Close()
 	}
 	return m, nil
 }
 
-// key tells apart the agents whose processes wait between moves.
-func (p *Player) key() string { return fmt.Sprintf("%q %q", p.name, p.engine.command) }
+// key tells apart the agents whose processes cannot stand in for each other.
+func (p *Player) key() string {
+	e := p.engine
+	return fmt.Sprintf("%q %q %q %q %q", p.name, e.game.Name(), e.Protocol, e.command, e.Settings)
+}
 
-// converse starts and greets the engine if need be, and gives it and talk one timeout.
+// converse starts the engine and tells it of the game if need be, and gives that and talk one timeout.
 func (p *Player) converse(ctx context.Context, c games.Cursor, talk func() error) (err error) {
 	advice, shownAs := "if it is only slow, raise the option timeout", ""
 	if p.engine.Protocol == Pipe {
 		advice, shownAs = "it must flush its output after each line, as print(…, flush=True) does; "+advice, p.name
-		p.process = idle.take(p.key())
 	}
-	if p.process == nil {
-		if p.process, err = start(p.engine.command, shownAs); err != nil {
+	isNewGame := p.running == nil
+	if isNewGame {
+		p.running = idle.take(p.key())
+	}
+	isNewProcess := p.running == nil
+	if isNewProcess {
+		process, err := start(p.engine.command, shownAs)
+		if err != nil {
 			return fmt.Errorf("the engine cannot be started: %w", err)
 		}
+		p.running = &running{process, protocols[p.engine.Protocol].begin(p.engine)}
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, p.limits.Timeout, fmt.Errorf("it gave no answer in %v: %s", p.limits.Timeout, advice))
 	defer cancel()
-	stopWatching := p.process.watch(ctx)
-	if p.dialogue == nil {
-		p.dialogue = protocols[p.engine.Protocol].begin(p.engine)
-		err = p.dialogue.greet(p.process, c)
+	process := p.running.process
+	stopWatching := process.watch(ctx)
+	if isNewProcess {
+		err = p.running.greet(process)
+	}
+	if err == nil && isNewGame {
+		err = p.running.newGame(process, c)
 	}
 	if err == nil {
 		err = talk()
@@ -174,16 +203,24 @@ func (p *Player) converse(ctx context.Context, c games.Cursor, talk func() error
 		err = context.Cause(ctx)
 	}
 	if err != nil {
-		return fmt.Errorf("the engine failed at %.40q: %w", p.process.asked, err)
+		return fmt.Errorf("the engine failed at %.40q: %w", process.asked, err)
 	}
 	return nil
 }
 
-// Close ends the engine's process, with any that it started.
+// Close leaves the engine's process to wait for another game, or for [EndIdle].
 func (p *Player) Close() error {
-	if p.process != nil {
-		p.process.end()
+	if p.running != nil {
+		idle.put(p.key(), p.running)
 	}
-	p.process, p.dialogue = nil, nil
+	p.running = nil
 	return nil
+}
+
+// end ends the engine's process, with any that it started.
+func (p *Player) end() {
+	if p.running != nil {
+		p.running.process.end()
+	}
+	p.running = nil
 }

@@ -3,7 +3,6 @@ package engines
 import (
 	"encoding/json"
 	"fmt"
-	"sync"
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/formats/display"
@@ -70,7 +69,9 @@ func newChoice(c games.Cursor, m games.Move) choice {
 
 type pipe struct{}
 
-func (pipe) greet(*process, games.Cursor) error { return nil }
+func (pipe) greet(*process) error { return nil }
+
+func (pipe) newGame(*process, games.Cursor) error { return nil }
 
 func (pipe) ask(p *process, c games.Cursor, _ Limits) (string, error) {
 	text, err := json.Marshal(newRequest(c))
@@ -88,40 +89,4 @@ func (pipe) ask(p *process, c games.Cursor, _ Limits) (string, error) {
 		err = fmt.Errorf(`it wrote %.60q, which is no answer such as {"move": %q}, with the move in quotes: all else belongs on standard error`, line, c.MoveText(c.Moves()[0]))
 	}
 	return answer.Move, err
-}
-
-// pool holds the processes of pipes between their moves.
-type pool struct {
-	sync.Mutex
-	waiting map[string][]*process
-}
-
-var idle = pool{waiting: map[string][]*process{}}
-
-func (o *pool) put(key string, p *process) {
-	o.Lock()
-	defer o.Unlock()
-	o.waiting[key] = append(o.waiting[key], p)
-}
-
-// take returns nil if none is waiting.
-func (o *pool) take(key string) (p *process) {
-	o.Lock()
-	defer o.Unlock()
-	if last := len(o.waiting[key]) - 1; last >= 0 {
-		p, o.waiting[key] = o.waiting[key][last], o.waiting[key][:last]
-	}
-	return p
-}
-
-// EndIdle ends every process that is waiting for its next move, with any that it started.
-func EndIdle() {
-	idle.Lock()
-	defer idle.Unlock()
-	for _, processes := range idle.waiting {
-		for _, p := range processes {
-			p.end()
-		}
-	}
-	clear(idle.waiting)
 }

@@ -24,7 +24,10 @@ func isSet(settings []Setting, name string) bool {
 	return slices.ContainsFunc(settings, func(s Setting) bool { return strings.EqualFold(s.Name, name) })
 }
 
-type uci struct{ settings []Setting }
+type uci struct {
+	settings []Setting
+	variant  games.UCIVariant
+}
 
 // uciOption is one that an engine lists, with the words after its type.
 type uciOption struct{ name, kind, details string }
@@ -34,7 +37,7 @@ var (
 	spinRange  = regexp.MustCompile(`\bmin\s+(-?\d+)\s+max\s+(-?\d+)`)
 )
 
-func (u uci) greet(p *process, _ games.Cursor) error {
+func (u uci) greet(p *process) error {
 	p.send("uci")
 	var listed []uciOption
 	for {
@@ -53,8 +56,15 @@ func (u uci) greet(p *process, _ games.Cursor) error {
 	if err != nil {
 		return err
 	}
-	p.send(append(commands, "ucinewgame", "isready")...)
-	_, err = p.await("readyok")
+	for _, command := range commands {
+		p.send(command)
+	}
+	return nil
+}
+
+func (uci) newGame(p *process, _ games.Cursor) error {
+	p.send("ucinewgame", "isready")
+	_, err := p.await("readyok")
 	return err
 }
 
@@ -73,6 +83,12 @@ func (u uci) setOptions(listed []uciOption) (commands []string, err error) {
 		implied = append(implied, Setting{"UCI_LimitStrength", "true"})
 	}
 	implied = slices.DeleteFunc(implied, func(s Setting) bool { return find(s.Name) < 0 })
+	if name := u.variant.Name; name != "" {
+		if find("UCI_Variant") < 0 {
+			return nil, fmt.Errorf("it has no option UCI_Variant, so it cannot play %s: Fairy-Stockfish has one", name)
+		}
+		implied = append(implied, Setting{"UCI_Variant", name})
+	}
 	for _, s := range append(implied, u.settings...) {
 		i := find(s.Name)
 		if i < 0 {
@@ -105,19 +121,22 @@ func (o uciOption) check(value string) error {
 	return nil
 }
 
-func (uci) ask(p *process, c games.Cursor, limits Limits) (string, error) {
+func (u uci) ask(p *process, c games.Cursor, limits Limits) (string, error) {
 	words := []string{"position startpos"}
 	if start := c.Transcript().Start; start != "" {
-		words[0] = "position fen " + start
+		words[0] = "position fen " + u.variant.FEN(start)
 	}
 	if len(c.History()) > 0 {
 		words = append(words, "moves")
+	}
+	for _, move := range display.History(c) {
+		words = append(words, u.variant.Move(move))
 	}
 	limit := fmt.Sprint("go depth ", limits.Depth)
 	if limits.Time > 0 {
 		limit += fmt.Sprint(" movetime ", max(limits.Time.Milliseconds(), 1))
 	}
-	p.send(strings.Join(append(words, display.History(c)...), " "), limit)
+	p.send(strings.Join(words, " "), limit)
 	reply, err := p.await("bestmove")
 	return firstWord(strings.TrimPrefix(reply, "bestmove")), err
 }

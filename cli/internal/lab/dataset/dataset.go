@@ -83,8 +83,8 @@ func (s *Set) Play(ctx context.Context, openings arena.Openings, seed uint64, co
 				return 0, games.Result{}, err
 			}
 			opening := len(c.History())
-			_, err := match.Play(ctx, c, n)
-			return opening, c.Result(), err
+			outcome, err := match.Play(ctx, c, n)
+			return opening, outcome.Result(), err
 		})
 		if err != nil {
 			return err

@@ -17,15 +17,24 @@ import (
 	"github.com/spar/spar/internal/formats/display"
 	"github.com/spar/spar/internal/formats/records"
 	"github.com/spar/spar/internal/play/engines"
+	"github.com/spar/spar/search"
 )
 
 type gtp struct {
 	*session
-	undos []int // the length of the game before each move that can be taken back
+	undos  []moment    // before each move that can be taken back
+	winner *games.Side // if the other side has resigned, until the board changes
 
 	main, period time.Duration // of time_settings; with neither there is no clock
 	stones       int           // the moves in a period
 	clocks       [2]clock
+}
+
+// moment is a point in the game. HTP has moves that the rules lack, and each of those begins a new board.
+type moment struct {
+	board        games.Cursor
+	plies        int
+	isBeforeSwap bool
 }
 
 // clock is the time that a side has for some moves, or for all if they are 0.
@@ -52,6 +61,9 @@ func (g *gtp) commands() map[string]gtpCommand {
 		"set_position":  quiet(func(text string) error { return g.begin(games.Transcript{Start: text}) }),
 		"time_settings": quiet(g.timeSettings), "time_left": quiet(g.timeLeft),
 		"showboard": func(context.Context, string) (string, error) { return "\n" + display.Diagram(g.board, nil), nil },
+	}
+	if g.speaksHTP() {
+		all["hexgui-analyze_commands"] = fixed(analyzeCommands)
 	}
 	family := g.Game.Family()
 	all["list_games"], all["set_game"] = fixed(strings.ToUpper(family[:1])+family[1:]), quiet(g.setGame)
@@ -92,19 +104,28 @@ func (g *gtp) boardSize(text string) error {
 	for _, cell := range g.Game.Board().Cells {
 		side = max(side, cell.X+1, cell.Y+1)
 	}
-	if text != fmt.Sprint(cmp.Or(float64(g.Game.Size()), side)) {
+	size := fmt.Sprint(cmp.Or(float64(g.Game.Size()), side))
+	if text != size && text != size+" "+size { // HTP gives the width and the height
 		return errors.New("unacceptable size")
 	}
 	return g.begin(games.Transcript{})
 }
 
-// begin keeps the board as it is if the game is illegal.
 func (g *gtp) begin(t games.Transcript) error {
+	if err := g.setBoard(t); err != nil {
+		return err
+	}
+	g.undos, g.winner, g.clocks = nil, nil, [2]clock{{left: g.main}, {left: g.main}}
+	return nil
+}
+
+// setBoard keeps the board as it is if the game is illegal.
+func (g *gtp) setBoard(t games.Transcript) error {
 	board := g.board.Game().NewCursor()
 	if err := board.Replay(t); err != nil {
 		return err
 	}
-	g.board, g.undos, g.clocks = board, nil, [2]clock{{left: g.main}, {left: g.main}}
+	g.board = board
 	return nil
 }
 
@@ -134,84 +155,125 @@ func (g *gtp) side(colour string) (games.Side, error) {
 	return 0, errSyntax
 }
 
-// turn makes it a colour's turn, by a pass that was left out if need be, and then plays its move.
-func (g *gtp) turn(colour string, move func() (games.Move, error)) error {
-	side, err := g.side(colour)
-	if err != nil {
-		return err
-	}
-	before := len(g.board.History())
-	if side != g.board.Turn() && games.MustPass(g.board) {
-		g.board.Push(games.Pass)
-	}
-	var m games.Move
-	if side != g.board.Turn() {
-		err = fmt.Errorf("illegal move: it is %s's turn", engines.Colour(g.Game, side.Other()))
-	} else {
-		m, err = move()
-	}
-	if err != nil {
-		g.rewind(before)
-		return err
-	}
-	g.board.Push(m)
-	g.undos = append(g.undos, before)
-	return nil
-}
+func (g *gtp) now() moment { return moment{board: g.board, plies: len(g.board.History())} }
 
-func (g *gtp) rewind(plies int) {
-	for len(g.board.History()) > plies {
+func (g *gtp) rewind(to moment) {
+	g.board = to.board
+	for len(g.board.History()) > to.plies {
 		g.board.Pop()
 	}
 }
 
-func (g *gtp) play(rest string) error {
-	colour, text, _ := strings.Cut(rest, " ")
-	if len(g.board.Moves()) == 0 && strings.EqualFold(text, "pass") {
-		return g.passAtEnd(colour)
+// step carries out a command that undo takes back. If it fails, it changes nothing.
+func (g *gtp) step(do func() error) error {
+	before := g.now()
+	if err := do(); err != nil {
+		g.rewind(before)
+		return err
 	}
-	return g.turn(colour, func() (games.Move, error) {
-		m, err := g.board.ParseMove(text)
-		if err != nil {
-			return 0, fmt.Errorf("illegal move: %w", err)
-		}
-		return m, nil
-	})
+	g.undos, g.winner = append(g.undos, before), nil
+	return nil
 }
 
-// passAtEnd changes nothing in a finished game, but is a move for undo to take back.
-func (g *gtp) passAtEnd(colour string) error {
-	_, err := g.side(colour)
+// giveTurn makes it a side's turn: by a pass that was left out, or in HTP for the asking.
+func (g *gtp) giveTurn(side games.Side) error {
+	if g.speaksHTP() {
+		return g.giveTurnHTP(side)
+	}
+	if side != g.board.Turn() && games.MustPass(g.board) {
+		g.board.Push(games.Pass)
+	}
+	if side != g.board.Turn() {
+		return fmt.Errorf("it is %s's turn", engines.Colour(g.Game, side.Other()))
+	}
+	return nil
+}
+
+func (g *gtp) isOver() bool { return len(g.board.Moves()) == 0 }
+
+func (g *gtp) play(rest string) error {
+	colour, text, _ := strings.Cut(rest, " ")
+	side, err := g.side(colour)
+	if err != nil {
+		return err
+	}
+	switch swap := records.SwapIn(g.Game, text); {
+	case records.IsResignation(text):
+		g.resign(side)
+	case swap != "":
+		err = g.swap(swap)
+	default:
+		err = g.step(func() error { return g.move(side, text) })
+	}
+	if err != nil {
+		return fmt.Errorf("illegal move: %w", err)
+	}
+	return nil
+}
+
+func (g *gtp) move(side games.Side, text string) error {
+	switch {
+	case g.isOver() && strings.EqualFold(text, "pass"):
+		return nil
+	case g.isOver() && g.speaksHTP():
+		return g.addStone(side, text)
+	}
+	if err := g.giveTurn(side); err != nil {
+		return err
+	}
+	m, err := g.board.ParseMove(text)
 	if err == nil {
-		g.undos = append(g.undos, len(g.board.History()))
+		g.board.Push(m)
 	}
 	return err
 }
 
+// resign changes only the score. It is no move for undo to take back.
+func (g *gtp) resign(side games.Side) { g.winner = new(side.Other()) }
+
 func (g *gtp) genmove(ctx context.Context, colour string) (text string, err error) {
-	if len(g.board.Moves()) == 0 {
-		return "pass", g.passAtEnd(colour)
+	side, err := g.side(colour)
+	switch {
+	case err != nil:
+		return "", err
+	case g.isOver() && g.speaksHTP():
+		return "resign", nil
+	case g.isOver():
+		return "pass", g.play(colour + " pass")
 	}
-	err = g.turn(colour, func() (games.Move, error) {
-		agent, clock, began := g.Agent, &g.clocks[g.board.Turn()], time.Now()
-		if clock.left <= 0 && g.period > 0 {
-			clock.left, clock.moves = g.period, g.stones
+	err = g.step(func() error {
+		if err := g.giveTurn(side); err != nil {
+			return fmt.Errorf("illegal move: %w", err)
 		}
-		if g.main > 0 || clock.left > 0 {
-			agent = g.timed(g.share(clock.left, 0, clock.moves))
-		}
-		m, err := g.choose(ctx, agent, g.position())
-		clock.left -= time.Since(began)
-		if clock.moves == 1 {
-			clock.left = 0
-		}
-		clock.moves = max(clock.moves-1, 0)
+		m, err := g.chooseOnClock(ctx)
 		if err == nil {
 			text = g.board.MoveText(m)
+			g.board.Push(m)
 		}
-		return m, err
+		return err
 	})
+	if errors.Is(err, search.ErrResign) {
+		g.resign(side)
+		return "resign", nil
+	}
 	return text, err
+}
+
+func (g *gtp) chooseOnClock(ctx context.Context) (games.Move, error) {
+	agent, clock, began := g.Agent, &g.clocks[g.board.Turn()], time.Now()
+	if clock.left <= 0 && g.period > 0 {
+		clock.left, clock.moves = g.period, g.stones
+	}
+	if g.main > 0 || clock.left > 0 {
+		agent = g.timed(g.share(clock.left, 0, clock.moves))
+	}
+	m, err := g.choose(ctx, agent, g.position())
+	clock.left -= time.Since(began)
+	if clock.moves == 1 {
+		clock.left = 0
+	}
+	clock.moves = max(clock.moves-1, 0)
+	return m, err
 }
 
 func (g *gtp) undo(string) error {
@@ -220,12 +282,16 @@ func (g *gtp) undo(string) error {
 		return errors.New("cannot undo")
 	}
 	g.rewind(g.undos[last])
-	g.undos = g.undos[:last]
+	g.undos, g.winner = g.undos[:last], nil
 	return nil
 }
 
 func (g *gtp) finalScore(context.Context, string) (string, error) {
-	if len(g.board.Moves()) > 0 {
+	initial := func(side games.Side) string { return strings.ToUpper(engines.Colour(g.Game, side)[:1]) }
+	if !g.isOver() && g.winner != nil {
+		return initial(*g.winner) + "+R", nil
+	}
+	if !g.isOver() {
 		return "", errors.New("cannot score")
 	}
 	winner := g.board.Result().Winner
@@ -233,7 +299,7 @@ func (g *gtp) finalScore(context.Context, string) (string, error) {
 		return "0", nil
 	}
 	_, margin := g.board.Result().For(winner)
-	return fmt.Sprintf("%s+%d", strings.ToUpper(engines.Colour(g.Game, winner)[:1]), max(margin, 1)), nil
+	return fmt.Sprintf("%s+%d", initial(winner), max(margin, 1)), nil
 }
 
 // numbers reads just so many, none negative or absurd.

@@ -87,7 +87,7 @@ func (n *nboard) setGame(text string) error {
 
 func (n *nboard) move(text string) error {
 	square, _, _ := strings.Cut(text, "/")
-	if len(n.board.Moves()) == 0 && strings.HasPrefix(strings.ToLower(square), "pa") {
+	if len(n.board.Moves()) == 0 && strings.HasPrefix(strings.ToLower(square), "pa") || records.IsResignation(square) {
 		return nil
 	}
 	if err := n.board.PushLine(square); err != nil {
@@ -170,7 +170,7 @@ func (n *nboard) hint(ctx context.Context, count int) {
 	}
 }
 
-// analyze values each position of the game for its side to move, from the last to the first.
+// analyze values each position of the game from the last to the first. NBoard plots the values as they come, so they are Black's.
 func (n *nboard) analyze(ctx context.Context) {
 	for c := n.position(); ctx.Err() == nil; c.Pop() {
 		analysis, err := n.values(ctx, c)
@@ -182,6 +182,9 @@ func (n *nboard) analyze(ctx context.Context) {
 		value := float64(margin)
 		if len(analysis.Lines) > 0 {
 			value = n.discs(analysis.Lines[0])
+		}
+		if c.Turn() == games.Second && value != 0 { // a draw has no sign
+			value = -value
 		}
 		n.say(fmt.Sprintf("analysis %d %.2f", len(c.History()), value))
 		if len(c.History()) == 0 {

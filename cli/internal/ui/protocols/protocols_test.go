@@ -9,8 +9,10 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/breakthrough"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/chess"
+	"github.com/spar/spar/games/hex"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/search"
@@ -31,6 +33,14 @@ var conversations = []struct {
 		`^=1 Spar\n\n\? unacceptable size\n\n= \n\n\? illegal move.*\n\n= \n\n\? cannot undo\n\n= true\n\n\? unknown command\n\n= \n\n$`},
 	{"gtp", othello.Game, "set_position " + whitePasses + "\ngenmove black\nfinal_score\nundo\ngenmove white\nplay black c1\ngenmove white",
 		`= c1\n\n= B\+64\n\n= \n\n= pass\n\n= \n\n= pass\n\n$`},
+	{"gtp", othello.Game, "play b f5\nplay w resign\nfinal_score\nundo\nfinal_score", `= B\+R\n\n= \n\n\? cannot score\n\n$`},
+	{"gtp", hex.Games[0], "boardsize 5 6\nplay b a2\nplay w swap-pieces\nplay b b1\nplay b a2\nplay w swap-pieces\nundo\nundo\nplay w b1",
+		`^\? unacceptable size\n\n(= \n\n){2}\? .*b1 is taken.*\n\n= \n\n\? .*second move.*\n\n(= \n\n){3}$`},
+	{"gtp", hex.Games[0], "play b a2\nplay w swap-pieces\nplay w b1\nplay b a2", `^(= \n\n){3}\? .*a2 is taken`},
+	{"gtp", hex.Games[0], "play w a1\nplay w b1\nplay w c1\nplay w d1\ngenmove w\nplay b c3\nplay w c3\ngenmove w\nfinal_score\nundo\nundo\nfinal_score",
+		`= e1\n\n= \n\n\? .*not an empty cell\n\n= resign\n\n= W\+1\n\n(= \n\n){2}\? cannot score`},
+	{"uci", games.Find(breakthrough.Games, "breakthrough"), "uci\nposition fen 8/8/8/8/8/1p5P/8/8 b - - 0 1 moves b3b2 h3h4\ngo depth 1",
+		`(?s)var breakthrough.*bestmove b2[abc]1\n$`},
 	{"gtp", checkers.Game, "time_settings 1 0 0\ntime_left black 0 0\ngenmove black\nshowboard", `= \d+-\d+\n\n= \n(.+\n)+\n$`},
 	{"nboard", othello.Game, "nboard 2\nset depth 3\nset game (;GM[Othello]TI[5:00]B[F5//2.5];)\nmove D6/0/1\nhint 2\ngo\nping 7\nlearn\nwhat",
 		`^set myname Spar\n(search ([A-H]\d){2,3} \S+ 0 3\n){2}=== [A-H]\d/-?[\d.]+/[\d.]+\npong 7\nlearned\n$`},
@@ -40,7 +50,7 @@ var conversations = []struct {
 	{"uci", chess.Game, "uci\nsetoption name Threads value 2\nsetoption name Hash value 1\ngo movetime 20", `(?s)name Threads.*depth 2 .*bestmove [a-h]`},
 	{"nboard", othello.Game, "set depth 40\nhint 1\nmove f5\nping 1", `pong 1\n$`},
 	{"nboard", othello.Game, "set game (;B[F5];)\nset game (;B[A1];)\ngo\nhint 1\nset game (;B[F5];)\ngo", `^status ply 1.*\n(status there is no game.*\n){2}=== `},
-	{"nboard", othello.Game, "set game (;BO[8 " + whitePasses + "]W[PA]B[C1];)\nanalyze", `^analysis 2 -64.00\nanalysis 1 64.00\nanalysis 0 -64.00\n$`},
+	{"nboard", othello.Game, "set game (;BO[8 " + whitePasses + "]W[PA]B[C1];)\nanalyze", `^analysis 2 64.00\nanalysis 1 64.00\nanalysis 0 64.00\n$`},
 	{"gtp", othello.Game, "list_games\nset_game Othello\nset_game Go", `^= Othello\n\n= \n\n\? unsupported game`},
 	{"gtp", othello.Game, "set_position " + whitePasses + "\nplay black c1\nplay white pass\nundo\nfinal_score", `= B\+64\n\n$`},
 	{"uci", chess.Game, "position fen 7k/8/8/8/8/8/6q1/7K w - - 0 1\ngo wtime 900", `^info depth \d+ score cp .*\nbestmove h1g2\n$`},

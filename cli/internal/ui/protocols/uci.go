@@ -35,6 +35,9 @@ func (u *uci) hear(ctx context.Context, line string) bool {
 		u.say("option name Hash type spin default", fmt.Sprint(cmp.Or(u.Agent.Table, search.DefaultTable)), "min 1 max", fmt.Sprint(search.MaxTable))
 		u.say("option name Threads type spin default", fmt.Sprint(max(u.Agent.Threads, 1)), "min 1 max", fmt.Sprint(search.MaxThreads))
 		u.say("option name Ponder type check default false")
+		if variant := u.Game.UCIVariant().Name; variant != "" {
+			u.say("option name UCI_Variant type combo default", variant, "var", variant)
+		}
 		u.say("uciok")
 	case "isready":
 		u.say("readyok")
@@ -181,7 +184,7 @@ func (u *uci) inform(c games.Cursor, a search.Analysis) {
 		score += " lowerbound"
 	}
 	u.say(fmt.Sprintf("info depth %d score %s nodes %d time %d pv", a.Depth, score, a.Nodes, a.Elapsed.Milliseconds()),
-		strings.Join(display.Line(c, line, games.Cursor.MoveText), " "))
+		strings.Join(display.Line(c, line, uciMove), " "))
 }
 
 func (u *uci) answer(ctx context.Context, agent *agents.Agent, mayAnswer <-chan struct{}) {
@@ -198,7 +201,7 @@ func (u *uci) answer(ctx context.Context, agent *agents.Agent, mayAnswer <-chan 
 			u.say("info string", err.Error())
 			break
 		}
-		moves := display.Line(c, line, games.Cursor.MoveText)
+		moves := display.Line(c, line, uciMove)
 		text = moves[0]
 		if u.mayPonder && len(moves) > 1 {
 			text += " ponder " + moves[1]
@@ -210,3 +213,5 @@ func (u *uci) answer(ctx context.Context, agent *agents.Agent, mayAnswer <-chan 
 	}
 	u.say("bestmove", text)
 }
+
+func uciMove(c games.Cursor, m games.Move) string { return c.Game().UCIVariant().Move(c.MoveText(m)) }
