@@ -29,13 +29,14 @@ import (
 
 // program is a command line with what it was given.
 type program struct {
-	name       string // as the user would type it
-	call       call   // the present one
-	command    string // repeats it
-	games      []*games.Game
-	agents     agents.Catalog
-	objectives map[string]learn.Objective
-	learners   recipes.Learners
+	name                 string // as the user would type it
+	call                 call   // the present one
+	command              string // repeats it
+	games                []*games.Game
+	agents               agents.Catalog
+	objectives           map[string]learn.Objective
+	populationObjectives map[string]learn.PopulationObjective
+	learners             recipes.Learners
 
 	cluster   *cluster.Session   // of the present command, if it has one
 	interrupt context.CancelFunc // ends the present command's context
@@ -62,6 +63,11 @@ func Objective(name string, objective learn.Objective) Option {
 	return func(p *program) { p.objectives[name] = objective }
 }
 
+// PopulationObjective is Objective for one that sees a whole generation, and the moves of its games.
+func PopulationObjective(name string, objective learn.PopulationObjective) Option {
+	return func(p *program) { p.populationObjectives[name] = objective }
+}
+
 // Learner adds a way to learn, with its default settings. It gets a command of its name, whose help
 // begins with the summary, and can enter a comparison. With the name of a built-in learner, it takes that
 // one's place. The name of any other command is an error.
@@ -85,8 +91,9 @@ func Main(options ...Option) { os.Exit(Run(signalContext(), os.Args, options...)
 func Run(ctx context.Context, args []string, options ...Option) int {
 	p := &program{
 		name: typedName(args[0]), agents: agents.Catalog{}, objectives: map[string]learn.Objective{},
-		learners: teacher.Learners(),
-		stdin:    os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
+		populationObjectives: map[string]learn.PopulationObjective{},
+		learners:             teacher.Learners(),
+		stdin:                os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
 	}
 	for _, option := range options {
 		option(p)

@@ -85,7 +85,7 @@ func (p *program) workerCommand() *urfave.Command {
 			}
 			w := cluster.Worker{
 				Games: p.games, Agents: p.agents, Cores: get[int](c, "workers"), Say: p.say,
-				Learners: p.learners, Objectives: p.objectives, DoTask: papers.Do,
+				Learners: p.learners, Objectives: p.objectives, PopulationObjectives: p.populationObjectives, DoTask: papers.Do,
 			}
 			return w.Serve(c.Context, a)
 		},

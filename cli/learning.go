@@ -52,7 +52,10 @@ func outDir(c *urfave.Context, prefix string) (string, error) {
 }
 
 func (p *program) env(c *urfave.Context, game *games.Game) learn.Env {
-	return learn.Env{Game: game, Workers: get[int](c, "workers"), Agents: p.agents, Objectives: p.objectives}
+	return learn.Env{
+		Game: game, Workers: get[int](c, "workers"), Agents: p.agents,
+		Objectives: p.objectives, PopulationObjectives: p.populationObjectives,
+	}
 }
 
 func (p *program) start(c *urfave.Context, learner recipes.Learner, game *games.Game) error {

@@ -32,7 +32,7 @@ func migrate(islands []*Island, count int) {
 		for m, migrant := range from.Members[:count] {
 			place := &to[len(to)-count+m]
 			// It takes over that member's standing until it has played, so the island stays in order.
-			place.Genome, place.Age, place.Tally = migrant.Genome, 0, migrant.Tally
+			place.ID, place.Genome, place.Age, place.Tally = migrant.ID, migrant.Genome, 0, migrant.Tally
 		}
 	}
 }

@@ -12,12 +12,16 @@ import (
 
 // Member is a genome with what its trials have shown.
 type Member struct {
+	ID      int // among the Births; 0 until it has survived a selection
 	Genome  *genome.Genome
 	Age     int       // the generations in which it has played
 	Fitness []float64 // on each axis
 	Tally   arena.Tally
 	Species int
 	Error   float64 // mean squared, on the positions that it last learned from, if it is fitted
+
+	parent *Member // the fitter, until it has an ID
+	mate   int     // the ID of the other, if that had a part
 }
 
 // selection is a way to choose who breeds and who survives.
@@ -74,7 +78,12 @@ func genomes(members []Member) []*genome.Genome {
 	return all
 }
 
-// mate returns the child of two of some members, which come with the best first.
-func mate(b *genome.Breeder, members []Member, i, j int) Member {
-	return Member{Genome: b.Child(members[min(i, j)].Genome, members[max(i, j)].Genome)}
+// mate returns the child of two members.
+func mate(b *genome.Breeder, fitter, other Member) Member {
+	g, isCrossed := b.Mate(fitter.Genome, other.Genome)
+	child := Member{Genome: g, parent: &fitter}
+	if isCrossed {
+		child.mate = other.ID
+	}
+	return child
 }

@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,7 +21,8 @@ func meanOf(measure func(arena.Outcome) float64) learn.Objective {
 
 // The objectives that need no games.
 const (
-	size = "size"
+	size      = "size"
+	diversity = "diversity"
 	// ErrorObjective is the negative of a member's Error.
 	ErrorObjective = "error"
 )
@@ -37,40 +39,80 @@ var builtIn = map[string]learn.Objective{
 	size:       func(m *models.Model, _ arena.Outcomes) float64 { return -float64(m.Size()) },
 }
 
+// trials are a generation's candidates, with their networks and the games that those have just played.
+type trials struct {
+	members  []Member
+	networks []*models.Model
+	results  []learn.Results
+}
+
+// measurement gives each candidate its value in one objective, from its games against some of the opponents.
+type measurement func(ctx context.Context, t trials, played []arena.Outcomes) ([]float64, error)
+
+// measurements returns the objectives that a run may name.
+func (r *run) measurements() map[string]measurement {
+	known := map[string]measurement{
+		diversity: func(ctx context.Context, t trials, _ []arena.Outcomes) ([]float64, error) {
+			return r.diversity(ctx, t.networks)
+		},
+		ErrorObjective: func(_ context.Context, t trials, _ []arena.Outcomes) (values []float64, _ error) {
+			for _, m := range t.members {
+				values = append(values, -m.Error)
+			}
+			return values, nil
+		},
+	}
+	for _, objectives := range []map[string]learn.Objective{builtIn, r.task.Env.Objectives} {
+		for name, objective := range objectives {
+			known[name] = func(_ context.Context, t trials, played []arena.Outcomes) (values []float64, _ error) {
+				for i, network := range t.networks {
+					values = append(values, objective(network, played[i]))
+				}
+				return values, nil
+			}
+		}
+	}
+	for name, objective := range r.task.Env.PopulationObjectives {
+		known[name] = func(_ context.Context, t trials, played []arena.Outcomes) ([]float64, error) {
+			return objective(learn.Generation{Game: r.task.Game, Models: t.networks, Games: played}), nil
+		}
+	}
+	return known
+}
+
 // axis is one dimension of fitness: an objective, against one opponent or all.
 type axis struct {
-	name      string
-	objective learn.Objective // nil for the error of fitting
-	opponent  int
+	name     string
+	measure  measurement
+	opponent int
 }
 
 const pooled = -1
 
-func (s *Settings) axes(task *learn.Task, isFitted bool) (axes []axis, err error) {
-	opponents := task.Opponents
-	known := maps.Clone(builtIn)
-	known[ErrorObjective] = nil // it is no function of the games
-	maps.Copy(known, task.Env.Objectives)
+func (r *run) newAxes(isFitted bool) (axes []axis, err error) {
+	s, opponents, known := r.Settings, r.task.Opponents, r.measurements()
 	for i, name := range s.Objectives {
-		objective, isKnown := known[name]
-		_, isOwn := task.Env.Objectives[name]
-		needsGames := isOwn || name != size && name != ErrorObjective
+		seesMoves := r.task.Env.PopulationObjectives[name] != nil
+		if seesMoves {
+			r.task.KeepMoves()
+		}
+		needsGames := seesMoves || r.task.Env.Objectives[name] != nil || !slices.Contains([]string{size, diversity, ErrorObjective}, name)
 		switch {
-		case !isKnown:
+		case known[name] == nil:
 			return nil, suggest.Unknown("objective", name, slices.Collect(maps.Keys(known)))
 		case slices.Index(s.Objectives, name) < i:
 			return nil, fmt.Errorf("objectives names %s twice", name)
 		case name == size && s.Selection == bySpecies:
 			return nil, errors.New("size cannot be averaged with other objectives: it needs selection=nsga2")
-		case objective == nil && !isFitted:
+		case name == ErrorObjective && !needsGames && !isFitted:
 			return nil, errors.New("the objective error needs gradients, as in --recipe lamarck")
-		case needsGames && s.Trials == 0:
+		case needsGames && !seesMoves && s.Trials == 0:
 			return nil, fmt.Errorf("the objective %s needs trials>0", name)
 		case !needsGames || !s.PerOpponent || len(opponents) == 1:
-			axes = append(axes, axis{name: name, objective: objective, opponent: pooled})
+			axes = append(axes, axis{name: name, measure: known[name], opponent: pooled})
 		default:
 			for o, opponent := range opponents {
-				axes = append(axes, axis{name: name + " against " + opponent.Name, objective: objective, opponent: o})
+				axes = append(axes, axis{name: name + " against " + opponent.Name, measure: known[name], opponent: o})
 			}
 		}
 	}
@@ -83,25 +125,33 @@ func (s *Settings) axes(task *learn.Task, isFitted bool) (axes []axis, err error
 	return axes, nil
 }
 
-// fitness returns a member's value on each axis, given its network and that network's latest games.
-func (r *run) fitness(m Member, network *models.Model, byOpponent learn.Results) ([]float64, error) {
+// measure returns each candidate's value on each axis.
+func (r *run) measure(ctx context.Context, t trials) ([][]float64, error) {
 	const largest = 1e100 // so that sums and differences stay finite
-	all := byOpponent.All()
-	fitness := make([]float64, len(r.axes))
-	for i, a := range r.axes {
-		switch {
-		case a.objective == nil:
-			fitness[i] = -m.Error
-		case a.opponent == pooled:
-			fitness[i] = a.objective(network, all)
-		default:
-			fitness[i] = a.objective(network, byOpponent[a.opponent])
+	fitnesses, all := make([][]float64, len(t.members)), make([]arena.Outcomes, len(t.members))
+	for i, results := range t.results {
+		all[i] = results.All()
+	}
+	for _, a := range r.axes {
+		played := slices.Clone(all)
+		for i := 0; a.opponent != pooled && i < len(played); i++ {
+			played[i] = t.results[i][a.opponent]
 		}
-		if math.IsNaN(fitness[i]) || math.Abs(fitness[i]) > largest {
-			return nil, fmt.Errorf("objective %s gave %v, which cannot be ranked", a.name, fitness[i])
+		values, err := a.measure(ctx, t, played)
+		if err != nil {
+			return nil, err
+		}
+		if len(values) != len(t.members) {
+			return nil, fmt.Errorf("objective %s gave %d values for %d models", a.name, len(values), len(t.members))
+		}
+		for i, value := range values {
+			if math.IsNaN(value) || math.Abs(value) > largest {
+				return nil, fmt.Errorf("objective %s gave %v, which cannot be ranked", a.name, value)
+			}
+			fitnesses[i] = append(fitnesses[i], value)
 		}
 	}
-	return fitness, nil
+	return fitnesses, nil
 }
 
 // ErrorAxis returns the place of [ErrorObjective] in a member's Fitness, or -1.

@@ -30,10 +30,11 @@ func (s paretoSelection) breed(p *Island, b *genome.Breeder, rng *random.Stream)
 	}
 	for len(candidates) < s.candidates() {
 		if s.favour > 0 && rng.Happens(s.favour) {
-			candidates = append(candidates, mate(b, p.Members, best, best))
+			candidates = append(candidates, mate(b, p.Members[best], p.Members[best]))
 			continue
 		}
-		candidates = append(candidates, mate(b, p.Members, tournament(), tournament()))
+		i, j := tournament(), tournament()
+		candidates = append(candidates, mate(b, p.Members[min(i, j)], p.Members[max(i, j)]))
 	}
 	return candidates
 }

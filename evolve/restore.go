@@ -13,6 +13,9 @@ func (p *Population) Restored() error {
 	if p.Generation != p.task.Step || len(p.Islands) != p.Settings.Islands || slices.Contains(p.Islands, nil) {
 		return fmt.Errorf("it has %d islands, not %d", len(p.Islands), p.Settings.Islands)
 	}
+	if p.Reference != nil && len(p.Reference) != len(p.axes) {
+		return errors.New("it has other objectives")
+	}
 	var faults []error
 	for _, island := range p.Islands {
 		faults = append(faults, p.fitsIsland(island))

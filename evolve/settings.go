@@ -13,7 +13,7 @@ type Settings struct {
 	Population  int `toml:"population" flag:"keep N genomes" range:"2 10000" comment:"The genomes that a generation keeps, on each island."`
 	Trials      int `toml:"trials" flag:"play N games with each genome in each generation" range:"0 100000" comment:"The games that each genome plays in each generation, parents too. With 0, the leader is the best in the first objective."`
 
-	Objectives  []string `toml:"objectives" comment:"What is selected for: differential, log-margin, score, win-rate, size, and in lamarck error."`
+	Objectives  []string `toml:"objectives" comment:"What is selected for: differential, log-margin, score, win-rate, size, diversity, and in lamarck error."`
 	PerOpponent bool     `toml:"per-opponent" needs:"trials>0, several opponents" comment:"Whether each objective counts apart for each opponent, instead of pooled. They then get equal shares."`
 	Lifetime    bool     `toml:"lifetime" comment:"Whether fitness is the mean over a genome's life, instead of its latest games alone."`
 	Selection   string   `toml:"selection" oneof:"nsga2 species" comment:"nsga2: Pareto fronts over parents and children. species: classic NEAT, on the mean of the objectives."`
@@ -41,13 +41,15 @@ type Grafts struct {
 
 // Speciation says how genomes are divided into species, and how those breed.
 type Speciation struct {
-	SpeciesThreshold  float64 `toml:"species-threshold" range:"0 1e6" comment:"The compatibility distance within which genomes are one species."`
-	SpeciesTarget     int     `toml:"species-target" range:"0 100000" comment:"The number of species that the threshold is steered towards; 0 keeps it fixed."`
-	SpeciesExcess     float64 `toml:"species-excess" range:"0 1000" comment:"The distance for each excess gene."`
-	SpeciesDisjoint   float64 `toml:"species-disjoint" range:"0 1000" comment:"The distance for each disjoint gene."`
-	SpeciesWeight     float64 `toml:"species-weight" range:"0 1000" comment:"The distance for each unit of mean difference between matching weights."`
+	Speciate          bool    `toml:"speciation" comment:"Whether genomes are divided into species, instead of all being one."`
+	SpeciesMating     float64 `toml:"species-mating" needs:"speciation, crossover>0" range:"0 1" comment:"The chance that a parent mates with the best of another species."`
+	SpeciesThreshold  float64 `toml:"species-threshold" needs:"speciation" range:"0 1e6" comment:"The compatibility distance within which genomes are one species."`
+	SpeciesTarget     int     `toml:"species-target" needs:"speciation" range:"0 100000" comment:"The number of species that the threshold is steered towards; 0 keeps it fixed."`
+	SpeciesExcess     float64 `toml:"species-excess" needs:"speciation" range:"0 1000" comment:"The distance for each excess gene."`
+	SpeciesDisjoint   float64 `toml:"species-disjoint" needs:"speciation" range:"0 1000" comment:"The distance for each disjoint gene."`
+	SpeciesWeight     float64 `toml:"species-weight" needs:"speciation" range:"0 1000" comment:"The distance for each unit of mean difference between matching weights."`
 	SpeciesSurvival   float64 `toml:"species-survival" range:"0 1" comment:"The share of a species that may be parents."`
-	SpeciesStagnation int     `toml:"species-stagnation" range:"1 10000000" comment:"The generations that a species may go without improving before it dies out."`
+	SpeciesStagnation int     `toml:"species-stagnation" needs:"speciation" range:"1 10000000" comment:"The generations that a species may go without improving before it dies out."`
 }
 
 // TrialGames returns the games that a generation's candidates play.

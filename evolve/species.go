@@ -15,6 +15,7 @@ type speciesSelection struct{ *Settings }
 
 // Species is a group of genomes that lie close to its representative.
 type Species struct {
+	ID              int // from 1, in the order in which they arose
 	Representative  *genome.Genome
 	BestFitness     float64 // that a member has ever had
 	LastImprovement int     // the generation in which that was reached
@@ -47,7 +48,7 @@ func (s speciesSelection) speciate(members []Member, previous []Species, thresho
 	places := map[int]int{} // among the living, of each known species that has a member
 	for i, m := range members {
 		k := slices.IndexFunc(known, func(species Species) bool {
-			return compatibility.Distance(m.Genome, species.Representative) <= threshold
+			return !s.Speciate || compatibility.Distance(m.Genome, species.Representative) <= threshold
 		})
 		if k < 0 {
 			k = len(known)
@@ -98,7 +99,15 @@ func (s speciesSelection) breed(island *Island, b *genome.Breeder, rng *random.S
 		}
 		parents := max(1, int(math.Ceil(s.SpeciesSurvival*float64(len(group)))))
 		for range offspring {
-			candidates = append(candidates, mate(b, group, rng.IntN(parents), rng.IntN(parents)))
+			pair := []int{rng.IntN(parents), rng.IntN(parents)}
+			fitter, other := group[slices.Min(pair)], group[slices.Max(pair)]
+			if s.SpeciesMating > 0 && len(groups) > 1 && rng.Happens(s.SpeciesMating) {
+				other = groups[(k+1+rng.IntN(len(groups)-1))%len(groups)][0]
+			}
+			if other.meanFitness() > fitter.meanFitness() {
+				fitter, other = other, fitter
+			}
+			candidates = append(candidates, mate(b, fitter, other))
 		}
 	}
 	return candidates

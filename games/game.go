@@ -3,6 +3,8 @@ package games
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 )
 
@@ -105,6 +107,13 @@ func (g *Game) FullName() string {
 
 // IsNamed reports whether a name is the game's Name or its FullName.
 func (g *Game) IsNamed(name string) bool { return name == g.name || name == g.FullName() }
+
+// IsKin reports whether a name is that of some size of this game.
+func (g *Game) IsKin(name string) bool {
+	size, isSized := strings.CutPrefix(name, g.family+"-")
+	_, err := strconv.Atoi(size)
+	return name == g.family || isSized && err == nil
+}
 
 // Sibling quotes the name of another game, and gives its size if it is this game's usual one.
 func (g *Game) Sibling(name string) string {

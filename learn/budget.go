@@ -15,6 +15,9 @@ import (
 // playOffShare is the part of a run that is set aside for its play-off, at most: one in ten games.
 const playOffShare = 10
 
+// untilTimeIsUp stands for the steps of a run that only a Time ends.
+const untilTimeIsUp = math.MaxInt32
+
 // LearningGames returns the games of the budget that are not set aside for the play-off.
 func (s *Settings) LearningGames() int { return s.Budget - min(s.PlayOff, s.Budget/playOffShare) }
 
@@ -49,7 +52,7 @@ func (r *Run) divideBudget(learner Learner) error {
 	case plan.Games > arena.MaxGames:
 		return fmt.Errorf("a %s of %d games is past the limit of %d: make it smaller", plan.unit(), plan.Games, arena.MaxGames)
 	case s.Budget == 0 && plan.Steps == 0 && s.Time > 0:
-		r.steps = math.MaxInt32 // until the time is up
+		r.steps = untilTimeIsUp
 		return nil
 	case s.Budget == 0 && plan.Steps == 0:
 		return fmt.Errorf("the run would never end: set %s", strings.Join(slices.Sorted(maps.Keys(settings.Of(learner).Lengths())), " or "))

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"strconv"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
@@ -60,6 +63,9 @@ func (t *Task) loadInputs() (err error) {
 func LoadInit(game *games.Game, catalog agents.Catalog, spec string) (*models.Model, error) {
 	agent, err := catalog.Load(game, spec, search.Options{})
 	if err != nil {
+		if painted := repaint(game, catalog, spec); painted != nil {
+			return painted, nil
+		}
 		return nil, fmt.Errorf("init: %w", err)
 	}
 	if agent.Model == nil {
@@ -69,6 +75,25 @@ func LoadInit(game *games.Game, catalog agents.Catalog, spec string) (*models.Mo
 	model.Depth = cmp.Or(agent.Depth, model.Depth)
 	model.Rules = game.Rules() // which an older file lacks
 	return &model, nil
+}
+
+// repaint returns what the CPPN in an agent file of another size of a game paints for this size, or nil if it has no such CPPN.
+func repaint(game *games.Game, catalog agents.Catalog, spec string) *models.Model {
+	name, _ := names.Split(spec)
+	file, err := os.Open(catalog.File(name))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	model, err := models.Read(file)
+	if err != nil || model.CPPN == nil || game.IsNamed(model.Game) || !game.IsKin(model.Game) || model.CPPN.Check() != nil {
+		return nil
+	}
+	model.Game, model.Rules, model.Graph = game.Name(), game.Rules(), model.CPPN.Paint(game)
+	if depth, err := strconv.Atoi(names.Option(spec, "depth")); err == nil {
+		model.Depth = depth
+	}
+	return model
 }
 
 // NewModel returns a model of this run that has yet to be given its weights.

@@ -79,6 +79,20 @@ type Member struct {
 	Objectives []Metric // as they were in training; higher is better
 }
 
+// Genealogist is a state that knows how its models were bred.
+type Genealogist interface {
+	// Ancestry returns the line that led to a finalist, or to a leader that was kept for the play-off, the founder first.
+	Ancestry(champion *models.Model) []Ancestor
+}
+
+// Ancestor is a genome, with how it came about.
+type Ancestor struct {
+	Generation       int
+	ID, Parent, Mate int // a number from 1, or 0 for none; the Parent is the fitter
+	Hidden, Links    int
+	Mutations        string // how it differs from its Parent
+}
+
 // Restorer is a state that checks itself once it has been read from a checkpoint.
 type Restorer interface{ Restored() error }
 
@@ -99,7 +113,13 @@ type Report struct {
 	Leader  *models.Model // the best guess at a champion so far
 	Metrics []Metric      // the learner's own, with the same names at every step
 	Fitness []Axis        // of the population, if the learner has one
+	Species []Species     // of that population, if it has any
+	// Founders is the first step's report on the population that it began with, before any selection. It needs no Leader.
+	Founders *Report
 }
+
+// Species is the size of one species.
+type Species struct{ ID, Size int }
 
 // SharedColumns are what is recorded of every step of every run. No [Metric] of a step may take their names.
 func SharedColumns() []string {
@@ -124,12 +144,24 @@ type Axis struct {
 // Objective measures how good a model is, given the games that it has just played. Higher is better.
 type Objective func(*models.Model, arena.Outcomes) float64
 
+// PopulationObjective measures each model of a generation, which it sees whole. Higher is better.
+type PopulationObjective func(Generation) []float64
+
+// Generation is the candidates of one step.
+type Generation struct {
+	Game   *games.Game
+	Models []*models.Model
+	Games  []arena.Outcomes // that each has just played, with their Transcripts
+}
+
 // Env is the world around a run. Only Game is needed.
 type Env struct {
 	Game       *games.Game
 	Workers    int                  // 0 means one on each core
 	Agents     agents.Catalog       // names for opponents, beside the built-in ones
 	Objectives map[string]Objective // names for objectives, beside a learner's own
+	// PopulationObjectives are more such names.
+	PopulationObjectives map[string]PopulationObjective
 	// Locate returns a setting's text with its files named where they now are.
 	Locate func(text string) string
 	// Warn hears of what is left out of those files.
@@ -163,7 +195,8 @@ type Progress struct {
 // Result is what a finished run leaves.
 type Result struct {
 	Champion *models.Model
-	Games    int      // the play-off's included
-	Front    []Member // if the learner keeps one
-	KeptInit bool     // the play-off did not show a model to be better than Init, so that is the champion
+	Games    int        // the play-off's included
+	Front    []Member   // if the learner keeps one
+	Ancestry []Ancestor // of the champion, if the learner keeps that
+	KeptInit bool       // the play-off did not show a model to be better than Init, so that is the champion
 }

@@ -103,7 +103,7 @@ func (t *Task) compile(ctx context.Context, candidates []*models.Model) ([]*agen
 func (t *Task) matches(players []*agents.Agent, self *agents.Agent, pairings []pairing) ([]arena.Match, error) {
 	matches := make([]arena.Match, len(players)*len(pairings))
 	for n, p := range pairings {
-		opponent, err := t.opponentIn(p, self)
+		opponent, err := t.opponentIn(p, players, self)
 		if err != nil {
 			return nil, err
 		}

@@ -14,14 +14,17 @@ import (
 // fewestGames is the least that a model plays in a round. Fewer would say less than its seeding does.
 const fewestGames = 16
 
-// keepForPlayOff sets aside the leaders of steps 1, 2, 4, 8 and so on. Those cover a run wherever it ends,
-// so extending it gives what a longer one would have.
+// IsMilestone reports whether a step is 1, 2, 4, 8 or so on. Those cover a run wherever it ends, so extending it
+// gives what a longer one would have.
+func IsMilestone(step int) bool { return step > 0 && bits.OnesCount(uint(step)) == 1 }
+
+// keepForPlayOff sets aside the leader of a milestone.
 func (t *Task) keepForPlayOff(leader *models.Model) {
 	const (
 		most        = 8          // three rounds of halving
 		mostWeights = 16_000_000 // in all, since each checkpoint holds them
 	)
-	if t.Round() < 1 || bits.OnesCount(uint(t.Round())) > 1 || t.settings.PlayOff == 0 || !t.hasPlayOff {
+	if !IsMilestone(t.Round()) || t.settings.PlayOff == 0 || !t.hasPlayOff {
 		return
 	}
 	staying := min(len(t.earlier), most-1, mostWeights/max(leader.Size(), 1))

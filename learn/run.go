@@ -103,17 +103,38 @@ func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progres
 	champion.Inputs = t.Inputs
 	result.Champion = &champion
 	result.Games += t.Games
+	if state, has := r.State.(Genealogist); has && !result.KeptInit {
+		result.Ancestry = state.Ancestry(result.Champion)
+	}
 	if state, has := r.State.(Multiobjective); has {
 		result.Front, err = state.Front(ctx)
 	}
 	return result, err
 }
 
-func (r *Run) finalists(ctx context.Context) ([]*models.Model, error) {
-	// Finalists finds the same task whether the last step was taken or restored.
+// Planned returns the games that the run will have played when its play-off begins. Under a Time that is not yet known, and 0.
+func (r *Run) Planned() int {
+	if r.steps == untilTimeIsUp {
+		return 0
+	}
+	return r.steps * r.Task.plan.Games
+}
+
+// Untrained returns the model that a run which has taken no step begins with, or nil if its learner has none.
+func (r *Run) Untrained(ctx context.Context) (*models.Model, error) {
+	finalists, err := r.askForFinalists(ctx)
+	return append(finalists, nil)[0], err
+}
+
+// askForFinalists shows the state the same task whether the last step was taken or restored.
+func (r *Run) askForFinalists(ctx context.Context) ([]*models.Model, error) {
 	r.Task.reseed()
 	r.Task.tally = arena.Tally{Games: r.Task.plan.Games} // which leaves no games to play
-	finalists, err := r.State.Finalists(ctx)
+	return r.State.Finalists(ctx)
+}
+
+func (r *Run) finalists(ctx context.Context) ([]*models.Model, error) {
+	finalists, err := r.askForFinalists(ctx)
 	if err == nil && (len(finalists) == 0 || slices.Contains(finalists, nil)) {
 		return nil, faultf("the learner gave no finalists, or a nil one")
 	}
@@ -145,7 +166,7 @@ func (r *Run) step(ctx context.Context) (Progress, error) {
 		Report:     report,
 		Step:       t.Step,
 		Games:      t.Games,
-		Planned:    r.steps * t.plan.Games,
+		Planned:    r.Planned(),
 		Tally:      t.tally,
 		Checkpoint: r.snapshot().encode,
 	}, nil

@@ -20,6 +20,9 @@ func (t *Task) ShareEqually() {
 	t.turns = slices.Compact(t.turns)
 }
 
+// KeepMoves makes the games of [Task.Play] keep their transcripts.
+func (t *Task) KeepMoves() { t.keepsMoves = true }
+
 // schedule shares out some games among the opponents and the openings, with a match for each that meet.
 func (t *Task) schedule(seed uint64, round, games int) (pairings []pairing) {
 	for i, count := range t.shareOut(round, games) {
@@ -32,9 +35,17 @@ func (t *Task) schedule(seed uint64, round, games int) (pairings []pairing) {
 			Openings: t.openings[opening],
 			Seed:     random.Derive(seed, uint64(round), uint64(i)),
 			Games:    count,
+			Record:   t.keepsMoves,
 		}
 		if count%2 == 1 { // an odd game's colour is drawn by lot
 			match.From = int(match.Seed % 2)
+		}
+		for match.B.Spec == Peers && match.Games > 2 { // each pair gets a match, and so an opponent, of its own
+			pair := match
+			pair.Games = 2
+			pairings = append(pairings, pairing{match: pair, opponent: opponent})
+			match.From += 2
+			match.Games -= 2
 		}
 		pairings = append(pairings, pairing{match: match, opponent: opponent})
 	}
@@ -56,10 +67,13 @@ func (t *Task) shareOut(round, games int) []int {
 	return counts
 }
 
-// opponentIn returns the agent B of a pairing, given the run's leading one.
-func (t *Task) opponentIn(p pairing, self *agents.Agent) (*agents.Agent, error) {
+// opponentIn returns the agent B of a pairing, given the step's players and the run's leading one.
+func (t *Task) opponentIn(p pairing, players []*agents.Agent, self *agents.Agent) (*agents.Agent, error) {
 	if !IsOwn(p.match.B.Spec) {
 		return p.match.B, nil
+	}
+	if p.match.B.Spec == Peers {
+		return players[random.Derive(p.match.Seed, uint64(p.match.From))%uint64(len(players))], nil
 	}
 	if p.match.B.Spec == Self || len(t.Hall) == 0 {
 		return self, nil

@@ -23,7 +23,7 @@ type Settings struct {
 	Depth      int      `toml:"depth" flag:"search N plies, in training and as the champion" range:"1 64" comment:"The plies that the champion searches, and its opponents unless their options differ."`
 	SecondBest float64  `toml:"second-best" range:"0 1" comment:"The chance that either side plays its second-best move."`
 	Epsilon    float64  `toml:"epsilon" range:"0 1" comment:"The chance that either side plays a random move."`
-	Opponents  []string `toml:"opponents" flag:"train against AGENT" names:"agent" comment:"The agents to play, in turn, or self, or fame for earlier leaders. Naming one twice doubles its share."`
+	Opponents  []string `toml:"opponents" flag:"train against AGENT" names:"agent" comment:"The agents to play, in turn, or self, fame for earlier leaders, or population for the present generation. Naming one twice doubles its share."`
 	Openings   []string `toml:"openings" flag:"begin training games at start, after random:N plies, or at the lines of a FILE" names:"openings" comment:"Where games begin, in turn: start, random, random:N or a file."`
 	HoldOut    bool     `toml:"hold-out" comment:"Whether the unseen openings are left out of files of openings and games. Without that, the run's test is not called unseen."`
 	MaxPlies   int      `toml:"max-plies" range:"0 10000" comment:"The length at which a game is drawn; 0 keeps the game's own."`
@@ -56,4 +56,6 @@ func ReadsGames(learner Learner) bool {
 const (
 	Self = "self" // its leading model
 	Fame = "fame" // one from the hall of fame, or Self while that is empty
+	// Peers are drawn from the candidates of the present step, anew for each pair of games.
+	Peers = "population"
 )

@@ -35,6 +35,7 @@ type Task struct {
 	plan       Plan
 	hasPlayOff bool
 	venue      arena.Venue
+	keepsMoves bool
 	turns      []int // the order in which the Opponents are played
 	openings   []arena.Openings
 
@@ -47,8 +48,8 @@ type Task struct {
 	schedules   int         // how many times that has played
 }
 
-// IsOwn reports whether an opponent is [Self] or [Fame].
-func IsOwn(spec string) bool { return spec == Self || spec == Fame }
+// IsOwn reports whether an opponent is [Self], [Fame] or [Peers].
+func IsOwn(spec string) bool { return spec == Self || spec == Fame || spec == Peers }
 
 func newTask(ctx context.Context, s *Settings, env Env) (*Task, error) {
 	if env.Game == nil {

@@ -16,7 +16,7 @@ const (
 	Linear Activation = "linear"
 	ReLU   Activation = "relu"
 	Tanh   Activation = "tanh"
-	// The rest come with networks from other programs, and have no vector code.
+	// The rest have no vector code.
 	Sigmoid  Activation = "sigmoid" // 1/(1+exp(-x))
 	Clipped  Activation = "clipped" // x, held within ±1
 	Abs      Activation = "abs"

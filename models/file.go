@@ -20,7 +20,7 @@ import (
 const (
 	plainFormat  = 1
 	packedFormat = 2 // which adds the entries of a pattern network, and sliding nodes
-	rulesFormat  = 3 // which adds the rules of a user's game
+	rulesFormat  = 3 // which adds the rules of a user's game, and a CPPN
 )
 
 // The largest agent file has room for the largest model.
@@ -58,7 +58,7 @@ func (m *Model) Write(w io.Writer) error {
 		}
 		f.Format, f.Checksum, f.Entries = packedFormat, new(crc32.ChecksumIEEE(packed)), base64.URLEncoding.EncodeToString(packed)
 	}
-	if m.Rules != "" {
+	if m.Rules != "" || m.CPPN != nil {
 		f.Format = rulesFormat
 	}
 	return json.NewEncoder(w).Encode(f)

@@ -23,6 +23,8 @@ type Model struct {
 	Graph  *Graph  `json:"graph,omitempty"`
 	MLP    *MLP    `json:"mlp,omitempty"`
 	Tuples *Tuples `json:"tuples,omitempty"`
+
+	CPPN *CPPN `json:"cppn,omitempty"` // that painted the Graph, if one did
 }
 
 // kind is a way to compute a value from the inputs.
@@ -70,6 +72,11 @@ func (m *Model) Compile(game *games.Game) (search.Evaluator, error) {
 	layout, err := m.Inputs.layOut(game)
 	if err != nil {
 		return nil, err
+	}
+	if m.CPPN != nil {
+		if err := m.CPPN.Check(); err != nil {
+			return nil, err
+		}
 	}
 	kinds := m.kinds()
 	if len(kinds) != 1 {

@@ -78,6 +78,7 @@ func (m *Model) rows() (rows [][]float32) {
 
 func (m *Model) clone() *Model {
 	c := *m
+	c.CPPN = nil // a clone's weights are about to change
 	if m.Graph != nil {
 		c.Graph = &Graph{Nodes: slices.Clone(m.Graph.Nodes), Links: slices.Clone(m.Graph.Links)}
 	}

@@ -29,6 +29,8 @@ var shortRuns = map[string][]string{
 	"neat": {
 		"generations=8 population=6 trials=4 add-node=0.5 add-link=0.1 " + plainGenomes,
 		"",
+		"activation=relu,abs change-activation=0.5 founders=random growth=false",
+		"substrate=layered inputs=board symmetric=false generations=3 add-node=1 toggle-link=0.5 delete-link=0.5",
 		"crossover=0 add-node=0 weight-bits=4 opponents=wpc inputs=features",
 		"islands=2 migrate-every=2 opponents=fame,wpc fame-every=1 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1",
 		"selection=species population=16 species-threshold=2.5 species-target=8 add-link=1 delete-link=0.5 trials=3",
@@ -61,7 +63,9 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=si
 	epsilon=0.5 opponents=random,wpc,random openings=start max-plies=30 fame=1 fame-every=3 yardstick=random
 	generations=3 population=4 trials=6 objectives=win-rate per-opponent=OTHER lifetime=OTHER selection=OTHER averaging=1
 	islands=3 migrate-every=3 migrants=1 graft-cells=4 graft-features=4 crossover=0.3 blend=0.1 add-link=0.6 delete-link=0.9
-	toggle-link=0.9 add-node=1 graft=1 graft-weight=2 perturb=0.1 perturb-size=1 initial-weight=2 weight-bits=2 activation=tanh
+	toggle-link=0.9 add-node=1 graft=1 graft-weight=2 perturb=0.1 perturb-size=1 initial-weight=2 weight-bits=2 activation=tanh,sine
+	growth=OTHER speciation=OTHER keep-weights=0.9 replace-weight=0.9 inherit-disabled=0.3 change-activation=0.9 species-mating=0.9
+	founders=fixed founder-nodes=2 substrate=direct
 	species-threshold=9 species-target=1 species-excess=0 species-disjoint=0 species-weight=5 species-survival=1
 	favour=0.9 incumbent=OTHER graft-walk=OTHER graft-phase=OTHER initial-grafts=2 extend=9 prune=5 prune-node=0.9 fit-steps=2 fit-rate=0.1
 	fit-anneal=0.3 fit-games=6 fit-buffer=3 fit-depth=2 fit-explore=0.9 fit-lambda=0.1 fit-discount=0.5 fit-margin=0.5
@@ -70,7 +74,7 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=si
 	tolerance=0.01 step-size=0.5 assume=played positions=after double=OTHER target-every=3 buffer=2 replay=1 augment=OTHER
 	learning-rate=0.1 batch=7 epochs=2 pretrain=GAMES,GAMES pretrain-epochs=1
 	hold-out=OTHER scale-features=OTHER neighbourhoods=OTHER graft-sliding=0.9 time=1e-9 sigma=3 covariance=diagonal active=OTHER
-	width=48 margin=0.5 solve=2 deep-after=8`
+	width=48 margin=0.3 solve=2 deep-after=8`
 
 // others are the values that OTHER stands for.
 var others = map[string]string{"true": "false", "false": "true", "nsga2": "species", "species": "nsga2"}
@@ -143,7 +147,7 @@ func TestEachSettingChangesARunOrIsRefused(t *testing.T) {
 	}
 }
 
-var needsBoard = regexp.MustCompile(`sliding|ntuple`)
+var needsBoard = regexp.MustCompile(`sliding|ntuple|substrate`)
 
 // randomGames returns a file of some games, of which some begin with an unseen opening.
 func randomGames(t *testing.T, game *games.Game) string {
@@ -199,6 +203,7 @@ func walkSettings(t *testing.T, game *games.Game, recipe learn.Learner, base str
 		case err != nil: // refused
 		case idle == nil && !changed[s.Key]:
 			t.Errorf("%s=%v is accepted and changes nothing, after %s", s.Key, value, base)
+		case s.Key == "symmetric" && len(game.Symmetries()) == 1: // it is refused, and would change only which random numbers are drawn
 		case idle != nil && changed[s.Key]:
 			t.Errorf("%v; but it changes the run, after %s", idle, base)
 		}

@@ -47,8 +47,8 @@ func NewBreeder(v Variation, living []*Genome, seed uint64) *Breeder {
 	return b
 }
 
-// Founder returns a genome with no hidden nodes, in which the bias and some of the inputs are linked
-// to the output by random weights.
+// Founder returns a genome in which the bias and some of the inputs are linked to the output by random weights.
+// It has hidden nodes only if the Variation asks for them.
 func (b *Breeder) Founder(inputs int, linked []int) *Genome {
 	g := &Genome{Inputs: inputs}
 	g.Nodes = []Node{{g.output(), models.Tanh}}
@@ -56,20 +56,48 @@ func (b *Breeder) Founder(inputs int, linked []int) *Genome {
 	for _, from := range append(slices.Clip(linked), g.bias()) {
 		b.link(g, from, g.output(), b.newWeight())
 	}
+	switch b.Founders {
+	case "fixed":
+		b.addLayer(g, b.FounderNodes, 1)
+	case "random":
+		b.addLayer(g, 1+b.rng.IntN(b.FounderNodes), 0.5)
+	}
 	for n := 0; n < b.InitialGrafts && len(b.Related) > 0; n++ {
 		b.graft(g)
 	}
 	return g
 }
 
+// addLayer gives a founder some hidden nodes, each of which reads each input with some chance. They have the same
+// numbers in all founders, so that crossover can align them.
+func (b *Breeder) addLayer(g *Genome, nodes int, chance float64) {
+	b.nextNode = max(b.nextNode, g.output()+1+b.FounderNodes)
+	for id := g.output() + 1; id <= g.output()+nodes; id++ {
+		g.Nodes = append(g.Nodes, Node{id, b.newActivation()})
+		for from := range g.Inputs {
+			if b.rng.Happens(chance) {
+				b.link(g, from, id, b.newWeight())
+			}
+		}
+		b.link(g, g.bias(), id, b.newWeight())
+		b.link(g, id, g.output(), b.newWeight())
+	}
+}
+
 // Child returns a mutated copy of the fitter parent, which it may first have crossed with the other.
 func (b *Breeder) Child(fitter, other *Genome) *Genome {
-	child := fitter.clone()
-	if b.rng.Happens(b.Crossover) {
+	child, _ := b.Mate(fitter, other)
+	return child
+}
+
+// Mate is Child, and also reports whether the other parent had a part.
+func (b *Breeder) Mate(fitter, other *Genome) (child *Genome, isCrossed bool) {
+	child, isCrossed = fitter.clone(), b.rng.Happens(b.Crossover)
+	if isCrossed {
 		b.cross(child, other)
 	}
 	b.mutate(child)
-	return child
+	return child, isCrossed && other != fitter
 }
 
 func (b *Breeder) link(g *Genome, from, to int, weight float32) {

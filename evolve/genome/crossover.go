@@ -7,12 +7,16 @@ func (b *Breeder) cross(child, other *Genome) {
 	for i := range child.Genes {
 		gene := &child.Genes[i]
 		j, matching := other.gene(gene.Innovation)
+		wasDisabled := gene.Disabled || matching && other.Genes[j].Disabled
 		switch {
 		case !matching:
 		case blend:
 			gene.Weight = float32((gene.Weight + other.Genes[j].Weight) / 2)
 		case b.rng.Happens(0.5):
 			*gene = other.Genes[j]
+		}
+		if wasDisabled && b.InheritDisabled > 0 {
+			gene.Disabled = b.rng.Happens(b.InheritDisabled)
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func ExampleBreeder() {
-	breeder := genome.NewBreeder(genome.Variation{AddNode: 1, InitialWeight: 1, Activation: "relu"}, nil, 7)
+	breeder := genome.NewBreeder(genome.Variation{AddNode: 1, InitialWeight: 1, Activation: []string{"relu"}, Growth: true}, nil, 7)
 	parent := breeder.Founder(2, []int{0, 1})
 	child := breeder.Child(parent, parent)
 	fmt.Println(parent.Hidden(), parent.Size(), child.Hidden(), child.Size())
@@ -21,7 +21,7 @@ func ExampleBreeder() {
 
 var wild = genome.Variation{
 	Crossover: 0.8, Blend: 0.3, AddLink: 0.9, DeleteLink: 0.3, ToggleLink: 0.5, AddNode: 0.4,
-	Perturb: 0.2, PerturbSize: 0.5, InitialWeight: 1, Activation: "tanh",
+	Perturb: 0.2, PerturbSize: 0.5, InitialWeight: 1, Activation: []string{"tanh"}, Growth: true,
 }
 
 // drift breeds at random, and shows each generation to visit.
@@ -116,7 +116,7 @@ func TestCrossoverAlignsOnInnovationNumbers(t *testing.T) {
 }
 
 func TestAGraftReadsRelatedInputsAndChangesNoValue(t *testing.T) {
-	breeder := genome.NewBreeder(genome.Variation{Graft: 1, GraftWeight: 1, InitialWeight: 1, Activation: "tanh"}, nil, 1)
+	breeder := genome.NewBreeder(genome.Variation{Graft: 1, GraftWeight: 1, InitialWeight: 1, Activation: []string{"tanh"}, Growth: true}, nil, 1)
 	breeder.Related = [][]int{{0, 2}}
 	parent, inputs := breeder.Founder(3, []int{0, 1, 2}), []float32{0.3, -1, 0.7}
 	child := breeder.Child(parent, parent)
@@ -149,5 +149,20 @@ func TestCheckFindsACycle(t *testing.T) {
 	g.Nodes = append(g.Nodes, genome.Node{ID: 11})
 	if err := g.Check(); err == nil {
 		t.Error("it found none")
+	}
+}
+
+func TestAGeneThatEitherParentHasDisabledStaysSoThreeTimesInFour(t *testing.T) {
+	off := gene(1, 1)
+	off.Disabled = true
+	breeder := genome.NewBreeder(genome.Variation{Crossover: 1, InheritDisabled: 0.75}, nil, 1)
+	for _, parents := range [][2]genome.Gene{{off, gene(1, 2)}, {gene(1, 2), off}} {
+		disabled := 0
+		for range 4000 {
+			disabled += 1 - breeder.Child(withGenes(parents[0]), withGenes(parents[1])).Size()
+		}
+		if disabled < 2900 || disabled > 3100 {
+			t.Errorf("it is disabled in %d children of 4,000", disabled)
+		}
 	}
 }

@@ -9,10 +9,13 @@ import (
 // These mutations suit weights that are fitted. Those that add leave the output as it is, so that
 // gradients decide whether the new part is of use. Those that remove take what has found no use.
 
-// reshape extends and prunes a genome that has hidden nodes. A setting that is off draws no random number.
+// reshape changes the hidden nodes of a genome that has some.
 func (b *Breeder) reshape(g *Genome) {
 	const pruned = 3 // nodes, so that links can go about as fast as they come
-	if b.Extend > 0 && len(g.Genes) < maxGenes {
+	if b.sometimes(b.ChangeActivation) {
+		g.Nodes[1+b.rng.IntN(g.Hidden())].Activation = b.newActivation()
+	}
+	if b.Growth && b.Extend > 0 && len(g.Genes) < maxGenes {
 		for range b.rng.IntN(b.Extend + 1) {
 			b.extend(g)
 		}
@@ -20,7 +23,7 @@ func (b *Breeder) reshape(g *Genome) {
 	for n := 0; b.Prune > 0 && n < pruned; n++ {
 		b.pruneLink(g)
 	}
-	if b.PruneNode > 0 && b.rng.Happens(b.PruneNode) {
+	if b.sometimes(b.PruneNode) {
 		b.pruneNode(g)
 	}
 }

@@ -2,13 +2,14 @@ package genome
 
 import "slices"
 
-// Mean returns the most typical of some genomes, with each weight at its mean over those that have
-// that gene. Under noisy fitness all of them wander round the best weights, and the mean lies nearer.
-func Mean(genomes []*Genome) *Genome {
-	type total struct {
-		weight float64
-		count  int
-	}
+// total is the sum of one gene's weights, over the genomes that have it enabled.
+type total struct {
+	weight float64
+	count  int
+}
+
+// totalsOf returns the total of each innovation.
+func totalsOf(genomes []*Genome) map[int]total {
 	totals := map[int]total{}
 	for _, g := range genomes {
 		for _, gene := range g.Genes {
@@ -18,7 +19,14 @@ func Mean(genomes []*Genome) *Genome {
 			}
 		}
 	}
-	typical, most := genomes[0], 0
+	return totals
+}
+
+// Typical returns the place of the genome whose structure is most like the others'.
+func Typical(genomes []*Genome) int { return typicalOf(genomes, totalsOf(genomes)) }
+
+func typicalOf(genomes []*Genome, totals map[int]total) (typical int) {
+	most := 0
 	for i, g := range genomes {
 		votes := 0 // for each of its genes, the genomes that have it less those that do not
 		for _, gene := range g.Genes {
@@ -27,10 +35,17 @@ func Mean(genomes []*Genome) *Genome {
 			}
 		}
 		if i == 0 || votes > most {
-			typical, most = g, votes
+			typical, most = i, votes
 		}
 	}
-	mean := typical.clone()
+	return typical
+}
+
+// Mean returns the most typical of some genomes, with each weight at its mean over those that have
+// that gene. Under noisy fitness all of them wander round the best weights, and the mean lies nearer.
+func Mean(genomes []*Genome) *Genome {
+	totals := totalsOf(genomes)
+	mean := genomes[typicalOf(genomes, totals)].clone()
 	for i, gene := range mean.Genes {
 		if t := totals[gene.Innovation]; t.count > 0 {
 			mean.Genes[i].Weight = float32(t.weight / float64(t.count))

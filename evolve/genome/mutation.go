@@ -9,15 +9,11 @@ import (
 
 // mutate changes a child's weights, and perhaps its structure.
 func (b *Breeder) mutate(g *Genome) {
-	b.perturb(g)
-	if b.rng.Happens(b.AddLink) && len(g.Genes) < maxGenes {
-		b.addLink(g)
+	if !b.sometimes(b.KeepWeights) {
+		b.perturb(g)
 	}
-	if b.rng.Happens(b.AddNode) && len(g.Nodes) < maxNodes && len(g.Genes) < maxGenes {
-		b.addNode(g)
-	}
-	if b.Graft > 0 && len(b.Related) > 0 && b.rng.Happens(b.Graft) && len(g.Nodes) < maxNodes && len(g.Genes) < maxGenes {
-		b.graft(g)
+	if b.Growth {
+		b.grow(g)
 	}
 	if b.rng.Happens(b.ToggleLink) && len(g.Genes) > 0 {
 		gene := &g.Genes[b.rng.IntN(len(g.Genes))]
@@ -31,12 +27,32 @@ func (b *Breeder) mutate(g *Genome) {
 	}
 }
 
+// sometimes is true with some chance. With none it draws no random number, so a setting that is off changes no other.
+func (b *Breeder) sometimes(chance float64) bool { return chance > 0 && b.rng.Happens(chance) }
+
+func (b *Breeder) grow(g *Genome) {
+	hasRoom := func() bool { return len(g.Nodes) < maxNodes && len(g.Genes) < maxGenes }
+	if b.rng.Happens(b.AddLink) && len(g.Genes) < maxGenes {
+		b.addLink(g)
+	}
+	if b.rng.Happens(b.AddNode) && hasRoom() {
+		b.addNode(g)
+	}
+	if len(b.Related) > 0 && b.sometimes(b.Graft) && hasRoom() {
+		b.graft(g)
+	}
+}
+
 func (b *Breeder) perturb(g *Genome) {
 	for i := range g.Genes {
 		gene := &g.Genes[i]
-		if b.WeightBits > 0 {
+		switch {
+		case b.WeightBits > 0:
 			gene.Weight = b.flipBits(gene.Weight, b.Perturb)
-		} else if b.rng.Happens(b.Perturb) {
+		case !b.rng.Happens(b.Perturb):
+		case b.sometimes(b.ReplaceWeight):
+			gene.Weight = b.newWeight()
+		default:
 			gene.Weight = min(max(gene.Weight+float32(b.rng.Normal(b.PerturbSize)), -maxWeight), maxWeight)
 		}
 	}
@@ -75,7 +91,7 @@ func (b *Breeder) addNode(g *Genome) {
 		b.nextNode++
 	}
 	place, _ := g.node(id)
-	g.Nodes = slices.Insert(g.Nodes, place, Node{id, models.Activation(b.Activation)})
+	g.Nodes = slices.Insert(g.Nodes, place, Node{id, b.newActivation()})
 	b.link(g, old.From, id, 1)
 	b.link(g, id, old.To, old.Weight)
 }
@@ -85,7 +101,7 @@ func (b *Breeder) addNode(g *Genome) {
 func (b *Breeder) graft(g *Genome) {
 	id := b.nextNode
 	b.nextNode++
-	g.Nodes = append(g.Nodes, Node{id, models.Activation(b.Activation)})
+	g.Nodes = append(g.Nodes, Node{id, b.newActivation()})
 	for _, from := range append(slices.Clip(b.Related[b.rng.IntN(len(b.Related))]), g.bias()) {
 		b.link(g, from, id, float32(b.rng.Uniform(b.GraftWeight)))
 	}
@@ -97,6 +113,13 @@ func (b *Breeder) deleteLink(g *Genome) {
 	i := b.rng.IntN(len(g.Genes))
 	g.Genes = slices.Delete(g.Genes, i, i+1)
 	g.dropDeadEnds()
+}
+
+func (b *Breeder) newActivation() models.Activation {
+	if len(b.Activation) == 1 {
+		return models.Activation(b.Activation[0])
+	}
+	return models.Activation(b.Activation[b.rng.IntN(len(b.Activation))])
 }
 
 func (b *Breeder) newWeight() float32 {

@@ -72,6 +72,11 @@ func (l *state) Finalists(ctx context.Context) (_ []*models.Model, err error) {
 // Front returns the Pareto front of the members whose weights have settled.
 func (l *state) Front(context.Context) ([]learn.Member, error) { return l.FrontOf(l.annealed), nil }
 
+// Ancestry returns the line that led to the champion.
+func (l *state) Ancestry(champion *models.Model) []learn.Ancestor {
+	return l.AncestryOf(champion, l.annealed)
+}
+
 // Restored checks a state that has been read from a checkpoint.
 func (l *state) Restored() (err error) {
 	if len(l.Memory) == 0 {

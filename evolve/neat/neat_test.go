@@ -4,12 +4,15 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"maps"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve/neat"
 	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/learntest"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
@@ -136,4 +139,71 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 	}
 	_, err := learn.Learn(t.Context(), small(3), learn.Env{Game: othello.Game, Resume: []byte("junk")})
 	must.Fail(t, err, "damaged")
+}
+
+func TestTheNewPartsGiveTheSameBytesOnAnyWorkersAndFromAnyCheckpoint(t *testing.T) {
+	for recipe, changes := range map[string]settings.Layer{
+		"neat":      {"founders": "random", "species-mating": 0.5, "opponents": "population"},
+		"hyperneat": {"selection": "nsga2", "objectives": []string{"score", "diversity"}, "averaging": 2},
+	} {
+		s := must.Get(recipes.For[*neat.Settings](othello.Game, recipe))
+		maps.Copy(changes, settings.Layer{"generations": 4, "population": 6, "trials": 4, "depth": 1})
+		must.Do(settings.Of(s).Apply(changes))
+		t.Run(recipe, func(t *testing.T) { learntest.Repeats(t, othello.Game, s) })
+	}
+}
+
+func TestDiversityIsHighWhereGenomesDifferAndLowAmongCopies(t *testing.T) {
+	s := small(12)
+	s.Objectives, s.Averaging = []string{"diversity"}, 0
+	var means []float64
+	must.Get(learn.Learn(t.Context(), s, learn.Env{Game: othello.Game, Report: func(p learn.Progress) error {
+		means = append(means, p.Metrics[1].Value)
+		return nil
+	}}))
+	s.Selection, s.Perturb, s.Crossover, s.Growth = "species", 0, 0, false // which leaves copies of a few founders
+	clones := 1.0
+	must.Get(learn.Learn(t.Context(), s, learn.Env{Game: othello.Game, Report: func(p learn.Progress) error {
+		clones = p.Metrics[1].Value
+		return nil
+	}}))
+	if last := means[len(means)-1]; last < 0.5 || clones > last/2 {
+		t.Errorf("the mean diversity went %.2v, and among copies it ends at %.2v", means, clones)
+	}
+}
+
+func TestAPopulationObjectiveSeesEveryModelAndTheMovesOfItsGames(t *testing.T) {
+	s := small(2)
+	s.Objectives = []string{"long"}
+	long := func(g learn.Generation) (plies []float64) {
+		for i := range g.Models {
+			plies = append(plies, g.Games[i].Mean(func(o arena.Outcome) float64 { return float64(len(o.Transcript.Moves)) }))
+		}
+		return plies
+	}
+	result := must.Get(learn.Learn(t.Context(), s, learn.Env{Game: othello.Game, PopulationObjectives: map[string]learn.PopulationObjective{"long": long}}))
+	if plies := result.Front[0].Objectives[0].Value; plies < 60 {
+		t.Errorf("the longest games have %v plies", plies)
+	}
+}
+
+func TestAnAncestryLeadsFromAFounderToTheChampion(t *testing.T) {
+	for _, averaging := range []int{0, 5} {
+		s := small(30)
+		s.Averaging, s.DeleteLink, s.ToggleLink, s.PruneNode = averaging, 0, 0, 0
+		result := learntest.Run(t, othello.Game, s)
+		line := result.Ancestry
+		if len(line) < 3 || line[0].Mutations != "founder" || line[0].Generation != 0 {
+			t.Fatalf("the line is %+v", line)
+		}
+		for i, child := range line[1:] {
+			parent := line[i]
+			if child.Parent != parent.ID || child.Generation < parent.Generation || (child.Hidden > parent.Hidden) != strings.Contains(child.Mutations, "node") {
+				t.Errorf("%+v does not follow %+v", child, parent)
+			}
+		}
+		if hidden := len(result.Champion.Graph.Nodes) - 1; line[len(line)-1].Hidden != hidden {
+			t.Errorf("the champion has %d hidden nodes, and its line ends with %+v", hidden, line[len(line)-1])
+		}
+	}
 }

@@ -64,7 +64,7 @@ func garcia(ctx context.Context, t *trial) error {
 }
 
 func (t *trial) garciaAccuracy(board *runs.Snapshot) {
-	epochs := board.Rows[:len(board.Rows)/2] // the rest teach the board model
+	epochs := board.Rows[:len(board.Rows)-board.Rows[len(board.Rows)-1].Step/2] // the rest teach the board model
 	accuracy, majority := report.Series{Name: "metrics model"}, report.Series{Name: "majority baseline"}
 	for _, row := range epochs {
 		accuracy.Add(float64(row.Step), 100*board.Metric("accuracy", row))

@@ -75,7 +75,7 @@ func TestEveryRecipeLearnsWhatIsPinned(t *testing.T) {
 			switch {
 			case strings.HasPrefix(recipe, "garcia"):
 				games = []string{"checkers"}
-			case recipe == "johnson" || recipe == "league": // which see only a board
+			case recipe == "johnson" || recipe == "hyperneat" || recipe == "league": // which see only a board
 				games = games[:3]
 			}
 			for _, game := range games {

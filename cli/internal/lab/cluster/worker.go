@@ -22,13 +22,14 @@ import (
 
 // Worker does jobs, one at a time on all the cores that it is given.
 type Worker struct {
-	Games      []*games.Game
-	Agents     agents.Catalog
-	Learners   recipes.Learners
-	Objectives map[string]learn.Objective
-	DoTask     func(ctx context.Context, cores int, task string, input []byte) (output []byte, err error)
-	Cores      int
-	Say        func(string)
+	Games                []*games.Game
+	Agents               agents.Catalog
+	Learners             recipes.Learners
+	Objectives           map[string]learn.Objective
+	PopulationObjectives map[string]learn.PopulationObjective
+	DoTask               func(ctx context.Context, cores int, task string, input []byte) (output []byte, err error)
+	Cores                int
+	Say                  func(string)
 
 	*server
 	label    string
@@ -185,7 +186,7 @@ func (w *Worker) do(ctx context.Context, session string, m jetstream.Msg) (r res
 	if j.Run == nil {
 		return w.play(ctx, session, game.WithMaxPlies(j.MaxPlies), j)
 	}
-	env := learn.Env{Game: game, Workers: w.Cores, Agents: w.Agents, Objectives: w.Objectives}
+	env := learn.Env{Game: game, Workers: w.Cores, Agents: w.Agents, Objectives: w.Objectives, PopulationObjectives: w.PopulationObjectives}
 	r.Checkpoint, err = j.Run.Finish(ctx, env, w.Learners)
 	if errors.Is(err, models.ErrDiverged) {
 		r.Diverged, err = err.Error(), nil

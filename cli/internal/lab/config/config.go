@@ -124,8 +124,8 @@ func (c *Run) Untrained(ctx context.Context, env learn.Env) (*models.Model, erro
 	if err != nil {
 		return nil, err
 	}
-	untrained, err := run.State.Finalists(ctx)
-	return append(untrained, run.Task.NewModel())[0], err
+	untrained, err := run.Untrained(ctx)
+	return cmp.Or(untrained, run.Task.NewModel()), err
 }
 
 // Read returns the settings of the run in a folder. No recipe has a part in them, so a setting that was added since is off.

@@ -6,10 +6,11 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )
 
-// Row is what is known of one generation or round.
+// Row is what is known of one generation or round. Step 0 is the run before it has learned.
 type Row struct {
 	Step, Games int
 	CPUSeconds  float64
@@ -17,6 +18,7 @@ type Row struct {
 	HeldOut     *arena.Estimate // the leader's score against the yardstick, at about 20 steps of a run
 	Network     *Size           // of the leader, at the same steps
 	LeaderSize  int
+	Species     []learn.Species
 	Values      []float64 // of the learner's own metrics
 }
 

@@ -4,6 +4,7 @@ package migrate
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,6 +63,9 @@ func Settings(list []settings.Setting) (sawUnseen bool) {
 		if s.Key == "play-off" && old.hadNoPlayOff() {
 			list[i].Value = "0"
 		}
+		if s.Key == "activation" && old.isEvolve() && !s.IsList {
+			list[i].Value = "[" + s.Value + "]"
+		}
 	}
 	return old.readsGames()
 }
@@ -78,7 +82,11 @@ func (old oldSettings) added() settings.Layer {
 	added := settings.Layer{"scale-features": false, "hold-out": !old.readsGames()}
 	switch {
 	case old.isEvolve():
-		added["algorithm"], added["incumbent"], added["prune-node"] = "neat", false, 0
+		maps.Copy(added, settings.Layer{
+			"algorithm": "neat", "incumbent": false, "prune-node": 0, "growth": true, "speciation": true, "substrate": "none",
+			"founders": "minimal", "founder-nodes": 10, "inherit-disabled": 0, "keep-weights": 0, "replace-weight": 0,
+			"change-activation": 0, "species-mating": 0,
+		})
 		if cmp.Or(old["fit-steps"], "0") != "0" {
 			added["algorithm"] = "lamarck"
 		}

@@ -32,7 +32,7 @@ func Run(s *runs.Snapshot, game *games.Game) (*report.Page, error) {
 	} else {
 		p.Say(fmt.Sprintf("The run played %s games in %.0f s of CPU time, with Spar %s on %s.",
 			report.Count(s.Summary.GamesPlayed), s.CPUSeconds, s.Info.Version, s.Info.Platform))
-		if len(s.Rows) < 2 {
+		if len(s.Rows) == 0 || s.Rows[len(s.Rows)-1].Step < 2 {
 			p.Warn("This run is too short to judge its method by: it took only one generation or round.")
 		}
 		for _, note := range Notes(s.Summary, s.Info) {
@@ -55,8 +55,11 @@ func Run(s *runs.Snapshot, game *games.Game) (*report.Page, error) {
 	p.Chart("curve", report.Chart{X: "games played", Y: "score against " + s.Setting("yardstick"), Series: []report.Series{Curve(s, "leader")}},
 		"The leading model on "+s.TestOpenings()+" openings, with its 95% interval.")
 	addGrowth(s, p)
+	addSpecies(s, p)
+	addHypervolume(s, p)
 	addFitness(s, p)
 	if s.Summary != nil {
+		addAncestry(s, p)
 		addFront(s, p)
 		if err := addChampion(s, p, game); err != nil {
 			return nil, err

@@ -5,33 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/learn"
 )
-
-// addGrowth plots the leader's size over the run, if that changed.
-func addGrowth(s *runs.Snapshot, p *report.Page) {
-	var nodes, links report.Series
-	sizes := map[measure.Size]bool{}
-	for _, row := range s.Rows {
-		if row.Network != nil {
-			sizes[*row.Network] = true
-			nodes.Add(float64(row.Games), float64(row.Network.Hidden))
-			links.Add(float64(row.Games), float64(row.Network.Links))
-		}
-	}
-	if len(sizes) < 2 {
-		return
-	}
-	nodes.Name, links.Name = "leader", "leader"
-	p.Chart("nodes", report.Chart{X: "games played", Y: "hidden nodes", Counts: true, Series: []report.Series{nodes}},
-		"The hidden nodes of the leading model.")
-	p.Chart("links", report.Chart{X: "games played", Y: "links", Counts: true, Series: []report.Series{links}},
-		"The links of the leading model.")
-}
 
 // addFitness plots the last population's first objective against each of the next few.
 func addFitness(s *runs.Snapshot, p *report.Page) {

@@ -40,6 +40,7 @@ type checkpoint struct {
 	MeasuringSeconds float64
 	Summary          *measure.Summary // once the run is finished
 	Champion         []byte           // likewise: its agent file
+	Ancestry         []learn.Ancestor // likewise, if the learner keeps that
 	FrontFiles       []memberFile     // of the last finish, which a longer run has yet to replace
 	FormerFront      []memberFile     // of earlier finishes, whose files stay until the new ones are written
 }

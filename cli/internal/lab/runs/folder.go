@@ -31,6 +31,8 @@ const (
 	ConfigFile     = config.FileName
 	ChampionFile   = "champion.json"
 	MetricsFile    = "metrics.csv"
+	speciesFile    = "species.csv"
+	ancestryFile   = "ancestry.csv"
 	FrontFile      = "front.csv"
 	frontFolder    = "front"
 	infoFile       = "run.json" // a folder that has it is a run
@@ -45,7 +47,7 @@ const StudyFile = "study.json"
 var layout = files.Layout{
 	Marker: infoFile,
 	Others: []string{
-		ConfigFile, ChampionFile, MetricsFile, FrontFile, frontFolder,
+		ConfigFile, ChampionFile, MetricsFile, FrontFile, frontFolder, speciesFile, ancestryFile,
 		checkpointFile, copiesFolder, stagesFolder, report.File, report.Folder,
 	},
 }

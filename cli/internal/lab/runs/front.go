@@ -50,6 +50,9 @@ func (r *runner) checkRoomForFront(state learn.State) error {
 	if len(r.FrontFiles) == 0 && len(r.FormerFront) == 0 && r.has(FrontFile) {
 		taken = FrontFile
 	}
+	if _, keepsAncestry := state.(learn.Genealogist); keepsAncestry && len(r.Ancestry) == 0 && r.has(ancestryFile) {
+		taken = ancestryFile
+	}
 	if taken != "" {
 		return fmt.Errorf("%s is not this run's, and has a name that the run needs: move it away", r.path(taken))
 	}

@@ -91,7 +91,7 @@ func (r *runner) run(ctx context.Context) (*measure.Summary, error) {
 	}
 	r.survey = run.Task.Survey
 	r.Format, r.Info.Format = migrate.Format, migrate.Format
-	if run.Task.Step < len(r.Rows) { // it begins again
+	if len(r.Rows) > 0 && run.Task.Step < r.Rows[len(r.Rows)-1].Step { // it begins again
 		r.Rows, r.Due, r.Learner = nil, nil, nil
 	}
 	r.SawUnseen = !r.shared().HoldOut && learn.ReadsGames(r.Config.Settings)
@@ -99,6 +99,9 @@ func (r *runner) run(ctx context.Context) (*measure.Summary, error) {
 		return nil, Refusal{err}
 	}
 	if err := r.writeConfig(); err != nil {
+		return nil, err
+	}
+	if err := r.recordStart(ctx, run); err != nil {
 		return nil, err
 	}
 	if err := r.measureDue(ctx); err != nil {
@@ -127,7 +130,7 @@ func (r *runner) run(ctx context.Context) (*measure.Summary, error) {
 	}
 	summary.GamesPlayed += staged
 	summary.Decline = measure.DeclineOf(r.Rows)
-	r.Summary, r.Champion = summary, champion.Bytes()
+	r.Summary, r.Champion, r.Ancestry = summary, champion.Bytes(), result.Ancestry
 	r.journal.Clear()
 	return r.Summary, r.save()
 }
@@ -175,6 +178,20 @@ func (r *runner) prepare(ctx context.Context, staged int) (*learn.Run, error) {
 	return learn.Prepare(ctx, learner, env)
 }
 
+// recordStart gives a new run its row for step 0, if its learner has a model by then.
+func (r *runner) recordStart(ctx context.Context, run *learn.Run) error {
+	if len(r.Rows) > 0 {
+		return nil
+	}
+	untrained, err := run.Untrained(ctx)
+	if err != nil || untrained == nil {
+		return err
+	}
+	r.Columns, r.Due, r.Planned = nil, untrained, run.Planned()
+	r.Rows = []measure.Row{{LeaderSize: untrained.Size(), Network: new(measure.SizeOf(untrained))}}
+	return nil
+}
+
 func (r *runner) record(ctx context.Context, p learn.Progress) error {
 	r.spent = p.Spent
 	r.aside += p.Aside
@@ -182,13 +199,13 @@ func (r *runner) record(ctx context.Context, p learn.Progress) error {
 	r.clock.measuring += p.Aside
 	seconds, _ := r.clock.read()
 	row := measure.Row{Step: p.Step, Games: p.Games, CPUSeconds: seconds, Tally: p.Tally, LeaderSize: p.Leader.Size()}
-	r.Columns = nil
-	for _, metric := range p.Metrics {
-		r.Columns = append(r.Columns, metric.Name)
-		row.Values = append(row.Values, metric.Value)
+	r.setColumns(p.Metrics)
+	r.fill(&row, p.Report)
+	if p.Founders != nil && len(r.Rows) > 0 {
+		r.fill(&r.Rows[0], *p.Founders)
 	}
 	point := func(games int) int { return games * measure.CurvePoints / max(p.Planned, 1) }
-	if len(r.Rows) == 0 || point(p.Games) > point(r.Rows[len(r.Rows)-1].Games) {
+	if p.Step == 1 || point(p.Games) > point(r.Rows[len(r.Rows)-1].Games) {
 		r.Due = p.Leader
 		row.Network = new(measure.SizeOf(p.Leader))
 	}
@@ -260,12 +277,12 @@ func (r *runner) publish() error {
 		if err := r.write(ChampionFile, r.Champion); err != nil {
 			return err
 		}
-		if err := r.publishFront(); err != nil {
+		if err := cmp.Or(r.publishFront(), r.publishTable(ancestryFile, r.AncestryTable())); err != nil {
 			return err
 		}
 	}
 	r.Info.CPUSeconds, r.Info.MeasuringSeconds, r.Info.Summary = r.CPUSeconds, r.MeasuringSeconds, r.Summary
-	if err := cmp.Or(r.write(MetricsFile, r.metrics().CSV()), r.writeInfo()); err != nil {
+	if err := cmp.Or(r.write(MetricsFile, r.metrics().CSV()), r.publishTable(speciesFile, r.speciesTable()), r.writeInfo()); err != nil {
 		return err
 	}
 	if r.Summary == nil || r.Report == nil {
