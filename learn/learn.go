@@ -114,8 +114,17 @@ type Report struct {
 	Metrics []Metric      // the learner's own, with the same names at every step
 	Fitness []Axis        // of the population, if the learner has one
 	Species []Species     // of that population, if it has any
+	Shapes  []Shape       // that the leader reads, if the learner evolves those
 	// Founders is the first step's report on the population that it began with, before any selection. It needs no Leader.
 	Founders *Report
+}
+
+// Shape is a table of a pattern network.
+type Shape struct {
+	Cells  []int // of its first placement
+	Reads  int   // its placements
+	Slides bool
+	Worth  float64 // by how much it usually moves a position's value, where a game's reward is about 1
 }
 
 // Species is the size of one species.

@@ -17,6 +17,8 @@ type TupleShape struct {
 	Phases     int
 	// Neighbourhoods adds tuples that suit any board, with tables that are shared across it. A symmetric model has none.
 	Neighbourhoods bool
+	// Tables, if there are any, take the place of the tuples that the other fields describe.
+	Tables []TupleTable
 }
 
 // NewTuples returns an n-tuple network of zero weights, on the board's straight lines and then on its
@@ -63,6 +65,15 @@ func NewPatterns(game *games.Game, in Inputs, shape TupleShape, width int, scale
 	return t, t.check(l)
 }
 
+// Systematic returns the tables that a new pattern network of some shape has, with no entries.
+func (shape TupleShape) Systematic(game *games.Game, in Inputs) ([]TupleTable, error) {
+	t, _, err := shape.layOut(game, in, true)
+	if err != nil {
+		return nil, err
+	}
+	return t.Tables, nil
+}
+
 // layOut returns tuples that have their placements, and no entries yet.
 func (shape TupleShape) layOut(game *games.Game, in Inputs, hasVectors bool) (*Tuples, *layout, error) {
 	board, states := game.Board(), game.Planes()+1
@@ -81,6 +92,18 @@ func (shape TupleShape) layOut(game *games.Game, in Inputs, hasVectors bool) (*T
 		most = cmp.Or(shape.Cells, mostCells(states, ownEntries))
 	}
 	t := &Tuples{Phases: min(max(shape.Phases, 1), len(board.Cells)+1)}
+	for _, table := range shape.Tables {
+		if err := table.check(l); err != nil {
+			return nil, nil, err
+		}
+		t.Tables = append(t.Tables, TupleTable{Placements: table.Reads()})
+		if in.Symmetric && !hasVectors {
+			t.Tables[len(t.Tables)-1] = ImagesOf(game, table.Placements[0])
+		}
+	}
+	if len(t.Tables) > 0 {
+		return t, l, nil
+	}
 	var placed [][]int
 	// Vectors are too dear to spend on cells that a larger tuple reads already.
 	isPlaced := func(cells []int) bool {
@@ -91,11 +114,7 @@ func (shape TupleShape) layOut(game *games.Game, in Inputs, hasVectors bool) (*T
 			continue
 		}
 		first := len(placed)
-		for _, images := range game.Symmetries() {
-			image := make([]int, len(cells))
-			for i, cell := range cells {
-				image[i] = images[cell]
-			}
+		for _, image := range ImagesOf(game, cells).Placements {
 			// For exact symmetry, an n-tuple network reads the same cells in each of their orders. A pattern
 			// network keeps the entries of mirror images equal instead.
 			if !isPlaced(image) || in.Symmetric && !hasVectors {

@@ -42,6 +42,12 @@ var shortRuns = map[string][]string{
 		"",
 		"encoding=sliding symmetric=false add-link=0 add-node=0 graft-sliding=0.3 opponents=self",
 	},
+	"shapes": {
+		"generations=4 population=3 tuple-cells=3 reads=24 mutants=4 crossover=0.9 shapes-from=both then= time-share=0.5 budget-share=0.5 " +
+			"fit-games=12 fit-buffer=99 fit-positions=9999 fit-lambda=0.7 fit-discount=1 fit-margin=1",
+		"",
+		"symmetric=false neighbourhoods=true reads=60 opponents=fame,wpc fame-every=1",
+	},
 	"cmaes": {"generations=4 population=6 trials=4", "", "opponents=fame,wpc fame-every=1"},
 	"dqn": {
 		"rounds=9 round-games=8 hidden=4 opponents=self,wpc",
@@ -65,7 +71,7 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=si
 	islands=3 migrate-every=3 migrants=1 graft-cells=4 graft-features=4 crossover=0.3 blend=0.1 add-link=0.6 delete-link=0.9
 	toggle-link=0.9 add-node=1 graft=1 graft-weight=2 perturb=0.1 perturb-size=1 initial-weight=2 weight-bits=2 activation=tanh,sine
 	growth=OTHER speciation=OTHER keep-weights=0.9 replace-weight=0.9 inherit-disabled=0.3 change-activation=0.9 species-mating=0.9
-	founders=fixed founder-nodes=2 substrate=direct
+	shapes-from=snakes reads=16 mutants=9 fit-positions=200 shapes=SHAPES founders=fixed founder-nodes=2 substrate=direct
 	species-threshold=9 species-target=1 species-excess=0 species-disjoint=0 species-weight=5 species-survival=1
 	favour=0.9 incumbent=OTHER graft-walk=OTHER graft-phase=OTHER initial-grafts=2 extend=9 prune=5 prune-node=0.9 fit-steps=2 fit-rate=0.1
 	fit-anneal=0.3 fit-games=6 fit-buffer=3 fit-depth=2 fit-explore=0.9 fit-lambda=0.1 fit-discount=0.5 fit-margin=0.5
@@ -110,7 +116,8 @@ func trace(game *games.Game, method learn.Learner) (text string, result learn.Re
 
 // unwalked are the settings that no short run can show. The yardstick teaches nothing by design, and the tests of
 // package learn hold the play-off to its work.
-var unwalked = []string{"yardstick", "play-off", "incumbent"}
+// The scripts of cmd/spar try those of a second stage.
+var unwalked = []string{"yardstick", "play-off", "incumbent", "then", "budget-share", "time-share"}
 
 func TestEachSettingChangesARunOrIsRefused(t *testing.T) {
 	must.BeThorough(t, "it makes a run for each setting")
@@ -130,7 +137,7 @@ func TestEachSettingChangesARunOrIsRefused(t *testing.T) {
 					t.Parallel()
 					recipe, variants := must.Get(learner.Recipe(game, recipes.Default)), shortRuns[algorithm.Name]
 					for _, variant := range variants[1:] {
-						if game == kalah.Game && needsBoard.MatchString(variant) {
+						if game == kalah.Game && needsBoard.MatchString(variants[0]+variant) {
 							continue
 						}
 						base := "depth=1 opponents=wpc,random " + variants[0] + " " + variant
@@ -147,7 +154,7 @@ func TestEachSettingChangesARunOrIsRefused(t *testing.T) {
 	}
 }
 
-var needsBoard = regexp.MustCompile(`sliding|ntuple|substrate`)
+var needsBoard = regexp.MustCompile(`sliding|ntuple|substrate|shapes-from`)
 
 // randomGames returns a file of some games, of which some begin with an unseen opening.
 func randomGames(t *testing.T, game *games.Game) string {
@@ -169,7 +176,9 @@ func randomGames(t *testing.T, game *games.Game) string {
 // walkSettings changes each setting of a run in turn, and returns whether that made a difference.
 func walkSettings(t *testing.T, game *games.Game, recipe learn.Learner, base string) (changed map[string]bool) {
 	start := filepath.Join(t.TempDir(), "start.json")
-	fill := strings.NewReplacer("START", start, "GAMES", randomGames(t, game))
+	shapes := filepath.Join(t.TempDir(), "shapes.txt")
+	must.Do(os.WriteFile(shapes, []byte("a1 b2"), 0o666))
+	fill := strings.NewReplacer("START", start, "SHAPES", shapes, "GAMES", randomGames(t, game))
 	with := func(change settings.Layer) learn.Learner {
 		method := settings.Clone(recipe)
 		must.Do(settings.Of(method).Apply(layerOf(fill.Replace(base))))

@@ -10,6 +10,7 @@ import (
 	"github.com/spar/spar/evolve/cmaes"
 	"github.com/spar/spar/evolve/lamarck"
 	"github.com/spar/spar/evolve/neat"
+	"github.com/spar/spar/evolve/shapes"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/base/suggest"
 	"github.com/spar/spar/learn"
@@ -46,6 +47,7 @@ var (
 	evolution = builtIn("evolve", "evolve an evaluator by NEAT with NSGA-II",
 		Algorithm{"neat", "evolves a network by the results of its games (Stanley and Miikkulainen, 2002)", new(neat.Settings)},
 		Algorithm{"lamarck", "evolves a network's structure, and fits its weights (Whiteson and Stone, 2006)", new(lamarck.Settings)},
+		Algorithm{"shapes", "evolves the cells that a pattern network reads, which td then trains", new(shapes.Settings)},
 	)
 	training = builtIn("train", "train an evaluator by reinforcement learning",
 		Algorithm{"dqn", "is deep Q-learning, with replay and a target network (Mnih and others, 2015)", new(dqn.Settings)},

@@ -50,6 +50,9 @@ func (l Learner) Recipe(game *games.Game, name string) (*Recipe, error) {
 	default:
 		r.table = tables["any counts"]
 	}
+	if other := takeText(r.table, "instead"); other != "" {
+		return l.Recipe(game, other)
+	}
 	r.Note, r.Serves = takeText(r.table, "note"), takeText(r.table, "serves")
 	for _, layer := range append(slices.Clip(r.layers), r.table) {
 		r.Algorithm = cmp.Or(takeText(layer, AlgorithmKey), r.Algorithm)

@@ -2,7 +2,8 @@
 //
 // A recipe is a TOML file. It changes some of the settings of the recipe that it names as its base, or of its
 // learner's default one, and may name another algorithm. A table named after a game changes more for that game alone.
-// A game with no such table gets the one for what it declares: ["any board"] or ["any counts"].
+// A game with no such table gets the one for what it declares: ["any board"] or ["any counts"]. A table may
+// name another recipe to use "instead".
 package recipes
 
 import (
@@ -27,6 +28,9 @@ type Settings struct {
 
 // Run learns a champion.
 func (s *Settings) Run(ctx context.Context, env learn.Env) (learn.Result, error) {
+	if sequel := SequelOf(s.Algorithm); sequel != nil {
+		return sequel.run(ctx, env)
+	}
 	return learn.Learn(ctx, s.Algorithm, env)
 }
 

@@ -60,15 +60,21 @@ func (td TD) targets(valuations []arena.Valuation) []float32 {
 
 // Examples returns the positions of each of some games, with their targets.
 func Examples(ctx context.Context, task *learn.Task, played []Game) ([][]models.Example, error) {
+	return Sample(ctx, task, played, 1)
+}
+
+// Sample is Examples with one position in each stride. The positions of one game are much alike, so a few of each
+// of many games teach more than all of a few.
+func Sample(ctx context.Context, task *learn.Task, played []Game, stride int) ([][]models.Example, error) {
 	examples := make([][]models.Example, len(played))
 	err := task.Arena.Each(ctx, len(played), func(_ context.Context, c games.Cursor, i int) (err error) {
-		examples[i], err = played[i].examples(c, task.Inputs)
+		examples[i], err = played[i].examples(c, task.Inputs, i%stride, stride)
 		return err
 	})
 	return examples, err
 }
 
-func (g Game) examples(c games.Cursor, inputs models.Inputs) ([]models.Example, error) {
+func (g Game) examples(c games.Cursor, inputs models.Inputs, first, stride int) ([]models.Example, error) {
 	opening := len(g.Moves) - len(g.Targets)
 	if opening < 0 || len(g.Targets) == 0 {
 		return nil, errors.New("a game has no targets, or more than moves")
@@ -76,10 +82,12 @@ func (g Game) examples(c games.Cursor, inputs models.Inputs) ([]models.Example, 
 	if err := c.Replay(g.Transcript); err != nil {
 		return nil, err
 	}
-	dataset := learn.NewDataset(c.Game(), inputs, len(g.Targets))
+	dataset := learn.NewDataset(c.Game(), inputs, (len(g.Targets)+stride-1)/stride)
 	for len(c.History()) > opening {
 		c.Pop()
-		dataset.Add(c.Here().At(0)).Target = g.Targets[len(c.History())-opening]
+		if ply := len(c.History()) - opening; ply%stride == first {
+			dataset.Add(c.Here().At(0)).Target = g.Targets[ply]
+		}
 	}
 	return dataset.Examples, nil
 }

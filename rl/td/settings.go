@@ -24,10 +24,11 @@ type Settings struct {
 
 // Tables say which cells of the board the network reads together.
 type Tables struct {
-	TupleCells     int  `toml:"tuple-cells" needs:"no init" range:"0 10" comment:"The most cells in an n-tuple; 0 is as many as give it 20,000 entries, or 3,200 beside neighbourhoods."`
-	Tuples         int  `toml:"tuples" needs:"no init" range:"1 1000" comment:"About how many n-tuples lie on the board."`
-	Neighbourhoods bool `toml:"neighbourhoods" needs:"no symmetric, no init" comment:"Whether each cell with its neighbours, and each line, is also a tuple, with a table that is shared across the board."`
-	Phases         int  `toml:"phases" range:"1 100" comment:"The parts of a game, by the number of pieces, that have a head of their own."`
+	Shapes         string `toml:"shapes" names:"agent" needs:"no init" comment:"An agent whose shapes are read, in place of the systematic ones. Or a text file with the squares of a shape on each line."`
+	TupleCells     int    `toml:"tuple-cells" needs:"no init, no shapes" range:"0 10" comment:"The most cells in an n-tuple; 0 is as many as give it 20,000 entries, or 3,200 beside neighbourhoods."`
+	Tuples         int    `toml:"tuples" needs:"no init, no shapes" range:"1 1000" comment:"About how many n-tuples lie on the board."`
+	Neighbourhoods bool   `toml:"neighbourhoods" needs:"no symmetric, no init, no shapes" comment:"Whether each cell with its neighbours, and each line, is also a tuple, with a table that is shared across the board."`
+	Phases         int    `toml:"phases" range:"1 100" comment:"The parts of a game, by the number of pieces, that have a head of their own."`
 }
 
 // Adopt makes the settings describe a model, so that a run can start from it.
@@ -49,6 +50,11 @@ func (s *Settings) initialModel(task *learn.Task) (_ *models.Model, err error) {
 		scale = cmp.Or(task.Survey().Margin, scale)
 	}
 	shape := models.TupleShape{Cells: s.TupleCells, Placements: s.Tuples, Phases: s.Phases, Neighbourhoods: s.Neighbourhoods}
+	if s.Shapes != "" {
+		if shape.Tables, err = loadShapes(task, task.Env.Locate(s.Shapes)); err != nil {
+			return nil, fmt.Errorf("shapes %q: %w", task.Env.Locate(s.Shapes), err)
+		}
+	}
 	model := task.NewModel()
 	if model.Tuples, err = models.NewPatterns(task.Game, model.Inputs, shape, s.Width, float32(scale)); err != nil {
 		return nil, fmt.Errorf("the pattern network: %w", err)

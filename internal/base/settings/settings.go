@@ -81,6 +81,15 @@ func (t Table) Has(key string) bool {
 	return slices.ContainsFunc(t.fields, func(f field) bool { return f.key == key })
 }
 
+// Layer returns every setting.
+func (t Table) Layer() Layer {
+	layer := Layer{}
+	for _, f := range t.fields {
+		layer[f.key] = f.value.Interface()
+	}
+	return layer
+}
+
 // Lengths returns the settings that limit the length of a run. Giving them all to [Table.Apply] lifts none.
 func (t Table) Lengths() Layer {
 	layer := Layer{}

@@ -21,7 +21,7 @@ func list(t *testing.T, format string, args ...string) []string {
 }
 
 // algorithms never import each other. What they share lies in the folders above them, or beside.
-var algorithms = []string{"evolve/neat", "evolve/lamarck", "evolve/cmaes", "rl/dqn", "rl/td"}
+var algorithms = []string{"evolve/neat", "evolve/lamarck", "evolve/shapes", "evolve/cmaes", "rl/dqn", "rl/td"}
 
 var learners = []string{"evolve", "rl"}
 

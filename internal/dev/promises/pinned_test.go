@@ -50,7 +50,9 @@ var shortened = map[string]string{
 	"hex-5":                          "--opponent self --opponent wpc --set yardstick=wpc",
 	"evolve":                         "--budget 1000 --population 5 --trials 4 --depth 1",
 	"evolve lamarck":                 "--budget 200 --set fit-games=20 --set fit-steps=10 --set initial-grafts=5",
-	"evolve strong":                  "--budget 100 --set fit-games=20 --set fit-steps=10 --set initial-grafts=5",
+	"evolve lamarck-strong":          "--budget 100 --set fit-games=20 --set fit-steps=10 --set initial-grafts=5",
+	"evolve shapes":                  "--budget 200 --set fit-games=10 --set mutants=5 --set tuple-cells=3 --set reads=20",
+	"evolve hyperneat":               "--budget 200 --population 5 --trials 4 --depth 1",
 	"cmaes":                          "--budget 1000 --population 6 --trials 4 --depth 1",
 	"train":                          "--budget 400 --set round-games=20 --depth 1",
 	"train strong":                   "--budget 400 --set round-games=50 --set deep-after=300",
@@ -75,7 +77,9 @@ func TestEveryRecipeLearnsWhatIsPinned(t *testing.T) {
 			switch {
 			case strings.HasPrefix(recipe, "garcia"):
 				games = []string{"checkers"}
-			case recipe == "johnson" || recipe == "hyperneat" || recipe == "league": // which see only a board
+			case learner.Name == "evolve" && recipe == "strong": // which is shapes with a larger budget
+				games = nil
+			case recipe == "johnson" || recipe == "hyperneat" || recipe == "shapes" || recipe == "league": // which see only a board
 				games = games[:3]
 			}
 			for _, game := range games {

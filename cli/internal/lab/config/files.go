@@ -15,7 +15,7 @@ import (
 	"github.com/spar/spar/learn"
 )
 
-// CopiesFolder, in a run's folder, has a copy of each file that its settings name.
+// CopiesFolder is the part of a run's folder that has a copy of each file that its settings name.
 const CopiesFolder = "inputs"
 
 // CopyPrefix matches what a copy's path has before its original's name.

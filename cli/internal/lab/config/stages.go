@@ -12,6 +12,7 @@ import (
 	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
 	"github.com/spar/spar/search"
 )
 
@@ -80,8 +81,49 @@ func (c *Run) rehearse(ctx context.Context, env learn.Env) (*learn.Run, error) {
 	if IsStage(learner.Shared().Init) {
 		learner.Shared().Init = ""
 	}
+	if err := c.checkSequel(ctx, env); err != nil {
+		return nil, fmt.Errorf("then: %w", err)
+	}
 	env.Locate = c.Locate
-	return learn.Prepare(ctx, learner, env)
+	return learn.Prepare(ctx, recipes.FirstStage(learner), env)
+}
+
+// Sequel returns the settings of the stage that follows the run's own, or nil if none does. That has taken some
+// games and CPU seconds, and left its champion in a file.
+func (c *Run) Sequel(ctx context.Context, env learn.Env, games int, seconds float64, champion string) (*Run, error) {
+	sequel := recipes.SequelOf(c.located)
+	if sequel == nil {
+		return nil, nil
+	}
+	kind, recipe := sequel.Learner()
+	task, own := sequel.Layers(games, seconds, champion)
+	next, err := Resolve(ctx, kind, recipe, env, Source{Layer: task}, Source{Layer: own})
+	if err != nil {
+		return nil, err
+	}
+	for key := range own {
+		if settings.Of(new(learn.Settings)).Has(key) || key == "shapes" || key == "rounds" || !settings.Of(next.Settings).Has(key) {
+			return nil, fmt.Errorf("%s is no setting for the second stage alone", key)
+		}
+	}
+	return next, nil
+}
+
+// checkSequel finds what would stop the stage that follows, with the systematic shapes standing in.
+func (c *Run) checkSequel(ctx context.Context, env learn.Env) error {
+	const games = 1000 // any number will do
+	next, err := c.Sequel(ctx, env, games, 0, "")
+	if err != nil || next == nil {
+		return err
+	}
+	if len(c.Stages()) > 0 {
+		return fmt.Errorf("a run with a second stage cannot name %s%s: run that recipe first, and name its folder", StagePrefix, c.Stages()[0])
+	}
+	if next, err = next.With(settings.Layer{"rounds": 1}); err != nil {
+		return err
+	}
+	_, err = next.rehearse(ctx, env)
+	return err
 }
 
 // WithAgent returns a catalog in which a name also stands for an agent.

@@ -18,6 +18,7 @@ type Row struct {
 	HeldOut     *arena.Estimate // the leader's score against the yardstick, at about 20 steps of a run
 	Network     *Size           // of the leader, at the same steps
 	LeaderSize  int
+	Shapes      []learn.Shape
 	Species     []learn.Species
 	Values      []float64 // of the learner's own metrics
 }

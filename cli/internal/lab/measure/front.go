@@ -3,6 +3,7 @@ package measure
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
@@ -15,13 +16,14 @@ import (
 type Size struct {
 	Links  int `json:"links"`
 	Hidden int `json:"hidden"`
+	Reads  int `json:"reads,omitempty"` // of its tables, for one position
 }
 
 // SizeOf returns the size of a model. It counts the weights of a model that is no network as its links.
 func SizeOf(model *models.Model) Size {
 	network := model.Network()
 	if network == nil {
-		return Size{Links: model.Size()}
+		return Size{Links: model.Size(), Reads: model.Tuples.Reads()}
 	}
 	return Size{Links: len(network.Links), Hidden: len(network.Nodes) - 1}
 }
@@ -40,6 +42,8 @@ type Member struct {
 	Size
 	AgainstYardstick Record `json:"against_yardstick"`
 	AgainstChampion  Record `json:"against_champion"`
+	// AtEqualTime is its result against the front's last member, with [TimePerMove] each, if it has tables.
+	AtEqualTime *Record `json:"at_equal_time,omitempty"`
 }
 
 // Scores against the yardstick crowd together near 1, so strength is judged against the champion itself.
@@ -134,5 +138,39 @@ func (e Examiner) Front(ctx context.Context, result learn.Result) (*Front, error
 	if i := front.smallest(Member.isNearlyAsStrong); i >= 0 {
 		front.NearlyAsStrong = &front.Members[i]
 	}
+	if front.Members[0].Reads > 0 {
+		return front, e.raceFront(ctx, front, result)
+	}
 	return front, nil
+}
+
+// TimePerMove is short, so that a race has many games. It allows a search of about four plies.
+const TimePerMove = 250 * time.Microsecond
+
+// raceFront plays the cheaper members of a front against its dearest, with equal time.
+func (e Examiner) raceFront(ctx context.Context, front *Front, result learn.Result) error {
+	const cost = 100 // of a game against the clock, in a run's games
+	last := len(result.Front) - 1
+	games := examGames(result.Games/frontShare/cost, 0, mostFrontGames)
+	if games < FewestToPlot {
+		return nil
+	}
+	dearest, err := agents.FromModel(e.Game, "the most accurate member", result.Front[last].Model)
+	if err != nil {
+		return err
+	}
+	dearest.Time = TimePerMove
+	for i, member := range result.Front[:last] {
+		match, err := e.exam(member.Model, dearest, games, 3, 2)
+		if err != nil {
+			return err
+		}
+		match.A.Time = TimePerMove
+		outcomes, err := e.Venue.Play(ctx, match)
+		if err != nil {
+			return err
+		}
+		front.Members[i].AtEqualTime = new(RecordOf(outcomes[0]))
+	}
+	return nil
 }

@@ -18,7 +18,11 @@ func Curve(s *runs.Snapshot, name string) report.Series {
 // CurveAgainst returns the leader's held-out score against some measure of progress.
 func CurveAgainst(s *runs.Snapshot, name string, x func(measure.Row) float64) report.Series {
 	curve := report.Series{Name: name}
-	for _, row := range s.Rows {
+	rows := s.Rows
+	if s.Sequel != nil {
+		rows = slices.Concat(rows, s.Sequel.Curve)
+	}
+	for _, row := range rows {
 		if row.HeldOut != nil {
 			curve.Points = append(curve.Points, report.Point{X: x(row), Estimate: *row.HeldOut})
 		}

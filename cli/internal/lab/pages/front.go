@@ -15,6 +15,10 @@ func addFront(s *runs.Snapshot, p *report.Page) {
 	if front == nil {
 		return
 	}
+	if front.Members[0].Reads > 0 {
+		addShapesFront(s, p)
+		return
+	}
 	yardstick := report.Series{Name: "vs " + s.Setting("yardstick"), Dots: true}
 	champion := report.Series{Name: "vs champion", Dots: true}
 	table := report.NewTable("agent", "links", "hidden nodes", yardstick.Name, champion.Name)
@@ -40,6 +44,9 @@ func addFront(s *runs.Snapshot, p *report.Page) {
 
 // FrontVerdict names the smallest member that is at least nearly as strong as the champion, for a run in a folder.
 func FrontVerdict(f *measure.Front, dir string) string {
+	if f.Members[0].Reads > 0 {
+		return equalTimeVerdict(f, dir)
+	}
 	m := f.NearlyAsStrong
 	if m == nil {
 		return fmt.Sprintf("The champion has %s. No smaller member of the front proved nearly as strong.", describeSize(f.Champion))

@@ -55,6 +55,7 @@ func Run(s *runs.Snapshot, game *games.Game) (*report.Page, error) {
 	p.Chart("curve", report.Chart{X: "games played", Y: "score against " + s.Setting("yardstick"), Series: []report.Series{Curve(s, "leader")}},
 		"The leading model on "+s.TestOpenings()+" openings, with its 95% interval.")
 	addGrowth(s, p)
+	addShapes(s, p, game)
 	addSpecies(s, p)
 	addHypervolume(s, p)
 	addFitness(s, p)

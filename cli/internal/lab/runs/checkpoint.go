@@ -38,6 +38,7 @@ type checkpoint struct {
 	SawUnseen        bool    // the user let unseen openings into training, so no game is called unseen
 	CPUSeconds       float64 // of learning
 	MeasuringSeconds float64
+	Sequel           *Sequel          // the stage that followed the run's own steps, once that is finished
 	Summary          *measure.Summary // once the run is finished
 	Champion         []byte           // likewise: its agent file
 	Ancestry         []learn.Ancestor // likewise, if the learner keeps that
@@ -134,6 +135,7 @@ func (c *checkpoint) adopt(now []settings.Setting) error {
 			case s.Key != old.Key || s.Value == old.Value:
 			case s.IsLength:
 				c.Journal, c.Summary, c.Champion = nil, nil, nil
+				c.forgetSequel()
 			default:
 				return fmt.Errorf("%s was %s, and only a run's length can change: for other settings, start a new run with --init", s.Key, old.Value)
 			}

@@ -31,6 +31,7 @@ const (
 	ConfigFile     = config.FileName
 	ChampionFile   = "champion.json"
 	MetricsFile    = "metrics.csv"
+	shapesFile     = "shapes.json"
 	speciesFile    = "species.csv"
 	ancestryFile   = "ancestry.csv"
 	FrontFile      = "front.csv"
@@ -47,7 +48,7 @@ const StudyFile = "study.json"
 var layout = files.Layout{
 	Marker: infoFile,
 	Others: []string{
-		ConfigFile, ChampionFile, MetricsFile, FrontFile, frontFolder, speciesFile, ancestryFile,
+		ConfigFile, ChampionFile, MetricsFile, FrontFile, frontFolder, speciesFile, ancestryFile, shapesFile,
 		checkpointFile, copiesFolder, stagesFolder, report.File, report.Folder,
 	},
 }

@@ -52,7 +52,7 @@ func (c *checkpoint) setColumns(metrics []learn.Metric) {
 
 // fill gives a row what a learner has reported.
 func (c *checkpoint) fill(row *measure.Row, reported learn.Report) {
-	row.Species = reported.Species
+	row.Species, row.Shapes = reported.Species, reported.Shapes
 	row.Values = slices.Repeat([]float64{math.NaN()}, len(c.Columns))
 	for _, metric := range reported.Metrics {
 		if column := slices.Index(c.Columns, metric.Name); column >= 0 {

@@ -19,6 +19,7 @@ import (
 	"github.com/spar/spar/internal/base/files"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
 )
 
 // Status is how far a run has come.
@@ -91,7 +92,7 @@ func (r *runner) run(ctx context.Context) (*measure.Summary, error) {
 	}
 	r.survey = run.Task.Survey
 	r.Format, r.Info.Format = migrate.Format, migrate.Format
-	if len(r.Rows) > 0 && run.Task.Step < r.Rows[len(r.Rows)-1].Step { // it begins again
+	if len(r.Rows) > 0 && run.Task.Step < r.lastStep() { // it begins again
 		r.Rows, r.Due, r.Learner = nil, nil, nil
 	}
 	r.SawUnseen = !r.shared().HoldOut && learn.ReadsGames(r.Config.Settings)
@@ -111,17 +112,12 @@ func (r *runner) run(ctx context.Context) (*measure.Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.shared().Time > 0 {
-		if err := r.dropTime(0); err != nil {
-			return nil, err
-		}
-	}
 	defer r.clock.measure()()
-	var champion bytes.Buffer
-	if err := result.Champion.Write(&champion); err != nil {
-		return nil, err
+	finish := r.summarize
+	if recipes.SequelOf(r.Config.Settings) != nil {
+		finish = r.runSequel
 	}
-	summary, err := r.examiner().Summarize(ctx, result)
+	summary, champion, err := finish(ctx, result)
 	if err != nil {
 		return nil, err
 	}
@@ -129,10 +125,30 @@ func (r *runner) run(ctx context.Context) (*measure.Summary, error) {
 		return nil, err
 	}
 	summary.GamesPlayed += staged
-	summary.Decline = measure.DeclineOf(r.Rows)
-	r.Summary, r.Champion, r.Ancestry = summary, champion.Bytes(), result.Ancestry
+	r.Summary, r.Champion, r.Ancestry = summary, champion, result.Ancestry
 	r.journal.Clear()
 	return r.Summary, r.save()
+}
+
+// summarize measures the result of a run that no stage follows, and returns its champion's file.
+func (r *runner) summarize(ctx context.Context, result learn.Result) (*measure.Summary, []byte, error) {
+	if r.shared().Time > 0 {
+		lengths := r.Config.Lengths() // of which another has ended the run
+		delete(lengths, "time")
+		if err := r.setLengths(lengths); err != nil {
+			return nil, nil, err
+		}
+	}
+	var champion bytes.Buffer
+	if err := result.Champion.Write(&champion); err != nil {
+		return nil, nil, err
+	}
+	summary, err := r.examiner().Summarize(ctx, result)
+	if err != nil {
+		return nil, nil, err
+	}
+	summary.Decline = measure.DeclineOf(r.Rows)
+	return summary, champion.Bytes(), nil
 }
 
 // Refusal says why a run cannot go on as asked. The folder is as it was.
@@ -145,8 +161,9 @@ func (r *runner) restore() (err error) {
 	if r.checkpoint, err = readCheckpoint(r.path(checkpointFile)); err != nil {
 		return err
 	}
+	err = r.adopt(r.Config.List())
 	r.clock = stopwatch{learning: r.CPUSeconds, measuring: r.MeasuringSeconds, lapped: cputime.Seconds()}
-	return r.adopt(r.Config.List())
+	return err
 }
 
 // prepare returns the learner as it stands at the checkpoint, with the budget that its stages have left.
@@ -155,7 +172,7 @@ func (r *runner) prepare(ctx context.Context, staged int) (*learn.Run, error) {
 		r.Prepared = nil
 		return run, nil
 	}
-	learner := settings.Clone(r.Config.Settings)
+	learner := recipes.FirstStage(settings.Clone(r.Config.Settings))
 	if s := learner.Shared(); s.Budget > 0 {
 		s.Budget = max(s.Budget-staged, 1)
 	}
@@ -212,7 +229,7 @@ func (r *runner) record(ctx context.Context, p learn.Progress) error {
 	r.Rows, r.Planned, r.Fitness, r.state = append(r.Rows, row), p.Planned, p.Fitness, p.Checkpoint
 	r.journal.Clear()
 	if p.Budget > 0 {
-		if err := r.dropTime(p.Budget); err != nil {
+		if err := r.timeIsUp(p); err != nil {
 			return err
 		}
 	}
@@ -242,6 +259,9 @@ func (r *runner) rest(stopping bool) error {
 		status.Done = r.spent
 	case r.Planned > 0:
 		status.Done = float64(status.Games) / float64(r.Planned)
+	}
+	if r.firstShare() < 1 {
+		status.Done = min(status.Done, 1) * r.firstShare()
 	}
 	r.watch(status)
 	if stopping || time.Since(r.saved) > max(saveEvery, workPerSave*r.saving) {

@@ -7,6 +7,8 @@ import (
 	"github.com/spar/spar/cli/internal/lab/config"
 	"github.com/spar/spar/internal/base/cputime"
 	"github.com/spar/spar/internal/base/settings"
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/recipes"
 )
 
 // stopwatch divides a run's CPU time between learning and measuring. A time limit and a comparison count only the first,
@@ -39,14 +41,21 @@ func (w *stopwatch) measure() (stop func()) {
 	}
 }
 
-// dropTime takes a run's limit of time out of its settings, which then repeat it exactly. If the time has run out, the
-// budget that it reached takes the place of all its lengths. Otherwise that is 0, and another length has ended it.
-func (r *runner) dropTime(budget int) (err error) {
-	r.Info.Timed = r.Config.Lengths()
-	lengths := maps.Clone(r.Info.Timed)
-	lengths["time"] = 0
-	if budget > 0 {
-		lengths = config.Lengths{"budget": float64(budget)}
+// timeIsUp notes the step at which a run's time ran out, so that its settings repeat it exactly. The budget that it
+// reached takes the place of all its lengths. Before a sequel, which needs the rest of the time, it notes only the generations.
+func (r *runner) timeIsUp(p learn.Progress) error {
+	if recipes.SequelOf(r.Config.Settings) == nil {
+		return r.setLengths(config.Lengths{"budget": float64(p.Budget)})
+	}
+	lengths := r.Config.Lengths()
+	lengths["generations"] = float64(p.Step)
+	return r.setLengths(lengths)
+}
+
+// setLengths replaces the lengths of a run with a limit of time, and remembers those that it was given.
+func (r *runner) setLengths(lengths config.Lengths) (err error) {
+	if r.Info.Timed == nil {
+		r.Info.Timed = r.Config.Lengths()
 	}
 	if r.Config, err = r.Config.With(lengths.Layer()); err != nil {
 		return err

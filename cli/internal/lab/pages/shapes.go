@@ -1,0 +1,112 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spar/spar/cli/internal/lab/measure"
+	"github.com/spar/spar/cli/internal/lab/report"
+	"github.com/spar/spar/cli/internal/lab/runs"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/learn"
+)
+
+// addShapes draws the shapes that a run has evolved, and how they came about.
+func addShapes(s *runs.Snapshot, p *report.Page, game *games.Game) {
+	if len(s.Rows) == 0 || len(s.Rows[len(s.Rows)-1].Shapes) == 0 {
+		return
+	}
+	const (
+		mostShown  = 24 // which fill a screen
+		mostInPast = 12
+	)
+	last := s.Rows[len(s.Rows)-1]
+	p.Heading("The shapes that it found")
+	p.Figure("shapes", report.ShapeSheet{Board: game.Board(), Groups: []report.ShapeGroup{shapeGroup("", last, mostShown)}},
+		"Each shape is a set of squares that the network reads together, with a table for all that can stand on them. It is read in each "+
+			"of its mirror images, or if it slides wherever it fits. Its worth is by how much it usually moves a position's value, "+
+			"where a game's reward is about 1. The most valuable come first.")
+	table := report.NewTable("squares", "reads", "slides", "worth")
+	for _, shape := range byWorth(last.Shapes) {
+		var names []string
+		for _, cell := range shape.Cells {
+			names = append(names, game.Board().Cells[cell].Name)
+		}
+		table.Add(report.Text(strings.Join(names, " ")), report.Count(shape.Reads), report.Text(fmt.Sprint(shape.Slides)), report.Number("%.3f", shape.Worth))
+	}
+	table.Details = true
+	p.Table("shapes", table)
+
+	history := report.ShapeSheet{Board: game.Board()}
+	for _, i := range slices.Compact([]int{0, len(s.Rows) / 4, len(s.Rows) / 2}) {
+		if row := s.Rows[i]; row.Step < last.Step && len(row.Shapes) > 0 {
+			history.Groups = append(history.Groups, shapeGroup(fmt.Sprint("Generation ", row.Step), row, mostInPast))
+		}
+	}
+	if len(history.Groups) > 0 {
+		p.Figure("shapes-history", history, "The leader's most valuable shapes earlier in the run. Generation 0 is the founders.")
+	}
+	if s.Sequel != nil {
+		p.Say("The champion was then trained on the last shapes, in " + s.Sequel.Dir + ", which has a report of its own.")
+	}
+	p.Heading("The search")
+}
+
+func byWorth(shapes []learn.Shape) []learn.Shape {
+	return slices.SortedStableFunc(slices.Values(shapes), func(a, b learn.Shape) int { return cmp.Compare(b.Worth, a.Worth) })
+}
+
+func shapeGroup(title string, row measure.Row, most int) report.ShapeGroup {
+	group := report.ShapeGroup{Title: title}
+	for _, shape := range byWorth(row.Shapes)[:min(len(row.Shapes), most)] {
+		reads := counted(shape.Reads, "read")
+		if shape.Slides {
+			reads += ", slides"
+		}
+		group.Shapes = append(group.Shapes, report.Shape{Cells: shape.Cells, Lines: []string{fmt.Sprintf("worth %.2f", shape.Worth), reads}})
+	}
+	return group
+}
+
+// addShapesFront lists a front of speed and accuracy.
+func addShapesFront(s *runs.Snapshot, p *report.Page) {
+	table := report.NewTable("agent", "reads", "vs "+s.Setting("yardstick"), "vs champion", "vs the last, at equal time")
+	for _, m := range s.Summary.Front.Members {
+		var raced report.Cell
+		if m.AtEqualTime != nil {
+			raced = report.Range("%.3f", m.AtEqualTime.ScoreEstimate())
+		}
+		table.Add(report.Text(m.Agent), report.Count(m.Reads), report.Range("%.3f", m.AgainstYardstick.ScoreEstimate()),
+			report.Range("%.3f", m.AgainstChampion.ScoreEstimate()), raced)
+	}
+	p.Heading("Strength against speed")
+	p.Say(equalTimeVerdict(s.Summary.Front, ""))
+	p.Say("The members are the search's own networks, with one weight in each entry. To train one further, give it to train as its shapes.")
+	p.Table("strength", table)
+}
+
+// equalTimeVerdict names the member of a front of shapes that is best against a clock, for a run in a folder.
+func equalTimeVerdict(f *measure.Front, dir string) string {
+	name := func(m measure.Member) string {
+		return fmt.Sprintf("%s, with %s", filepath.Join(dir, filepath.FromSlash(m.Agent)), counted(m.Reads, "read"))
+	}
+	last := f.Members[len(f.Members)-1]
+	if f.Members[0].AtEqualTime == nil {
+		return fmt.Sprintf("The most accurate set of shapes is %s. No cheaper one was played against a clock.", name(last))
+	}
+	best := slices.MaxFunc(f.Members[:len(f.Members)-1], func(a, b measure.Member) int {
+		return cmp.Compare(a.AtEqualTime.Score, b.AtEqualTime.Score)
+	})
+	verdict, score := "its games are too few to say which is better", best.AtEqualTime.ScoreEstimate()
+	switch {
+	case score.Low > 0.5:
+		verdict = "the cheaper is better"
+	case score.High < 0.5:
+		verdict = "the most accurate is better"
+	}
+	return fmt.Sprintf("The most accurate set of shapes is %s. At %g ms a move, the best cheaper one is %s. It scores %s against that, so %s.",
+		name(last), 1000*measure.TimePerMove.Seconds(), name(best), report.Range("%.2f", score), verdict)
+}

@@ -1,0 +1,104 @@
+package shapes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/spar/spar/learn"
+	"github.com/spar/spar/learn/selfplay"
+	"github.com/spar/spar/models"
+)
+
+// Settings say how to evolve shapes. They are a [learn.Learner], and package recipes gives good ones.
+type Settings struct {
+	learn.Settings
+
+	Generations int `toml:"generations" flag:"evolve for N generations" length:"true" range:"0 10000000" comment:"The generations to evolve; 0 goes on until the search's share of the budget is spent."`
+	Population  int `toml:"population" flag:"keep N genomes" range:"1 100" comment:"The sets of shapes that a generation keeps. It breeds as many."`
+
+	ShapesFrom     string `toml:"shapes-from" needs:"no init" oneof:"systematic snakes both" comment:"The founders: the systematic lines and rectangles of td, random snakes, or both."`
+	TupleCells     int    `toml:"tuple-cells" range:"0 10" comment:"The most cells in a shape; 0 is as many as the longest systematic one has."`
+	Neighbourhoods bool   `toml:"neighbourhoods" needs:"no symmetric" comment:"Whether shapes may slide over the board, and the systematic ones include each cell's neighbourhood."`
+	Reads          int    `toml:"reads" range:"0 900" comment:"The most table reads for one position; 0 is as many as the systematic shapes make."`
+
+	Mutants   int     `toml:"mutants" range:"0 100000" comment:"The mutants that are tried for each shape that a child gains. With 0 there are no children, and the founders are kept."`
+	Crossover float64 `toml:"crossover" needs:"mutants>0, population>1" range:"0 1" comment:"The chance that a child also takes shapes from a second parent."`
+
+	FitGames     int     `toml:"fit-games" range:"1 100000" comment:"The games that the leader plays in a generation, at one ply."`
+	FitBuffer    int     `toml:"fit-buffer" range:"2 200000" comment:"The most of those games that are kept."`
+	FitPositions int     `toml:"fit-positions" range:"100 10000000" comment:"About the most positions from them on which the shapes are judged."`
+	FitExplore   float64 `toml:"fit-explore" range:"0 1" comment:"The chance that the leader plays a random move, if that is above epsilon."`
+	FitLambda    float64 `toml:"fit-lambda" range:"0 1" comment:"λ: how much of a position's target comes from the next one's, instead of from its own search."`
+	FitDiscount  float64 `toml:"fit-discount" range:"0 1" comment:"γ: what a value keeps for each move that lies between."`
+	FitMargin    float64 `toml:"fit-margin" range:"0 1" comment:"How much of a game's reward is its margin, instead of who won."`
+
+	Then        string  `toml:"then" comment:"The recipe of train that goes on to learn the chosen shapes, with any settings, as in strong,width=16. With none, the search is all."`
+	BudgetShare float64 `toml:"budget-share" needs:"then, budget>0, generations=0" range:"0.001 0.9" comment:"The search's share of a budget. That second stage has the rest."`
+	TimeShare   float64 `toml:"time-share" needs:"then, time>0, generations=0" range:"0.001 0.9" comment:"Its share of a time."`
+}
+
+// FitBudget lowers the games of a generation when the budget is too small for a few.
+func (s *Settings) FitBudget(isGiven func(key string) bool) (note string) {
+	const generations = 4 // enough to show that a run works
+	games := float64(s.LearningGames())
+	if s.Then != "" {
+		games = float64(s.Budget) * s.BudgetShare
+	}
+	if s.Budget == 0 || s.Generations > 0 || int(games) >= generations*s.FitGames || isGiven("fit-games") {
+		return ""
+	}
+	s.FitGames = max(1, int(games)/generations)
+	return fmt.Sprintf("A generation is lowered to %d games, to fit the budget.", s.FitGames)
+}
+
+// run is the settings, resolved for one game.
+type run struct {
+	*Settings
+	task       *learn.Task
+	td         selfplay.TD
+	systematic genome
+	mostCells  int
+	mostReads  int
+	neighbours [][]int // of each cell
+}
+
+// Start returns the state before the first generation.
+func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, plan learn.Plan, err error) {
+	const placements = 60 // of the systematic shapes, as in the recipes of td
+	switch {
+	case task.Inputs.Board != models.Planes:
+		return nil, plan, errors.New("shapes need a game with a board, inputs=both or board, and encoding=planes: without, see --recipe lamarck")
+	case task.Init != nil && (task.Init.Tuples == nil || len(task.Init.Tuples.Tables) == 0):
+		return nil, plan, fmt.Errorf("init %q has no shapes: to go on with a network, see --recipe lamarck", task.Env.Locate(s.Init))
+	}
+	r := &run{Settings: s, task: task, neighbours: task.Game.Board().Neighbours()}
+	r.td = selfplay.TD{
+		Depth:   1,
+		Explore: s.FitExplore,
+		Return:  learn.Return{Discount: s.FitDiscount, Steps: math.MaxInt, Lambda: s.FitLambda},
+		Rewards: task.Survey().Rewards(1, s.FitMargin),
+	}
+	shape := models.TupleShape{Cells: s.TupleCells, Placements: placements, Neighbourhoods: s.Neighbourhoods}
+	if r.systematic, err = shape.Systematic(task.Game, task.Inputs); err != nil {
+		return nil, plan, err
+	}
+	if task.Init != nil {
+		r.systematic = nil
+		for _, table := range task.Init.Tuples.Tables {
+			r.systematic = append(r.systematic, models.TupleTable{Placements: table.Reads()})
+		}
+	}
+	r.mostReads, r.mostCells = cmp.Or(s.Reads, r.systematic.reads()), s.TupleCells
+	for _, table := range r.systematic {
+		r.mostCells = max(r.mostCells, len(table.Placements[0]))
+	}
+	if fewest := len(task.Game.Symmetries()); r.mostReads < fewest {
+		return nil, plan, fmt.Errorf("a shape of %s can take %d reads: raise reads", task.Game.Name(), fewest)
+	}
+	founders := r.founders()
+	leader, err := r.express(founders[0])
+	return &state{run: r, Genomes: founders, Leader: leader}, learn.Plan{Games: s.FitGames, Steps: s.Generations, Unit: "generation"}, err
+}
