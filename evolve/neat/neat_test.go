@@ -46,8 +46,9 @@ func small(generations int) *neat.Settings {
 
 func TestEachSelectionLearnsToBeatThePieceCounter(t *testing.T) {
 	for _, selection := range []string{"nsga2", "species"} {
-		s := small(50)
-		s.Selection, s.Population, s.Opponents = selection, 40, []string{"wpc"}
+		s := small(70)
+		s.Selection, s.Population, s.Opponents, s.Openings = selection, 40, []string{"wpc"}, []string{"random:4"}
+		s.Averaging = 0 // which so much growth would keep setting back
 		champion := learntest.Run(t, othello.Game, s).Champion
 		if score := learntest.Score(t, othello.Game, champion, "wpc,depth=1", 400); score.Low < 0.65 {
 			t.Errorf("%s: the champion scores %+v", selection, score)

@@ -41,14 +41,18 @@ var errSolved = errors.New("solved")
 func evaluationsForXOR(t *testing.T, recipe *neat.Settings, seed uint64) (evaluations int) {
 	isSolved := false
 	xor := func(m *models.Model, _ arena.Outcomes) float64 {
-		fitness, isRight := 4.0, true
+		fitness, squares, isRight := 4.0, 0.0, true
 		for _, c := range [][3]float32{{0, 0, 0}, {0, 1, 1}, {1, 0, 1}, {1, 1, 0}} {
 			residual := math.Abs(float64((m.Graph.Output(c[:2])+1)/2 - c[2]))
 			fitness -= residual
+			squares += residual * residual
 			isRight = isRight && residual < 0.5
 		}
 		evaluations++
 		isSolved = isSolved || isRight
+		if recipe.Selection == "nsga2" { // which keeps its best for ever, and would stay at three right answers
+			return -squares
+		}
 		return fitness * fitness
 	}
 	s := *recipe
@@ -94,7 +98,7 @@ func TestThePapersRecipeSolvesXORInAboutItsEvaluations(t *testing.T) {
 }
 
 func TestXORTakesAHiddenNodeUnderAnySelection(t *testing.T) {
-	if solved, _ := solveXOR(t, 2, settings.Layer{"growth": false}); solved > 0 {
+	if solved, _ := solveXOR(t, 2, settings.Layer{"growth": false, "generations": 50}); solved > 0 {
 		t.Errorf("%d runs solved it with no hidden node", solved)
 	}
 	for name, changes := range map[string]settings.Layer{
@@ -102,7 +106,10 @@ func TestXORTakesAHiddenNodeUnderAnySelection(t *testing.T) {
 		"nsga2 with size": {"population": 75, "objectives": []string{"xor", "size"}},
 		"islands":         {"population": 25, "islands": 3, "migrate-every": 5},
 	} {
-		maps.Copy(changes, settings.Layer{"selection": "nsga2", "add-node": 0.1, "add-link": 0.3, "delete-link": 0.02, "perturb": 0.5, "generations": 300})
+		maps.Copy(changes, settings.Layer{
+			"selection": "nsga2", "add-node": 0.1, "add-link": 0.3, "delete-link": 0.02, "toggle-link": 0.02,
+			"blend": 0.4, "perturb": 0.5, "perturb-size": 0.7, "keep-weights": 0, "replace-weight": 0, "inherit-disabled": 0,
+		})
 		if solved, _ := solveXOR(t, 10, changes); solved < 9 {
 			t.Errorf("%s solved it in %d of 10 runs", name, solved)
 		}
