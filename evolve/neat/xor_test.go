@@ -102,9 +102,9 @@ func TestXORTakesAHiddenNodeUnderAnySelection(t *testing.T) {
 		t.Errorf("%d runs solved it with no hidden node", solved)
 	}
 	for name, changes := range map[string]settings.Layer{
-		"nsga2":           {"population": 75},
-		"nsga2 with size": {"population": 75, "objectives": []string{"xor", "size"}},
-		"islands":         {"population": 25, "islands": 3, "migrate-every": 5},
+		"nsga2":           {"population": 150},
+		"nsga2 with size": {"population": 150, "objectives": []string{"xor", "size"}},
+		"islands":         {"population": 50, "islands": 3, "migrate-every": 5},
 	} {
 		maps.Copy(changes, settings.Layer{
 			"selection": "nsga2", "add-node": 0.1, "add-link": 0.3, "delete-link": 0.02, "toggle-link": 0.02,
