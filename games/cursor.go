@@ -44,6 +44,10 @@ type Cursor interface {
 	MoveText(Move) string
 	// MoveCells returns the cells that a legal move touches, or nil if the game does not say.
 	MoveCells(Move) []int
+	// Prompt tells a person what to choose as one of a move's cells, in an unfinished game.
+	Prompt(part int) string
+	// Refusal says why no legal move of an unfinished game begins with some cells of the Layout.
+	Refusal(cells []int) string
 	// ParseMove reads a legal move, in either letter case.
 	ParseMove(text string) (Move, error)
 	// PushLine plays a written list of moves. At an error, the moves before it stay played.

@@ -15,6 +15,7 @@ type Game struct {
 	family          string
 	size, usualSize int
 	sides           [2]string
+	howToPlay       string
 	board, layout   Board
 	pieces, neutral []Piece
 	unscaled        []int
@@ -48,6 +49,7 @@ func Define[P Position[P]](spec Spec[P]) *Game {
 	game := &Game{
 		name:         spec.Name,
 		sides:        spec.Sides,
+		howToPlay:    spec.HowToPlay,
 		family:       spec.Name,
 		size:         spec.Size,
 		usualSize:    spec.UsualSize,

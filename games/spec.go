@@ -43,6 +43,14 @@ type Spec[P Position[P]] struct {
 	// MoveCells lists the cells that a player touches to make a move, in order.
 	MoveCells func(p P, m Move) []int
 
+	// HowToPlay is a few lines of rules, which the page shows beside the board.
+	HowToPlay string
+	// Prompt tells a person what to choose as one of the MoveCells, of which the first is part 0. See [Prompts].
+	Prompt func(p P, part int) string
+	// Refusal says why no legal move begins with some cells, as a clause such as "the square is taken". There
+	// is at least one cell. For "", Spar says what it can tell from the legal moves.
+	Refusal func(p P, cells []int) string
+
 	// Text writes a position on one line, and Parse reads it back.
 	Text  func(p P) string
 	Parse func(text string) (P, error)

@@ -62,6 +62,9 @@ func spec(size int) games.Spec[Position] {
 		MoveText:   moveText,
 		ParseMove:  parseMove,
 		MoveCells:  func(p Position, m games.Move) []int { return []int{p.cell(origin(m)), p.cell(target(m))} },
+		HowToPlay:  howToPlay,
+		Prompt:     games.Prompts[Position]("Choose a pawn.", "Choose where it goes."),
+		Refusal:    refusal,
 		Text:       Position.String,
 		Parse:      start.parse,
 		Place:      bitboard.Placer(start.parse),
@@ -174,6 +177,8 @@ func moveText(p Position, m games.Move) string {
 	return b.Name(p.cell(origin(m))) + separator + b.Name(p.cell(target(m)))
 }
 
+var errStep = errors.New("a pawn goes one row forward, and captures only diagonally")
+
 func parseMove(p Position, text string) (games.Move, error) {
 	b := &boards[p.size]
 	cells, err := b.ReadCells(text, "a2-a3")
@@ -185,7 +190,7 @@ func parseMove(p Position, text string) (games.Move, error) {
 	case p.mine>>origin(m)&1 == 0:
 		return 0, fmt.Errorf("the mover has no pawn on %s", b.Name(cells[0]))
 	case !legal(p, m):
-		return 0, errors.New("a pawn goes one row forward, and captures only diagonally")
+		return 0, errStep
 	}
 	return m, nil
 }

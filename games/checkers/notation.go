@@ -27,13 +27,16 @@ func route(p Position, m games.Move) pdn.Route {
 	return pdn.Route{Move: m, Cells: moveCells(p, m), Captures: captured(m) != 0}
 }
 
-func parseMove(p Position, text string) (games.Move, error) {
-	var legal []pdn.Route
+func (p Position) legalRoutes() (legal []pdn.Route) {
 	for _, m := range p.Moves(nil) {
 		legal = append(legal, route(p, m))
 	}
+	return legal
+}
+
+func parseMove(p Position, text string) (games.Move, error) {
 	own, _, _ := p.sides()
-	return variant.ReadMove(text, legal, func(cell int) bool { return own>>p.cell(cell)&1 != 0 })
+	return variant.ReadMove(text, p.legalRoutes(), func(cell int) bool { return own>>p.cell(cell)&1 != 0 })
 }
 
 // String writes the position as a PDN FEN, such as B:W21,K30:B1,2. It leaves out the clock.

@@ -53,14 +53,25 @@ func moveText(p Position, m games.Move) string { return p.shortRoute(m).String()
 
 func moveCells(p Position, m games.Move) []int { return p.routes(m)[0].Cells }
 
-func parseMove(p Position, text string) (games.Move, error) {
-	var legal []pdn.Route
+func (p Position) legalRoutes() (legal []pdn.Route) {
 	for _, m := range p.Moves(nil) {
 		legal = append(legal, p.routes(m)...)
 	}
-	m, err := variant.ReadMove(text, legal, func(cell int) bool { return p.cells(p.mine)>>cell&1 != 0 })
-	if most := mostTaken(p.captures(nil)); errors.Is(err, pdn.ErrCompulsory) && most > 1 {
-		err = fmt.Errorf("%w, and must take the most pieces, which is %d", err, most)
+	return legal
+}
+
+// compulsion says what a side that can capture must do.
+func (p Position) compulsion() error {
+	if most := mostTaken(p.captures(nil)); most > 1 {
+		return fmt.Errorf("%w, and must take the most pieces, which is %d", pdn.ErrCompulsory, most)
+	}
+	return pdn.ErrCompulsory
+}
+
+func parseMove(p Position, text string) (games.Move, error) {
+	m, err := variant.ReadMove(text, p.legalRoutes(), func(cell int) bool { return p.cells(p.mine)>>cell&1 != 0 })
+	if errors.Is(err, pdn.ErrCompulsory) {
+		err = p.compulsion()
 	}
 	return m, err
 }
