@@ -1,3 +1,5 @@
+//go:build !js
+
 // Package cli is Spar's command line. A program of a few lines hands its games to [Main], and then
 // has every command for them.
 package cli

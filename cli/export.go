@@ -1,3 +1,5 @@
+//go:build !js
+
 package cli
 
 import (
@@ -29,6 +31,8 @@ var exporters = map[string]exporter{
 	"goneat":      asGenome((*goneat.Genome).Plain),
 	"goneat-yaml": asGenome((*goneat.Genome).YAML),
 }
+
+func exportFormats() []string { return append(slices.Sorted(maps.Keys(exporters)), webFormat) }
 
 func asGenome(write func(*goneat.Genome) ([]byte, error)) exporter {
 	return func(game *games.Game, model *models.Model) ([]byte, error) {
@@ -63,20 +67,30 @@ func drawn(write func(*report.Network) ([]byte, error)) exporter {
 func (p *program) exportCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "export", ArgsUsage: "AGENT",
-		Usage:       "write a learned agent's network to standard output",
-		Description: "dot has every link. A picture of a large network has a card for each of the nodes that matter most.",
-		Flags:       []urfave.Flag{textFlag("format", "dot", "write it as `FORMAT`: "+strings.Join(slices.Sorted(maps.Keys(exporters)), ", "))},
-		Action:      p.export,
+		Usage: "write a learned agent as a web site, or its network to standard output",
+		Description: "web is a folder for any static host, in which the agent plays in the visitor's browser. It is built with Go. " +
+			"dot has every link. A picture of a large network has a card for each of the nodes that matter most.",
+		Flags: []urfave.Flag{
+			textFlag("format", "dot", "write it as `FORMAT`: "+strings.Join(exportFormats(), ", ")),
+			textFlag("out", "", "write the web site in the folder `DIR`"),
+			switchFlag("force", "replace the web site in that folder, if there is one"),
+		},
+		Action: p.export,
 	}
 }
 
 func (p *program) export(c *urfave.Context) error {
 	spec, export := c.Args().First(), exporters[c.String("format")]
-	if export == nil {
-		return wrongCall{suggest.Unknown("format", c.String("format"), slices.Collect(maps.Keys(exporters)))}
+	switch {
+	case c.String("format") == webFormat:
+		return p.exportSite(c, spec)
+	case export == nil:
+		return wrongCall{suggest.Unknown("format", c.String("format"), exportFormats())}
+	case c.IsSet("out") || c.IsSet("force"):
+		return wrongCall{errors.New("--out and --force have no effect without --format web: other formats go to standard output")}
 	}
 	if _, options := names.Split(spec); options != "" {
-		return wrongCall{fmt.Errorf("%s has no effect on export, since no format holds more than the network: "+
+		return wrongCall{fmt.Errorf("%s has no effect on export, since only --format web holds more than the network: "+
 			"give options to a command in which the agent plays, such as match", strings.TrimPrefix(options, ","))}
 	}
 	game, err := p.gameOf(spec)

@@ -1,3 +1,5 @@
+//go:build !js
+
 package cli
 
 import (
@@ -9,7 +11,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -86,7 +87,7 @@ func writeModule(ctx context.Context, dir, name string) error {
 		if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte(heading+"\n"), 0o644); err != nil {
 			return err
 		}
-		_, err := goCommand(ctx, dir, "get", module+"/cli@"+version)
+		_, err := goCommand(ctx, dir, nil, "get", module+"/cli@"+version)
 		return err
 	}
 	return dependOnClone(ctx, dir, heading)
@@ -109,12 +110,11 @@ func publishedVersion() string {
 // dependOnClone takes over the clone's own requirements, so that nothing has to be looked up.
 func dependOnClone(ctx context.Context, dir, heading string) error {
 	_, thisFile, _, _ := runtime.Caller(0)
-	clone := filepath.Dir(filepath.Dir(thisFile))
-	if _, err := os.Stat(thisFile); err != nil || !filepath.IsAbs(thisFile) {
-		if clone, err = goCommand(ctx, ".", "list", "-m", "-f", "{{.Dir}}", module); err != nil {
-			return fmt.Errorf("this Spar was built from a clone that cannot be found: run new inside one (%w)", err)
-		}
+	folder, err := sourceFolder(ctx, thisFile, module+"/cli")
+	if err != nil {
+		return fmt.Errorf("this Spar was built from a clone that cannot be found: run new inside one (%w)", err)
 	}
+	clone := filepath.Dir(folder)
 	requirements, err := os.ReadFile(filepath.Join(clone, "go.mod"))
 	if err != nil {
 		return err
@@ -126,17 +126,6 @@ func dependOnClone(ctx context.Context, dir, heading string) error {
 	text := strings.Replace(string(requirements), "module "+module, heading, 1)
 	text += fmt.Sprintf("\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", module, clone)
 	return errors.Join(os.WriteFile(filepath.Join(dir, "go.mod"), []byte(text), 0o644), os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o644))
-}
-
-func goCommand(ctx context.Context, dir string, args ...string) (string, error) {
-	var complaints strings.Builder
-	command := exec.CommandContext(ctx, "go", args...)
-	command.Dir, command.Stderr = dir, &complaints
-	output, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("go %s: %w: %s", strings.Join(args, " "), err, strings.TrimSpace(complaints.String()))
-	}
-	return strings.TrimSpace(string(output)), nil
 }
 
 type newResult struct {

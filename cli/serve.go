@@ -1,3 +1,5 @@
+//go:build !js
+
 package cli
 
 import (
@@ -17,6 +19,7 @@ import (
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
 	"github.com/spar/spar/cli/internal/ui/web"
+	"github.com/spar/spar/cli/internal/ui/web/api"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/names"
 )
@@ -25,7 +28,7 @@ func (p *program) serveCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "serve", ArgsUsage: "[AGENT...]",
 		Usage:       "play and watch agents in a browser",
-		Description: "wpc and random are always there. A run folder also offers its front, and shows its report as it goes. So does a comparison's folder.",
+		Description: "wpc, mcts and random are always there. A run folder also offers its front, and shows its report as it goes. So does a comparison's folder.",
 		Flags:       []urfave.Flag{textFlag("listen", "127.0.0.1:8080", "listen at `HOST:PORT`; with no host, on 127.0.0.1")},
 		Action:      p.serve,
 	}
@@ -36,7 +39,7 @@ func (p *program) serve(c *urfave.Context) error {
 	if err != nil {
 		return wrongCall{fmt.Errorf("--listen takes HOST:PORT, such as 127.0.0.1:8080: %w", err)}
 	}
-	site := web.Site{Host: cmp.Or(host, "127.0.0.1"), Patience: 10 * time.Second, Searches: runtime.GOMAXPROCS(0)}
+	site := web.Site{Host: cmp.Or(host, "127.0.0.1"), Offer: api.Offer{Patience: api.UsualPatience, Searches: runtime.GOMAXPROCS(0)}}
 	if err := p.furnish(c, &site); err != nil {
 		return err
 	}
@@ -65,7 +68,7 @@ func (p *program) furnish(c *urfave.Context, site *web.Site) error {
 	}
 	load := func(game *games.Game, spec string) (*agents.Agent, error) { return p.agent(c, game, spec) }
 	shelf := &shelf{load: load, catalog: p.agents}
-	for _, spec := range append(c.Args().Slice(), "wpc", "random") {
+	for _, spec := range append(c.Args().Slice(), api.Standard...) {
 		name, _ := names.Split(spec)
 		info, notRun := runs.ReadInfo(name)
 		if (notRun == nil || study.Is(name)) && !slices.Contains(site.Runs, name) {

@@ -1,3 +1,5 @@
+//go:build !js
+
 package cli
 
 import (
@@ -48,6 +50,7 @@ func (r runResult) describe(w io.Writer) {
 		agent = r.Champion
 	}
 	fmt.Fprintf(w, "\nThe champion is %s, and %s shows how it learned. To try next:\n", r.Champion, filepath.Join(r.Run, report.File))
+	fmt.Fprintf(w, "  %s serve %s\n", r.program, names.ShellWord(agent))
 	fmt.Fprintf(w, "  %s match %s %s wpc,depth=4\n", r.program, r.game, names.ShellWord(agent))
 	fmt.Fprintf(w, "  %s rate %s %s\n", r.program, r.game, names.ShellWord(agent))
 	fmt.Fprintf(w, "  %s analyze %s %s\n", r.program, r.game, names.ShellWord(agent))

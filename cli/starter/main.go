@@ -26,6 +26,9 @@ var game = games.Define(games.Spec[Position]{
 		from, to := ends(m)
 		return []int{from, to}
 	},
+	// What the page tells a person who plays it.
+	HowToPlay: "Move a stone onto an opposing one above, below or beside it, and take that. The first side that cannot move loses.",
+	Prompt:    games.Prompts[Position]("Choose a stone.", "Choose the stone that it takes."),
 })
 
 func main() { cli.Main(cli.Games(game)) }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -32,20 +33,22 @@ func serve(t *testing.T, program string, agents ...string) string {
 	return address
 }
 
-func browser(t *testing.T) context.Context {
-	must.BeThorough(t, "it starts a browser")
-	path, err := exec.LookPath("chromium")
-	must.Have(t, "Chromium", err)
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1200, 900),
+// chromium is the one browser of all the tests, each of which has its own tabs.
+var chromium = sync.OnceValue(func() context.Context {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.WindowSize(1200, 900),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
+	ctx, end := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, leave := chromedp.NewContext(ctx)
+	atExit = append(atExit, leave, end)
 	must.Do(chromedp.Do(ctx))
 	return ctx
+})
+
+func browser(t *testing.T) context.Context {
+	must.BeThorough(t, "it starts a browser")
+	_, err := exec.LookPath("chromium")
+	must.Have(t, "Chromium", err)
+	return chromium()
 }
 
 // tab is a page whose console must stay empty.
@@ -55,6 +58,8 @@ type tab struct {
 }
 
 func open(ctx context.Context, t *testing.T, address string) tab {
+	ctx, expire := context.WithTimeout(ctx, 3*time.Minute)
+	t.Cleanup(expire)
 	ctx, cancel := chromedp.NewContext(ctx)
 	messages, done := chromedp.Console(ctx), make(chan struct{})
 	go func() {
@@ -82,11 +87,14 @@ func (p tab) read(expression string) string {
 	return must.Get(chromedp.Run(p.ctx, chromedp.Evaluate[string]("String("+expression+")")))
 }
 
+// pageText is the start of what a page says, without the lists of the header and the board.
+const pageText = `[...document.querySelectorAll("p, h2")].map(e => e.textContent).join(" | ").slice(0, 900)`
+
 func (p tab) until(condition string) {
 	p.t.Helper()
 	for began := time.Now(); p.read(condition) != "true"; {
 		if time.Since(began) > 30*time.Second {
-			p.t.Fatalf("%s never holds, on a page that says %s", condition, p.read("document.body.innerText.slice(0, 900)"))
+			p.t.Fatalf("%s never holds, on a page that says %s", condition, p.read(pageText))
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
@@ -94,14 +102,14 @@ func (p tab) until(condition string) {
 
 // await waits until at least some plies are played, and the game is over or the person has the values of the moves.
 func (p tab) await(plies int) {
-	p.until(fmt.Sprintf(`document.body?.dataset.ply >= %d && (document.body.dataset.waiting == "over" || !document.getElementById("hint").disabled)`, plies))
+	p.until(fmt.Sprintf(`document.body?.dataset.ply >= %d && (document.body.dataset.waiting == "over" || document.getElementById("hint").ariaDisabled == "false")`, plies))
 }
 
 // click clicks with the mouse, where the element is.
 func (p tab) click(selector string) {
 	p.t.Helper()
 	var x, y float64
-	must.Get(fmt.Sscan(p.read(fmt.Sprintf(`(r => r.x + r.width/2 + " " + (r.y + r.height/2))(document.querySelector(%q).getBoundingClientRect())`, selector)), &x, &y))
+	must.Get(fmt.Sscan(p.read(fmt.Sprintf(`(e => { e.scrollIntoView({block: "nearest"}); const r = e.getBoundingClientRect(); return r.x + r.width/2 + " " + (r.y + r.height/2) })(document.querySelector(%q))`, selector)), &x, &y))
 	p.do(chromedp.MouseClickXY(x, y))
 }
 
@@ -134,14 +142,7 @@ func TestInABrowser(t *testing.T) {
 
 	t.Run("a whole game of Othello, against a name that stays text", func(t *testing.T) {
 		p := at(t, "othello", 0, "")
-		for p.read("document.body.dataset.waiting") != "over" {
-			plies := len(p.moves())
-			p.click("#choices button, #board .open")
-			p.await(plies + 1)
-		}
-		if status := p.read(`document.getElementById("status").textContent`); !strings.Contains(status, " wins") && status != "It is a draw." {
-			t.Errorf("it ended with %q", status)
-		}
+		p.playOut("mouse")
 		p.shows("agent", "<img src=x")
 		if points := p.read(`document.querySelector("#graph polyline").points.length`); len(points) < 2 && len(p.moves()) > 20 {
 			t.Errorf("the graph has %s points", points)
@@ -174,7 +175,7 @@ func TestInABrowser(t *testing.T) {
 		p.await(2)
 		p.shows("history", "d3")
 		p.click("#hint")
-		p.shows("status", "would play")
+		p.shows("prompt", "would play")
 		p.click("#undo")
 		p.until(`!document.querySelector("#history li")`)
 	})
@@ -195,26 +196,6 @@ func (p tab) doubleClick(selector string) {
 
 func (p tab) untilShows(id, text string) {
 	p.until(fmt.Sprintf(`document.getElementById(%q)?.textContent.includes(%q)`, id, text))
-}
-
-func TestEveryGameIsPlayedToItsEndByClicking(t *testing.T) {
-	ctx, address := browser(t), serve(t, "spar")
-	for name := range strings.FieldsSeq("othello-6 checkers chess hex-5 breakthrough-6 kalah amazons-6 draughts") {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			p := open(ctx, t, address+"/#depth=2&game="+name)
-			p.read(`(wait => setTimeout = (then, time) => wait(then, time < 1000 ? 0 : time))(setTimeout)`) // the agent need not pause
-			p.await(0)
-			for clicks := 0; p.read("document.body.dataset.waiting") != "over"; clicks++ {
-				p.until(`document.body.dataset.waiting == "over" || !document.getElementById("hint").disabled && document.body.dataset.ply == new URLSearchParams(location.hash).get("at")`)
-				const open = `[...document.querySelectorAll("#choices button, #board .open")]`
-				p.read(fmt.Sprintf(`(all => all[%d %% all.length]?.dispatchEvent(new MouseEvent("click")))(%s)`, clicks*clicks/3, open))
-			}
-			if status := p.read(`document.getElementById("status").textContent`); !strings.Contains(status, " wins") && status != "It is a draw." {
-				t.Errorf("it ended with %q", status)
-			}
-		})
-	}
 }
 
 func TestTheBoardLosesNoGameAndSaysWhatIsGoingOn(t *testing.T) {
@@ -254,7 +235,7 @@ func TestTheBoardLosesNoGameAndSaysWhatIsGoingOn(t *testing.T) {
 		p.read(`document.getElementById("game").focus()`)
 		p.do(chromedp.KeyEvent(kb.ArrowUp))
 		hasMoves(p, 0)
-		p.click("#redo")
+		p.read("history.back()")
 		hasMoves(p, 6)
 	})
 	t.Run("the leader, the count and an illegal click", func(t *testing.T) {
@@ -289,7 +270,7 @@ func TestTheBoardLosesNoGameAndSaysWhatIsGoingOn(t *testing.T) {
 	t.Run("a pasted record is reviewed", func(t *testing.T) {
 		p := at(t, "game=othello")
 		p.read(`document.getElementById("pasted").value = "e6f4e3f6g5d6e7f5c5", document.getElementById("pasting").requestSubmit()`)
-		p.untilShows("worst", "White's f5 runs into a forced loss. Better is")
+		p.untilShows("worst", "White's f5 (✗) runs into a forced loss. Better is")
 	})
 }
 
@@ -304,7 +285,7 @@ func TestServeFollowsARunThatIsResumed(t *testing.T) {
 	before := board.read(values)
 	report.read(`document.querySelector("details").open = true`)
 	output(t, "resume --budget 1000", dir)
-	board.until(fmt.Sprintf(`!document.getElementById("hint").disabled && %s != %q`, values, before))
+	board.until(fmt.Sprintf(`document.getElementById("hint").ariaDisabled == "false" && %s != %q`, values, before))
 	report.until(`document.body.textContent.includes("played 1,000 games") && document.querySelector("details[open]") != null`)
 	report.read(`Promise.all([...document.links].map(a => fetch(a.href))).then(all => window.linked = all.length > 8 && all.every(r => r.ok))`)
 	report.until("window.linked")

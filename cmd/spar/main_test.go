@@ -10,7 +10,20 @@ import (
 	"github.com/spar/spar/internal/dev/must"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"spar": main}) }
+func TestMain(m *testing.M) { testscript.Main(tidying{m}, map[string]func(){"spar": main}) }
+
+// atExit ends what several tests share.
+var atExit []func()
+
+type tidying struct{ *testing.M }
+
+func (m tidying) Run() int {
+	status := m.M.Run()
+	for _, tidy := range atExit {
+		tidy()
+	}
+	return status
+}
 
 // TestScripts runs the program as a user would. "exits N ARGS..." wants that status and one line of error.
 // "[!thorough] stop" leaves the rest of a script to the thorough tests.

@@ -1,34 +1,25 @@
-// Package web serves the page on which people play agents. The page keeps each game, and sends all its
-// moves with every request, so the server keeps nothing.
+// Package web has the page on which people play agents. It serves that page, or writes it as a static site.
 package web
 
 import (
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net"
 	"net/http"
 	"strings"
-	"sync"
-	"time"
 
-	"github.com/spar/spar/agents"
 	"github.com/spar/spar/cli/internal/lab/report"
+	"github.com/spar/spar/cli/internal/ui/web/api"
 	"github.com/spar/spar/games"
 )
 
-// Site is all that a request can name.
+// Site is what a server offers.
 type Site struct {
-	Games []*games.Game
-	// Agents returns those of a game. A run's champion joins them when the run finishes.
-	Agents func(*games.Game) []*agents.Agent
-	Runs   []string // folders of runs and of studies
-	Host   string   // the name that it listens under
-
-	Patience time.Duration // the longest that a request searches, or waits for its turn to
-	Searches int           // the most at once
+	api.Offer
+	Host string // the name that it listens under
 }
 
 const maxRequestBytes = 256 << 10
@@ -38,24 +29,16 @@ var page embed.FS
 
 type server struct {
 	Site
-	searching chan struct{}
-
-	mutex    sync.Mutex
-	versions map[string]version // by game and name
+	service *api.Service
 }
 
 // Handler returns the site.
 func (site Site) Handler() http.Handler {
-	s, mux := &server{Site: site, searching: make(chan struct{}, site.Searches), versions: map[string]version{}}, http.NewServeMux()
+	s, mux := &server{Site: site, service: api.New(site.Offer)}, http.NewServeMux()
 	files, _ := fs.Sub(page, "page") // it is embedded
 	mux.Handle("GET /", http.FileServerFS(files))
-	mux.HandleFunc("GET /api/site", func(w http.ResponseWriter, _ *http.Request) { send(w, http.StatusOK, s.describe()) })
-	mux.Handle("POST /api/position", endpoint(s, s.position))
-	mux.Handle("POST /api/think", endpoint(s, s.think))
-	mux.Handle("POST /api/record", endpoint(s, s.record))
-	mux.Handle("POST /api/open", endpoint(s, s.open))
-	mux.Handle("POST /api/review", endpoint(s, s.review))
-	mux.Handle("POST /api/explain", endpoint(s, s.explain))
+	mux.HandleFunc("POST /api/{request...}", s.answer)
+	mux.HandleFunc("GET /api/{request...}", s.answer)
 	mux.HandleFunc("GET /runs/{number}", s.report)
 	mux.HandleFunc("GET /runs/{number}/"+report.Folder+"/{file}", s.reportFile)
 	return s.guard(mux)
@@ -85,48 +68,38 @@ func (s *server) isOwn(r *http.Request) bool {
 	return host == "localhost" || host != "" && strings.EqualFold(host, s.Host) || local != nil && local.IP.Equal(net.ParseIP(host))
 }
 
-func send[T any](w http.ResponseWriter, status int, reply T) {
+func (s *server) answer(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(reply) // the client may have left
+	reply, err := s.reply(r)
+	if err != nil {
+		w.WriteHeader(statusOf(err))
+		reply = api.Failure(err)
+	}
+	_, _ = w.Write(reply) // the client may have left
 }
 
-type failure struct {
-	Error string `json:"error"`
-	Legal *int   `json:"legal,omitempty"` // the plies of an illegal game that can be played; -1 if its first position is at fault
+func (s *server) reply(r *http.Request) ([]byte, error) {
+	prefix := fmt.Sprintf("/api/v%d/", api.Version)
+	name, isOfVersion := strings.CutPrefix(r.URL.Path, prefix)
+	if !isOfVersion || r.Method != http.MethodPost || r.URL.RawQuery != "" {
+		return nil, fmt.Errorf("a request is a POST to %sNAME, with its keys as JSON in the body", prefix)
+	}
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return nil, err
+	}
+	return s.service.Answer(r.Context(), name, body)
 }
 
-var errBusy = errors.New("too many searches are going on: try again")
-
-// endpoint replays the game that a request gives, and has answer reply to it.
-func endpoint[T any](s *server, answer func(*http.Request, request, games.Cursor) (T, error)) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var asked request
-		var c games.Cursor
-		var reply T
-		err := json.NewDecoder(r.Body).Decode(&asked)
-		if err == nil {
-			c, err = s.replay(asked)
-		}
-		if err == nil {
-			reply, err = answer(r, asked, c)
-		}
-		status := http.StatusBadRequest
-		if _, large := errors.AsType[*http.MaxBytesError](err); large {
-			status = http.StatusRequestEntityTooLarge
-		} else if errors.Is(err, errBusy) {
-			status = http.StatusServiceUnavailable
-		}
-		if err != nil {
-			refusal := failure{Error: err.Error()}
-			if illegal, is := errors.AsType[illegalAt](err); is {
-				refusal.Legal = &illegal.plies
-			}
-			send(w, status, refusal)
-		} else {
-			send(w, http.StatusOK, reply)
-		}
-	})
+func statusOf(err error) int {
+	_, isLarge := errors.AsType[*http.MaxBytesError](err)
+	switch {
+	case isLarge:
+		return http.StatusRequestEntityTooLarge
+	case errors.Is(err, api.ErrBusy):
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusBadRequest
 }
 
 func (s *server) game(name string) (*games.Game, error) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/cli/internal/ui/web/api"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/dev/must"
@@ -33,7 +34,8 @@ func serve(t *testing.T, patience time.Duration) (url string, events chan string
 		must.Get(agents.Catalog{}.Load(othello.Game, "wpc", search.Options{})),
 		{Name: "stuck", Player: func(uint64) search.Player { return stuck{events} }},
 	}
-	site := Site{Games: []*games.Game{othello.Game}, Agents: func(*games.Game) []*agents.Agent { return offered }, Patience: patience, Searches: 1}
+	site := Site{Offer: api.Offer{Games: []*games.Game{othello.Game}, Patience: patience, Searches: 1}}
+	site.Agents = func(*games.Game) []*agents.Agent { return offered }
 	server := httptest.NewServer(site.Handler())
 	t.Cleanup(server.Close)
 	return server.URL, events
@@ -61,16 +63,18 @@ func TestWhatTheServerRefuses(t *testing.T) {
 		change     func(*http.Request)
 		status     int
 	}{
-		"nothing":          {"/api/position", start + "}", func(r *http.Request) { r.Header.Set("Origin", url) }, 200},
-		"a foreign host":   {"/api/position", start + "}", func(r *http.Request) { r.Host = "example.test" }, 403},
-		"a foreign origin": {"/api/position", start + "}", func(r *http.Request) { r.Header.Set("Origin", "http://example.test") }, 403},
-		"a path":           {"/api/think", start + `, "agent": "./champion.json"}`, nil, 400},
-		"a command":        {"/api/think", start + `, "agent": "gtp:true"}`, nil, 400},
-		"an option":        {"/api/think", start + `, "agent": "wpc,book=x"}`, nil, 400},
+		"nothing":          {"/api/v1/position", start + "}", func(r *http.Request) { r.Header.Set("Origin", url) }, 200},
+		"a foreign host":   {"/api/v1/position", start + "}", func(r *http.Request) { r.Host = "example.test" }, 403},
+		"a foreign origin": {"/api/v1/position", start + "}", func(r *http.Request) { r.Header.Set("Origin", "http://example.test") }, 403},
+		"a path":           {"/api/v1/move", start + `, "agent": "./champion.json"}`, nil, 400},
+		"a command":        {"/api/v1/move", start + `, "agent": "gtp:true"}`, nil, 400},
+		"an option":        {"/api/v1/move", start + `, "agent": "wpc,book=x"}`, nil, 400},
+		"another version":  {"/api/v2/position", start + "}", nil, 400},
+		"keys in a query":  {"/api/v1/position?game=hex", "", nil, 400},
 		"another run":      {"/runs/1", "", get, 404},
-		"an illegal move":  {"/api/position", start + `, "moves": ["f5", "a1"]}`, nil, 400},
-		"a large request":  {"/api/position", start + strings.Repeat(" ", maxRequestBytes) + "}", nil, 413},
-		"an endless depth": {"/api/think", start + `, "agent": "wpc", "depth": 64, "choose": true}`, nil, 200},
+		"an illegal move":  {"/api/v1/position", start + `, "moves": ["f5", "a1"]}`, nil, 400},
+		"a large request":  {"/api/v1/position", start + strings.Repeat(" ", maxRequestBytes) + "}", nil, 413},
+		"an endless depth": {"/api/v1/move", start + `, "agent": "wpc", "depth": 64}`, nil, 200},
 	} {
 		if status, reply := post(t.Context(), url+test.path, test.body, test.change); status != test.status {
 			t.Errorf("%s: got %d, %s", name, status, reply)
@@ -78,12 +82,12 @@ func TestWhatTheServerRefuses(t *testing.T) {
 	}
 }
 
-const askStuck = `{"game": "othello", "agent": "stuck", "choose": true}`
+const askStuck = `{"game": "othello", "agent": "stuck"}`
 
 func TestASearchStopsWhenItsClientLeaves(t *testing.T) {
 	url, events := serve(t, time.Hour)
 	ctx, leave := context.WithCancel(t.Context())
-	go post(ctx, url+"/api/think", askStuck, nil)
+	go post(ctx, url+"/api/v1/move", askStuck, nil)
 	<-events
 	leave()
 	select {
@@ -97,7 +101,7 @@ func TestSearchesTakeTurns(t *testing.T) {
 	url, events := serve(t, 100*time.Millisecond)
 	var clients sync.WaitGroup
 	for range 2 {
-		clients.Go(func() { post(t.Context(), url+"/api/think", askStuck, nil) })
+		clients.Go(func() { post(t.Context(), url+"/api/v1/move", askStuck, nil) })
 	}
 	clients.Wait()
 	if first, second := <-events, <-events; first != "began" || second != "ended" {
