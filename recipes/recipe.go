@@ -51,7 +51,10 @@ func (l Learner) Recipe(game *games.Game, name string) (*Recipe, error) {
 		r.table = tables["any counts"]
 	}
 	if other := takeText(r.table, "instead"); other != "" {
-		return l.Recipe(game, other)
+		if r, err = l.Recipe(game, other); err == nil {
+			r.Note, r.Serves = fmt.Sprintf("The recipe %s needs a board, so the run takes %s.", name, other), ""
+		}
+		return r, err
 	}
 	r.Note, r.Serves = takeText(r.table, "note"), takeText(r.table, "serves")
 	for _, layer := range append(slices.Clip(r.layers), r.table) {

@@ -3,8 +3,10 @@ package recipes
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"strings"
+	"unicode"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/evolve/shapes"
@@ -48,8 +50,21 @@ func FirstStage(learner learn.Learner) learn.Learner {
 
 // Learner returns the learner of the second stage, and the name of its recipe.
 func (s *Sequel) Learner() (Learner, string) {
-	recipe, _, _ := strings.Cut(s.settings.Then, ",")
-	return training, strings.TrimSpace(recipe)
+	return training, append(s.words(), "")[0]
+}
+
+// words returns the second stage's recipe, and then each of its KEY=VALUE.
+func (s *Sequel) words() []string {
+	return strings.FieldsFunc(s.settings.Then, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+}
+
+// Check refuses lengths that leave the second stage no games.
+func (s *Sequel) Check() error {
+	run := s.settings
+	if games := run.Generations * run.FitGames; run.Budget > 0 && games >= run.Budget {
+		return fmt.Errorf("%d generations play %d games, which leaves the second stage none of the budget: raise that", run.Generations, games)
+	}
+	return nil
 }
 
 // Layers returns the settings of the second stage, given the games and the CPU seconds that the first has taken,
@@ -70,9 +85,9 @@ func (s *Sequel) Layers(games int, seconds float64, agent string) (task, own set
 		task["time"] = max(run.Time-seconds, shortest)
 	}
 	own = settings.Layer{}
-	for _, pair := range strings.Split(run.Then, ",")[1:] {
+	for _, pair := range s.words()[min(len(s.words()), 1):] {
 		key, value, _ := strings.Cut(pair, "=")
-		own[strings.TrimSpace(key)] = settings.Typed(strings.TrimSpace(value))
+		own[key] = settings.Typed(value)
 	}
 	return task, own
 }
@@ -82,6 +97,9 @@ func (s *Sequel) run(ctx context.Context, env learn.Env) (learn.Result, error) {
 	const name = "the evolved shapes"
 	if env.Resume != nil {
 		return learn.Result{}, errors.New("a run of two stages can be resumed only from its folder")
+	}
+	if err := s.Check(); err != nil {
+		return learn.Result{}, err
 	}
 	began := cputime.Seconds()
 	first, err := learn.Learn(ctx, FirstStage(s.settings), env)

@@ -10,17 +10,17 @@ import (
 	"github.com/spar/spar/models"
 )
 
-// founders returns the first genomes: the systematic shapes or those of Init, random snakes, or both.
+// founders returns the first genomes: the systematic shapes or those that Shapes names, random snakes, or both.
 func (r *run) founders() (founders []genome) {
 	rng := random.New(r.Seed, random.Breeding)
-	if r.ShapesFrom != "snakes" || r.task.Init != nil {
+	if r.ShapesFrom != "snakes" || r.Shapes != "" {
 		founder := r.systematic
 		for founder.reads() > r.mostReads && len(founder) > 1 {
 			founder = founder[:len(founder)-1]
 		}
 		founders = append(founders, founder)
 	}
-	for r.ShapesFrom != "systematic" && r.task.Init == nil && len(founders) < r.Population {
+	for r.ShapesFrom != "systematic" && r.Shapes == "" && len(founders) < r.Population {
 		var founder genome
 		for founder.reads()+len(r.task.Game.Symmetries()) <= r.mostReads {
 			founder = append(founder, models.PlaceShape(r.task.Game, r.snake(rng), false))

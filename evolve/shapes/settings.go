@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/learn/selfplay"
@@ -19,8 +20,9 @@ type Settings struct {
 	Generations int `toml:"generations" flag:"evolve for N generations" length:"true" range:"0 10000000" comment:"The generations to evolve; 0 goes on until the search's share of the budget is spent."`
 	Population  int `toml:"population" flag:"keep N genomes" range:"1 100" comment:"The sets of shapes that a generation keeps. It breeds as many."`
 
-	ShapesFrom     string `toml:"shapes-from" needs:"no init" oneof:"systematic snakes both" comment:"The founders: the systematic lines and rectangles of td, random snakes, or both."`
-	TupleCells     int    `toml:"tuple-cells" range:"0 10" comment:"The most cells in a shape; 0 is as many as the longest systematic one has."`
+	ShapesFrom     string `toml:"shapes-from" needs:"no shapes" oneof:"systematic snakes both" comment:"The founders: the systematic lines and rectangles of td, random snakes, or both."`
+	Shapes         string `toml:"shapes" names:"agent" comment:"An agent or a text file whose shapes are the one founder, in place of those."`
+	TupleCells     int    `toml:"tuple-cells" range:"0 10" comment:"The most cells in a snake or a mutant; 0 is as many as the longest systematic shape has."`
 	Neighbourhoods bool   `toml:"neighbourhoods" needs:"no symmetric" comment:"Whether shapes may slide over the board, and the systematic ones include each cell's neighbourhood."`
 	Reads          int    `toml:"reads" range:"0 900" comment:"The most table reads for one position; 0 is as many as the systematic shapes make."`
 
@@ -35,8 +37,8 @@ type Settings struct {
 	FitDiscount  float64 `toml:"fit-discount" range:"0 1" comment:"γ: what a value keeps for each move that lies between."`
 	FitMargin    float64 `toml:"fit-margin" range:"0 1" comment:"How much of a game's reward is its margin, instead of who won."`
 
-	Then        string  `toml:"then" comment:"The recipe of train that goes on to learn the chosen shapes, with any settings, as in strong,width=16. With none, the search is all."`
-	BudgetShare float64 `toml:"budget-share" needs:"then, budget>0, generations=0" range:"0.001 0.9" comment:"The search's share of a budget. That second stage has the rest."`
+	Then        string  `toml:"then" comment:"The recipe of train that goes on to learn the chosen shapes, with any settings, as in 'strong width=16'. With none, the search is all."`
+	BudgetShare float64 `toml:"budget-share" needs:"then, budget>0 or no time, generations=0 or no budget" range:"0.001 0.9" comment:"The search's share of all the games. That second stage has the rest."`
 	TimeShare   float64 `toml:"time-share" needs:"then, time>0, generations=0" range:"0.001 0.9" comment:"Its share of a time."`
 }
 
@@ -59,7 +61,7 @@ type run struct {
 	*Settings
 	task       *learn.Task
 	td         selfplay.TD
-	systematic genome
+	systematic genome // or those that Shapes names
 	mostCells  int
 	mostReads  int
 	neighbours [][]int // of each cell
@@ -71,8 +73,8 @@ func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, pl
 	switch {
 	case task.Inputs.Board != models.Planes:
 		return nil, plan, errors.New("shapes need a game with a board, inputs=both or board, and encoding=planes: without, see --recipe lamarck")
-	case task.Init != nil && (task.Init.Tuples == nil || len(task.Init.Tuples.Tables) == 0):
-		return nil, plan, fmt.Errorf("init %q has no shapes: to go on with a network, see --recipe lamarck", task.Env.Locate(s.Init))
+	case task.Init != nil:
+		return nil, plan, errors.New("shapes cannot go on with an agent's weights, as train --init can: to begin with its shapes, set shapes=AGENT")
 	}
 	r := &run{Settings: s, task: task, neighbours: task.Game.Board().Neighbours()}
 	r.td = selfplay.TD{
@@ -85,16 +87,13 @@ func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, pl
 	if r.systematic, err = shape.Systematic(task.Game, task.Inputs); err != nil {
 		return nil, plan, err
 	}
-	if task.Init != nil {
-		r.systematic = nil
-		for _, table := range task.Init.Tuples.Tables {
-			r.systematic = append(r.systematic, models.TupleTable{Placements: table.Reads()})
+	if s.Shapes != "" {
+		if r.systematic, err = task.LoadShapes(s.Shapes); err != nil {
+			return nil, plan, err
 		}
 	}
-	r.mostReads, r.mostCells = cmp.Or(s.Reads, r.systematic.reads()), s.TupleCells
-	for _, table := range r.systematic {
-		r.mostCells = max(r.mostCells, len(table.Placements[0]))
-	}
+	longest := slices.MaxFunc(r.systematic, func(a, b models.TupleTable) int { return len(a.Placements[0]) - len(b.Placements[0]) })
+	r.mostReads, r.mostCells = cmp.Or(s.Reads, r.systematic.reads()), cmp.Or(s.TupleCells, len(longest.Placements[0]))
 	if fewest := len(task.Game.Symmetries()); r.mostReads < fewest {
 		return nil, plan, fmt.Errorf("a shape of %s can take %d reads: raise reads", task.Game.Name(), fewest)
 	}

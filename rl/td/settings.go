@@ -51,8 +51,8 @@ func (s *Settings) initialModel(task *learn.Task) (_ *models.Model, err error) {
 	}
 	shape := models.TupleShape{Cells: s.TupleCells, Placements: s.Tuples, Phases: s.Phases, Neighbourhoods: s.Neighbourhoods}
 	if s.Shapes != "" {
-		if shape.Tables, err = loadShapes(task, task.Env.Locate(s.Shapes)); err != nil {
-			return nil, fmt.Errorf("shapes %q: %w", task.Env.Locate(s.Shapes), err)
+		if shape.Tables, err = task.LoadShapes(s.Shapes); err != nil {
+			return nil, err
 		}
 	}
 	model := task.NewModel()

@@ -79,7 +79,8 @@ func Resolve(ctx context.Context, kind recipes.Learner, name string, env learn.E
 	isGiven := func(key string) bool {
 		return slices.ContainsFunc(sources, func(s Source) bool { return s.Layer[key] != nil })
 	}
-	if initial == nil && c.Algorithm == recipe.Algorithm && !isGiven(recipe.Serves) && learn.Idle(c.located, env.Game, recipe.Serves) == nil {
+	isServed := recipe.Serves == "" || !isGiven(recipe.Serves) && learn.Idle(c.located, env.Game, recipe.Serves) == nil
+	if initial == nil && c.Algorithm == recipe.Algorithm && isServed {
 		c.note(recipe.Note)
 	}
 	if fitter, can := c.located.(learn.BudgetFitter); can {

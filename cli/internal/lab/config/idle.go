@@ -24,8 +24,12 @@ func (c *Run) Idle(game *games.Game, key string) error {
 		return nil
 	}
 	owners := c.Kind.Having(key)
-	return fmt.Errorf("%s has no effect here: it is a setting of %s, and this run's algorithm is %s; to change that, set algorithm=%s",
-		key, strings.Join(owners, " and "), c.Algorithm, owners[0])
+	wayOut := "set algorithm=" + owners[0]
+	if slices.Contains(c.Kind.Recipes(), owners[0]) {
+		wayOut = "give --recipe " + owners[0]
+	}
+	return fmt.Errorf("%s has no effect here: it is a setting of %s, and this run's algorithm is %s; to change that, %s",
+		key, strings.Join(owners, " and "), c.Algorithm, wayOut)
 }
 
 // CheckEffects refuses a typed setting that has no effect, and returns warnings of those in a file

@@ -95,6 +95,9 @@ func (c *Run) Sequel(ctx context.Context, env learn.Env, games int, seconds floa
 	if sequel == nil {
 		return nil, nil
 	}
+	if err := sequel.Check(); err != nil {
+		return nil, err
+	}
 	kind, recipe := sequel.Learner()
 	task, own := sequel.Layers(games, seconds, champion)
 	next, err := Resolve(ctx, kind, recipe, env, Source{Layer: task}, Source{Layer: own})

@@ -69,6 +69,10 @@ func (r *runner) setLengths(lengths config.Lengths) (err error) {
 
 // Extend gives a run another length, which counts from its start.
 func (f *Folder) Extend(lengths settings.Layer) error {
+	if len(lengths) == 1 && lengths["budget"] != nil && recipes.SequelOf(f.Config.Settings) != nil {
+		// A search of a given number of generations keeps them, and the stage that follows gets the new games.
+		lengths = settings.Layer{"budget": lengths["budget"], "generations": f.Config.Lengths()["generations"]}
+	}
 	longer, err := f.Config.With(lengths)
 	if err != nil {
 		return err

@@ -66,6 +66,8 @@ func (s *Settings) Start(ctx context.Context, task *learn.Task) (_ learn.State, 
 		return nil, plan, err
 	case q.Online.MLP == nil:
 		return nil, plan, errors.New("the teacher cannot teach n-tuples: choose another model")
+	case len(s.TeacherFeatures) == 0:
+		return nil, plan, errors.New("the teacher needs teacher-features, as in --recipe garcia-reinforced")
 	case len(s.TeacherWeights) != len(s.TeacherFeatures):
 		return nil, plan, fmt.Errorf("there are %d teacher-features but %d teacher-weights", len(s.TeacherFeatures), len(s.TeacherWeights))
 	}

@@ -1,4 +1,4 @@
-package td
+package learn
 
 import (
 	"reflect"

@@ -1,4 +1,4 @@
-package td
+package learn
 
 import (
 	"errors"
@@ -12,13 +12,29 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/files"
-	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )
 
-// loadShapes returns the tables of an agent, or of a text file. A file is an agent's if its name ends in .json.
-func loadShapes(task *learn.Task, name string) ([]models.TupleTable, error) {
+// LoadShapes returns the tables that a setting names, without their entries: those of an agent, or of a text file.
+func (t *Task) LoadShapes(setting string) ([]models.TupleTable, error) {
+	name := t.Env.Locate(setting)
+	tables, err := loadShapes(t, name)
+	if err != nil {
+		return nil, fmt.Errorf("shapes %q: %w", name, err)
+	}
+	var shapes []models.TupleTable
+	for _, table := range tables {
+		if t.Inputs.Symmetric && table.Slides(t.Game) {
+			return nil, fmt.Errorf("shapes %q: a shape slides, which needs symmetric=false", name)
+		}
+		shapes = append(shapes, models.TupleTable{Placements: table.Reads()})
+	}
+	return shapes, nil
+}
+
+// loadShapes takes a file for an agent's if its name ends in .json.
+func loadShapes(task *Task, name string) ([]models.TupleTable, error) {
 	if path := task.Env.Agents.File(name); path == "" || strings.EqualFold(filepath.Ext(path), ".json") {
 		agent, err := task.Env.Agents.Load(task.Game, name, search.Options{})
 		if err != nil {
@@ -27,25 +43,14 @@ func loadShapes(task *learn.Task, name string) ([]models.TupleTable, error) {
 		if agent.Model == nil || agent.Model.Tuples == nil || len(agent.Model.Tuples.Tables) == 0 {
 			return nil, errors.New("it has no shapes: name an agent of n-tuples or a pattern network")
 		}
-		return checkSliding(task, agent.Model.Tuples.Tables)
+		return agent.Model.Tuples.Tables, nil
 	}
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	tables, err := readShapes(task.Game, file)
-	if err != nil {
-		return nil, err
-	}
-	return checkSliding(task, tables)
-}
-
-func checkSliding(task *learn.Task, tables []models.TupleTable) ([]models.TupleTable, error) {
-	if task.Inputs.Symmetric && slices.ContainsFunc(tables, func(table models.TupleTable) bool { return table.Slides(task.Game) }) {
-		return nil, errors.New("a shape slides, which needs symmetric=false")
-	}
-	return tables, nil
+	return readShapes(task.Game, file)
 }
 
 // slideWord, among a shape's squares, lays it wherever it fits on the board.
