@@ -34,6 +34,9 @@ func (p *program) exportSite(c *urfave.Context, spec string) error {
 	if dir == "" {
 		return wrongCall{errors.New("--format web writes a folder: name it with --out DIR")}
 	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return wrongCall{fmt.Errorf("%s is a file: name a folder", dir)}
+	}
 	if err := files.Vacant(dir, web.StaticFiles()...); err != nil && !c.Bool("force") {
 		return wrongCall{fmt.Errorf("%w, or give --force to replace it", err)}
 	}
@@ -45,8 +48,7 @@ func (p *program) exportSite(c *urfave.Context, spec string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(p.stderr, "Compiling for the browser. The first time takes about a minute.")
-	support, err := compileForBrowser(c.Context, filepath.Join(dir, web.ProgramFile))
+	support, err := p.compileForBrowser(c.Context, filepath.Join(dir, web.ProgramFile))
 	if err != nil {
 		return err
 	}
@@ -82,7 +84,7 @@ func (p *program) publicAgent(c *urfave.Context, spec string) (*games.Game, *age
 }
 
 // compileForBrowser writes this program as WebAssembly, and returns the script that the same Go runs it with.
-func compileForBrowser(ctx context.Context, path string) (support []byte, err error) {
+func (p *program) compileForBrowser(ctx context.Context, path string) (support []byte, err error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, errors.New("--format web compiles this program again, and there is no go command on the PATH: install Go")
 	}
@@ -102,6 +104,7 @@ func compileForBrowser(ctx context.Context, path string) (support []byte, err er
 	if err != nil {
 		return nil, err
 	}
+	fmt.Fprintln(p.stderr, "Compiling for the browser. The first time takes about a minute.")
 	target := []string{"GOOS=js", "GOARCH=wasm"}
 	if _, err := goCommand(ctx, source, target, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", path, "."); err != nil {
 		return nil, err
