@@ -146,9 +146,7 @@ func TestInABrowser(t *testing.T) {
 		p := at(t, "othello", 0, "")
 		p.playOut("mouse")
 		p.shows("agent", "<img src=x")
-		if points := p.read(`document.querySelector("#graph polyline").points.length`); len(points) < 2 && len(p.moves()) > 20 {
-			t.Errorf("the graph has %s points", points)
-		}
+		p.until(fmt.Sprint(`document.querySelector("#graph polyline").points.length == `, len(p.moves())))
 		if report := open(ctx, t, address+"/runs/1"); !strings.Contains(report.read("document.title"), "evolve othello") {
 			t.Error("there is no report")
 		}
