@@ -36,7 +36,8 @@ type Agent struct {
 	// Watch, if set, hears of each depth that its searcher completes.
 	Watch func(search.Analysis)
 
-	ownDepth int // that it was trained or written for, if any
+	ownDepth int  // that it was trained or written for, if any
+	isWide   bool // its game is, by [search.IsWide]
 
 	known  string          // its name in the catalog
 	league []byte          // its file, if it is a League player
@@ -51,6 +52,7 @@ type Agent struct {
 type extraOptions struct {
 	Negates, Tables, Blind bool
 	Book                   *book.Book
+	Exploration            float32       // UCT's constant, or 0 for the usual one
 	SolveFrom              int           // the moves left at which the solver takes over
 	Timeout                time.Duration // of an engine's answer
 }
@@ -70,11 +72,12 @@ func FromModel(game *games.Game, name string, model *models.Model) (*Agent, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Agent{Name: name, ownDepth: model.Depth, Evaluator: evaluator, Model: model, margins: new(search.Margins)}, nil
+	return &Agent{Name: name, ownDepth: model.Depth, isWide: search.IsWide(game), Evaluator: evaluator, Model: model, margins: new(search.Margins)}, nil
 }
 
 // Settled returns the Options that the agent searches by. If they have no Depth, a limit of Time or Nodes
 // lets it go as deep as it can. With neither, it goes as deep as it was trained to, or else 2 plies.
+// In a wide game, its search against a clock alone is MCTS unless it has asked for another.
 func (a *Agent) Settled() search.Options {
 	o := a.Options
 	switch {
@@ -83,6 +86,9 @@ func (a *Agent) Settled() search.Options {
 		o.Depth = search.MaxDepth
 	default:
 		o.Depth = cmp.Or(a.ownDepth, defaultDepth)
+	}
+	if a.isWide && a.hasEvaluator() && o.Search == "" && o.Nodes == 0 && o.Threads <= 1 && o.Kind() == search.Selective {
+		o.Search = search.MCTS
 	}
 	return o
 }
@@ -106,7 +112,7 @@ func (a *Agent) Remembering(game *games.Game) *Agent {
 
 func (a *Agent) measureMargins(game *games.Game) {
 	a.margins = cmp.Or(a.margins, new(search.Margins))
-	if a.Search == search.MCTS {
+	if a.Kind() == search.MCTS {
 		a.margins.Scale(game, a.Evaluator)
 	} else {
 		a.margins.Measure(game, a.Evaluator)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/amazons"
 	"github.com/spar/spar/games/checkers"
 	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
@@ -22,7 +23,7 @@ import (
 
 // otherValues has a value for each option that differs from its default.
 var otherValues = map[string]string{
-	"depth": "1", "time": "1ns", "nodes": "5", "hash": "1", "threads": "2", "quiescence": "true", "tables": "true", "blind": "true",
+	"exploration": "5", "depth": "1", "time": "1ns", "nodes": "5", "hash": "1", "threads": "2", "quiescence": "true", "tables": "true", "blind": "true",
 	"white": "negate", "timeout": "1s", "second-best": "1", "epsilon": "1", "solve": "8", "book": "BOOK",
 }
 
@@ -106,4 +107,22 @@ func bookOf(t *testing.T, game *games.Game, played []records.Record) (path strin
 	path = filepath.Join(t.TempDir(), "book.json")
 	must.Do(must.Get(book.FromRecords(t.Context(), game, slices.Values(played), 10, 1)).Save(path, false))
 	return path
+}
+
+func TestAClockChoosesTheSearchByTheGamesBranching(t *testing.T) {
+	wide := games.Find(amazons.Games, "amazons-6")
+	for _, test := range []struct {
+		game *games.Game
+		spec string
+		want search.Kind
+	}{
+		{wide, "wpc,time=1s", search.MCTS}, {wide, "wpc,time=1s,depth=3", search.Exact}, {wide, "wpc", search.Exact},
+		{kalah.Game, "wpc,time=1s", search.Selective},
+	} {
+		agent := must.Get(agents.Catalog{}.Load(test.game, test.spec, search.Options{}))
+		_, isTree := agent.NewPlayer(0).(*search.Tree)
+		if agent.Kind() != test.want || isTree != (test.want == search.MCTS) {
+			t.Errorf("in %s, %s searches by %s", test.game.Name(), test.spec, agent.Kind())
+		}
+	}
 }

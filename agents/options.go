@@ -76,7 +76,8 @@ var options = map[string]option{
 		agents: withAlphaBeta,
 		set:    func(a loading, text string) error { return parseCount(&a.Threads, text, 1, search.MaxThreads) },
 	},
-	"quiescence": {agents: withAlphaBeta, set: loading.setQuiescence},
+	"exploration": {agents: searching, set: loading.setExploration},
+	"quiescence":  {agents: withAlphaBeta, set: loading.setQuiescence},
 	"tables": {
 		agents: withValues,
 		set:    func(a loading, text string) error { return parseSwitch(&a.extra.Tables, text) },
@@ -126,6 +127,8 @@ func (a loading) setSearch(value string) error {
 func (a loading) settleSearch(given map[string]bool) error {
 	declinesCaptures := given["quiescence"] && !a.Quiescence && a.game.HasCaptures()
 	switch {
+	case given["exploration"] && a.Kind() != search.MCTS:
+		return errors.New("exploration has no effect on an alpha-beta search: it needs search=mcts")
 	case given["quiescence"] && a.Quiescence && a.Kind() == search.Selective:
 		return errors.New("quiescence has no effect on a selective search, which always follows captures: it needs search=exact")
 	case declinesCaptures && (a.Search == search.Selective || a.Threads > 1):
@@ -138,6 +141,16 @@ func (a loading) settleSearch(given map[string]bool) error {
 	if given["hash"] && a.Depth > 0 {
 		return a.CheckHash()
 	}
+	return nil
+}
+
+func (a loading) setExploration(value string) error {
+	const least, most = 0.001, 100 // far to either side of any that plays well
+	constant, err := strconv.ParseFloat(value, 32)
+	if err != nil || !(constant >= least && constant <= most) {
+		return mustBe(fmt.Sprintf("a number from %v to %v", least, most))
+	}
+	a.extra.Exploration = float32(constant)
 	return nil
 }
 

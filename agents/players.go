@@ -25,9 +25,10 @@ func (a *Agent) newSearcher(seed uint64) searcher {
 	if a.extra.Blind {
 		return search.NewBlind(a.Evaluator, seed)
 	}
-	if a.Search == search.MCTS {
+	if a.Kind() == search.MCTS {
 		tree := search.NewTree(a.Evaluator, a.Options, seed)
 		tree.Watch, tree.Margins = a.Watch, cmp.Or(a.margins, tree.Margins)
+		tree.Exploration = cmp.Or(a.extra.Exploration, tree.Exploration)
 		return tree
 	}
 	options := a.Settled()

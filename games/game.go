@@ -33,6 +33,7 @@ type Game struct {
 	solver          bool
 	drawless        bool
 	rules           func() string
+	branching       func() int
 	newCursor       func(*Game) Cursor
 	err             error
 }
@@ -71,6 +72,7 @@ func Define[P Position[P]](spec Spec[P]) *Game {
 		solver:       spec.Solver.Solve != nil,
 		newCursor:    func(g *Game) Cursor { return newCursor(g, spec) },
 	}
+	game.branching = sync.OnceValue(func() int { return len(spec.Start.Moves(nil)) })
 	game.rules = sync.OnceValue(game.fingerprint)
 	if comesWithSpar[P]() {
 		game.rules = func() string { return "" }
@@ -174,6 +176,9 @@ func (g *Game) Unscaled() []int { return g.unscaled }
 
 // OpeningPlies returns the usual length of a random opening.
 func (g *Game) OpeningPlies() int { return g.openingPlies }
+
+// Branching returns the number of moves in the start position.
+func (g *Game) Branching() int { return g.branching() }
 
 // EndingPieces returns the most pieces in the game's [Ending], or 0 if it has none.
 func (g *Game) EndingPieces() int { return g.endingPieces }

@@ -26,6 +26,13 @@ const (
 	evaluatedExploration = 0.35
 )
 
+// IsWide reports whether a game has too many moves for a search to try each. A [Tree] then widens progressively,
+// and beats alpha-beta against a clock.
+func IsWide(game *games.Game) bool {
+	const mostTried = 256 // between the 169 moves of the largest Hex and the 544 of the smallest Amazons
+	return game.Branching() > mostTried
+}
+
 // Tree is a [Player] and an [Analyzer] that chooses by Monte Carlo tree search: UCT (Kocsis and Szepesvári,
 // 2006), with the proven wins and losses of MCTS-Solver (Winands, Björnsson and Saito, 2008). The Nodes of
 // its Options are simulations, and their Depth plays no part.
@@ -34,16 +41,18 @@ type Tree struct {
 	Watch func(Analysis)
 	// Margins may be shared by all trees with one evaluator, so that its scale is measured once.
 	Margins *Margins
+	// Exploration is UCT's constant, for rewards from -1 to 1.
+	Exploration float32
 
-	evaluator   Evaluator // nil for playouts
-	exploration float32
-	options     Options
-	rng         random.Stream
+	evaluator Evaluator // nil for playouts
+	options   Options
+	rng       random.Stream
 
 	nodes  nodeStore
 	path   []step
 	values []float32
 	scale  float32 // the value that is worth half a win
+	widens bool    // a node opens more of its children as its visits grow
 }
 
 // step is a node on the way down from the root.
@@ -54,9 +63,9 @@ type step struct {
 
 // NewTree returns a tree search whose playouts and noise come from a seed.
 func NewTree(evaluator Evaluator, options Options, seed uint64) *Tree {
-	t := &Tree{Margins: new(Margins), evaluator: evaluator, exploration: evaluatedExploration, options: options, rng: random.Stream(seed)}
+	t := &Tree{Margins: new(Margins), Exploration: evaluatedExploration, evaluator: evaluator, options: options, rng: random.Stream(seed)}
 	if _, isNone := evaluator.(Playouts); isNone {
-		t.evaluator, t.exploration = nil, playoutExploration
+		t.evaluator, t.Exploration = nil, playoutExploration
 	}
 	if !options.limited() {
 		t.options.Nodes = DefaultSimulations
@@ -86,6 +95,7 @@ func (t *Tree) grow(ctx context.Context, c games.Cursor) (simulations int, elaps
 	if t.evaluator != nil {
 		t.scale = t.Margins.Scale(c.Game(), t.evaluator)
 	}
+	t.widens = IsWide(c.Game())
 	began := time.Now()
 	t.nodes.reset()
 	t.expand(c, 0)
@@ -166,16 +176,23 @@ func (t *Tree) reward(c games.Cursor, leaf step) float32 {
 	return best
 }
 
-// selectChild returns the child with the highest upper confidence bound, of those that are not proven to lose.
+// selectChild returns the child with the highest upper confidence bound, of the open ones that are not proven to lose.
 func (t *Tree) selectChild(parent int32) int32 {
 	children := t.children(parent)
-	width := t.exploration * float32(math.Sqrt(portable.Log(float64(t.nodes.at(parent).visits))))
+	width := t.Exploration * float32(math.Sqrt(portable.Log(float64(t.nodes.at(parent).visits))))
 	best, highest := 0, float32(math.Inf(-1))
-	for i := range children {
+	open := len(children)
+	if t.widens { // progressive widening (Coulom, 2007)
+		open = 1 + int(math.Sqrt(float64(t.nodes.at(parent).visits)))
+	}
+	for i := 0; i < len(children) && open > 0; i++ {
 		child := &children[i]
 		if child.visits == 0 {
 			best = i
 			break
+		}
+		if child.proof >= 0 {
+			open--
 		}
 		bound := child.mean + width/float32(math.Sqrt(float64(child.visits)))
 		if bound > highest && child.proof >= 0 {

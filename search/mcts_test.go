@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/games/amazons"
 	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
@@ -38,6 +39,14 @@ func TestMoreSimulationsWin(t *testing.T) {
 		if score := scoreOf(t, game, 20, playouts(160), playouts(20)); score < 0.75 {
 			t.Errorf("in %s, eight times the simulations score %.2f", game.Name(), score)
 		}
+	}
+}
+
+func TestInAWideGameATreeLooksDeeperBeforeItHasTriedEveryMove(t *testing.T) {
+	c := games.Find(amazons.Games, "amazons-6").NewCursor() // which has 544 moves
+	analysis := must.Get(NewTree(Playouts{}, Options{Nodes: 300}, 1).Analyze(t.Context(), c))
+	if analysis.Depth < 3 || len(analysis.Lines) != len(c.Moves()) {
+		t.Errorf("it reaches depth %d, and lists %d moves", analysis.Depth, len(analysis.Lines))
 	}
 }
 

@@ -42,7 +42,7 @@ func (t *Tree) hasRoom(nodes int) bool {
 	return t.nodes.placeFor(nodes)+nodes <= cmp.Or(t.options.Table, DefaultTree)<<20/nodeBytes
 }
 
-// expand gives a node its children, in random order.
+// expand gives a node its children, in random order. If the tree widens, those that the evaluator prefers come first.
 func (t *Tree) expand(c games.Cursor, parent int32) {
 	first := t.nodes.add(c.Moves())
 	n := t.nodes.at(parent)
@@ -54,6 +54,9 @@ func (t *Tree) expand(c games.Cursor, parent int32) {
 	for i := len(children) - 1; i > 0; i-- {
 		other := t.rng.IntN(i + 1)
 		children[i], children[other] = children[other], children[i]
+	}
+	if t.widens && t.evaluator != nil {
+		slices.SortStableFunc(children, func(a, b node) int { return cmp.Compare(b.mean, a.mean) })
 	}
 }
 
