@@ -84,13 +84,22 @@ func TestTheFirstComparisonIsAsItsGuideShows(t *testing.T) {
 	}
 }
 
-func TestAddingAGameBuildsTheExample(t *testing.T) {
-	dir, _ := follow(t, "adding-a-game.md")
-	for _, file := range []string{"rules.go", "main.go"} {
-		if string(must.Get(os.ReadFile(filepath.Join(dir, file)))) != string(must.Get(os.ReadFile("../examples/connect4/"+file))) {
+// builds follows a page, whose files must end as those of an example.
+func builds(t *testing.T, page, example string, files ...string) {
+	dir, _ := follow(t, page)
+	for _, file := range files {
+		if string(must.Get(os.ReadFile(filepath.Join(dir, file)))) != string(must.Get(os.ReadFile(filepath.Join("../examples", example, file)))) {
 			t.Errorf("its %s differs from the example's", file)
 		}
 	}
+}
+
+func TestAddingAGameBuildsTheExample(t *testing.T) {
+	builds(t, "adding-a-game.md", "connect4", "rules.go", "main.go")
+}
+
+func TestABoardOfPointsAndLinesBuildsTheExample(t *testing.T) {
+	builds(t, "graph-board.md", "morris", "board.go", "rules.go", "spec.go", "main.go")
 }
 
 func TestANewGameBuildsAndTakesItsNextCommands(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"reflect"
 	"slices"
 	"time"
 )
@@ -97,7 +98,8 @@ type Cursor interface {
 	// Endings begins a game at each position of the game's [Ending], until visit returns false.
 	Endings(visit func() bool)
 
-	sealed()
+	// key returns the current position, as its Draws' Key leaves it. It also keeps other packages from implementing a Cursor.
+	key() reflect.Value
 }
 
 // MustPass reports whether a pass is the only legal move.
@@ -171,7 +173,6 @@ func (c *cursor[P]) planesOf(p P) []uint64 {
 	return c.planes
 }
 
-func (c *cursor[P]) sealed()         {}
 func (c *cursor[P]) Game() *Game     { return c.game }
 func (c *cursor[P]) Reset()          { c.begin(c.spec.Start) }
 func (c *cursor[P]) Turn() Side      { return c.top().position.Turn() }

@@ -200,13 +200,21 @@ func TestWhatWillSpoilLearningIsWarnedOf(t *testing.T) {
 		{measured(centre), "", ""},
 		{spec{}, "one-sided", "First wins"},
 		{spec{}, "drawn", "1000 of 1000 random games are draws"},
-		{spec{}, "blind", "planes cannot tell positions apart"},
 		{measured(func(flawed) float32 { return 3 }), "", "x never varies"},
 		{measured(func(p flawed) float32 { return centre(p) * (1 - 2*float32(p.Turn())) }), "", "x is not from the mover's side"},
 	} {
 		warnings := must.Get(check(t, test.spec, test.flaw)).Warnings
 		if len(warnings) != min(len(test.saying), 1) || !strings.Contains(fmt.Sprint(warnings), test.saying) {
 			t.Errorf("want a warning that says %q, got %q", test.saying, warnings)
+		}
+	}
+}
+
+func TestPlanesThatLeaveOutCellsAreBlamedOnTheFieldsThatHoldThem(t *testing.T) {
+	warnings := must.Get(check(t, spec{}, "blind")).Warnings
+	for _, field := range []string{"Noughts.mine", "Noughts.theirs"} {
+		if len(warnings) != 2 || !strings.Contains(fmt.Sprint(warnings), "cannot see "+field+":") {
+			t.Errorf("want a warning of %s, got %q", field, warnings)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -21,9 +22,7 @@ type survey struct {
 	features [2][][]float64
 	outcomes [2][]float64
 
-	moveCounts       map[uint64]int // of each position, by what an evaluator sees of it
-	compared, alike  int
-	exampleOfAlikeAt []games.Move
+	lookalikes lookalikes
 }
 
 // fewestGames is as many as chance gives to one side only once in half a million.
@@ -38,7 +37,7 @@ func (k *checker) warn(ctx context.Context) {
 	checked := min(k.Games, 100) // more would show nothing new, and take memory
 	mostGames, mostMoves := gamesEach*checked, movesEach*checked
 	features := len(k.game.Features())
-	s := &survey{varies: make([]bool, features), moveCounts: map[uint64]int{}}
+	s := &survey{varies: make([]bool, features), lookalikes: lookalikes{seen: map[uint64]sighting{}}}
 	s.features = [2][][]float64{make([][]float64, features), make([][]float64, features)}
 	for moves := 0; s.games < mostGames && moves < mostMoves && ctx.Err() == nil; s.games++ {
 		for k.reset(); len(k.c.Moves()) > 0; k.push(k.randomMove()) {
@@ -53,7 +52,7 @@ func (k *checker) warn(ctx context.Context) {
 	}
 	k.Warnings = append(k.Warnings, s.ofResults(k.game)...)
 	k.Warnings = append(k.Warnings, s.ofFeatures(k.game)...)
-	k.Warnings = append(k.Warnings, s.ofPlanes(k)...)
+	k.Warnings = append(k.Warnings, s.lookalikes.warnings(k)...)
 }
 
 func (s *survey) addPosition(k *checker) {
@@ -64,33 +63,13 @@ func (s *survey) addPosition(k *checker) {
 	for f, value := range here.Features {
 		s.varies[f] = s.varies[f] || value != s.first[f]
 	}
-	if here.Over {
-		return
-	}
-
-	// Two positions are surely different if they have other moves, or follow from two moves and are not equal.
-	digest := games.Digest(c)
-	count, isKnown := s.moveCounts[digest]
-	s.moveCounts[digest] = len(c.Moves())
-	var digests, locks [2]uint64
-	for i := range digests {
-		c.Push(k.randomMove())
-		digests[i] = games.Digest(c)
-		_, locks[i] = c.Hash()
-		c.Pop()
-	}
-	s.compared++
-	if isKnown && count != len(c.Moves()) || digests[0] == digests[1] && locks[0] != locks[1] {
-		s.alike++
-		if s.exampleOfAlikeAt == nil || len(c.History()) < len(s.exampleOfAlikeAt) {
-			s.exampleOfAlikeAt = append([]games.Move{}, c.History()...)
-		}
-	}
+	s.lookalikes.add(c)
 }
 
 // addGame takes the cursor back from the end of a game.
 func (s *survey) addGame(k *checker) {
 	c, result := k.c, k.c.Result()
+	s.lookalikes.lines = append(s.lookalikes.lines, slices.Clone(c.History()))
 	s.results[min(result.Winner, games.Nobody)]++
 	for range k.rng.IntN(len(c.History())/4 + 1) {
 		c.Pop()
@@ -143,18 +122,4 @@ func (s *survey) ofFeatures(game *games.Game) (warnings []string) {
 		}
 	}
 	return warnings
-}
-
-func (s *survey) ofPlanes(k *checker) []string {
-	const rare = 0.01 // such as the right to castle, which an evaluator can do without
-	if float64(s.alike) <= rare*float64(s.compared) {
-		return nil
-	}
-	seen := "planes"
-	if k.game.Words() == 0 {
-		seen = "features"
-	}
-	k.follow(s.exampleOfAlikeAt)
-	return []string{fmt.Sprintf("the %s cannot tell positions apart: %d of %d, or two that follow from them, look the same but are not; %s",
-		seen, s.alike, s.compared, k.where())}
 }
