@@ -139,27 +139,14 @@ func (p *program) misplaced(err error, learner recipes.Learner) error {
 
 // finish takes a run to its end, and prints how its champion does.
 func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Game) error {
-	env, progress, shared := p.env(c, game), p.newMeter(), folder.Config.Settings.Shared()
+	env, progress, shared := p.env(c, game), &runMeter{learning: p.newMeter()}, folder.Config.Settings.Shared()
 	if err := p.join(c, folder.Config.Local()); err != nil {
 		return err
 	} else if p.cluster != nil {
 		env.Venue = p.cluster.Venue(game.WithMaxPlies(shared.MaxPlies), env.Workers)
 	}
 	folder.Report = pages.Save
-	summary, err := folder.Run(c.Context, env, func(s runs.Status) {
-		note := grouped(s.Games) + " games"
-		switch {
-		case s.Done > 1:
-			note = "choosing and measuring the champion"
-		case s.HeldOut != nil:
-			note += fmt.Sprintf(", held-out score %.2f", s.HeldOut.Value)
-		}
-		if s.Stage != "" {
-			note = s.Stage + ": " + note
-		}
-		const steps = 1000 // of the bar
-		progress.show(int(steps*min(s.Done, 1)), steps, note)
-	})
+	summary, err := folder.Run(c.Context, env, progress.show)
 	progress.close()
 	if refusal, ok := errors.AsType[runs.Refusal](err); ok {
 		return refused(refusal)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/spar/spar/cli/internal/lab/runs"
 )
 
 // meter shows progress: as a bar on a terminal, and otherwise as a line at each tenth of the way.
@@ -73,5 +75,46 @@ func (m *meter) close() {
 		_ = m.bar.Clear()
 	} else if m.next > 0 && isTerminal(m.w) {
 		fmt.Fprint(m.w, eraseLine)
+	}
+}
+
+// runMeter shows a run: its learning as a share, and then the games that measure its champion.
+type runMeter struct {
+	learning  *meter
+	measuring *meter // while that goes on
+}
+
+func (m *runMeter) show(s runs.Status) {
+	stage := ""
+	if s.Stage != "" {
+		stage = s.Stage + ": "
+	}
+	if s.Measuring != "" {
+		if m.measuring == nil {
+			m.learning.close()
+			m.measuring = &meter{w: m.learning.w, began: time.Now()}
+		}
+		m.measuring.count(fmt.Sprintf("%smeasuring the champion %s, %s games", stage, s.Measuring, grouped(s.Games)))
+		return
+	}
+	if m.measuring != nil { // a stage is over
+		m.measuring.close()
+		m.measuring = nil
+	}
+	note := grouped(s.Games) + " games"
+	switch {
+	case s.Done > 1:
+		note = "choosing the champion"
+	case s.HeldOut != nil:
+		note += fmt.Sprintf(", held-out score %.2f", s.HeldOut.Value)
+	}
+	const steps = 1000 // of the bar
+	m.learning.show(int(steps*min(s.Done, 1)), steps, stage+note)
+}
+
+func (m *runMeter) close() {
+	m.learning.close()
+	if m.measuring != nil {
+		m.measuring.close()
 	}
 }

@@ -37,6 +37,9 @@ func (j *Venue) Clear() {
 	}
 }
 
+// Asked returns how many of the games it has handed out.
+func (j *Venue) Asked() int { return j.asked }
+
 // Play plays those games of the matches that it does not remember. It remembers no lessons.
 func (j *Venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
 	if len(matches) > 0 && matches[0].Lesson != nil {

@@ -3,6 +3,7 @@ package ladder
 import (
 	"context"
 	"math"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -79,6 +80,19 @@ func TestAnAgentBeyondTheLadderIsSaidToBe(t *testing.T) {
 		r := must.Get(Climb{Game: othello.Game}.Rate(t.Context(), venue))
 		if r.Playouts != nil || (r.Low == nil) == (r.High == nil) || !strings.Contains(r.Verdict(), saying) {
 			t.Errorf("want %q, got %q", saying, r.Verdict())
+		}
+	}
+}
+
+func TestAVerdictSaysWhomTheAgentBeats(t *testing.T) {
+	rungs := []Rung{{Playouts: 32, Tally: arena.Tally{Games: 20}}}
+	for want, r := range map[string]Rating{
+		"it beats mcts.* 32 random games":          {Low: new(32.0), Rungs: rungs},
+		"it loses to mcts.* 64 random games":       {High: new(64.0), Rungs: rungs},
+		"it is a match for mcts.* 45 random games": {Low: new(32.0), Playouts: new(45.0), High: new(64.0), Rungs: rungs},
+	} {
+		if !regexp.MustCompile(want).MatchString(r.Verdict()) {
+			t.Errorf("want %q, got %q", want, r.Verdict())
 		}
 	}
 }

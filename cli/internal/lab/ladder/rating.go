@@ -102,25 +102,28 @@ func (r Rating) String() string {
 	return "not known"
 }
 
-// Verdict says in a sentence or two what the rating means.
+// Verdict says what the rating means, to someone who has never met one.
 func (r Rating) Verdict() string {
 	games := report.Count(r.Games())
-	if r.Low == nil && r.High == nil {
-		return fmt.Sprintf("%s games against mcts are too few to rate it.", games)
+	meaning := func(verb string, playouts float64) string {
+		return fmt.Sprintf("Its rating is %s, from %s games. So it %s mcts, a player that knows only the rules, "+
+			"when that tries out %s random games before each move.", r, games, verb, Rounded(playouts))
 	}
-	verdict := fmt.Sprintf("Its rating is %s: the playouts a move that mcts needs to match it, from %s games.", r, games)
-	lowest, highest := r.Rungs[0].Playouts, r.Rungs[len(r.Rungs)-1].Playouts
 	switch {
-	case r.High == nil && highest == Top:
-		return verdict + " It is beyond the top of the ladder."
+	case r.Low == nil && r.High == nil:
+		return fmt.Sprintf("%s games against mcts are too few to rate it.", games)
+	case r.High == nil && r.Rungs[len(r.Rungs)-1].Playouts == Top:
+		return meaning("beats", *r.Low) + " It is beyond the top of the scale."
 	case r.High == nil:
-		return verdict + fmt.Sprintf(" It may be beyond the highest rung that was reached, of %s playouts.", report.Count(highest))
-	case r.Low == nil && lowest == Bottom:
-		return verdict + " It is at or below the bottom of the ladder."
+		return meaning("beats", *r.Low) + " It may be far stronger than that."
+	case r.Low == nil && r.Rungs[0].Playouts == Bottom:
+		return meaning("loses to", *r.High) + " It is at or below the bottom of the scale."
 	case r.Low == nil:
-		return verdict + fmt.Sprintf(" It may be below the lowest rung that was reached, of %s playouts.", report.Count(lowest))
+		return meaning("loses to", *r.High) + " It may be far weaker than that."
+	case r.Playouts == nil:
+		return meaning("beats", *r.Low)
 	}
-	return verdict
+	return meaning("is a match for", *r.Playouts) + " A higher rating is stronger."
 }
 
 // Table returns the rungs.

@@ -26,11 +26,26 @@ type Row struct {
 // CurvePoints is about how many steps of a run have their leader measured.
 const CurvePoints = 20
 
-// CurvePoint returns the score of a step's leader against the yardstick, or nil if the games that are
-// planned for the run can spare too few.
-func (e Examiner) CurvePoint(ctx context.Context, leader *models.Model, yardstick *agents.Agent, step, planned int) (*arena.Estimate, error) {
-	games := e.examGamesAgainst(yardstick, planned/(5*CurvePoints), 20, 400)
-	match, err := e.exam(leader, yardstick, games, 0, uint64(step))
+// CurvePoint returns the score against the yardstick of the leader of the last of some rows, or nil if the games that are
+// planned for the run can spare too few. Against a dear yardstick, few points share the games of all.
+func (e Examiner) CurvePoint(ctx context.Context, leader *models.Model, yardstick *agents.Agent, rows []Row, planned int) (*arena.Estimate, error) {
+	const least, most, fewestPoints = 20, 400, 2
+	share := e.thinned(planned, examThinning) / 5
+	all := e.examGamesAgainst(yardstick, share, e.spareGames(yardstick, least*CurvePoints), most*CurvePoints)
+	games := e.examGamesAgainst(yardstick, share/CurvePoints, least, most)
+	row := rows[len(rows)-1]
+	if 2*all < games*CurvePoints && planned > 0 {
+		games = min(games, FewestToPlot)
+		points := max(all/games, fewestPoints)
+		earlier := 0
+		if len(rows) > 1 {
+			earlier = rows[len(rows)-2].Games
+		}
+		if row.Step > 0 && row.Games*points/planned == earlier*points/planned {
+			return nil, nil
+		}
+	}
+	match, err := e.exam(leader, yardstick, games, 0, uint64(row.Step))
 	if err != nil || games < FewestToPlot {
 		return nil, err
 	}

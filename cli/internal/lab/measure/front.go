@@ -87,6 +87,7 @@ func (e Examiner) Front(ctx context.Context, result learn.Result) (*Front, error
 	if len(result.Front) == 0 {
 		return nil, nil
 	}
+	e.Watch("beside the front")
 	yardstick, err := e.Load(e.Settings.Yardstick, search.Options{Depth: e.Settings.Depth})
 	if err != nil {
 		return nil, err

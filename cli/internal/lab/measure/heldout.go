@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -27,38 +26,19 @@ type Examiner struct {
 	Load func(spec string, options search.Options) (*agents.Agent, error)
 	// Openings is the word for the random openings of its games.
 	Openings string
+	// Watch hears of each part of a champion's measuring, as it begins.
+	Watch func(part string)
 }
 
 const (
 	fewestExamGames = 100 // which give a score within about a tenth
+	fewestDearGames = 20  // within about a fifth
 	// startNoise is the chance of a second-best move, without which all games from the start
 	// position would be the same few.
 	startNoise = 0.05
 )
 
-// examGames returns an even number of games that is in proportion to the run, within limits.
-func examGames(share, least, most int) int { return min(max(share, least), most) &^ 1 }
-
-// examGamesAgainst is examGames for a share of the run's games that allows for the opponent, and for the width
-// of the game. In a very wide game it goes below the least.
-func (e Examiner) examGamesAgainst(opponent *agents.Agent, share, least, most int) int {
-	const simulationsPerSearch = 5 // that cost as much as a search of two plies
-	dearness := e.widthCost()
-	least = max(least/(1+dearness/16), 2)
-	if opponent.Search == search.MCTS {
-		dearness += cmp.Or(opponent.Nodes, search.DefaultSimulations) / simulationsPerSearch
-	}
-	return examGames(share/dearness, least, most)
-}
-
-// widthCost returns about how many of a run's games cost as much as one at the champion's depth. A learner
-// often looks only one ply ahead, and a second ply costs the more, the more moves there are.
-func (e Examiner) widthCost() int {
-	const usual, movesPerGame = 12, 8
-	return 1 + max(int(e.Survey().Branching())-usual, 0)/movesPerGame
-}
-
-// rate gives the champion a short rating. Its cost is counted and not timed, so that it is the same on every machine.
+// rate gives the champion a short rating.
 func (e Examiner) rate(ctx context.Context, result learn.Result) (*ladder.Rating, error) {
 	// A run's game costs from 20 playouts, with a few weights, to 300. These keep a rating within a tenth of that.
 	const (
@@ -70,10 +50,11 @@ func (e Examiner) rate(ctx context.Context, result learn.Result) (*ladder.Rating
 	if err != nil {
 		return nil, err
 	}
+	e.Watch("for its rating")
 	perGame := min(max(float64(result.Champion.Size())/weightsPerPlayout, fewest), most)
 	climb := ladder.Climb{
 		Game: e.Game, Agent: champion.A, Openings: champion.Openings, Seed: champion.Seed,
-		Games: max(result.Games/(gamesShare*e.widthCost()), 1), Playouts: 1 + int(perGame*float64(result.Games)),
+		Games: max(result.Games/(gamesShare*e.widthCost()), 1), Playouts: 1 + int(perGame*float64(e.thinned(result.Games, ratingThinning))),
 	}
 	rating, err := climb.Rate(ctx, e.Venue)
 	if rating.Low == nil && rating.High == nil {
@@ -96,6 +77,7 @@ func (e Examiner) exam(model *models.Model, opponent *agents.Agent, games int, p
 // heldOut plays the yardstick from the start position, and then the yardstick and each
 // training opponent on unseen openings.
 func (e Examiner) heldOut(ctx context.Context, result learn.Result) (figures []Figure, err error) {
+	e.Watch("against its opponents")
 	s := e.Settings
 	specs := []string{s.Yardstick, s.Yardstick}
 	for _, spec := range s.Opponents {
@@ -112,7 +94,9 @@ func (e Examiner) heldOut(ctx context.Context, result learn.Result) (figures []F
 		if err != nil {
 			return nil, err
 		}
-		match, err := e.exam(result.Champion, opponent, e.examGamesAgainst(opponent, result.Games/10, fewestExamGames, 2000), 1, uint64(i))
+		least := max(e.spareGames(opponent, fewestExamGames), fewestDearGames)
+		games := e.examGamesAgainst(opponent, e.thinned(result.Games, examThinning)/10, least, 2000)
+		match, err := e.exam(result.Champion, opponent, games, 1, uint64(i))
 		if err != nil {
 			return nil, err
 		}

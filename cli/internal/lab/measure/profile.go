@@ -22,11 +22,12 @@ const ProfileDepth = 4
 // leaves out the depths that would cost more than that.
 func (e Examiner) profile(ctx context.Context, result learn.Result) (figures []Figure, err error) {
 	const narrow = 12
+	e.Watch("at other depths")
 	moves := e.Survey().Branching()
 	for depth := 1; depth <= ProfileDepth; depth++ {
 		for i, o := range ProfileOpponents {
 			dearer := portable.Exp(0.8 * float64(depth+o.deeper-result.Champion.Depth) * portable.Log(moves))
-			share := int(math.Min(float64(result.Games)/100/dearer/float64(e.widthCost()), 1e6))
+			share := int(math.Min(float64(e.thinned(result.Games, examThinning))/100/dearer/float64(e.widthCost()), 1e6))
 			if share < 2 && moves > narrow {
 				continue
 			}

@@ -36,6 +36,7 @@ func valuingCorners(weight float32, links int) *models.Model {
 
 func runnerOf(t *testing.T, venue *fuse) *runner {
 	r := &runner{Folder: begin(t), env: env, game: othello.Game, survey: func() learn.Survey { return learn.NewSurvey(othello.Game) }}
+	r.watch = func(Status) {}
 	r.journal = journal.Venue{Inner: venue, Games: &r.Journal, Rest: func(bool) error { return nil }}
 	return r
 }

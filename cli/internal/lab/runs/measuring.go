@@ -20,8 +20,15 @@ func (c *checkpoint) TestOpenings() string {
 func (r *runner) examiner() measure.Examiner {
 	return measure.Examiner{
 		Game: r.game, Survey: r.survey, Venue: &r.journal, Settings: r.shared(),
-		Agents: r.env.Agents, Load: r.load, Openings: r.TestOpenings(),
+		Agents: r.env.Agents, Load: r.load, Openings: r.TestOpenings(), Watch: r.beginPart,
 	}
+}
+
+// beginPart notes that a part of the champion's measuring begins.
+func (r *runner) beginPart(part string) {
+	r.part = part
+	r.gamesBeforePart = r.journal.Asked()
+	r.watch(r.status())
 }
 
 // load returns an agent that the settings name.
@@ -48,7 +55,7 @@ func (r *runner) measureDue(ctx context.Context) (err error) {
 		}
 	}
 	row := &r.Rows[len(r.Rows)-1]
-	if row.HeldOut, err = r.examiner().CurvePoint(ctx, r.Due, r.yardstick, row.Step, r.Planned); err != nil {
+	if row.HeldOut, err = r.examiner().CurvePoint(ctx, r.Due, r.yardstick, r.Rows, r.Planned); err != nil {
 		return err
 	}
 	r.Due = nil

@@ -29,6 +29,8 @@ type Status struct {
 	Games   int             // of training
 	Done    float64         // the share of training, which never falls; it passes 1 during the play-off
 	HeldOut *arena.Estimate // the latest point of the learning curve, if there is one
+	// Measuring says how the champion is being measured, once it is. The Games are then those of that part.
+	Measuring string
 }
 
 // saveEvery is the most work that a kill loses, beyond the games in hand. A large model is saved
@@ -47,6 +49,9 @@ type runner struct {
 	yardstick *agents.Agent       // once it is needed
 	journal   journal.Venue
 	watch     func(Status)
+
+	part            string // of the champion's measuring, once that has begun
+	gamesBeforePart int    // in the journal
 
 	state  func() ([]byte, error) // the learner's, if it is newer than the checkpoint's
 	saved  time.Time
@@ -244,7 +249,14 @@ func (r *runner) record(ctx context.Context, p learn.Progress) error {
 
 // rest reports the status, and saves the run if it is time to.
 func (r *runner) rest(stopping bool) error {
-	var status Status
+	r.watch(r.status())
+	if stopping || time.Since(r.saved) > max(saveEvery, workPerSave*r.saving) {
+		return r.save()
+	}
+	return nil
+}
+
+func (r *runner) status() (status Status) {
 	for _, row := range slices.Backward(r.Rows) {
 		status.Step, status.Games = max(status.Step, row.Step), max(status.Games, row.Games)
 		if status.HeldOut = row.HeldOut; status.HeldOut != nil {
@@ -263,11 +275,11 @@ func (r *runner) rest(stopping bool) error {
 	if r.firstShare() < 1 {
 		status.Done = min(status.Done, 1) * r.firstShare()
 	}
-	r.watch(status)
-	if stopping || time.Since(r.saved) > max(saveEvery, workPerSave*r.saving) {
-		return r.save()
+	if r.part != "" {
+		status.Measuring = r.part
+		status.Games = len(r.Journal) - r.gamesBeforePart
 	}
-	return nil
+	return status
 }
 
 func (r *runner) save() (err error) {
