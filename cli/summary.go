@@ -61,7 +61,7 @@ func (r runResult) describe(w io.Writer) {
 
 // advise says that a run has not learned, and what is likelier to.
 func (r runResult) advise(w io.Writer) {
-	fmt.Fprintf(w, "\nThe run has not learned to play well: its champion scores %.2f against %s.\n", r.Unseen().Score, r.Unseen().Opponent)
+	fmt.Fprintf(w, "\n%s\n", pages.NotLearned(r.Summary))
 	switch {
 	case r.isByGames:
 		fmt.Fprint(w, "Games alone tell little about each weight, so a large board takes very many. These also learn from every position:\n")

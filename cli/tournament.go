@@ -66,6 +66,7 @@ func (p *program) tournament(c *urfave.Context, game *games.Game) (err error) {
 		page.page.Warn(fmt.Sprintf("This result is partial: play stopped after %s of each pairing's %s games.",
 			grouped(r.Pairings[0].Games), grouped(field.Games)))
 	}
+	page.page.Lead(r.Opening(t.game.Name()))
 	r.AddTo(page.page, false)
 	if dir != "" {
 		page, err = savedPage(page.page, dir), page.page.Save(dir)

@@ -84,9 +84,10 @@ func (e Experiment) Run(ctx context.Context, lab *study.Lab) (*Result, error) {
 		t.Page.Title += " (quick version)"
 		t.Page.Warn("This is the quick version. It is far smaller than the experiment, and its figures cannot be held against the published ones.")
 	}
+	t.Page.Lead("This repeats an experiment that its source describes. The first table has what was measured here, beside any figure " +
+		"that the source published. A range in brackets is a 95% interval, and a figure without one may be luck unless it is an exact count.")
 	t.figures = report.NewTable("figure", "published", "measured")
 	t.Page.Table("figures", t.figures)
-	t.Page.Say("Intervals are 95%.")
 	if err := e.run(ctx, t); err != nil {
 		return nil, err
 	}

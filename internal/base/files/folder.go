@@ -1,11 +1,13 @@
 package files
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -41,12 +43,15 @@ var ErrDeleted = errors.New("was deleted while it was in use")
 // Claim takes the folder of earlier work.
 func Claim(dir string, layout Layout) (*Folder, error) {
 	f := &Folder{Dir: dir, layout: layout, lock: flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666))}
-	locked, err := f.lock.TryLock()
+	const patience = 200 * time.Millisecond // since [InUse] holds the lock for a moment
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	_, err := f.lock.TryLockContext(ctx, patience/10)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("folder %q is in use by another process", dir)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if !locked {
-		return nil, fmt.Errorf("folder %q is in use by another process", dir)
 	}
 	entries, _ := os.ReadDir(dir) // what stays does no harm
 	for _, entry := range entries {
@@ -58,6 +63,14 @@ func Claim(dir string, layout Layout) (*Folder, error) {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
+}
+
+// InUse reports whether a process has claimed a folder. It writes nothing.
+func InUse(dir string) bool {
+	lock := flock.New(filepath.Join(dir, lockFile), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	isFree, err := lock.TryRLock()
+	return err == nil && !isFree
 }
 
 // Start takes a folder for new work, and refuses one that has any name of the layout. Until

@@ -142,7 +142,8 @@ func (c *comparison) publish() (*Result, error) {
 	if seeds > 1 && len(c.entrants) > 1 {
 		c.addDifferences(r)
 	}
-	r.Page.Lead(sentences(r.answer(), describeFailures(r.LeftOut), describeExtensions(r.Extensions)))
+	what := fmt.Sprintf("This compares %s on %s, with %s each.", report.Counted(len(r.Entrants), "entrant"), c.Game, report.Counted(seeds, "seed"))
+	r.Page.Lead(sentences(what, r.answer(), r.certainty(), describeFailures(r.LeftOut), describeExtensions(r.Extensions)))
 	c.addSweeps(r)
 	c.addCurves(r.Page)
 	c.addSettings(r)
@@ -168,7 +169,7 @@ func (r *Result) answer() string {
 	if only := r.Entrants[0]; len(r.Entrants) == 1 {
 		return fmt.Sprintf("%s has a mean score of %.3f against %s, and no entrant is left to compare it with.", only.Name, only.Score, r.Against)
 	}
-	best := slices.MaxFunc(r.Entrants, func(a, b Score) int { return cmp.Compare(a.Score, b.Score) })
+	best := r.best()
 	text := fmt.Sprintf("%s has the highest mean score against %s, %.3f", best.Name, r.Against, best.Score)
 	var near []string
 	for _, d := range r.Differences {
@@ -185,6 +186,19 @@ func (r *Result) answer() string {
 		return text + ", and its lead over every other entrant is significant."
 	}
 	return text + ", but these seeds cannot tell it from " + strings.Join(near, " or ") + "."
+}
+
+func (r *Result) best() Score {
+	return slices.MaxFunc(r.Entrants, func(a, b Score) int { return cmp.Compare(a.Score, b.Score) })
+}
+
+// certainty says in a sentence how sure the highest score is.
+func (r *Result) certainty() string {
+	best := r.best()
+	if best.Low == nil || best.High == nil {
+		return "One seed cannot show how sure that is."
+	}
+	return fmt.Sprintf("Its 95%% interval across the seeds is %.3f to %.3f.", *best.Low, *best.High)
 }
 
 func (c *comparison) addScores(r *Result) {
@@ -212,8 +226,8 @@ func (c *comparison) addScores(r *Result) {
 		"A score counts a win as 1 and a draw as a half. Means and 95%% intervals are across the seeds, of which there are %d.",
 		c.opponent(), report.Count(c.Games), runs.TestOpenings(c.snapshots()), c.Depth, len(c.trials[0])))
 	r.Page.Table("scores", table)
-	r.Page.Say("A rating is the playouts a move that mcts needs to match a champion. It is blank for a control, or if a run was too short " +
-		"to measure its own. Nodes and links are the champions' means, and only hidden nodes count.")
+	r.Page.Say("A rating is how many random games mcts must try out before each move to match a champion. It is blank " +
+		"for a control, or if a run was too short to measure its own. Nodes and links are the champions' means, and only hidden nodes count.")
 	r.Page.Figure("scores", figure, "Each entrant's mean score and its interval. The rings are its seeds.")
 }
 
@@ -242,7 +256,7 @@ func (c *comparison) addSweeps(r *Result) {
 		}
 		name := fmt.Sprintf("sweep-%d", n+1)
 		r.Page.Heading("The sweep of " + sweep.Name)
-		r.Page.Figure(name, heatmap, "The mean score at each pair of values. Darker is higher; the differences above say whether that is more than luck.")
+		r.Page.Figure(name, heatmap, "The mean score at each pair of values. Bluer is higher; the differences above say whether that is more than luck.")
 		r.Page.Table(name, heatmap.Table())
 	}
 }

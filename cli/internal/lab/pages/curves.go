@@ -30,6 +30,22 @@ func CurveAgainst(s *runs.Snapshot, name string, x func(measure.Row) float64) re
 	return curve
 }
 
+// addLearning plots one run's curve, with a line for each of its stages.
+func addLearning(s *runs.Snapshot, p *report.Page) {
+	chart := report.Chart{X: "games played", Y: "score against " + s.Setting("yardstick"), Series: []report.Series{Curve(s, "leader")}}
+	caption := "The leading model on " + s.TestOpenings() + " openings, with its 95% interval."
+	if s.Sequel != nil && len(s.Sequel.Curve) > 0 {
+		points := chart.Series[0].Points
+		own := len(points) - len(s.Sequel.Curve)
+		chart.Series = []report.Series{{Name: "finding shapes", Points: points[:own]}, {Name: "training them", Points: points[own:]}}
+		caption += " The second stage keeps only the shapes, and learns new weights for them."
+	}
+	if len(chart.Table().Rows) > 0 {
+		p.Heading("Learning")
+		p.Chart("curve", chart, caption)
+	}
+}
+
 // MeanCurve returns the mean, with its interval, of the curves of runs that differ only in their seeds.
 func MeanCurve(name string, seeds []report.Series) report.Series {
 	if len(seeds) == 1 {

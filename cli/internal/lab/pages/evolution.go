@@ -2,11 +2,15 @@ package pages
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spar/spar/cli/internal/lab/measure"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
 )
+
+// genes is what a genome counts as its links. It has each bias as one, which a network does not.
+const genes = "links and biases"
 
 // mostPoints keeps a long run's plots small. It is more than a plot has room for.
 const mostPoints = 400
@@ -33,7 +37,10 @@ func metricSeries(s *runs.Snapshot, metric, name string) report.Series {
 
 // addGrowth plots the sizes of the genomes over the run, if they have any.
 func addGrowth(s *runs.Snapshot, p *report.Page) {
-	for _, size := range []struct{ file, metric, name string }{{"nodes", "hidden_nodes", "hidden nodes"}, {"links", "links", "links"}} {
+	if slices.Contains(s.Columns, "max_links") {
+		p.Heading("The population")
+	}
+	for _, size := range []struct{ file, metric, name string }{{"nodes", "hidden_nodes", "hidden nodes"}, {"links", "links", genes}} {
 		series := []report.Series{metricSeries(s, "mean_"+size.metric, "mean"), metricSeries(s, "max_"+size.metric, "largest")}
 		p.Chart(size.file, report.Chart{X: "generation", Y: size.name, Counts: true, Series: series},
 			"The "+size.name+" of the population's genomes. Generation 0 is the founders.")
@@ -42,8 +49,8 @@ func addGrowth(s *runs.Snapshot, p *report.Page) {
 
 func addHypervolume(s *runs.Snapshot, p *report.Page) {
 	chart := report.Chart{X: "generation", Y: "hypervolume", Series: []report.Series{metricSeries(s, "hypervolume", "front")}}
-	p.Chart("hypervolume", chart, "The hypervolume is how much of the space of objectives the population covers, above a point that is worse "+
-		"than every founder. It grows as the Pareto front advances. It comes from training, so it also moves when the opponents do.")
+	p.Chart("hypervolume", chart, "The hypervolume sums up the front in one number: the area that it covers in a plot of the objectives. "+
+		"Larger is better. Each generation is judged on its own games, so it also rises and falls with their luck, and with their opponents.")
 }
 
 // addSpecies stacks the sizes of the species, the oldest at the bottom.
@@ -60,7 +67,7 @@ func addSpecies(s *runs.Snapshot, p *report.Page) {
 	}
 	if len(stack.Columns) > 1 {
 		p.Figure("species", stack, "Each band is a species: a group of similar genomes, which compete mostly with each other. "+
-			"Its height is its size. New species enter at the top.")
+			"Its height is its size. New species enter at the top, and colours repeat.")
 	}
 }
 
@@ -69,21 +76,22 @@ func addAncestry(s *runs.Snapshot, p *report.Page) {
 	if len(s.Ancestry) == 0 {
 		return
 	}
-	line, grown := report.Series{Name: "ancestors"}, report.Series{Name: "a node came or went", Dots: true}
+	line, grown := report.Series{Name: "ancestors"}, report.Series{Name: "a node more or less", Dots: true}
 	for i, a := range s.Ancestry {
 		line.Add(float64(a.Generation), float64(a.Links))
 		if i > 0 && a.Hidden != s.Ancestry[i-1].Hidden {
 			grown.Add(float64(a.Generation), float64(a.Links))
 		}
 	}
-	chart := report.Chart{X: "generation", Y: "links", Series: []report.Series{line}}
+	chart := report.Chart{X: "generation", Y: genes, Series: []report.Series{line}}
 	if len(grown.Points) > 0 {
 		chart.Series = append(chart.Series, grown)
 	}
 	p.Heading("The champion's ancestry")
 	p.Figure("ancestry", chart, fmt.Sprintf("The champion's line of %s, back through the fitter parent to a founder. "+
-		"The table has the mutations that made each.", counted(len(s.Ancestry), "genome")))
+		"The table has the mutations that made each.", report.Counted(len(s.Ancestry), "genome")))
 	table := s.AncestryTable()
+	table.Head[slices.Index(table.Head, "links")] = genes
 	table.Details = true
 	p.Table("ancestry", table)
 }

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -32,6 +33,12 @@ func Overlay(all []*runs.Snapshot) (*report.Page, error) {
 			report.Text(s.Setting("yardstick")), report.Text(s.Setting("depth")), score)
 		dirs, lists, groups = append(dirs, s.Dir), append(lists, s.Comparable()), append(groups, []*runs.Snapshot{s})
 	}
+	p.Lead(overlayOpening(all))
+	for _, s := range all {
+		if s.Summary != nil && s.Summary.HasNotLearned() {
+			p.Warn(s.Dir + ": " + NotLearned(s.Summary))
+		}
+	}
 	p.Table("runs", finals)
 	p.Say("Intervals are 95%, over openings. To test a difference between methods across seeds, use compare.")
 	AddCurves(p, dirs, groups)
@@ -40,6 +47,19 @@ func Overlay(all []*runs.Snapshot) (*report.Page, error) {
 		p.Table("settings", t)
 	}
 	return p, nil
+}
+
+// overlayOpening says what was run, which champion is strongest, and how sure that is.
+func overlayOpening(all []*runs.Snapshot) string {
+	what := fmt.Sprintf("These are %d runs that learn %s.", len(all), all[0].Info.Game)
+	finished := slices.DeleteFunc(slices.Clone(all), func(s *runs.Snapshot) bool { return s.Summary == nil })
+	if len(finished) == 0 {
+		return what + " None has finished."
+	}
+	best := slices.MaxFunc(finished, func(a, b *runs.Snapshot) int { return cmp.Compare(a.Summary.Unseen().Score, b.Summary.Unseen().Score) })
+	unseen := best.Summary.Unseen()
+	return fmt.Sprintf("%s The champion of %s has the highest score, %.3f against %s. That is from %s games, which give a 95%% interval of %.3f to %.3f.",
+		what, best.Dir, unseen.Score, unseen.Opponent, report.Count(unseen.Games), unseen.ScoreLow, unseen.ScoreHigh)
 }
 
 // Differences lists the settings that are not the same in all of some runs, leaving out those that

@@ -25,10 +25,11 @@ func addShapes(s *runs.Snapshot, p *report.Page, game *games.Game) {
 	)
 	last := s.Rows[len(s.Rows)-1]
 	p.Heading("The shapes that it found")
-	p.Figure("shapes", report.ShapeSheet{Board: game.Board(), Groups: []report.ShapeGroup{shapeGroup("", last, mostShown)}},
+	p.Figure("shapes", report.ShapeSheet{Board: report.Facing(game), Groups: []report.ShapeGroup{shapeGroup("", last, mostShown)}},
 		"Each shape is a set of squares that the network reads together, with a table for all that can stand on them. It is read in each "+
 			"of its mirror images, or if it slides wherever it fits. Its worth is by how much it usually moves a position's value, "+
-			"where a game's reward is about 1. The most valuable come first.")
+			"where a game's reward is about 1. "+
+			fmt.Sprintf("Drawn are %d of %d, the most valuable first.", min(len(last.Shapes), mostShown), len(last.Shapes)))
 	table := report.NewTable("squares", "reads", "slides", "worth")
 	for _, shape := range byWorth(last.Shapes) {
 		var names []string
@@ -40,7 +41,7 @@ func addShapes(s *runs.Snapshot, p *report.Page, game *games.Game) {
 	table.Details = true
 	p.Table("shapes", table)
 
-	history := report.ShapeSheet{Board: game.Board()}
+	history := report.ShapeSheet{Board: report.Facing(game)}
 	for _, i := range slices.Compact([]int{0, len(s.Rows) / 4, len(s.Rows) / 2}) {
 		if row := s.Rows[i]; row.Step < last.Step && len(row.Shapes) > 0 {
 			history.Groups = append(history.Groups, shapeGroup(fmt.Sprint("Generation ", row.Step), row, mostInPast))
@@ -62,36 +63,31 @@ func byWorth(shapes []learn.Shape) []learn.Shape {
 func shapeGroup(title string, row measure.Row, most int) report.ShapeGroup {
 	group := report.ShapeGroup{Title: title}
 	for _, shape := range byWorth(row.Shapes)[:min(len(row.Shapes), most)] {
-		reads := counted(shape.Reads, "read")
+		reads := report.Counted(shape.Reads, "read")
 		if shape.Slides {
 			reads += ", slides"
 		}
-		group.Shapes = append(group.Shapes, report.Shape{Cells: shape.Cells, Lines: []string{fmt.Sprintf("worth %.2f", shape.Worth), reads}})
+		group.Shapes = append(group.Shapes, report.Shape{Cells: shape.Cells, Lines: []string{fmt.Sprintf("worth %.3f", shape.Worth), reads}})
 	}
 	return group
 }
 
-// addShapesFront lists a front of speed and accuracy.
-func addShapesFront(s *runs.Snapshot, p *report.Page) {
-	table := report.NewTable("agent", "reads", "vs "+s.Setting("yardstick"), "vs champion", "vs the last, at equal time")
-	for _, m := range s.Summary.Front.Members {
-		var raced report.Cell
-		if m.AtEqualTime != nil {
-			raced = report.Range("%.3f", m.AtEqualTime.ScoreEstimate())
-		}
-		table.Add(report.Text(m.Agent), report.Count(m.Reads), report.Range("%.3f", m.AgainstYardstick.ScoreEstimate()),
-			report.Range("%.3f", m.AgainstChampion.ScoreEstimate()), raced)
+// outdone is a further sentence if a member of a front of shapes clearly beats the champion that was trained from it.
+func outdone(f *measure.Front, dir string) string {
+	best := slices.MaxFunc(f.Members, func(a, b measure.Member) int {
+		return cmp.Compare(a.AgainstChampion.ScoreLow, b.AgainstChampion.ScoreLow)
+	})
+	if best.AgainstChampion.ScoreLow <= 0.5 {
+		return ""
 	}
-	p.Heading("Strength against speed")
-	p.Say(equalTimeVerdict(s.Summary.Front, ""))
-	p.Say("The members are the search's own networks, with one weight in each entry. To train one further, give it to train as its shapes.")
-	p.Table("strength", table)
+	return fmt.Sprintf(" The champion has had too little training: %s scores %s against it.",
+		filepath.Join(dir, filepath.FromSlash(best.Agent)), scoreCell(&best.AgainstChampion))
 }
 
 // equalTimeVerdict names the member of a front of shapes that is best against a clock, for a run in a folder.
 func equalTimeVerdict(f *measure.Front, dir string) string {
 	name := func(m measure.Member) string {
-		return fmt.Sprintf("%s, with %s", filepath.Join(dir, filepath.FromSlash(m.Agent)), counted(m.Reads, "read"))
+		return fmt.Sprintf("%s, with %s", filepath.Join(dir, filepath.FromSlash(m.Agent)), report.Counted(m.Reads, "read"))
 	}
 	last := f.Members[len(f.Members)-1]
 	if f.Members[0].AtEqualTime == nil {
@@ -108,5 +104,5 @@ func equalTimeVerdict(f *measure.Front, dir string) string {
 		verdict = "the most accurate is better"
 	}
 	return fmt.Sprintf("The most accurate set of shapes is %s. At %g ms a move, the best cheaper one is %s. It scores %s against that, so %s.",
-		name(last), 1000*measure.TimePerMove.Seconds(), name(best), report.Range("%.2f", score), verdict)
+		name(last), 1000*measure.TimePerMove.Seconds(), name(best), report.Range("%.3f", score), verdict)
 }

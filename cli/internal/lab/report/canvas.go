@@ -64,6 +64,17 @@ func (c westernPDF) FillString(face font.Face, at vg.Point, s string) {
 	c.Canvas.FillString(face, at, s)
 }
 
+// SetColor keeps a translucent colour's hue. Gonum takes the premultiplied channels for plain ones, which are far darker.
+func (c westernPDF) SetColor(colour color.Color) {
+	if translucent, is := colour.(color.NRGBA); is {
+		colour = color.RGBA(translucent)
+	}
+	c.Canvas.SetColor(colour)
+}
+
+// widerFont allows for one that a browser may put in place of ours.
+const widerFont = 1.15
+
 const (
 	figureWidth vg.Length = 520
 	narrowWidth vg.Length = 270 // for a phone, on which a point is then a little over a pixel

@@ -25,7 +25,7 @@ type cards struct {
 type card struct {
 	title, moved string
 	boards       []plane
-	cells        []games.Cell // of those: the game's, or a sliding node's window
+	board        games.Board // of those: the game's, or a sliding node's window
 	slides       bool
 	largest      float64 // of the weights on its boards
 	reads, feeds []entry
@@ -118,13 +118,15 @@ func newCards(n *Network, importance *Importance) *cards {
 
 // cardOf returns the card of a node with some links into it.
 func (n *Network) cardOf(links []models.Link, names []string, mostLines int) (c card) {
-	c.cells = n.game.Board().Cells
+	c.board = Facing(n.game)
 	first, end := 0, n.boardInputs() // of the inputs that are drawn as boards
 	if window := end + len(n.model.Inputs.Features); len(links) > 0 && links[0].From >= window && links[0].From < len(n.inputs) {
-		first, end, c.cells, c.slides = window, len(n.inputs), nil, true
+		first, end, c.slides = window, len(n.inputs), true
+		var cells []games.Cell
 		for _, place := range n.model.Inputs.Window(n.game).Places {
-			c.cells = append(c.cells, games.Cell{X: float64(place.X) / 100, Y: float64(place.Y) / 100})
+			cells = append(cells, games.Cell{X: float64(place.X) / 100, Y: float64(place.Y) / 100})
 		}
+		c.board = games.Board{Cells: facing(n.game, cells)}
 	}
 	weights := make([]float64, end-first)
 	for _, l := range links {
@@ -137,7 +139,7 @@ func (n *Network) cardOf(links []models.Link, names []string, mostLines int) (c 
 	}
 	c.reads = strongest(c.reads, mostLines)
 	if c.largest > 0 {
-		c.boards = n.planesOf(slices.Collect(slices.Chunk(weights, len(c.cells))))
+		c.boards = n.planesOf(slices.Collect(slices.Chunk(weights, len(c.board.Cells))))
 	}
 	return c
 }
@@ -190,7 +192,7 @@ func (d *cards) plan(c card) (plan boardPlan, pitch vg.Length) {
 	if c.slides {
 		square /= 2
 	}
-	plan = planBoard(c.cells, square)
+	plan = planBoard(c.board, square)
 	return plan, cardLine + plan.height + 2
 }
 
@@ -257,6 +259,7 @@ func (d *cards) drawCard(c draw.Canvas, card card) {
 
 func (b boardPlan) drawWeights(c draw.Canvas, corner vg.Point, weights []float64, largest float64) {
 	const faintest = 0.25 // so that a weak link is not taken for none
+	b.drawLines(c, corner)
 	var unread, minuses vg.Path
 	for cell, weight := range weights {
 		square := b.square(corner, cell)

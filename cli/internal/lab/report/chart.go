@@ -29,6 +29,7 @@ type Series struct {
 	Name   string
 	Points []Point
 	Dots   bool // it has no line
+	Rings  bool // its dots are large and open, to show around those of another
 }
 
 // Point is an estimate at some X. Its interval, if it has one, is drawn as a band, or through a dot as a bar.
@@ -79,6 +80,8 @@ const narrowHeight vg.Length = 225
 
 func (c Chart) size(room vg.Length) (width, height vg.Length) {
 	switch {
+	case c.Counts && isNarrow(room):
+		return room, 140 + legendRow*vg.Length(len(c.Series))
 	case c.Counts:
 		return room, 140
 	case isNarrow(room) && len(c.Series) > 1:
@@ -195,6 +198,10 @@ func (c Chart) draw(canvas draw.Canvas) error {
 		colour := palette[i%len(palette)]
 		line.LineStyle = draw.LineStyle{Color: colour, Width: 1.5, Dashes: dashes[i%len(dashes)]}
 		dots.GlyphStyle = draw.GlyphStyle{Color: colour, Radius: 2.8, Shape: plotutil.Shape(i + 5)}
+		if s.Rings {
+			dots.Radius = 5
+			dots.Shape = draw.RingGlyph{}
+		}
 		if s.Dots || len(centre) == 1 {
 			marks = append(marks, dots)
 			legend.Add(names[i], dots)
@@ -202,7 +209,7 @@ func (c Chart) draw(canvas draw.Canvas) error {
 			marks = append(marks, line)
 			legend.Add(names[i], line)
 		}
-		if s.Dots {
+		if s.Dots || len(centre) == 1 {
 			p.Add(s.bars(colour)...)
 		} else if len(band) > 0 {
 			colour.A = 0x30
@@ -218,7 +225,7 @@ func (c Chart) draw(canvas draw.Canvas) error {
 		legend.Draw(canvas)
 		canvas = draw.Crop(canvas, 0, 0, 0, -legendRow*vg.Length(len(c.Series)))
 	} else if len(c.Series) > 1 {
-		width := legend.Rectangle(canvas).Size().X
+		width := legend.Rectangle(canvas).Size().X * widerFont
 		legend.Draw(draw.Crop(canvas, canvas.Size().X-width, 0, 0, 0))
 		canvas = draw.Crop(canvas, 0, -width-12, 0, 0)
 	}
@@ -259,6 +266,9 @@ func (c Chart) fitAxes(p *plot.Plot) {
 		p.Y.Tick.Marker = plot.TickerFunc(wholeTicks)
 		p.Y.Min, p.Y.Max = 0, max(p.Y.Max, 1)
 		widen(&p.Y)
+	case p.Y.Max > 1 && c.isWhole(func(point Point) float64 { return point.Value }): // and so no scores
+		p.Y.Tick.Marker = plot.TickerFunc(wholeTicks)
+		widen(&p.Y)
 	default:
 		widen(&p.Y)
 	}
@@ -269,7 +279,7 @@ func (c Chart) fitAxes(p *plot.Plot) {
 		p.X.Max *= 1.2
 		return
 	}
-	if c.hasWholeX() {
+	if c.isWhole(func(point Point) float64 { return point.X }) {
 		p.X.Tick.Marker = plot.TickerFunc(wholeTicks)
 	}
 	if c.Series[0].Dots || p.X.Min == p.X.Max {
@@ -277,10 +287,11 @@ func (c Chart) fitAxes(p *plot.Plot) {
 	}
 }
 
-func (c Chart) hasWholeX() bool {
+// isWhole reports whether a coordinate of every point is a whole number.
+func (c Chart) isWhole(coordinate func(Point) float64) bool {
 	for _, s := range c.Series {
 		for _, point := range s.Points {
-			if point.X != math.Trunc(point.X) {
+			if coordinate(point) != math.Trunc(coordinate(point)) {
 				return false
 			}
 		}

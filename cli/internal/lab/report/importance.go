@@ -67,9 +67,9 @@ const (
 func (m *Importance) size(room vg.Length) (width, height vg.Length) {
 	height = barPitch * vg.Length(min(len(m.Features), mostBars))
 	if len(m.Cells) > 0 && isNarrow(room) {
-		height += planBoard(m.game.Board().Cells, panelBoard).height + panelTitle
+		height += planBoard(Facing(m.game), panelBoard).height + panelTitle
 	} else if len(m.Cells) > 0 {
-		height = max(height, planBoard(m.game.Board().Cells, panelBoard).height)
+		height = max(height, planBoard(Facing(m.game), panelBoard).height)
 	}
 	return room, height + panelTitle + 12
 }
@@ -82,7 +82,7 @@ func (m *Importance) draw(c draw.Canvas) error {
 		for _, moved := range m.Cells {
 			percents = append(percents, 100*moved)
 		}
-		plan := planBoard(m.game.Board().Cells, panelBoard)
+		plan := planBoard(Facing(m.game), panelBoard)
 		plan.drawNumbers(c, corner, percents, max(slices.Max(percents), 1e-9), "%.1f")
 		if isNarrow(c.Size().X) {
 			c = draw.Crop(c, 0, 0, 0, -plan.height-panelTitle)
@@ -98,7 +98,6 @@ func (m *Importance) draw(c draw.Canvas) error {
 
 func (m *Importance) drawBars(c draw.Canvas) {
 	const gap, numberWidth = 4, 28
-	const widerFont = 1.15 // which a browser may put in place of ours
 	shown := ranked(m.Features)[:min(len(m.Features), mostBars)]
 	names, margin := lettering(9, text.XLeft), vg.Length(0)
 	for _, f := range shown {

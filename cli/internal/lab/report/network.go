@@ -39,8 +39,8 @@ const mostDiagramLinks = 48
 // Drawing returns a picture of the network, and its caption: every link of a small one, and the nodes of a
 // larger one in the order of their importance, which may be nil.
 func (n *Network) Drawing(importance *Importance) (d Drawing, caption string) {
-	caption = fmt.Sprintf("The network has %s inputs, %s hidden nodes and %s links. ",
-		Count(len(n.inputs)), Count(len(n.Nodes)-1), Count(len(n.Links)))
+	caption = fmt.Sprintf("The network has %s, %s and %s. ",
+		Counted(len(n.inputs), "input"), Counted(len(n.Nodes)-1, "hidden node"), Counted(len(n.Links), "link"))
 	if n.model.Inputs.Symmetric && n.boardInputs() > 0 && len(n.game.Symmetries()) > 1 {
 		caption += "It is symmetric, so an input on one square also stands for that square's mirror images. "
 	}
@@ -114,11 +114,11 @@ func (n *diagram) size(room vg.Length) (width, height vg.Length) {
 }
 
 func (n *diagram) draw(c draw.Canvas) error {
-	names, margin := lettering(8, text.XRight), vg.Length(0)
+	names, margin := lettering(8, text.XLeft), vg.Length(0)
 	for _, input := range n.columns[0] {
 		margin = max(margin, names.Width(label(n.inputs[input])))
 	}
-	area, places := draw.Crop(c, margin+10, -36, 0, 0), map[int]vg.Point{}
+	area, places := draw.Crop(c, margin*widerFont+8, -36, 0, 0), map[int]vg.Point{}
 	for x, nodes := range n.columns {
 		for y, node := range nodes {
 			place := (float64(y) + 0.5) / float64(len(nodes))
@@ -145,7 +145,7 @@ func (n *diagram) draw(c draw.Canvas) error {
 		at := places[node]
 		if node < len(n.inputs) {
 			disc(c, at, 2.2, ink)
-			c.FillText(names, at.Add(vg.Point{X: -6}), label(n.inputs[node]))
+			c.FillText(names, vg.Point{X: c.Min.X, Y: at.Y}, label(n.inputs[node]))
 		} else {
 			disc(c, at, 4.5, ink)
 		}

@@ -4,6 +4,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -41,7 +42,18 @@ type block struct {
 	Table          *Table
 	Name           string // of the file for its table, drawing or passage
 	drawing        Drawing
+	isAttached     bool // its drawing is only a file, which a link leads to
 	SVG, NarrowSVG template.HTML
+	Progress       *float64 // the share that is done, of the work that a warning is about
+	Terms          []term   // that are explained after it
+}
+
+// ID names the block in every version of its page, so that a live one can keep its reader's place.
+func (b block) ID() string {
+	if b.Table != nil {
+		return "table-" + b.Name
+	}
+	return cmp.Or(b.Name, "section-"+strings.ReplaceAll(b.Heading, " ", "-"))
 }
 
 // Files returns the names of those that it is saved as.
@@ -50,6 +62,8 @@ func (b block) Files() (names []string) {
 	switch {
 	case b.Table != nil:
 		extensions = []string{".csv", ".tex"}
+	case b.isAttached:
+		extensions = []string{".svg"}
 	case b.drawing != nil:
 		extensions = []string{".svg", ".pdf"}
 	case b.Name != "":
@@ -97,6 +111,17 @@ func (p *Page) Passage(name, text string) { p.blocks = append(p.blocks, block{Na
 
 // Warn adds a paragraph that must not be missed.
 func (p *Page) Warn(text string) { p.blocks = append(p.blocks, block{Text: text, Warning: true}) }
+
+// Unfinished adds a warning about work of which some share is done.
+func (p *Page) Unfinished(text string, done float64) {
+	p.blocks = append(p.blocks, block{Text: text, Warning: true, Progress: &done})
+}
+
+// Attach adds a drawing that the page does not show, which is saved as name.svg. It returns that file's address.
+func (p *Page) Attach(name string, d Drawing) string {
+	p.blocks = append(p.blocks, block{Name: name, drawing: d, isAttached: true})
+	return Folder + "/" + name + ".svg"
+}
 
 // Table adds a table, which is saved as name.csv and name.tex.
 func (p *Page) Table(name string, t *Table) { p.blocks = append(p.blocks, block{Name: name, Table: t}) }
@@ -146,8 +171,10 @@ func inline(d Drawing, room vg.Length) (template.HTML, error) {
 
 // HTML returns the page as one file that needs no other. It has each drawing twice, for a wide screen and for a phone.
 func (p *Page) HTML() (_ []byte, err error) {
-	for i := range p.blocks {
-		b := &p.blocks[i]
+	shown := slices.DeleteFunc(slices.Clone(p.blocks), func(b block) bool { return b.isAttached })
+	explain(p.Title, shown)
+	for i := range shown {
+		b := &shown[i]
 		if b.drawing == nil {
 			continue
 		}
@@ -162,7 +189,7 @@ func (p *Page) HTML() (_ []byte, err error) {
 	err = pageTemplate.Execute(&html, struct {
 		*Page
 		Blocks []block
-	}{p, p.blocks})
+	}{p, shown})
 	return html.Bytes(), err
 }
 

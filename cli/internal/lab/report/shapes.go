@@ -37,7 +37,7 @@ const (
 
 // layOut visits the top left of each title and each board, from the top left of the sheet. It returns their height.
 func (s ShapeSheet) layOut(width vg.Length, title func(vg.Point, string), board func(vg.Point, Shape)) (height vg.Length) {
-	across, rowHeight := max(int(width/shapeWidth), 1), planBoard(s.Board.Cells, shapeBoard).height+3*shapeLine
+	across, rowHeight := max(int(width/shapeWidth), 1), planBoard(s.Board, shapeBoard).height+3*shapeLine
 	for _, group := range s.Groups {
 		if group.Title != "" {
 			title(vg.Point{Y: -height}, group.Title)
@@ -58,11 +58,12 @@ func (s ShapeSheet) size(room vg.Length) (width, height vg.Length) {
 }
 
 func (s ShapeSheet) draw(c draw.Canvas) error {
-	origin, plan := vg.Point{X: c.Min.X, Y: c.Max.Y}, planBoard(s.Board.Cells, shapeBoard)
+	origin, plan := vg.Point{X: c.Min.X, Y: c.Max.Y}, planBoard(s.Board, shapeBoard)
 	s.layOut(c.Size().X, func(at vg.Point, title string) {
 		c.FillText(lettering(10, text.XLeft), origin.Add(at).Add(vg.Point{Y: -shapeTitle / 2}), title)
 	}, func(at vg.Point, shape Shape) {
 		corner := origin.Add(at)
+		plan.drawLines(c, corner)
 		for cell := range s.Board.Cells {
 			fill(c, plan.square(corner, cell), rule)
 		}

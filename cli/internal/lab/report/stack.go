@@ -1,9 +1,11 @@
 package report
 
 import (
+	"image/color"
 	"maps"
 	"slices"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -40,13 +42,15 @@ func (s Stack) draw(canvas draw.Canvas) error {
 		}
 	}
 	p := newPlot(s.X, s.Y)
+	p.X.Tick.Marker = plot.TickerFunc(wholeTicks)
+	hues := palette[:len(palette)-1] // without black
 	for _, key := range slices.Sorted(maps.Keys(tops)) {
 		slices.Reverse(bottoms[key])
 		band, err := plotter.NewPolygon(slices.Concat(tops[key], bottoms[key]))
 		if err != nil {
 			return err
 		}
-		band.Color, band.LineStyle = palette[key%len(palette)], draw.LineStyle{Color: rule, Width: 0.3}
+		band.Color, band.LineStyle = tint(hues[key%len(hues)], 0.7), draw.LineStyle{Color: color.White, Width: 0.5}
 		p.Add(band)
 	}
 	p.Draw(canvas)

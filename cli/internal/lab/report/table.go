@@ -24,7 +24,12 @@ type Table struct {
 	Rows    [][]Cell
 	Details bool // it is folded on a page, and left out in a terminal
 	Wide    bool // it is left out in a terminal
+	// Links, if it has any, are those of each row. Only a page shows them.
+	Links [][]Link
 }
+
+// Link leads to an address, from the page's own.
+type Link struct{ Text, URL string }
 
 // NewTable returns a table with no rows.
 func NewTable(head ...string) *Table { return &Table{Head: head} }
@@ -47,6 +52,14 @@ func Text(text string) Cell { return Cell{shown: oneLine(text)} }
 // Count returns a cell of a whole number, with commas between its thousands.
 func Count[T int | uint64](n T) Cell {
 	return Cell{shown: message.NewPrinter(language.English).Sprint(n), numbers: []float64{float64(n)}}
+}
+
+// Counted writes a number of things, such as "1 link" or "1,200 links".
+func Counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%s %ss", Count(n), noun)
 }
 
 // Huge is [Count] for a number that only text can hold exactly.

@@ -166,7 +166,7 @@ func panelsAcross(width vg.Length) int {
 }
 
 func (w *Worth) size(room vg.Length) (width, height vg.Length) {
-	across, rows := panelsAcross(room), planBoard(w.game.Board().Cells, panelBoard).height+panelTitle+8
+	across, rows := panelsAcross(room), planBoard(Facing(w.game), panelBoard).height+panelTitle+8
 	return room, rows*vg.Length((len(w.Cells)+across-1)/across) + 8
 }
 
@@ -178,7 +178,7 @@ func (w *Worth) draw(c draw.Canvas) error {
 		}
 	}
 	decimals := min(max(2-int(math.Floor(math.Log10(largest))), 0), 2)
-	plan, across := planBoard(w.game.Board().Cells, panelBoard), panelsAcross(c.Size().X)
+	plan, across := planBoard(Facing(w.game), panelBoard), panelsAcross(c.Size().X)
 	verb := fmt.Sprintf("%%.%df", decimals)
 	for i, row := range w.Cells {
 		corner := vg.Point{X: c.Min.X + panel*vg.Length(i%across), Y: c.Max.Y - (plan.height+panelTitle+8)*vg.Length(i/across) - panelTitle}
@@ -196,7 +196,7 @@ func heat(x float64) color.Color {
 	return tint(signColour(x), 0.65*math.Abs(x))
 }
 
-// tint mixes a share of a colour into near white. It is opaque, since a PDF greys what is translucent.
+// tint mixes a share of a colour into near white.
 func tint(full color.NRGBA, share float64) color.Color {
 	mix := func(channel uint8) uint8 { return uint8(247 + share*(float64(channel)-247)) }
 	return color.NRGBA{mix(full.R), mix(full.G), mix(full.B), 0xff}

@@ -160,6 +160,14 @@ func (r Result) AddTo(p *report.Page, brief bool) {
 	}
 }
 
+// Opening says what was played, who is strongest, and how sure that is.
+func (r Result) Opening(game string) string {
+	best := r.Standings[0]
+	return fmt.Sprintf("%d agents played %s. %s comes first, with a score of %.3f and %+.0f Elo against the mean of the field. "+
+		"That is from %s games, which give a 95%% interval of %+.0f to %+.0f Elo.",
+		len(r.Standings), game, best.Agent, best.Score, best.Elo, report.Count(best.Games), best.EloLow, best.EloHigh)
+}
+
 func (r Result) standingsTable() *report.Table {
 	table := report.NewTable("#", "agent", "wins", "draws", "losses", "score", "Elo", "limit")
 	hasForfeits := slices.ContainsFunc(r.Standings, func(s Standing) bool { return s.Forfeits > 0 })

@@ -7,15 +7,20 @@ import (
 	"io/fs"
 	"mime"
 	"net/http"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 
+	"github.com/spar/spar/agents"
 	"github.com/spar/spar/cli/internal/lab/pages"
 	"github.com/spar/spar/cli/internal/lab/report"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/cli/internal/lab/study"
+	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/files"
 )
 
 // A run's report is drawn as the run stands. A study keeps its own up to date, so that is read from its folder.
@@ -55,7 +60,7 @@ func (s *server) report(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(html) // the client may have left
 }
 
-// stampOf changes whenever a file at the top of a folder does.
+// stampOf changes whenever a file at the top of a folder does, and when its work begins or stops.
 func stampOf(dir string) string {
 	var latest int64
 	entries, _ := os.ReadDir(dir) // a folder that cannot be read is named when it is drawn
@@ -64,24 +69,33 @@ func stampOf(dir string) string {
 			latest = max(latest, info.ModTime().UnixNano())
 		}
 	}
-	return fmt.Sprintf(`"%x"`, latest)
+	return fmt.Sprintf(`"%x-%t"`, latest, files.InUse(dir))
 }
 
 func (s *server) draw(dir string) ([]byte, error) {
 	if study.Is(dir) {
-		html, err := os.ReadFile(filepath.Join(dir, report.File))
-		if !errors.Is(err, fs.ErrNotExist) {
-			return html, err
-		}
-		waiting := &report.Page{Title: dir}
-		waiting.Warn("This study has nothing to report yet.")
-		return waiting.HTML()
+		return drawStudy(dir)
 	}
 	page, err := s.pageOf(dir)
 	if err != nil {
 		return nil, err
 	}
 	return page.HTML()
+}
+
+// drawStudy adds to a study's page whether it is going on, which no file can know.
+func drawStudy(dir string) ([]byte, error) {
+	html, err := os.ReadFile(filepath.Join(dir, report.File))
+	if errors.Is(err, fs.ErrNotExist) {
+		waiting := &report.Page{Title: dir}
+		waiting.Warn("This study has nothing to report yet.")
+		html, err = waiting.HTML()
+	}
+	state := "This study is not running now."
+	if files.InUse(dir) {
+		state = "This study is going on."
+	}
+	return bytes.Replace(html, []byte("</h1>"), []byte("</h1><p>"+state+"</p>"), 1), err
 }
 
 func (s *server) pageOf(dir string) (*report.Page, error) {
@@ -93,7 +107,22 @@ func (s *server) pageOf(dir string) (*report.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	return pages.Run(run, game)
+	return pages.Served(run, game, s.opponents(dir, game))
+}
+
+// opponents gives the addresses of the board, against those of a run's agents that the site offers.
+func (s *server) opponents(dir string, game *games.Game) pages.Opponents {
+	offered := s.Agents(game)
+	return func(agent string) string {
+		name := filepath.Join(dir, filepath.FromSlash(agent))
+		if agent == runs.ChampionFile {
+			name = dir
+		}
+		if !slices.ContainsFunc(offered, func(a *agents.Agent) bool { return a.Name == name }) {
+			return ""
+		}
+		return "../?" + url.Values{"game": {game.Name()}, "agent": {name}}.Encode()
+	}
 }
 
 func (s *server) reportFile(w http.ResponseWriter, r *http.Request) {
