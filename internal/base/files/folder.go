@@ -68,8 +68,8 @@ func Claim(dir string, layout Layout) (*Folder, error) {
 // InUse reports whether a process has claimed a folder. It writes nothing.
 func InUse(dir string) bool {
 	lock := flock.New(filepath.Join(dir, lockFile), flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
 	isFree, err := lock.TryRLock()
+	_ = lock.Close() // nothing was written
 	return err == nil && !isFree
 }
 

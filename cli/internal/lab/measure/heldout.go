@@ -94,7 +94,8 @@ func (e Examiner) heldOut(ctx context.Context, result learn.Result) (figures []F
 		if err != nil {
 			return nil, err
 		}
-		least := max(e.spareGames(opponent, fewestExamGames), fewestDearGames)
+		const matches = 2 // that the yardstick plays
+		least := max(e.spareGames(opponent, matches*fewestExamGames)/matches, fewestDearGames)
 		games := e.examGamesAgainst(opponent, e.thinned(result.Games, examThinning)/10, least, 2000)
 		match, err := e.exam(result.Champion, opponent, games, 1, uint64(i))
 		if err != nil {

@@ -46,7 +46,7 @@ func (f Intervals) draw(canvas draw.Canvas) error {
 	for i, row := range f.Rows {
 		y := -float64(i)
 		names = append(names, plot.Tick{Value: y, Label: texts[i] + " "})
-		samples := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: grey, Radius: 2.2, Shape: draw.RingGlyph{}}}
+		samples := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: ink, Radius: 2.2, Shape: draw.RingGlyph{}}}
 		for _, x := range row.Samples {
 			samples.XYs = append(samples.XYs, plotter.XY{X: x, Y: y - 0.28})
 		}

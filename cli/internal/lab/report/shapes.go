@@ -10,6 +10,8 @@ import (
 	"github.com/spar/spar/games"
 )
 
+var _ Drawing = ShapeSheet{}
+
 // ShapeSheet is groups of small boards, each with some of its cells marked.
 type ShapeSheet struct {
 	Board  games.Board
