@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spar/spar/internal/base/names"
 	"github.com/spar/spar/internal/dev/must"
 )
 
@@ -27,6 +28,8 @@ func follow(t *testing.T, page string) (dir, output string) {
 	must.Do(os.Symlink(must.Root(), filepath.Join(parent, "spar")))
 	text, bin := string(must.Get(os.ReadFile(page))), filepath.Join(parent, "bin")
 	run := func(dir, script string) string {
+		// Go would compile all of Spar again for each link to it.
+		script = strings.ReplaceAll(script, "go work init . ../spar", "go work init . "+names.ShellWord(must.Root()))
 		shell := exec.CommandContext(t.Context(), "sh", "-ec", script)
 		shell.Dir = dir
 		shell.Env = append(os.Environ(), "GOBIN="+bin, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
