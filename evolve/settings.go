@@ -1,6 +1,8 @@
 package evolve
 
 import (
+	"slices"
+
 	"github.com/spar/spar/evolve/genome"
 	"github.com/spar/spar/learn"
 )
@@ -63,5 +65,9 @@ func (s *Settings) Plan(otherGames int) learn.Plan {
 // FitTrials lowers the population and the trials, as [learn.Settings.FitGeneration] does.
 func (s *Settings) FitTrials(otherGames int, isGiven func(key string) bool) (note string) {
 	const fewest = 2 // parents
-	return s.FitGeneration(&s.Population, &s.Trials, fewest, func() int { return s.TrialGames() + otherGames }, isGiven)
+	fewTrials := learn.FewTrials
+	if s.PerOpponent { // which needs a pair of games against each
+		fewTrials = max(fewTrials, 2*len(slices.Compact(slices.Sorted(slices.Values(s.Opponents)))))
+	}
+	return s.FitGeneration(&s.Population, &s.Trials, fewest, fewTrials, func() int { return s.TrialGames() + otherGames }, isGiven)
 }

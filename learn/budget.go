@@ -91,13 +91,13 @@ func (r *Run) hasCutStep() bool {
 	return t.plan.Divisible && t.Round() == 1 && t.Games != t.plan.Games
 }
 
-// FitGeneration lowers a population and its trials, if the budget is too small for one generation of some games.
+// FewTrials are two openings, from both sides.
+const FewTrials = 4
+
+// FitGeneration lowers a population and its trials, as far as fewest and fewTrials, if the budget is too small for one generation of some games.
 // It is for a [BudgetFitter], and returns its note.
-func (s *Settings) FitGeneration(population, trials *int, fewest int, games func() int, isGiven func(key string) bool) (note string) {
-	const (
-		generations = 4 // enough to show that a run works
-		fewTrials   = 4 // two openings, from both sides
-	)
+func (s *Settings) FitGeneration(population, trials *int, fewest, fewTrials int, games func() int, isGiven func(key string) bool) (note string) {
+	const generations = 4 // enough to show that a run works
 	if s.Budget == 0 || s.LearningGames() >= games() || isGiven("population") {
 		return ""
 	}

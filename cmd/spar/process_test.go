@@ -20,8 +20,10 @@ import (
 // The largest models search one ply, since measuring them at two takes minutes on an emulator.
 var shortRuns = []string{
 	"evolve othello --generations 12 --population 10 --trials 4 --set add-node=0.5 --set add-link=0.8 --set activation=tanh",
-	"evolve checkers --recipe strong --depth 1 --generations 6 --population 8 --trials 2 --set graft=0.5 --set fit-games=10 --set fit-steps=10",
+	"evolve checkers --recipe lamarck-strong --depth 1 --generations 6 --population 8 --trials 2 --set graft=0.5 --set fit-games=10 --set fit-steps=10",
 	"evolve hex-5 --recipe lamarck --generations 3 --set fit-games=20 --set fit-steps=10",
+	"evolve othello-6 --recipe shapes --depth 1 --budget 100 --set tuple-cells=3 --set reads=16 --set mutants=5 --set yardstick=random",
+	"evolve othello-6 --recipe hyperneat --depth 1 --generations 3 --population 4 --trials 2 --set add-node=1",
 	"train hex-5 --rounds 3 --set round-games=20",
 	"cmaes checkers --generations 3 --population 6 --trials 2 --opponent mcts,nodes=5 --opponent wpc,search=mcts,nodes=5",
 	"train othello --depth 1 --rounds 4 --set round-games=20",

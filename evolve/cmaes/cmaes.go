@@ -172,5 +172,5 @@ func (c *state) Restored() error {
 // FitBudget lowers the population, and the trials, when the budget is too small for one generation.
 func (s *Settings) FitBudget(isGiven func(key string) bool) (note string) {
 	const fewest = 4 // offspring, so that the better half has a spread
-	return s.FitGeneration(&s.Population, &s.Trials, fewest, func() int { return s.Population * s.Trials }, isGiven)
+	return s.FitGeneration(&s.Population, &s.Trials, fewest, learn.FewTrials, func() int { return s.Population * s.Trials }, isGiven)
 }

@@ -43,7 +43,8 @@ func (r *runner) runSequel(ctx context.Context, result learn.Result) (*measure.S
 	stage.Report = r.Report
 	_, measuring := r.clock.read()
 	summary, err := stage.Run(ctx, r.env, func(s Status) {
-		s.Stage, s.Done = "training the shapes", r.firstShare()+(1-r.firstShare())*s.Done
+		s.Stage = "training the shapes"
+		s.Done = r.firstShare() + float64((1-r.firstShare())*s.Done)
 		r.watch(s)
 	})
 	if err != nil {

@@ -138,35 +138,12 @@ type version struct {
 	number int
 }
 
-// near compares the rows in which the sides' pieces begin, or in a game of counts those of their goals.
+// near returns the side that sits at the bottom, or nil if the sides do not face each other.
 func near(game *games.Game) *games.Side {
-	const apart = 0.5 // rows, below which the sides are mingled
-	var rows [3][]float64
-	cells, start := game.Layout().Cells, game.NewCursor()
-	for cell, at := range games.Occupants(start) {
-		rows[at.Owner] = append(rows[at.Owner], cells[cell].Y)
-	}
-	for side := 0; start.Counts() != nil && side < len(game.Layout().Goals); side++ {
-		for _, cell := range game.Layout().Goals[side] {
-			rows[side] = append(rows[side], cells[cell].Y)
-		}
-	}
-	switch lower := mean(rows[games.First]) - mean(rows[games.Second]); {
-	case lower > apart:
-		return new(games.First)
-	case lower < -apart:
-		return new(games.Second)
+	if side := game.Near(); side != games.Nobody {
+		return &side
 	}
 	return nil
-}
-
-// mean is NaN for no numbers. Gonum has one, but would make the WebAssembly larger.
-func mean(numbers []float64) float64 {
-	sum := 0.0
-	for _, x := range numbers {
-		sum += x
-	}
-	return sum / float64(len(numbers))
 }
 
 // drops reports whether every first move is one cell of the bottom row, on a board with more rows.
