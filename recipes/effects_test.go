@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,22 +30,22 @@ var shortRuns = map[string][]string{
 	"neat": {
 		"generations=8 population=6 trials=4 add-node=0.5 add-link=0.1 " + plainGenomes,
 		"",
-		"activation=relu,abs change-activation=0.5 founders=random growth=false",
-		"substrate=layered inputs=board symmetric=false generations=3 add-node=1 toggle-link=0.5 delete-link=0.5",
+		"activation=relu,abs change-activation=0.5 founders=random growth=false toggle-link=0.5",
+		"substrate=layered inputs=board symmetric=false generations=4 averaging=0 add-node=0.9 toggle-link=0.5 delete-link=0.5",
 		"crossover=0 add-node=0 weight-bits=4 opponents=wpc inputs=features",
 		"islands=2 migrate-every=2 opponents=fame,wpc fame-every=1 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1",
 		"selection=species population=16 species-threshold=2.5 species-target=8 add-link=1 delete-link=0.5 trials=3",
 	},
 	"lamarck": {
 		"generations=8 " + plainGenomes + " population=3 trials=0 objectives=error,size averaging=0 add-node=0.5 add-link=0.1 " +
-			"initial-grafts=3 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1 extend=2 prune=0.01 prune-node=0.1 " +
+			"toggle-link=0.5 initial-grafts=3 graft=0.5 graft-cells=2 graft-features=2 graft-weight=1 extend=2 prune=0.01 prune-node=0.1 " +
 			"fit-steps=4 fit-rate=0.01 fit-anneal=1 fit-games=4 fit-buffer=99 fit-depth=1 fit-lambda=0.7 fit-discount=1 fit-margin=1",
 		"",
 		"encoding=sliding symmetric=false add-link=0 add-node=0 graft-sliding=0.3 opponents=self",
 	},
 	"shapes": {
-		"generations=4 population=3 tuple-cells=3 reads=24 mutants=4 crossover=0.9 shapes-from=both then= time-share=0.5 budget-share=0.5 " +
-			"fit-games=12 fit-buffer=99 fit-positions=9999 fit-lambda=0.7 fit-discount=1 fit-margin=1",
+		"generations=6 population=3 tuple-cells=3 reads=24 mutants=4 crossover=0.9 shapes-from=both then= time-share=0.5 budget-share=0.5 " +
+			"fit-games=14 fit-buffer=99 fit-positions=9999 fit-lambda=0.7 fit-discount=1 fit-margin=1",
 		"",
 		"symmetric=false neighbourhoods=true reads=60 opponents=fame,wpc fame-every=1",
 	},
@@ -65,7 +66,7 @@ var shortRuns = map[string][]string{
 const plainGenomes = "graft=0 prune-node=0 delete-link=0.03 toggle-link=0.01 incumbent=false graft-cells=0 graft-weight=0"
 
 // changes has a value for each setting that differs from the one in any of the shortRuns.
-const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=signed symmetric=OTHER depth=2 second-best=0.5
+const changes = `seed=2 budget=60 play-off=0 init=START inputs=OTHER encoding=signed symmetric=OTHER depth=2 second-best=0.5
 	epsilon=0.5 opponents=random,wpc,random openings=start max-plies=30 fame=1 fame-every=3 yardstick=random
 	generations=3 population=4 trials=6 objectives=win-rate per-opponent=OTHER lifetime=OTHER selection=OTHER averaging=1
 	islands=3 migrate-every=3 migrants=1 graft-cells=4 graft-features=4 crossover=0.3 blend=0.1 add-link=0.6 delete-link=0.9
@@ -83,7 +84,9 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=board encoding=si
 	width=48 margin=0.3 solve=2 deep-after=8`
 
 // others are the values that OTHER stands for.
-var others = map[string]string{"true": "false", "false": "true", "nsga2": "species", "species": "nsga2"}
+var others = map[string]string{
+	"true": "false", "false": "true", "nsga2": "species", "species": "nsga2", "both": "board", "features": "board", "board": "both",
+}
 
 func layerOf(pairs string) settings.Layer {
 	layer := settings.Layer{}
@@ -94,8 +97,11 @@ func layerOf(pairs string) settings.Layer {
 	return layer
 }
 
+var errDeparted = errors.New("the run has departed from the earlier one")
+
 // trace returns what a run shows: each step's games and metrics, the value of a position to each leader, and the champion's weights.
-func trace(game *games.Game, method learn.Learner) (text string, result learn.Result, err error) {
+// Given an earlier trace, it stops at the first step that differs from it.
+func trace(game *games.Game, method learn.Learner, earlier string) (text string, result learn.Result, err error) {
 	var out strings.Builder
 	position := game.NewCursor()
 	for range 5 {
@@ -104,8 +110,14 @@ func trace(game *games.Game, method learn.Learner) (text string, result learn.Re
 	result, err = learn.Learn(context.Background(), method, learn.Env{Game: game, Report: func(p learn.Progress) error {
 		leader := search.New(must.Get(p.Leader.Compile(game)), search.Options{Depth: 1}, 0)
 		fmt.Fprintln(&out, p.Tally, p.Metrics, p.Leader.Depth, leader.Static(position))
+		if earlier != "" && !strings.HasPrefix(earlier, out.String()) {
+			return errDeparted
+		}
 		return nil
 	}})
+	if errors.Is(err, errDeparted) {
+		return out.String(), result, nil
+	}
 	if err == nil {
 		weights := sha256.New()
 		must.Do(binary.Write(weights, binary.LittleEndian, result.Champion.Weights()))
@@ -185,7 +197,7 @@ func walkSettings(t *testing.T, game *games.Game, recipe learn.Learner, base str
 		must.Do(settings.Of(method).Apply(change))
 		return method
 	}
-	before, result, err := trace(game, with(nil))
+	before, result, err := trace(game, with(nil), "")
 	must.Do(err)
 	file := must.Get(os.Create(start))
 	must.Do(result.Champion.Write(file))
@@ -206,7 +218,7 @@ func walkSettings(t *testing.T, game *games.Game, recipe learn.Learner, base str
 		}
 		method := with(settings.Layer{s.Key: value})
 		idle := learn.Idle(method, game, s.Key)
-		after, _, err := trace(game, method)
+		after, _, err := trace(game, method, before)
 		changed[s.Key] = err == nil && after != before
 		switch {
 		case err != nil: // refused

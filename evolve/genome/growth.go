@@ -12,7 +12,7 @@ import (
 // reshape changes the hidden nodes of a genome that has some.
 func (b *Breeder) reshape(g *Genome) {
 	const pruned = 3 // nodes, so that links can go about as fast as they come
-	if b.sometimes(b.ChangeActivation) {
+	if len(b.Activation) > 1 && b.sometimes(b.ChangeActivation) {
 		g.Nodes[1+b.rng.IntN(g.Hidden())].Activation = b.newActivation()
 	}
 	if b.Growth && b.Extend > 0 && len(g.Genes) < maxGenes {
