@@ -21,17 +21,20 @@ type locator struct {
 	// These have a lane for each placement, and idle ones up to a multiple of kernel.Width.
 	starts, lasts []uint32 // the first entry of its table, and its highest index
 	parts         []int16  // for each of the bytes, and each value of it
+
+	// shifts are what each bit of the planes does to the indices, when it is cleared and when it is set.
+	shifts [][2][]kernel.Shift
 }
 
 // lookup is the working space for finding entries.
 type lookup struct {
-	picks   [2][maxPlaneBytes + kernel.Span]uint32 // the rows of parts that this position reads, and the one before
-	rows    [2][maxPlacements]uint32               // likewise their entries
+	picks   [maxPlaneBytes + 8]uint32 // the rows of parts that a position reads, and room for what Pick writes past them
+	rows    [maxPlacements]uint32     // its entries
 	indices [maxPlacements]int16
 }
 
 func newLocator(t *Tuples, l *layout) *locator {
-	o := &locator{layout: l}
+	o := &locator{layout: l, shifts: make([][2][]kernel.Shift, 64*l.game.Words())}
 	perPlane := l.game.Bit(1, 0) / 64
 	for w := range l.game.Words() {
 		cells := min(l.cells-w%perPlane*64, 64)
@@ -69,30 +72,27 @@ func (o *locator) place(cells []int) {
 		for plane := range o.game.Planes() {
 			row := 256*(plane*bytesPerPlane+cell/8) + 1<<(cell%8)
 			o.parts[row*len(o.starts)+lane] += int16((plane + 1) * tableSize(states, len(cells)-1-digit))
+			if slices.Contains(cells[digit+1:], cell) { // a cell that comes twice makes one shift
+				continue
+			}
+			shift := kernel.Shift{Start: o.starts[lane], Index: uint16(lane), Last: uint16(o.lasts[lane]), Worth: o.parts[row*len(o.starts)+lane]}
+			shifts := &o.shifts[o.game.Bit(plane, cell)]
+			shifts[1] = append(shifts[1], shift)
+			shift.Worth = -shift.Worth
+			shifts[0] = append(shifts[0], shift)
 		}
 	}
 }
 
-// locate writes the entry of each placement to the first of the lookup's rows, and returns the phase.
+// locate writes the entry of each placement to the lookup's rows, and returns the phase.
 func (o *locator) locate(at *lookup, planes []uint64, stride, i int) (phase int) {
 	if o.placements == 0 {
 		return 0
 	}
-	picks, indices := at.picks[0][:o.bytes], at.indices[:len(o.starts)]
+	picks, indices := at.picks[:o.bytes], at.indices[:len(o.starts)]
 	phase = o.phaseOf[kernel.Pick(picks, planes[i:], stride, o.wordBytes)]
 	kernel.SumRows(indices, o.parts, picks)
-	kernel.Offset(at.rows[0][:], indices, o.starts, o.lasts)
-	return phase
-}
-
-// relocate is locate for a position that follows another in a batch. It uses the lookup's lists in turn,
-// and reads only the bytes that differ.
-func (o *locator) relocate(at *lookup, planes []uint64, stride, i int) (phase int) {
-	padded := roundUp(o.bytes, kernel.Span)
-	before, picks, indices := at.picks[(i-1)%2][:padded], at.picks[i%2][:padded], at.indices[:len(o.starts)]
-	phase = o.phaseOf[kernel.Pick(picks, planes[i:], stride, o.wordBytes)]
-	kernel.ExchangeRows(indices, o.parts, before, picks)
-	kernel.Offset(at.rows[i%2][:], indices, o.starts, o.lasts)
+	kernel.Offset(at.rows[:], indices, o.starts, o.lasts)
 	return phase
 }
 

@@ -156,7 +156,7 @@ func (f *patternFit) findErrors(worker int, batch []Example) {
 	for owner := range w.steps {
 		w.steps[owner] = w.steps[owner][:0]
 	}
-	rows := w.rows[0][:f.reads]
+	rows := w.rows[:f.reads]
 	for i := worker * len(batch) / workers; i < (worker+1)*len(batch)/workers; i++ {
 		e, planes := &batch[i], batch[i].Planes
 		if !f.Symmetric && e.Symmetry != 0 {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/spar/spar/games"
@@ -110,6 +111,10 @@ type patternPass struct {
 	lookup
 	sum    [maxWidth]int16
 	hidden [maxWidth]float32
+
+	// The planes that the lookup's indices stand for, while siblings are valued, and the sum of their placements.
+	held    [maxPlaneBytes]uint64
+	heldSum [maxWidth]int16
 }
 
 func newPatternNet(t *Tuples, l *layout) (*patternNet, error) {
@@ -147,24 +152,51 @@ func (n *patternNet) Display(value float32) float64 { return float64(n.output.Ap
 
 func (n *patternNet) Evaluate(b *games.Batch, values []float32) {
 	planes, features, stride, p := b.Planes(), n.featuresOf(b), b.Stride(), kernel.Borrow[patternPass](b.Scratch)
-	sum, padded := p.sum[:n.Width], roundUp(n.reads, kernel.Span)
-	if n.incremental { // the padding of both lists must be the same
-		for list := range 2 {
-			clear(p.picks[list][n.bytes:roundUp(n.bytes, kernel.Span)])
-			clear(p.rows[list][n.reads:padded])
-		}
+	if n.incremental && b.Len() > 1 {
+		n.evaluateSiblings(p, b, values)
+		return
 	}
 	for i := range b.Len() {
-		var phase int
-		if i == 0 || !n.incremental {
-			phase = n.locate(&p.lookup, planes, stride, i)
-			n.readFeatures(p.rows[0][:], features, stride, i)
-			kernel.SumRows(sum, n.Entries, p.rows[0][:n.reads])
-		} else {
-			phase = n.relocate(&p.lookup, planes, stride, i)
-			n.readFeatures(p.rows[i%2][:], features, stride, i)
-			kernel.ExchangeRows(sum, n.Entries, p.rows[(i-1)%2][:padded], p.rows[i%2][:padded])
-		}
+		phase := n.locate(&p.lookup, planes, stride, i)
+		n.readFeatures(p.rows[:], features, stride, i)
+		kernel.SumRows(p.sum[:n.Width], n.Entries, p.rows[:n.reads])
 		values[i] = n.head(p, phase)
+	}
+}
+
+// evaluateSiblings holds one set of planes, and reads only the placements in which each position differs from those.
+// The held planes follow the positions, but for one bit that the next would take back. Where a move places a
+// piece they so come to be the parent's, and each child costs one bit.
+func (n *patternNet) evaluateSiblings(p *patternPass, b *games.Batch, values []float32) {
+	planes, features, stride := b.Planes(), n.featuresOf(b), b.Stride()
+	held, heldSum := p.held[:len(n.wordBytes)], p.heldSum[:n.Width]
+	n.locate(&p.lookup, planes, stride, 0)
+	kernel.SumRows(heldSum, n.Entries, p.rows[:n.placements])
+	for w := range held {
+		held[w] = planes[w*stride]
+	}
+	for i := range b.Len() {
+		var passing []kernel.Shift
+		pieces, next := 0, min(i+1, b.Len()-1)
+		for w := range held {
+			word := planes[w*stride+i]
+			pieces += bits.OnesCount64(word)
+			for differing := word ^ held[w]; differing != 0; differing &= differing - 1 {
+				bit := bits.TrailingZeros64(differing)
+				shifts := n.shifts[64*w+bit][word>>bit&1]
+				if passing == nil && (word^planes[w*stride+next])>>bit&1 != 0 {
+					passing = shifts
+					continue
+				}
+				kernel.ShiftRows(heldSum, heldSum, n.Entries, p.indices[:], shifts, nil)
+				for _, shift := range shifts {
+					p.indices[shift.Index] += shift.Worth
+				}
+				held[w] ^= 1 << bit
+			}
+		}
+		n.readFeatures(p.rows[:], features, stride, i)
+		kernel.ShiftRows(p.sum[:n.Width], heldSum, n.Entries, p.indices[:], passing, p.rows[n.placements:n.reads])
+		values[i] = n.head(p, n.phaseOf[pieces])
 	}
 }

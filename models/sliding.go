@@ -46,7 +46,7 @@ func (n slidingNet) Evaluate(b *games.Batch, values []float32) {
 	at := kernel.Borrow[lookup](b.Scratch)
 	for i := range b.Len() {
 		n.tables.locate(at, b.Planes(), b.Stride(), i)
-		values[i] += n.tables.sum(at.rows[0][:n.tables.placements], 0, nil, 0, 0)
+		values[i] += n.tables.sum(at.rows[:n.tables.placements], 0, nil, 0, 0)
 	}
 }
 

@@ -70,7 +70,7 @@ func (n *tupleNet) Evaluate(b *games.Batch, values []float32) {
 	features, at := n.featuresOf(b), kernel.Borrow[lookup](b.Scratch)
 	for i := range b.Len() {
 		phase := n.locate(at, b.Planes(), b.Stride(), i)
-		values[i] = n.sum(at.rows[0][:n.placements], phase, features, b.Stride(), i)
+		values[i] = n.sum(at.rows[:n.placements], phase, features, b.Stride(), i)
 	}
 }
 
@@ -84,7 +84,7 @@ func (n *tupleNet) descend(examples []Example, rate float32, seen, residuals []f
 		*weight -= rate * gradient / float32(math.Sqrt(float64(1+*seen/patience)))
 	}
 	at, turned := new(lookup), make([]uint64, n.game.Words())
-	entries := at.rows[0][:n.placements]
+	entries := at.rows[:n.placements]
 	for i := range examples {
 		e, planes := &examples[i], examples[i].Planes
 		if e.Symmetry != 0 {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/hex"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/settings"
 	"github.com/spar/spar/internal/dev/must"
@@ -13,7 +14,7 @@ import (
 )
 
 func BenchmarkRound(b *testing.B) {
-	for _, game := range []*games.Game{othello.Game, checkers.Game} {
+	for _, game := range []*games.Game{othello.Game, checkers.Game, hex.Games[9-5]} {
 		for _, recipe := range []string{recipes.Default, "league", "strong"} {
 			b.Run(game.Name()+"/"+recipe, func(b *testing.B) {
 				s := must.Get(recipes.Train(game, recipe))

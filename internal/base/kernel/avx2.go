@@ -67,10 +67,10 @@ func binAVX2(rows []uint32, features []float32, stride int, binnings *byte, coun
 //go:noescape
 func sumRowsAVX2(sum []int16, table []int16, rows []uint32)
 
-// exchangeRowsAVX2 is exchangeRowsGo.
+// shiftRowsAVX2 is shiftRowsGo.
 //
 //go:noescape
-func exchangeRowsAVX2(sum []int16, table []int16, before []uint32, after []uint32)
+func shiftRowsAVX2(sum []int16, from []int16, table []int16, indices []int16, shifts *byte, count int, more []uint32)
 
 // offsetAVX2 is offsetGo.
 //

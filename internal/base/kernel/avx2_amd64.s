@@ -1805,213 +1805,203 @@ label106:
 	VZEROUPPER
 	RET
 
-// func exchangeRowsAVX2(sum []int16, table []int16, before []uint32, after []uint32)
-// Requires: AVX, AVX2, BMI
-TEXT ·exchangeRowsAVX2(SB), NOSPLIT, $0-96
-	MOVQ sum_base+0(FP), AX
-	MOVQ table_base+24(FP), CX
-	MOVQ sum_len+8(FP), DX
-	ADDQ DX, DX
+// func shiftRowsAVX2(sum []int16, from []int16, table []int16, indices []int16, shifts *byte, count int, more []uint32)
+// Requires: AVX, AVX2, CMOV
+TEXT ·shiftRowsAVX2(SB), NOSPLIT, $0-136
+	MOVQ from_base+24(FP), AX
+	MOVQ sum_base+0(FP), CX
+	MOVQ table_base+48(FP), DX
 	MOVQ sum_len+8(FP), BX
 	ADDQ BX, BX
+	MOVQ sum_len+8(FP), SI
+	ADDQ SI, SI
 
 label113:
-	CMPQ    BX, $0x00000080
+	CMPQ    SI, $0x00000080
 	JL      label112
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
 	VMOVDQU 96(AX), Y3
-	MOVQ    before_base+48(FP), SI
-	MOVQ    after_base+72(FP), DI
-	MOVQ    after_len+80(FP), R8
-	SHLQ    $0x02, R8
-	XORQ    R9, R9
-
-label114:
-	XORQ      R10, R10
-	VMOVDQU   (SI)(R9*1), Y4
-	VPCMPEQD  (DI)(R9*1), Y4, Y4
-	VMOVMSKPS Y4, R11
-	SHLL      $0x00, R11
-	ORL       R11, R10
-	VMOVDQU   32(SI)(R9*1), Y4
-	VPCMPEQD  32(DI)(R9*1), Y4, Y4
-	VMOVMSKPS Y4, R11
-	SHLL      $0x08, R11
-	ORL       R11, R10
-	VMOVDQU   64(SI)(R9*1), Y4
-	VPCMPEQD  64(DI)(R9*1), Y4, Y4
-	VMOVMSKPS Y4, R11
-	SHLL      $0x10, R11
-	ORL       R11, R10
-	VMOVDQU   96(SI)(R9*1), Y4
-	VPCMPEQD  96(DI)(R9*1), Y4, Y4
-	VMOVMSKPS Y4, R11
-	SHLL      $0x18, R11
-	ORL       R11, R10
-	XORL      $-1, R10
-	JZ        label115
-
-label116:
-	TZCNTQ  R10, R11
-	LEAQ    (R9)(R11*4), R11
-	MOVL    (SI)(R11*1), R12
-	IMULQ   DX, R12
-	MOVL    (DI)(R11*1), R11
-	IMULQ   DX, R11
-	VMOVDQU (CX)(R11*1), Y4
-	VPSUBW  (CX)(R12*1), Y4, Y4
-	VPADDW  Y4, Y0, Y0
-	VMOVDQU 32(CX)(R11*1), Y4
-	VPSUBW  32(CX)(R12*1), Y4, Y4
-	VPADDW  Y4, Y1, Y1
-	VMOVDQU 64(CX)(R11*1), Y4
-	VPSUBW  64(CX)(R12*1), Y4, Y4
-	VPADDW  Y4, Y2, Y2
-	VMOVDQU 96(CX)(R11*1), Y4
-	VPSUBW  96(CX)(R12*1), Y4, Y4
-	VPADDW  Y4, Y3, Y3
-	BLSRQ   R10, R10
-	JNZ     label116
+	MOVQ    indices_base+72(FP), DI
+	MOVQ    shifts+96(FP), R8
+	MOVQ    count+104(FP), R9
+	TESTQ   R9, R9
+	JZ      label114
 
 label115:
-	ADDQ    $0x00000080, R9
-	CMPQ    R9, R8
-	JL      label114
-	VMOVDQU Y0, (AX)
-	VMOVDQU Y1, 32(AX)
-	VMOVDQU Y2, 64(AX)
-	VMOVDQU Y3, 96(AX)
+	MOVWQZX 4(R8), R10
+	MOVWQZX (DI)(R10*2), R10
+	MOVWQZX 8(R8), R11
+	MOVWQZX 6(R8), R12
+	ADDW    R10, R11
+	CMPQ    R10, R12
+	CMOVQHI R12, R10
+	ADDL    (R8), R10
+	IMULQ   BX, R10
+	CMPQ    R11, R12
+	CMOVQHI R12, R11
+	ADDL    (R8), R11
+	IMULQ   BX, R11
+	VMOVDQU (DX)(R11*1), Y4
+	VPSUBW  (DX)(R10*1), Y4, Y4
+	VPADDW  Y4, Y0, Y0
+	VMOVDQU 32(DX)(R11*1), Y4
+	VPSUBW  32(DX)(R10*1), Y4, Y4
+	VPADDW  Y4, Y1, Y1
+	VMOVDQU 64(DX)(R11*1), Y4
+	VPSUBW  64(DX)(R10*1), Y4, Y4
+	VPADDW  Y4, Y2, Y2
+	VMOVDQU 96(DX)(R11*1), Y4
+	VPSUBW  96(DX)(R10*1), Y4, Y4
+	VPADDW  Y4, Y3, Y3
+	ADDQ    $0x0c, R8
+	DECQ    R9
+	JNZ     label115
+
+label114:
+	MOVQ more_base+112(FP), DI
+	MOVQ more_len+120(FP), R8
+
+label117:
+	CMPQ   R8, $0x01
+	JL     label116
+	MOVL   (DI), R9
+	IMULQ  BX, R9
+	VPADDW (DX)(R9*1), Y0, Y0
+	VPADDW 32(DX)(R9*1), Y1, Y1
+	VPADDW 64(DX)(R9*1), Y2, Y2
+	VPADDW 96(DX)(R9*1), Y3, Y3
+	ADDQ   $0x04, DI
+	SUBQ   $0x01, R8
+	JMP    label117
+
+label116:
+	VMOVDQU Y0, (CX)
+	VMOVDQU Y1, 32(CX)
+	VMOVDQU Y2, 64(CX)
+	VMOVDQU Y3, 96(CX)
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, CX
-	SUBQ    $0x00000080, BX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000080, SI
 	JMP     label113
 
 label112:
-label118:
-	CMPQ    BX, $0x00000040
-	JL      label117
+label119:
+	CMPQ    SI, $0x00000040
+	JL      label118
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
-	MOVQ    before_base+48(FP), SI
-	MOVQ    after_base+72(FP), DI
-	MOVQ    after_len+80(FP), R8
-	SHLQ    $0x02, R8
-	XORQ    R9, R9
-
-label119:
-	XORQ      R10, R10
-	VMOVDQU   (SI)(R9*1), Y2
-	VPCMPEQD  (DI)(R9*1), Y2, Y2
-	VMOVMSKPS Y2, R11
-	SHLL      $0x00, R11
-	ORL       R11, R10
-	VMOVDQU   32(SI)(R9*1), Y2
-	VPCMPEQD  32(DI)(R9*1), Y2, Y2
-	VMOVMSKPS Y2, R11
-	SHLL      $0x08, R11
-	ORL       R11, R10
-	VMOVDQU   64(SI)(R9*1), Y2
-	VPCMPEQD  64(DI)(R9*1), Y2, Y2
-	VMOVMSKPS Y2, R11
-	SHLL      $0x10, R11
-	ORL       R11, R10
-	VMOVDQU   96(SI)(R9*1), Y2
-	VPCMPEQD  96(DI)(R9*1), Y2, Y2
-	VMOVMSKPS Y2, R11
-	SHLL      $0x18, R11
-	ORL       R11, R10
-	XORL      $-1, R10
-	JZ        label120
+	MOVQ    indices_base+72(FP), DI
+	MOVQ    shifts+96(FP), R8
+	MOVQ    count+104(FP), R9
+	TESTQ   R9, R9
+	JZ      label120
 
 label121:
-	TZCNTQ  R10, R11
-	LEAQ    (R9)(R11*4), R11
-	MOVL    (SI)(R11*1), R12
-	IMULQ   DX, R12
-	MOVL    (DI)(R11*1), R11
-	IMULQ   DX, R11
-	VMOVDQU (CX)(R11*1), Y2
-	VPSUBW  (CX)(R12*1), Y2, Y2
+	MOVWQZX 4(R8), R10
+	MOVWQZX (DI)(R10*2), R10
+	MOVWQZX 8(R8), R11
+	MOVWQZX 6(R8), R12
+	ADDW    R10, R11
+	CMPQ    R10, R12
+	CMOVQHI R12, R10
+	ADDL    (R8), R10
+	IMULQ   BX, R10
+	CMPQ    R11, R12
+	CMOVQHI R12, R11
+	ADDL    (R8), R11
+	IMULQ   BX, R11
+	VMOVDQU (DX)(R11*1), Y2
+	VPSUBW  (DX)(R10*1), Y2, Y2
 	VPADDW  Y2, Y0, Y0
-	VMOVDQU 32(CX)(R11*1), Y2
-	VPSUBW  32(CX)(R12*1), Y2, Y2
+	VMOVDQU 32(DX)(R11*1), Y2
+	VPSUBW  32(DX)(R10*1), Y2, Y2
 	VPADDW  Y2, Y1, Y1
-	BLSRQ   R10, R10
+	ADDQ    $0x0c, R8
+	DECQ    R9
 	JNZ     label121
 
 label120:
-	ADDQ    $0x00000080, R9
-	CMPQ    R9, R8
-	JL      label119
-	VMOVDQU Y0, (AX)
-	VMOVDQU Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	SUBQ    $0x00000040, BX
-	JMP     label118
+	MOVQ more_base+112(FP), DI
+	MOVQ more_len+120(FP), R8
 
-label117:
 label123:
-	CMPQ    BX, $0x00000020
-	JL      label122
-	VMOVDQU (AX), Y0
-	MOVQ    before_base+48(FP), SI
-	MOVQ    after_base+72(FP), DI
-	MOVQ    after_len+80(FP), R8
-	SHLQ    $0x02, R8
-	XORQ    R9, R9
-
-label124:
-	XORQ      R10, R10
-	VMOVDQU   (SI)(R9*1), Y1
-	VPCMPEQD  (DI)(R9*1), Y1, Y1
-	VMOVMSKPS Y1, R11
-	SHLL      $0x00, R11
-	ORL       R11, R10
-	VMOVDQU   32(SI)(R9*1), Y1
-	VPCMPEQD  32(DI)(R9*1), Y1, Y1
-	VMOVMSKPS Y1, R11
-	SHLL      $0x08, R11
-	ORL       R11, R10
-	VMOVDQU   64(SI)(R9*1), Y1
-	VPCMPEQD  64(DI)(R9*1), Y1, Y1
-	VMOVMSKPS Y1, R11
-	SHLL      $0x10, R11
-	ORL       R11, R10
-	VMOVDQU   96(SI)(R9*1), Y1
-	VPCMPEQD  96(DI)(R9*1), Y1, Y1
-	VMOVMSKPS Y1, R11
-	SHLL      $0x18, R11
-	ORL       R11, R10
-	XORL      $-1, R10
-	JZ        label125
-
-label126:
-	TZCNTQ  R10, R11
-	LEAQ    (R9)(R11*4), R11
-	MOVL    (SI)(R11*1), R12
-	IMULQ   DX, R12
-	MOVL    (DI)(R11*1), R11
-	IMULQ   DX, R11
-	VMOVDQU (CX)(R11*1), Y1
-	VPSUBW  (CX)(R12*1), Y1, Y1
-	VPADDW  Y1, Y0, Y0
-	BLSRQ   R10, R10
-	JNZ     label126
-
-label125:
-	ADDQ    $0x00000080, R9
-	CMPQ    R9, R8
-	JL      label124
-	VMOVDQU Y0, (AX)
-	ADDQ    $0x00000020, AX
-	ADDQ    $0x00000020, CX
-	SUBQ    $0x00000020, BX
-	JMP     label123
+	CMPQ   R8, $0x01
+	JL     label122
+	MOVL   (DI), R9
+	IMULQ  BX, R9
+	VPADDW (DX)(R9*1), Y0, Y0
+	VPADDW 32(DX)(R9*1), Y1, Y1
+	ADDQ   $0x04, DI
+	SUBQ   $0x01, R8
+	JMP    label123
 
 label122:
+	VMOVDQU Y0, (CX)
+	VMOVDQU Y1, 32(CX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x00000040, SI
+	JMP     label119
+
+label118:
+label125:
+	CMPQ    SI, $0x00000020
+	JL      label124
+	VMOVDQU (AX), Y0
+	MOVQ    indices_base+72(FP), DI
+	MOVQ    shifts+96(FP), R8
+	MOVQ    count+104(FP), R9
+	TESTQ   R9, R9
+	JZ      label126
+
+label127:
+	MOVWQZX 4(R8), R10
+	MOVWQZX (DI)(R10*2), R10
+	MOVWQZX 8(R8), R11
+	MOVWQZX 6(R8), R12
+	ADDW    R10, R11
+	CMPQ    R10, R12
+	CMOVQHI R12, R10
+	ADDL    (R8), R10
+	IMULQ   BX, R10
+	CMPQ    R11, R12
+	CMOVQHI R12, R11
+	ADDL    (R8), R11
+	IMULQ   BX, R11
+	VMOVDQU (DX)(R11*1), Y1
+	VPSUBW  (DX)(R10*1), Y1, Y1
+	VPADDW  Y1, Y0, Y0
+	ADDQ    $0x0c, R8
+	DECQ    R9
+	JNZ     label127
+
+label126:
+	MOVQ more_base+112(FP), DI
+	MOVQ more_len+120(FP), R8
+
+label129:
+	CMPQ   R8, $0x01
+	JL     label128
+	MOVL   (DI), R9
+	IMULQ  BX, R9
+	VPADDW (DX)(R9*1), Y0, Y0
+	ADDQ   $0x04, DI
+	SUBQ   $0x01, R8
+	JMP    label129
+
+label128:
+	VMOVDQU Y0, (CX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x00000020, SI
+	JMP     label125
+
+label124:
 	VZEROUPPER
 	RET
 
@@ -2026,14 +2016,14 @@ TEXT ·offsetAVX2(SB), NOSPLIT, $0-96
 	ADDQ SI, SI
 	XORQ DI, DI
 
-label127:
+label130:
 	VPMOVZXWD (CX)(DI*1), Y0
 	VPMINUD   (BX)(DI*2), Y0, Y0
 	VPADDD    (DX)(DI*2), Y0, Y0
 	VMOVDQU   Y0, (AX)(DI*2)
 	ADDQ      $0x00000010, DI
 	CMPQ      DI, SI
-	JL        label127
+	JL        label130
 	VZEROUPPER
 	RET
 
@@ -2050,7 +2040,7 @@ TEXT ·headAVX2(SB), NOSPLIT, $0-100
 	ADDQ    SI, SI
 	XORQ    DI, DI
 
-label128:
+label131:
 	VPMOVSXWD    (CX)(DI*1), Y2
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       constant33<>+0(SB), Y2, Y2
@@ -2062,7 +2052,7 @@ label128:
 	VPXOR        Y0, Y0, Y0
 	ADDQ         $0x00000010, DI
 	CMPQ         DI, SI
-	JL           label128
+	JL           label131
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPS       X0, X1, X1
 	VMOVHLPS     X1, X1, X0
@@ -2101,7 +2091,7 @@ TEXT ·nudgeAVX2(SB), NOSPLIT, $0-96
 	VMOVDQU constant34<>+0(SB), Y0
 	VMOVDQU constant35<>+0(SB), Y1
 
-label129:
+label132:
 	LEAQ         144(SI), R8
 	CMPQ         R8, DI
 	CMOVQHI      DI, R8
@@ -2120,7 +2110,7 @@ label129:
 	LEAQ         (DX)(R10*2), R10
 	XORQ         R11, R11
 
-label130:
+label133:
 	VMULPS    (R10)(R11*2), Y2, Y3
 	VADDPS    (R9)(R11*2), Y3, Y3
 	VMOVUPS   Y3, (R9)(R11*2)
@@ -2138,10 +2128,10 @@ label130:
 	VMOVDQU   Y3, (R8)(R11*1)
 	ADDQ      $0x00000020, R11
 	CMPQ      R11, BX
-	JL        label130
+	JL        label133
 	ADDQ      $0x0c, SI
 	CMPQ      SI, DI
-	JLS       label129
+	JLS       label132
 	VZEROUPPER
 	RET
 

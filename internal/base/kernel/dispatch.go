@@ -7,7 +7,7 @@ import (
 )
 
 // bytesOf points at a slice that may be empty.
-func bytesOf[T node | block | lookup | link | tally | Term | Step | Binning](s []T) *byte {
+func bytesOf[T node | block | lookup | link | tally | Term | Step | Shift | Binning](s []T) *byte {
 	return (*byte)(unsafe.Pointer(unsafe.SliceData(s)))
 }
 

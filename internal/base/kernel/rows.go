@@ -11,9 +11,6 @@ import (
 // These routines work on tables whose rows are 16-bit numbers, a multiple of Width of them.
 // Sums wrap round, so their order does not matter.
 
-// Span is how many rows [ExchangeRows] compares at once. Its lists are padded to a multiple of it.
-const Span = 32
-
 // Quantum is what 1 in a table stands for. It leaves a sum the range ±8.
 const Quantum = 1.0 / 4096
 
@@ -22,6 +19,16 @@ type Step struct {
 	Row, Slope uint32
 	Size       float32
 }
+
+// Shift adds Worth to one of some indices, which then chooses another row: the one that lies that far
+// past Start, and at most Last. The assembly knows its layout.
+type Shift struct {
+	Start       uint32
+	Index, Last uint16
+	Worth       int16
+}
+
+func (s Shift) row(index int16) int { return int(s.Start) + int(min(uint16(index), s.Last)) }
 
 // Binning leads from a feature's value to one of Bins rows of a table. The assembly knows its layout.
 type Binning struct {
@@ -91,6 +98,10 @@ func SumRows(sum, table []int16, rows []uint32) {
 
 func sumRowsGo(sum, table []int16, rows []uint32) {
 	clear(sum)
+	addRows(sum, table, rows)
+}
+
+func addRows(sum, table []int16, rows []uint32) {
 	for _, row := range rows {
 		for lane, x := range table[int(row)*len(sum):][:len(sum)] {
 			sum[lane] += x
@@ -98,25 +109,25 @@ func sumRowsGo(sum, table []int16, rows []uint32) {
 	}
 }
 
-// ExchangeRows turns the sum of one list of rows into that of another. It reads only the rows that differ.
-func ExchangeRows(sum, table []int16, before, after []uint32) {
+// ShiftRows writes what the sum from would be after some shifts, each of another index, and with some more rows.
+// It leaves the indices as they are.
+func ShiftRows(sum, from, table, indices []int16, shifts []Shift, more []uint32) {
 	if simd.Enabled {
-		exchangeRowsAVX2(sum, table, before, after)
+		shiftRowsAVX2(sum, from, table, indices, bytesOf(shifts), len(shifts), more)
 	} else {
-		exchangeRowsGo(sum, table, before, after)
+		shiftRowsGo(sum, from, table, indices, shifts, more)
 	}
 }
 
-func exchangeRowsGo(sum, table []int16, before, after []uint32) {
-	for i, row := range after {
-		if row == before[i] {
-			continue
-		}
-		gone := table[int(before[i])*len(sum):][:len(sum)]
-		for lane, x := range table[int(row)*len(sum):][:len(sum)] {
+func shiftRowsGo(sum, from, table, indices []int16, shifts []Shift, more []uint32) {
+	copy(sum, from)
+	for _, s := range shifts {
+		gone := table[s.row(indices[s.Index])*len(sum):][:len(sum)]
+		for lane, x := range table[s.row(indices[s.Index]+s.Worth)*len(sum):][:len(sum)] {
 			sum[lane] += x - gone[lane]
 		}
 	}
+	addRows(sum, table, more)
 }
 
 // Offset turns unsigned indices into rows: each is held to its last, and added to its start.

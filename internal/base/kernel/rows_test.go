@@ -19,27 +19,28 @@ func draw[T int16 | uint32](rng *random.Stream, n, limit int) []T {
 func TestRowKernelsGiveTheSameBitsAsTheirTwins(t *testing.T) {
 	rng := random.New(1)
 	for range 300 {
-		height, width, count := 1+rng.IntN(30), Width*(1+rng.IntN(9)), Span*(1+rng.IntN(3))
+		height, width, count := 1+rng.IntN(30), Width*(1+rng.IntN(9)), 1+rng.IntN(96)
 		table := draw[int16](rng, height*width, 1<<16)
-		before, after := draw[uint32](rng, count, height), draw[uint32](rng, count, height)
-		copy(after, before[:rng.IntN(count+1)])
 		check := func(name string, same bool) {
 			if !same {
 				t.Fatalf("%s differs with %d rows of %d", name, height, width)
 			}
 		}
 
-		got, want, some := make([]int16, width), make([]int16, width), before[:1+rng.IntN(count)]
+		got, want, some := make([]int16, width), make([]int16, width), draw[uint32](rng, count, height)
 		SumRows(got, table, some)
 		sumRowsGo(want, table, some)
 		check("SumRows", slices.Equal(got, want))
 
-		sumRowsGo(got, table, before)
-		twin := slices.Clone(got)
-		ExchangeRows(got, table, before, after)
-		exchangeRowsGo(twin, table, before, after)
-		sumRowsGo(want, table, after)
-		check("ExchangeRows", slices.Equal(got, want) && slices.Equal(twin, want))
+		indices, shifts := draw[int16](rng, count, 2*height), make([]Shift, rng.IntN(count))
+		for i := range shifts {
+			start := rng.IntN(height)
+			shifts[i] = Shift{Start: uint32(start), Index: uint16(i), Last: uint16(height - 1 - start), Worth: int16(rng.IntN(2*height) - height)}
+		}
+		from, more := draw[int16](rng, width, 1<<16), some[:rng.IntN(count)]
+		ShiftRows(got, from, table, indices, shifts, more)
+		shiftRowsGo(want, from, table, indices, shifts, more)
+		check("ShiftRows", slices.Equal(got, want))
 
 		planes, wordBytes, binnings, bytes := make([]uint64, 3*height), make([]uint32, height), make([]Binning, height), 0
 		for w := range height {

@@ -12,7 +12,7 @@ func tableRows() {
 	pick()
 	bin()
 	sumRows()
-	exchangeRows()
+	shiftRows()
 	offset()
 	head()
 	nudge()
@@ -69,11 +69,11 @@ func size16(slice string) Register {
 }
 
 // byColumns keeps 64, 32 or 16 columns of a sum in registers, while body adds rows to them. Its
-// function row returns those columns of the row whose number lies at m.
-func byColumns(fromZero bool, body func(held []Op, row func(m Mem) Mem)) {
+// function row returns those columns of the row whose number is in a register, which it changes. The sum starts
+// at what from points to, or if that is nil at zero.
+func byColumns(from Register, body func(held []Op, row func(place Register) Mem)) {
 	sum, table, width, left := base("sum"), base("table"), size16("sum"), size16("sum")
-	row := func(m Mem) Mem {
-		place := word32(m)
+	row := func(place Register) Mem {
 		IMULQ(width, place)
 		return at(table, place)
 	}
@@ -83,15 +83,18 @@ func byColumns(fromZero bool, body func(held []Op, row func(m Mem) Mem)) {
 		JL(narrower)
 		held := make([]Op, registers)
 		for r := range held {
-			if fromZero {
+			if from == nil {
 				held[r] = zero()
 			} else {
-				held[r] = load(Mem{Base: sum, Disp: 32 * r})
+				held[r] = load(Mem{Base: from, Disp: 32 * r})
 			}
 		}
 		body(held, row)
 		for r := range held {
 			store(held[r], Mem{Base: sum, Disp: 32 * r})
+		}
+		if from != nil {
+			ADDQ(U32(32*registers), from)
 		}
 		ADDQ(U32(32*registers), sum)
 		ADDQ(U32(32*registers), table)
@@ -104,53 +107,60 @@ func byColumns(fromZero bool, body func(held []Op, row func(m Mem) Mem)) {
 
 func sumRows() {
 	function("sumRowsAVX2", "func(sum, table []int16, rows []uint32)", "is sumRowsGo.")
-	byColumns(true, func(held []Op, row func(Mem) Mem) {
-		next, left := base("rows"), Load(Param("rows").Len(), GP64())
-		for _, unrolled := range []int{4, 1} {
-			fewer, again := newLabel(), mark()
-			CMPQ(left, U8(unrolled))
-			JL(fewer)
-			for i := range unrolled {
-				m := row(Mem{Base: next, Disp: 4 * i})
-				for r := range held {
-					VPADDW(m.Offset(32*r), held[r], held[r])
-				}
-			}
-			ADDQ(U8(4*unrolled), next)
-			SUBQ(U8(unrolled), left)
-			JMP(again)
-			Label(string(fewer))
-		}
-	})
+	byColumns(nil, func(held []Op, row func(Register) Mem) { addRows(held, row, "rows", 4, 1) })
 }
 
-func exchangeRows() {
-	const span = 32 // rows, whose differences make one mask
-	function("exchangeRowsAVX2", "func(sum, table []int16, before, after []uint32)", "is exchangeRowsGo.")
-	byColumns(false, func(held []Op, row func(Mem) Mem) {
-		before, after := base("before"), base("after")
-		countTo(size("after"), 4*span, func(first GPVirtual) {
-			differing := cleared()
-			for eighth := range span / 8 {
-				same := GP32()
-				VMOVMSKPS(variadic(VPCMPEQD).fold(load(at(before, first).Offset(32*eighth)), at(after, first).Offset(32*eighth)), same)
-				SHLL(U8(8*eighth), same)
-				ORL(same, differing.As32())
-			}
-			done := newLabel()
-			XORL(I32(-1), differing.As32())
-			JZ(done)
-			again, place := mark(), GP64()
-			TZCNTQ(differing, place)
-			LEAQ(Mem{Base: first, Index: place, Scale: 4}, place)
-			gone, come := row(at(before, place)), row(at(after, place))
+// addRows adds the rows of a list, in loops that take so many at a time.
+func addRows(held []Op, row func(Register) Mem, list string, strides ...int) {
+	next, left := base(list), Load(Param(list).Len(), GP64())
+	for _, unrolled := range strides {
+		fewer, again := newLabel(), mark()
+		CMPQ(left, U8(unrolled))
+		JL(fewer)
+		for i := range unrolled {
+			m := row(word32(Mem{Base: next, Disp: 4 * i}))
 			for r := range held {
-				VPADDW(variadic(VPSUBW).fold(load(come.Offset(32*r)), gone.Offset(32*r)), held[r], held[r])
+				VPADDW(m.Offset(32*r), held[r], held[r])
 			}
-			BLSRQ(differing, differing)
-			JNZ(again)
-			Label(string(done))
-		})
+		}
+		ADDQ(U8(4*unrolled), next)
+		SUBQ(U8(unrolled), left)
+		JMP(again)
+		Label(string(fewer))
+	}
+}
+
+func shiftRows() {
+	const shiftSize = 12
+	function("shiftRowsAVX2", "func(sum, from, table, indices []int16, shifts *byte, count int, more []uint32)", "is shiftRowsGo.")
+	word16 := func(m Mem) GPVirtual {
+		r := GP64()
+		MOVWQZX(m, r)
+		return r
+	}
+	byColumns(base("from"), func(held []Op, row func(Register) Mem) {
+		indices, shift, left, done := base("indices"), argument("shifts"), argument("count"), newLabel()
+		TESTQ(left, left)
+		JZ(done)
+		again := mark()
+		before := word16(Mem{Base: indices, Index: word16(Mem{Base: shift, Disp: 4}), Scale: 2})
+		after, last := word16(Mem{Base: shift, Disp: 8}), word16(Mem{Base: shift, Disp: 6})
+		ADDW(before.As16(), after.As16())
+		rowOf := func(index GPVirtual) Mem {
+			CMPQ(index, last)
+			CMOVQHI(last, index)
+			ADDL(Mem{Base: shift}, index.As32())
+			return row(index)
+		}
+		gone, come := rowOf(before), rowOf(after)
+		for r := range held {
+			VPADDW(variadic(VPSUBW).fold(load(come.Offset(32*r)), gone.Offset(32*r)), held[r], held[r])
+		}
+		ADDQ(U8(shiftSize), shift)
+		DECQ(left)
+		JNZ(again)
+		Label(string(done))
+		addRows(held, row, "more", 1)
 	})
 }
 
