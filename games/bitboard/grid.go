@@ -1,5 +1,7 @@
 package bitboard
 
+import "github.com/spar/spar/games"
+
 // Direction is a step to a neighbouring cell. North is towards the first row.
 type Direction uint8
 
@@ -112,4 +114,28 @@ func (g *Grid) Put(planes []uint64, plane int, s Set) {
 	if len(words) > 2 {
 		words[2] = s.high
 	}
+}
+
+// FromLane returns a plane of position i of some lanes.
+func (g *Grid) FromLane(l *games.Lanes, plane, i int) Set {
+	var words [3]uint64
+	for w := range g.words {
+		words[w] = l.Planes[(plane*g.words+w)*l.Stride+i]
+	}
+	return Set{words[0], words[1], words[2]}
+}
+
+// FillLanes writes a set as one plane of every position of some lanes.
+func (g *Grid) FillLanes(l *games.Lanes, plane int, s Set) {
+	for w, word := range []uint64{s.low, s.mid, s.high}[:g.words] {
+		row := l.Planes[(plane*g.words+w)*l.Stride:][:l.Len]
+		for i := range row {
+			row[i] = word
+		}
+	}
+}
+
+// AddToLane adds a cell to a plane of position i of some lanes.
+func (g *Grid) AddToLane(l *games.Lanes, plane, i, cell int) {
+	l.Planes[(plane*g.words+cell>>6)*l.Stride+i] |= 1 << (cell & 63)
 }

@@ -74,6 +74,7 @@ func spec(size int) games.Spec[Position] {
 		Formats:   []games.Format{games.HexSGF},
 		Protocols: []games.Protocol{games.HTP},
 		Solver:    games.Solver[Position]{Left: func(p Position) int { return p.empty().Count() }},
+		Vector:    games.Vector{Expand: b.expand, Reply: b.reply},
 		Over:      func(p Position) bool { return p.lost },
 		Legal:     func(p Position, m games.Move) bool { return !p.lost && p.empty().Has(int(m)) },
 	}
@@ -187,11 +188,8 @@ func (p Position) parse(text string) (Position, error) {
 	if err != nil {
 		return p, err
 	}
-	transposed := func(s bitboard.Set) bitboard.Set {
-		return b.Where(func(x, y int) bool { return s.Has(x*b.Width + y) })
-	}
 	black, white := stones[games.First], stones[games.Second]
-	views := [...]view{{black, white}, {transposed(white), transposed(black)}}
+	views := [...]view{{black, white}, {b.transposed(white), b.transposed(black)}}
 	p.movers, p.opponents, p.turn = views[turn], views[turn.Other()], turn
 	p.lost = b.distance(p.opponents) == 0
 	if b.distance(p.movers) == 0 {
