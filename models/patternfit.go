@@ -165,8 +165,8 @@ func (f *patternFit) findErrors(worker int, batch []Example) {
 		}
 		phase := f.locate(&w.lookup, planes, 1, 0)
 		f.readFeatures(rows, e.Features, 1, 0)
-		for r, row := range rows {
-			rows[r] = f.canonical[row]
+		for r := 0; f.Symmetric && r < len(rows); r++ {
+			rows[r] = f.canonical[rows[r]]
 		}
 		kernel.SumRows(w.sum[:f.Width], f.Entries, rows)
 		f.phases[i] = phase

@@ -29,6 +29,10 @@ type Recipe struct {
 	isTuned bool             // that table has the game's name
 }
 
+// manyMoves is the branching past which a game is played mostly by valuing children. It lies between the 22 moves
+// of Breakthrough, whose features pay for their time, and the 81 of Hex on 9×9, whose features do not.
+const manyMoves = 40
+
 // Recipe reads one of the learner's recipes.
 func (l Learner) Recipe(game *games.Game, name string) (*Recipe, error) {
 	if !slices.Contains(l.Recipes(), name) {
@@ -47,6 +51,9 @@ func (l Learner) Recipe(game *games.Game, name string) (*Recipe, error) {
 	case r.isTuned:
 	case len(game.Board().Cells) > 0:
 		r.table = tables["any board"]
+		if game.Branching() > manyMoves {
+			maps.Copy(r.table, tables["many moves"])
+		}
 	default:
 		r.table = tables["any counts"]
 	}

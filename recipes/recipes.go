@@ -2,8 +2,8 @@
 //
 // A recipe is a TOML file. It changes some of the settings of the recipe that it names as its base, or of its
 // learner's default one, and may name another algorithm. A table named after a game changes more for that game alone.
-// A game with no such table gets the one for what it declares: ["any board"] or ["any counts"]. A table may
-// name another recipe to use "instead".
+// A game with no such table gets the one for what it declares: ["any board"] or ["any counts"]. If it has
+// many moves, ["many moves"] amends the first. A table may name another recipe to use "instead".
 package recipes
 
 import (
