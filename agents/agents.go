@@ -36,8 +36,8 @@ type Agent struct {
 	// Watch, if set, hears of each depth that its searcher completes.
 	Watch func(search.Analysis)
 
-	ownDepth int  // that it was trained or written for, if any
-	isWide   bool // its game is, by [search.IsWide]
+	ownDepth    int  // that it was trained or written for, if any
+	prefersTree bool // against a clock
 
 	known  string          // its name in the catalog
 	league []byte          // its file, if it is a League player
@@ -52,7 +52,7 @@ type Agent struct {
 type extraOptions struct {
 	Negates, Tables, Blind bool
 	Book                   *book.Book
-	Exploration            float32       // UCT's constant, or 0 for the usual one
+	Exploration            float32       // the constant of MCTS, or 0 for the usual one
 	SolveFrom              int           // the moves left at which the solver takes over
 	Timeout                time.Duration // of an engine's answer
 }
@@ -62,6 +62,9 @@ var errIncomplete = errors.New("it needs either an Evaluator or a Player")
 const (
 	defaultDepth   = 2
 	defaultTimeout = 30 * time.Second
+	// learnedTreeBranching is the number of first moves past which a learned agent plays better against a clock by
+	// MCTS, as it does with Breakthrough's 22. Other evaluators make poorer priors, and need a wide game.
+	learnedTreeBranching = 20
 	// handicapTime is for a move of an engine whose strength is set. It keeps a game to some seconds.
 	handicapTime = 100 * time.Millisecond
 )
@@ -72,12 +75,12 @@ func FromModel(game *games.Game, name string, model *models.Model) (*Agent, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Agent{Name: name, ownDepth: model.Depth, isWide: search.IsWide(game), Evaluator: evaluator, Model: model, margins: new(search.Margins)}, nil
+	return &Agent{Name: name, ownDepth: model.Depth, prefersTree: game.Branching() > learnedTreeBranching, Evaluator: evaluator, Model: model, margins: new(search.Margins)}, nil
 }
 
 // Settled returns the Options that the agent searches by. If they have no Depth, a limit of Time or Nodes
 // lets it go as deep as it can. With neither, it goes as deep as it was trained to, or else 2 plies.
-// In a wide game, its search against a clock alone is MCTS unless it has asked for another.
+// In a game with many moves, its search against a clock alone is MCTS unless it has asked for another.
 func (a *Agent) Settled() search.Options {
 	o := a.Options
 	switch {
@@ -87,7 +90,7 @@ func (a *Agent) Settled() search.Options {
 	default:
 		o.Depth = cmp.Or(a.ownDepth, defaultDepth)
 	}
-	if a.isWide && a.hasEvaluator() && o.Search == "" && o.Nodes == 0 && o.Threads <= 1 && o.Kind() == search.Selective {
+	if a.prefersTree && a.hasEvaluator() && o.Search == "" && o.Nodes == 0 && o.Threads <= 1 && o.Kind() == search.Selective {
 		o.Search = search.MCTS
 	}
 	return o

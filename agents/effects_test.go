@@ -12,12 +12,14 @@ import (
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/amazons"
 	"github.com/spar/spar/games/checkers"
+	"github.com/spar/spar/games/hex"
 	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/internal/formats/records"
 	"github.com/spar/spar/internal/play/book"
+	"github.com/spar/spar/models"
 	"github.com/spar/spar/search"
 )
 
@@ -110,16 +112,22 @@ func bookOf(t *testing.T, game *games.Game, played []records.Record) (path strin
 }
 
 func TestAClockChoosesTheSearchByTheGamesBranching(t *testing.T) {
-	wide := games.Find(amazons.Games, "amazons-6")
+	wide, hex5 := games.Find(amazons.Games, "amazons-6"), games.Find(hex.Games, "hex-5")
+	catalog := agents.Catalog{"learned": func(game *games.Game) (agents.Agent, error) {
+		model := &models.Model{Game: game.Name(), Depth: 1, Inputs: models.NewInputs(game, models.NoBoard, game.Features())}
+		model.MLP = must.Get(models.NewMLP(len(game.Features()), nil, models.Linear, 1))
+		return *must.Get(agents.FromModel(game, "learned", model)), nil
+	}}
 	for _, test := range []struct {
 		game *games.Game
 		spec string
 		want search.Kind
 	}{
 		{wide, "wpc,time=1s", search.MCTS}, {wide, "wpc,time=1s,depth=3", search.Exact}, {wide, "wpc", search.Exact},
-		{kalah.Game, "wpc,time=1s", search.Selective},
+		{kalah.Game, "wpc,time=1s", search.Selective}, {hex5, "wpc,time=1s", search.Selective},
+		{hex5, "learned,time=1s", search.MCTS}, {hex5, "learned,nodes=100", search.Exact}, {kalah.Game, "learned,time=1s", search.Selective},
 	} {
-		agent := must.Get(agents.Catalog{}.Load(test.game, test.spec, search.Options{}))
+		agent := must.Get(catalog.Load(test.game, test.spec, search.Options{}))
 		_, isTree := agent.NewPlayer(0).(*search.Tree)
 		if agent.Kind() != test.want || isTree != (test.want == search.MCTS) {
 			t.Errorf("in %s, %s searches by %s", test.game.Name(), test.spec, agent.Kind())

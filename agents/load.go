@@ -99,7 +99,7 @@ func (c Catalog) find(game *games.Game, name string) (*Agent, error) {
 		if err != nil {
 			return nil, fmt.Errorf("agent %q: %w", name, err)
 		}
-		agent.known, agent.isWide = name, search.IsWide(game)
+		agent.known, agent.prefersTree = name, agent.prefersTree || search.IsWide(game)
 		agent.ownDepth = cmp.Or(agent.Depth, agent.ownDepth)
 		agent.Depth = 0
 		return &agent, nil

@@ -131,6 +131,8 @@ func (a loading) settleSearch(given map[string]bool) error {
 		return errors.New("exploration has no effect on an alpha-beta search: it needs search=mcts")
 	case given["quiescence"] && a.Quiescence && a.Kind() == search.Selective:
 		return errors.New("quiescence has no effect on a selective search, which always follows captures: it needs search=exact")
+	case given["quiescence"] && a.Quiescence && a.Kind() == search.MCTS:
+		return errors.New("quiescence has no effect on mcts, which a clock chooses in this game: it needs search=exact")
 	case declinesCaptures && (a.Search == search.Selective || a.Threads > 1):
 		return errors.New("a selective search, which threads also needs, always follows captures: drop quiescence=false")
 	case declinesCaptures:

@@ -28,7 +28,7 @@ func (a *Agent) newSearcher(seed uint64) searcher {
 	if a.Kind() == search.MCTS {
 		tree := search.NewTree(a.Evaluator, a.Options, seed)
 		tree.Watch, tree.Margins = a.Watch, cmp.Or(a.margins, tree.Margins)
-		tree.Exploration = cmp.Or(a.extra.Exploration, tree.Exploration)
+		tree.Exploration = a.extra.Exploration
 		return tree
 	}
 	options := a.Settled()

@@ -20,28 +20,28 @@ func (Playouts) Evaluate(_ *games.Batch, values []float32) { clear(values) }
 // DefaultSimulations are those of a [Tree] with no limit of Nodes or Time.
 const DefaultSimulations = 1000
 
-// How far UCT explores, for rewards from -1 to 1. An evaluator's values have far less noise than a playout's.
+// How far a tree explores, for rewards from -1 to 1. An evaluator's values have far less noise than a playout's.
 const (
 	playoutExploration   = math.Sqrt2
 	evaluatedExploration = 0.35
+	priorExploration     = 1.5 // which the children share
 )
 
-// IsWide reports whether a game has too many moves for a search to try each. A [Tree] then widens progressively,
-// and beats alpha-beta against a clock.
+// IsWide reports whether a game has too many moves for a search to try each. A [Tree] then widens progressively.
 func IsWide(game *games.Game) bool {
 	const mostTried = 256 // between the 169 moves of the largest Hex and the 544 of the smallest Amazons
 	return game.Branching() > mostTried
 }
 
 // Tree is a [Player] and an [Analyzer] that chooses by Monte Carlo tree search: UCT (Kocsis and Szepesvári,
-// 2006), with the proven wins and losses of MCTS-Solver (Winands, Björnsson and Saito, 2008). The Nodes of
-// its Options are simulations, and their Depth plays no part.
+// 2006), with the proven wins and losses of MCTS-Solver (Winands, Björnsson and Saito, 2008). With an evaluator
+// it selects by PUCT (Rosin, 2011), unless the game [IsWide]. The Nodes of its Options are simulations, and their Depth plays no part.
 type Tree struct {
 	// Watch, if set, hears of the best line each time that the simulations have doubled.
 	Watch func(Analysis)
 	// Margins may be shared by all trees with one evaluator, so that its scale is measured once.
 	Margins *Margins
-	// Exploration is UCT's constant, for rewards from -1 to 1.
+	// Exploration is the constant of UCT or PUCT, for rewards from -1 to 1; 0 is the usual one.
 	Exploration float32
 
 	evaluator Evaluator // nil for playouts
@@ -63,9 +63,9 @@ type step struct {
 
 // NewTree returns a tree search whose playouts and noise come from a seed.
 func NewTree(evaluator Evaluator, options Options, seed uint64) *Tree {
-	t := &Tree{Margins: new(Margins), Exploration: evaluatedExploration, evaluator: evaluator, options: options, rng: random.Stream(seed)}
+	t := &Tree{Margins: new(Margins), evaluator: evaluator, options: options, rng: random.Stream(seed)}
 	if _, isNone := evaluator.(Playouts); isNone {
-		t.evaluator, t.Exploration = nil, playoutExploration
+		t.evaluator = nil
 	}
 	if !options.limited() {
 		t.options.Nodes = DefaultSimulations
@@ -123,7 +123,11 @@ func (t *Tree) simulate(c games.Cursor) {
 	t.path = append(t.path[:0], step{node: 0, mover: c.Turn()})
 	at, isFresh := int32(0), false
 	for t.nodes.at(at).count > 0 && !t.nodes.at(at).isProven && !isFresh {
-		at = t.selectChild(at)
+		if t.hasPriors() {
+			at = t.selectByPUCT(at)
+		} else {
+			at = t.selectByUCT(at)
+		}
 		mover := c.Turn()
 		t.path = append(t.path, step{node: at, mover: mover})
 		c.Push(t.nodes.at(at).move)
@@ -176,10 +180,28 @@ func (t *Tree) reward(c games.Cursor, leaf step) float32 {
 	return best
 }
 
-// selectChild returns the child with the highest upper confidence bound, of the open ones that are not proven to lose.
-func (t *Tree) selectChild(parent int32) int32 {
+// selectByPUCT returns the child whose mean and prior are highest together, of those that are not proven to lose.
+func (t *Tree) selectByPUCT(parent int32) int32 {
 	children := t.children(parent)
-	width := t.Exploration * float32(math.Sqrt(portable.Log(float64(t.nodes.at(parent).visits))))
+	width := cmp.Or(t.Exploration, priorExploration) * float32(math.Sqrt(float64(t.nodes.at(parent).visits)))
+	best, highest := 0, float32(math.Inf(-1))
+	for i := range children {
+		child := &children[i]
+		bound := child.mean + width*child.prior/float32(child.visits) // its static value was its first visit
+		if bound > highest && child.proof >= 0 {
+			best, highest = i, bound
+		}
+	}
+	return t.nodes.at(parent).first + int32(best)
+}
+
+// selectByUCT returns the child with the highest upper confidence bound, of the open ones that are not proven to lose.
+func (t *Tree) selectByUCT(parent int32) int32 {
+	children, usual := t.children(parent), float32(evaluatedExploration)
+	if t.evaluator == nil {
+		usual = playoutExploration
+	}
+	width := cmp.Or(t.Exploration, usual) * float32(math.Sqrt(portable.Log(float64(t.nodes.at(parent).visits))))
 	best, highest := 0, float32(math.Inf(-1))
 	open := len(children)
 	if t.widens { // progressive widening (Coulom, 2007)

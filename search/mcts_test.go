@@ -10,6 +10,7 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/games/amazons"
+	"github.com/spar/spar/games/hex"
 	"github.com/spar/spar/games/kalah"
 	"github.com/spar/spar/games/othello"
 	"github.com/spar/spar/internal/base/random"
@@ -47,6 +48,26 @@ func TestInAWideGameATreeLooksDeeperBeforeItHasTriedEveryMove(t *testing.T) {
 	analysis := must.Get(NewTree(Playouts{}, Options{Nodes: 300}, 1).Analyze(t.Context(), c))
 	if analysis.Depth < 3 || len(analysis.Lines) != len(c.Moves()) {
 		t.Errorf("it reaches depth %d, and lists %d moves", analysis.Depth, len(analysis.Lines))
+	}
+}
+
+func TestPriorsKeepTheSimulationsFromMovesThatLookBad(t *testing.T) {
+	game := games.Find(hex.Games, "hex-9")
+	c, tree := game.NewCursor(), NewTree(arbitrary(game, 1000), Options{Nodes: 1000}, 1)
+	must.Get(tree.Move(t.Context(), c))
+	var total, lowestTried, highestUntried float32 = 0, 1, 0
+	untried := 0
+	for _, child := range tree.children(0) {
+		total += child.prior
+		if child.visits > 1 {
+			lowestTried = min(lowestTried, child.prior)
+		} else {
+			highestUntried = max(highestUntried, child.prior)
+			untried++
+		}
+	}
+	if math.Abs(float64(total-1)) > 1e-4 || lowestTried < highestUntried || untried < len(c.Moves())/2 {
+		t.Errorf("the priors add up to %v; %d moves of up to %v are untried, and one of %v is tried", total, untried, highestUntried, lowestTried)
 	}
 }
 

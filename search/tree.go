@@ -16,6 +16,7 @@ type node struct {
 	first    int32 // the place of its children, which lie together
 	visits   int32
 	mean     float32 // reward
+	prior    float32 // its share of its parent's exploration, in a tree that has priors
 	proof    Score   // if it isProven, with the plies counted from its parent
 	count    uint16  // of its children; 0 until it is expanded
 	isProven bool
@@ -42,7 +43,7 @@ func (t *Tree) hasRoom(nodes int) bool {
 	return t.nodes.placeFor(nodes)+nodes <= cmp.Or(t.options.Table, DefaultTree)<<20/nodeBytes
 }
 
-// expand gives a node its children, in random order. If the tree widens, those that the evaluator prefers come first.
+// expand gives a node its children, in random order. The evaluator gives them priors, or if the tree widens their order.
 func (t *Tree) expand(c games.Cursor, parent int32) {
 	first := t.nodes.add(c.Moves())
 	n := t.nodes.at(parent)
@@ -55,8 +56,33 @@ func (t *Tree) expand(c games.Cursor, parent int32) {
 		other := t.rng.IntN(i + 1)
 		children[i], children[other] = children[other], children[i]
 	}
-	if t.widens && t.evaluator != nil {
+	switch {
+	case t.hasPriors():
+		setPriors(children)
+	case t.evaluator != nil:
 		slices.SortStableFunc(children, func(a, b node) int { return cmp.Compare(b.mean, a.mean) })
+	}
+}
+
+// hasPriors reports whether the tree selects by PUCT. Among thousands of moves, widening plays better.
+func (t *Tree) hasPriors() bool { return t.evaluator != nil && !t.widens }
+
+// setPriors shares a whole among some children, by how near each one's static value is to the best. The shares fall
+// with a fourth power, which is quicker than a softmax and leaves more for a move that is misjudged.
+func setPriors(children []node) {
+	const reach = 0.4 // the gap in reward at which a move has a sixteenth of the best one's share
+	best, total := float32(-1), float32(0)
+	for i := range children {
+		best = max(best, children[i].mean)
+	}
+	for i := range children {
+		nearness := reach / (reach + best - children[i].mean)
+		square := nearness * nearness
+		children[i].prior = float32(square * square)
+		total += children[i].prior
+	}
+	for i := range children {
+		children[i].prior /= total
 	}
 }
 
