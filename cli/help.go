@@ -5,6 +5,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
@@ -92,17 +93,35 @@ func (p *program) askedAbout(app *urfave.App, args []string) (_ recipes.Algorith
 }
 
 // describeSettings gives each of an algorithm's own settings a line, with the first sentence of its meaning.
+// The minor ones are only named, so that all fit a screen.
 func describeSettings(algorithm recipes.Algorithm) string {
-	lines, shared := []string{"Its settings, for --set KEY=VALUE:"}, []string{}
+	common := settings.Of(new(learn.Settings))
+	lines := []string{"Its settings, for --set KEY=VALUE:"}
+	var shared, minor []string
 	for _, s := range settings.Of(algorithm.Defaults).List() {
-		if settings.Of(new(learn.Settings)).Has(s.Key) {
-			shared = append(shared, s.Key)
-			continue
-		}
 		meaning, _, _ := strings.Cut(s.Comment, ". ")
-		lines = append(lines, fmt.Sprintf("  %-19s %s", s.Key, strings.TrimSuffix(meaning, ".")))
+		switch {
+		case common.Has(s.Key):
+			shared = append(shared, s.Key)
+		case s.IsMinor:
+			minor = append(minor, s.Key)
+		default:
+			lines = append(lines, fmt.Sprintf("  %-19s %s", s.Key, strings.TrimSuffix(meaning, ".")))
+		}
 	}
-	half := len(shared) / 2
-	lines = append(lines, "Every algorithm also has "+strings.Join(shared[:half], ", ")+",", strings.Join(shared[half:], ", ")+".")
+	lines = append(lines, nameSettings("And these, which a run's config.toml explains:", minor)...)
+	lines = append(lines, nameSettings("Every algorithm also has:", shared)...)
 	return strings.Join(lines, "\n")
+}
+
+// nameSettings returns a heading with some keys below it, or nothing if there are none.
+func nameSettings(heading string, keys []string) (lines []string) {
+	const perLine = 8 // which take about 120 columns
+	if len(keys) == 0 {
+		return nil
+	}
+	for row := range slices.Chunk(keys, perLine) {
+		lines = append(lines, "  "+strings.Join(row, " "))
+	}
+	return slices.Insert(lines, 0, heading)
 }

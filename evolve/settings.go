@@ -16,16 +16,16 @@ type Settings struct {
 	Trials      int `toml:"trials" flag:"play N games with each genome in each generation" range:"0 100000" comment:"The games that each genome plays in each generation, parents too. With 0, the leader is the best in the first objective."`
 
 	Objectives  []string `toml:"objectives" comment:"What is selected for: differential, log-margin, score, win-rate, size, diversity, and in lamarck error."`
-	PerOpponent bool     `toml:"per-opponent" needs:"trials>0, several opponents" comment:"Whether each objective counts apart for each opponent, instead of pooled. They then get equal shares."`
-	Lifetime    bool     `toml:"lifetime" comment:"Whether fitness is the mean over a genome's life, instead of its latest games alone."`
+	PerOpponent bool     `toml:"per-opponent" minor:"true" needs:"trials>0, several opponents" comment:"Whether each objective counts apart for each opponent, instead of pooled. They then get equal shares."`
+	Lifetime    bool     `toml:"lifetime" minor:"true" comment:"Whether fitness is the mean over a genome's life, instead of its latest games alone."`
 	Selection   string   `toml:"selection" oneof:"nsga2 species" comment:"nsga2: Pareto fronts over parents and children. species: classic NEAT, on the mean of the objectives."`
-	Favour      float64  `toml:"favour" needs:"selection=nsga2" range:"0 1" comment:"The chance that a child comes from the genome that is best in the first objective, instead of from tournaments."`
+	Favour      float64  `toml:"favour" minor:"true" needs:"selection=nsga2" range:"0 1" comment:"The chance that a child comes from the genome that is best in the first objective, instead of from tournaments."`
 	Averaging   int      `toml:"averaging" range:"0 10000000" comment:"If not 0, the leader is the population's mean genome, averaged again over about this many generations."`
-	Incumbent   bool     `toml:"incumbent" needs:"play-off>0, no init" comment:"Whether the leader is the champion unless a genome clearly beats it in the play-off."`
+	Incumbent   bool     `toml:"incumbent" minor:"true" needs:"play-off>0, no init" comment:"Whether the leader is the champion unless a genome clearly beats it in the play-off."`
 
 	Islands      int `toml:"islands" range:"1 1000" comment:"The populations that evolve apart, in a ring."`
-	MigrateEvery int `toml:"migrate-every" needs:"islands>1, migrants>0" range:"1 10000000" comment:"The generations after which each island sends its best to the next."`
-	Migrants     int `toml:"migrants" needs:"islands>1" range:"0 10000" comment:"How many it sends, up to half of its genomes."`
+	MigrateEvery int `toml:"migrate-every" minor:"true" needs:"islands>1, migrants>0" range:"1 10000000" comment:"The generations after which each island sends its best to the next."`
+	Migrants     int `toml:"migrants" minor:"true" needs:"islands>1" range:"0 10000" comment:"How many it sends, up to half of its genomes."`
 
 	genome.Variation
 	Grafts     `needs:"graft>0 or initial-grafts>0"`
@@ -34,24 +34,24 @@ type Settings struct {
 
 // Grafts say which inputs a graft reads.
 type Grafts struct {
-	GraftCells    int     `toml:"graft-cells" needs:"inputs!=features, a game with a board" range:"0 100" comment:"The neighbouring cells that a graft on the board reads."`
-	GraftFeatures int     `toml:"graft-features" needs:"inputs!=board, a game with features" range:"0 100" comment:"The features that any other graft reads."`
-	GraftWalk     bool    `toml:"graft-walk" needs:"graft-cells>0, inputs!=features" comment:"Whether those cells are a random walk, instead of the nearest to one."`
-	GraftPhase    bool    `toml:"graft-phase" needs:"inputs!=board, a game with features" comment:"Whether every graft also reads the feature that tells how far a game has come, if one does."`
-	GraftSliding  float64 `toml:"graft-sliding" needs:"graft-cells>0, inputs!=features, encoding=sliding" range:"0 1" comment:"The share of the grafts on the board that slide: they read a window, and are applied at every cell."`
+	GraftCells    int     `toml:"graft-cells" minor:"true" needs:"inputs!=features, a game with a board" range:"0 100" comment:"The neighbouring cells that a graft on the board reads."`
+	GraftFeatures int     `toml:"graft-features" minor:"true" needs:"inputs!=board, a game with features" range:"0 100" comment:"The features that any other graft reads."`
+	GraftWalk     bool    `toml:"graft-walk" minor:"true" needs:"graft-cells>0, inputs!=features" comment:"Whether those cells are a random walk, instead of the nearest to one."`
+	GraftPhase    bool    `toml:"graft-phase" minor:"true" needs:"inputs!=board, a game with features" comment:"Whether every graft also reads the feature that tells how far a game has come, if one does."`
+	GraftSliding  float64 `toml:"graft-sliding" minor:"true" needs:"graft-cells>0, inputs!=features, encoding=sliding" range:"0 1" comment:"The share of the grafts on the board that slide: they read a window, and are applied at every cell."`
 }
 
 // Speciation says how genomes are divided into species, and how those breed.
 type Speciation struct {
 	Speciate          bool    `toml:"speciation" comment:"Whether genomes are divided into species, instead of all being one."`
-	SpeciesMating     float64 `toml:"species-mating" needs:"speciation, crossover>0" range:"0 1" comment:"The chance that a parent mates with the best of another species."`
-	SpeciesThreshold  float64 `toml:"species-threshold" needs:"speciation" range:"0 1e6" comment:"The compatibility distance within which genomes are one species."`
-	SpeciesTarget     int     `toml:"species-target" needs:"speciation" range:"0 100000" comment:"The number of species that the threshold is steered towards; 0 keeps it fixed."`
-	SpeciesExcess     float64 `toml:"species-excess" needs:"speciation" range:"0 1000" comment:"The distance for each excess gene."`
-	SpeciesDisjoint   float64 `toml:"species-disjoint" needs:"speciation" range:"0 1000" comment:"The distance for each disjoint gene."`
-	SpeciesWeight     float64 `toml:"species-weight" needs:"speciation" range:"0 1000" comment:"The distance for each unit of mean difference between matching weights."`
-	SpeciesSurvival   float64 `toml:"species-survival" range:"0 1" comment:"The share of a species that may be parents."`
-	SpeciesStagnation int     `toml:"species-stagnation" needs:"speciation" range:"1 10000000" comment:"The generations that a species may go without improving before it dies out."`
+	SpeciesMating     float64 `toml:"species-mating" minor:"true" needs:"speciation, crossover>0" range:"0 1" comment:"The chance that a parent mates with the best of another species."`
+	SpeciesThreshold  float64 `toml:"species-threshold" minor:"true" needs:"speciation" range:"0 1e6" comment:"The compatibility distance within which genomes are one species."`
+	SpeciesTarget     int     `toml:"species-target" minor:"true" needs:"speciation" range:"0 100000" comment:"The number of species that the threshold is steered towards; 0 keeps it fixed."`
+	SpeciesExcess     float64 `toml:"species-excess" minor:"true" needs:"speciation" range:"0 1000" comment:"The distance for each excess gene."`
+	SpeciesDisjoint   float64 `toml:"species-disjoint" minor:"true" needs:"speciation" range:"0 1000" comment:"The distance for each disjoint gene."`
+	SpeciesWeight     float64 `toml:"species-weight" minor:"true" needs:"speciation" range:"0 1000" comment:"The distance for each unit of mean difference between matching weights."`
+	SpeciesSurvival   float64 `toml:"species-survival" minor:"true" range:"0 1" comment:"The share of a species that may be parents."`
+	SpeciesStagnation int     `toml:"species-stagnation" minor:"true" needs:"speciation" range:"1 10000000" comment:"The generations that a species may go without improving before it dies out."`
 }
 
 // TrialGames returns the games that a generation's candidates play.

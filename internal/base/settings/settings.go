@@ -9,6 +9,7 @@
 //	length   it limits the length of a run, and 0 means no limit
 //	unit     "seconds", if it may also be written as a time, such as 90s or 1.5m
 //	flag     the help of a flag of its own, in which a word in capitals stands for its value
+//	minor    few users change it, so help gives only its name
 //	needs    what must hold for it to have an effect, as in "model=ntuple, no init"
 //
 // An embedded struct may have a needs tag too, which holds for each of its settings.
@@ -205,7 +206,7 @@ func (t Table) TOML() ([]byte, error) { return toml.Marshal(t.target.Interface()
 type Setting struct {
 	Key, Value            string
 	IsLength, IsList      bool
-	IsBool                bool
+	IsBool, IsMinor       bool
 	Flag                  string
 	Range, Needs, Comment string // for people
 }
@@ -220,6 +221,7 @@ func (t Table) List() []Setting {
 			IsLength: f.isLength(),
 			IsList:   f.value.Kind() == reflect.Slice,
 			IsBool:   f.value.Kind() == reflect.Bool,
+			IsMinor:  f.tag.Get("minor") != "",
 			Flag:     f.tag.Get("flag"),
 			Range:    strings.Replace(f.tag.Get("range"), " ", " to ", 1),
 			Needs:    strings.Join(f.needs, ", "),
