@@ -15,11 +15,6 @@ type AdaGrad struct {
 
 // Fit is that of a [Fitter]. It takes a step for each example.
 func (a *AdaGrad) Fit(_ context.Context, game *games.Game, m *Model, examples []Example, o FitOptions) (*Model, float64, error) {
-	return a.FitAndKeep(game, m, examples, o.Rate, nil)
-}
-
-// FitAndKeep is Fit, and unless residuals is nil also writes there by how much each target passed its value, before its step.
-func (a *AdaGrad) FitAndKeep(game *games.Game, m *Model, examples []Example, rate float64, residuals []float32) (*Model, float64, error) {
 	if m.Tuples == nil || m.vectors() != nil {
 		return nil, 0, errOtherModel
 	}
@@ -37,7 +32,7 @@ func (a *AdaGrad) FitAndKeep(game *games.Game, m *Model, examples []Example, rat
 	if len(a.Squares) < len(net.params) {
 		return nil, 0, errOtherModel
 	}
-	squares := net.descend(examples, float32(rate), a.Squares, residuals)
+	squares := net.descend(examples, float32(o.Rate), a.Squares)
 	if math.IsNaN(squares-squares) || checkWeights(net.params...) != nil {
 		return nil, 0, ErrDiverged
 	}

@@ -57,6 +57,8 @@ type FitOptions struct {
 	Rate    float64
 	Batch   int // examples for each step
 	Workers int // 0 means one on each core
+	// Residuals, unless nil, gets by how much each target passed its value before its step. Only a [PatternFitter] writes it.
+	Residuals []float32
 }
 
 // Predict returns what an MLP makes of each example, after its last activation.

@@ -79,11 +79,15 @@ func (p *PatternFitter) Fit(_ context.Context, game *games.Game, m *Model, examp
 	}
 	size := max(o.Batch, 1)
 	f := newPatternFit(net, p, o)
-	squares := 0.0
+	squares, kept := 0.0, o.Residuals
 	for batch := range slices.Chunk(examples, size) {
 		inParallel(len(f.workers), func(worker int) { f.findErrors(worker, batch) })
 		for _, residual := range f.residuals[:len(batch)] {
 			squares += float64(residual * residual)
+			if len(kept) > 0 {
+				kept[0] = residual * net.Scale
+				kept = kept[1:]
+			}
 		}
 		if math.IsNaN(squares - squares) {
 			return nil, 0, ErrDiverged

@@ -77,7 +77,7 @@ func (n *tupleNet) Evaluate(b *games.Batch, values []float32) {
 // descend moves the weights for each example in turn, and returns the sum of squared errors. As in AdaGrad
 // (Duchi, Hazan and Singer, 2011), a weight's steps shrink with the squared errors that it has seen, so
 // that a rare pattern learns quickly and a common one settles.
-func (n *tupleNet) descend(examples []Example, rate float32, seen, residuals []float32) (squares float64) {
+func (n *tupleNet) descend(examples []Example, rate float32, seen []float32) (squares float64) {
 	const patience = 25 // the sum of squared errors that halves a step's square
 	move := func(weight, seen *float32, gradient float32) {
 		*seen += float32(gradient * gradient)
@@ -93,9 +93,6 @@ func (n *tupleNet) descend(examples []Example, rate float32, seen, residuals []f
 		}
 		phase := n.locate(at, planes, 1, 0)
 		residual := n.output.Apply(n.sum(entries, phase, e.Features, 1, 0)) - e.Target
-		if residuals != nil {
-			residuals[i] = -residual
-		}
 		gradient := float32(residual * e.Weight)
 		linear, tables := n.split(n.params, phase)
 		linearSeen, tablesSeen := n.split(seen, phase)

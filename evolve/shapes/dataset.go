@@ -2,7 +2,6 @@ package shapes
 
 import (
 	"encoding/binary"
-	"math"
 	"math/bits"
 
 	"github.com/spar/spar/learn"
@@ -79,20 +78,19 @@ func (d *dataset) predict(sums *[block]float32, first int, placements [][]int, w
 	}
 }
 
-// worth returns the standard deviation of what a fitted table adds to the values of some positions.
-func (d *dataset) worth(fitted models.TupleTable) float64 {
-	const enough = 16 * block // for two digits
-	weights := new(table)
-	copy(weights[:], fitted.Weights)
-	var sums [block]float32
-	var total, squares, count float64
-	for first := 0; first < min(len(d.examples), enough); first += block {
-		d.predict(&sums, first, fitted.Placements, weights)
-		for _, sum := range sums[:min(block, len(d.examples)-first)] {
-			total += float64(sum)
-			squares += float64(sum * sum)
-			count++
-		}
+func (d *dataset) targets() []float32 {
+	targets := make([]float32, len(d.examples))
+	for i := range d.examples {
+		targets[i] = d.examples[i].Target
 	}
-	return math.Sqrt(max(squares-total*total/count, 0) / count)
+	return targets
+}
+
+// size returns the entries of a shape's table.
+func (d *dataset) size(placements [][]int) int {
+	size := 1
+	for range placements[0] {
+		size *= d.states
+	}
+	return size
 }

@@ -23,10 +23,11 @@ func (g genome) reads() (reads int) {
 	return reads
 }
 
-// express returns the n-tuple network of a genome, with weights of 0.
+// express returns the pattern network of a genome, which values every position at 0.
 func (r *run) express(g genome) (model *models.Model, err error) {
+	const width = 16 // the narrowest, and so the quickest to fit
 	model = r.task.NewModel()
-	model.Tuples, err = models.NewTuples(r.task.Game, model.Inputs, models.TupleShape{Tables: g}, models.Linear)
+	model.Tuples, err = models.NewPatterns(r.task.Game, model.Inputs, models.TupleShape{Tables: g, Phases: r.Phases}, width, 1)
 	return model, err
 }
 
@@ -34,8 +35,8 @@ func (r *run) express(g genome) (model *models.Model, err error) {
 type fitted struct {
 	genome     genome
 	model      *models.Model
-	fitter     models.AdaGrad
-	meanSquare float64 // of its errors in the second half of the positions, by when most entries have been seen
+	residuals  []float32 // what each target had left to explain
+	meanSquare float64   // of its errors in the second half of the positions, by when most entries have been seen
 }
 
 func byError(a, b fitted) int { return cmp.Compare(a.meanSquare, b.meanSquare) }
@@ -50,30 +51,38 @@ func points(population []fitted) (all [][]float64) {
 	return all
 }
 
-// rate returns AdaGrad's first step, at which one position corrects a little over half of its own error.
-func rate(model *models.Model) float64 {
-	const share = 0.6
-	return share / float64(genome(model.Tuples.Tables).reads()+len(model.Inputs.Features)+1)
+// descent is how every network is fitted. The batch is that of td's recipes.
+func (r *run) descent(workers int) models.FitOptions {
+	return models.FitOptions{Rate: r.FitRate, Batch: 512, Workers: workers}
 }
 
-// fit fits a genome's network from nothing, in one pass. It also returns what each target had left to explain.
-func (r *run) fit(g genome, data *dataset) (f fitted, residuals []float32, err error) {
-	f.genome, residuals = g, make([]float32, len(data.examples))
-	if f.model, err = r.express(g); err != nil {
-		return f, nil, err
+// fit fits a genome's network from nothing, in one pass.
+func (r *run) fit(ctx context.Context, g genome, data *dataset) (f fitted, err error) {
+	const largest = 1 // error, which is a whole reward: a few routs must not choose the shapes
+	if err := ctx.Err(); err != nil {
+		return f, err
 	}
-	f.model, _, err = f.fitter.FitAndKeep(r.task.Game, f.model, data.examples, rate(f.model), residuals)
-	later := residuals[len(residuals)/2:]
+	f.genome, f.residuals = g, make([]float32, len(data.examples))
+	if f.model, err = r.express(g); err != nil {
+		return f, err
+	}
+	options := r.descent(1)
+	options.Residuals = f.residuals
+	f.model, _, err = new(models.PatternFitter).Fit(ctx, r.task.Game, f.model, data.examples, options)
+	for i, residual := range f.residuals {
+		f.residuals[i] = min(max(residual, -largest), largest)
+	}
+	later := f.residuals[len(f.residuals)/2:]
 	for _, residual := range later {
 		f.meanSquare += float64(residual*residual) / float64(len(later))
 	}
-	return f, residuals, err
+	return f, err
 }
 
 func (r *run) fitAll(ctx context.Context, genomes []genome, data *dataset) ([]fitted, error) {
 	all := make([]fitted, len(genomes))
-	return all, r.task.Arena.Each(ctx, len(genomes), func(_ context.Context, _ games.Cursor, i int) (err error) {
-		all[i], _, err = r.fit(genomes[i], data)
+	return all, r.task.Arena.Each(ctx, len(genomes), func(ctx context.Context, _ games.Cursor, i int) (err error) {
+		all[i], err = r.fit(ctx, genomes[i], data)
 		return err
 	})
 }
@@ -82,7 +91,7 @@ func (r *run) fitAll(ctx context.Context, genomes []genome, data *dataset) ([]fi
 // two thirds of all games until it is full, since early targets come from a weak leader.
 func (s *state) play(ctx context.Context) error {
 	const rounds = 8
-	leader, fitter := s.Leader, models.AdaGrad{Squares: slices.Clone(s.Fitter.Squares)}
+	leader, fitter := s.Leader, new(models.PatternFitter)
 	var fresh []selfplay.Game
 	for round := range rounds {
 		count := s.FitGames*(round+1)/rounds - len(fresh)
@@ -100,7 +109,7 @@ func (s *state) play(ctx context.Context) error {
 		}
 		examples := slices.Concat(byGame...)
 		shuffle(examples, s.task.Random)
-		if leader, _, err = fitter.Fit(ctx, s.task.Game, leader, examples, models.FitOptions{Rate: rate(leader)}); err != nil {
+		if leader, _, err = fitter.Fit(ctx, s.task.Game, leader, examples, s.descent(s.task.Env.Workers)); err != nil {
 			return err
 		}
 	}
@@ -121,7 +130,7 @@ func (s *state) sample(ctx context.Context) (*dataset, error) {
 	for _, game := range s.Memory {
 		positions += len(game.Targets)
 	}
-	stride := (positions+s.FitPositions-1)/s.FitPositions | 1 // odd, so that it meets both sides
+	stride := max((positions+s.FitPositions/2)/s.FitPositions, 1)
 	byGame, err := selfplay.Sample(ctx, s.task, s.Memory, stride)
 	if err != nil {
 		return nil, err

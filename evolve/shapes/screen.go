@@ -1,5 +1,7 @@
 package shapes
 
+import "math"
+
 // screen estimates what one more shape would be worth to a genome, far sooner than a fit could. Each entry's weight is
 // the mean residual of its positions in the first half of the data, and the second half tests those weights.
 type screen struct {
@@ -10,13 +12,20 @@ type screen struct {
 	scale     float32 // of the weights, at which they did best in the test
 }
 
+func newScreen(data *dataset, residuals []float32) *screen {
+	return &screen{dataset: data, residuals: residuals}
+}
+
+// worth returns the standard deviation of the part of the residuals that a shape explains.
+func (s *screen) worth(placements [][]int) float64 {
+	tested := (len(s.residuals) + 1) / 2
+	return math.Sqrt(s.gain(placements, 1) / float64(max(tested, 1)))
+}
+
 // gain returns the squared error that a shape would remove, as one block of positions in each stride shows it.
 func (s *screen) gain(placements [][]int, stride int) float64 {
 	const prior = 30 // positions with a residual of 0, which hold back an entry that has few of its own
-	size := 1
-	for range placements[0] {
-		size *= s.states
-	}
+	size := s.size(placements)
 	half := len(s.residuals) / 2 / block * block
 
 	clear(s.totals[:size])

@@ -24,14 +24,17 @@ type Settings struct {
 	Shapes         string `toml:"shapes" names:"agent" comment:"An agent or a text file whose shapes are the one founder, in place of those."`
 	TupleCells     int    `toml:"tuple-cells" range:"0 10" comment:"The most cells in a snake or a mutant; 0 is as many as the longest systematic shape has."`
 	Neighbourhoods bool   `toml:"neighbourhoods" needs:"no symmetric" comment:"Whether shapes may slide over the board, and the systematic ones include each cell's neighbourhood."`
+	Phases         int    `toml:"phases" range:"1 100" comment:"The parts of a game, by the number of pieces, that the search's networks tell apart."`
 	Reads          int    `toml:"reads" range:"0 900" comment:"The most table reads for one position; 0 is as many as the systematic shapes make."`
 
 	Mutants   int     `toml:"mutants" range:"0 100000" comment:"The mutants that are tried for each shape that a child gains. With 0 there are no children, and the founders are kept."`
+	Exchanges int     `toml:"exchanges" needs:"mutants>0" range:"0 100" comment:"The times that a child of the leader drops some shapes and gains others. It keeps each exchange that lowers its error."`
 	Crossover float64 `toml:"crossover" needs:"mutants>0, population>1" range:"0 1" comment:"The chance that a child also takes shapes from a second parent."`
 
 	FitGames     int     `toml:"fit-games" range:"1 100000" comment:"The games that the leader plays in a generation, at one ply."`
 	FitBuffer    int     `toml:"fit-buffer" range:"2 200000" comment:"The most of those games that are kept."`
 	FitPositions int     `toml:"fit-positions" range:"100 10000000" comment:"About the most positions from them on which the shapes are judged."`
+	FitRate      float64 `toml:"fit-rate" range:"1e-6 1" comment:"The learning rate of the search's networks."`
 	FitExplore   float64 `toml:"fit-explore" range:"0 1" comment:"The chance that the leader plays a random move, if that is above epsilon."`
 	FitLambda    float64 `toml:"fit-lambda" range:"0 1" comment:"λ: how much of a position's target comes from the next one's, instead of from its own search."`
 	FitDiscount  float64 `toml:"fit-discount" range:"0 1" comment:"γ: what a value keeps for each move that lies between."`

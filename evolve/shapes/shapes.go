@@ -1,8 +1,8 @@
 // Package shapes evolves the cells that a pattern network reads. The method is Spar's own; Kuramitsu, Suzuki and
 // Matsuzawa (2025) evolved Othello's shapes by another.
 //
-// A genome is a set of shapes. It is judged as an n-tuple network (Lucas, 2008), whose tables of single weights are cheap
-// to fit, and NSGA-II selects on its error and its table reads. A recipe then hands the chosen shapes to package td.
+// A genome is a set of shapes. It is judged by a narrow pattern network that is fitted from nothing,
+// and NSGA-II selects on its error and its table reads. A recipe then hands the chosen shapes to package td.
 package shapes
 
 import (
@@ -21,7 +21,6 @@ type state struct {
 	*run
 	Genomes []genome        // the survivors: the most accurate, and then in NSGA-II's order
 	Leader  *models.Model   // the most accurate of them, fitted
-	Fitter  models.AdaGrad  // that goes on with the Leader
 	Memory  []selfplay.Game // the leaders' games, the oldest first
 	Largest float64         // the error above which the hypervolume is 0
 }
@@ -37,17 +36,18 @@ func (s *state) Step(ctx context.Context) (learn.Report, error) {
 		return learn.Report{}, err
 	}
 
-	// Each child loses some of its parent's shapes, and gains mutants that explain what the rest cannot.
-	children, err := s.breed(ctx, data)
+	// Every genome is fitted afresh to the same positions. Its error is taken before each step.
+	parents, err := s.fitAll(ctx, s.Genomes, data)
 	if err != nil {
 		return learn.Report{}, err
 	}
 
-	// Parents and children are fitted afresh to the same positions. Their error is taken before each step.
-	candidates, err := s.fitAll(ctx, slices.Concat(children, s.Genomes), data)
+	// Each child loses some of its parent's shapes, and gains mutants that explain what the rest cannot.
+	children, err := s.breed(ctx, parents, data)
 	if err != nil {
 		return learn.Report{}, err
 	}
+	candidates := slices.Concat(children, parents)
 
 	// NSGA-II keeps those that are most accurate for their reads.
 	var founders *learn.Report
@@ -62,7 +62,7 @@ func (s *state) Step(ctx context.Context) (learn.Report, error) {
 	}
 	report := s.report(survivors, data)
 	leader := slices.MinFunc(survivors, byError)
-	s.Leader, s.Fitter = leader.model, leader.fitter
+	s.Leader = leader.model
 	report.Leader, report.Founders = leader.model, founders
 	return report, nil
 }
@@ -103,9 +103,10 @@ func (s *state) report(population []fitted, data *dataset) (report learn.Report)
 			report.Fitness[axis].Values = append(report.Fitness[axis].Values, point[axis])
 		}
 	}
-	for _, table := range leader.model.Tuples.Tables {
+	alone := newScreen(data, data.targets())
+	for _, table := range leader.genome {
 		report.Shapes = append(report.Shapes, learn.Shape{
-			Cells: table.Placements[0], Reads: len(table.Reads()), Slides: table.Slides(s.task.Game), Worth: data.worth(table),
+			Cells: table.Placements[0], Reads: len(table.Placements), Slides: table.Slides(s.task.Game), Worth: alone.worth(s.orders(table)),
 		})
 	}
 	return report
