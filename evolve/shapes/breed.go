@@ -22,7 +22,11 @@ func (r *run) founders() (founders []genome) {
 	for r.ShapesFrom != "systematic" && r.Shapes == "" && len(founders) < r.Population {
 		var founder genome
 		for founder.reads()+len(r.task.Game.Symmetries()) <= r.mostReads {
-			founder = append(founder, models.PlaceShape(r.task.Game, r.snake(rng), false))
+			snake := models.PlaceShape(r.task.Game, r.snake(rng), false)
+			if r.entries(founder...)+r.entries(snake) > mostEntries {
+				break
+			}
+			founder = append(founder, snake)
 		}
 		founders = append(founders, founder)
 	}

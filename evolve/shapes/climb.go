@@ -10,26 +10,19 @@ import (
 // climber keeps, of the shapes that it tries, the one that gains most for its reads.
 type climber struct {
 	*run
-	screen  *screen
-	passed  genome  // the shapes that the genome has, and those that have been tried
-	room    int     // for reads
-	entries int     // likewise
-	power   float64 // to which the reads are raised, as the shape's cost
+	screen *screen
+	passed genome  // the shapes that the genome has, and those that have been tried
+	room   int     // for reads
+	spare  int     // entries
+	power  float64 // to which the reads are raised, as the shape's cost
 
 	best                  models.TupleTable
 	found                 bool
 	highest, highestQuick float64
 }
 
-// mostEntries keeps a genome's tables within what an agent file holds at the width of td's recipes, 32.
-const mostEntries = 800_000
-
 func (r *run) newClimber(screen *screen, others genome, room int, power float64) *climber {
-	c := &climber{run: r, screen: screen, passed: slices.Clone(others), room: room, entries: mostEntries, power: power}
-	for _, shape := range others {
-		c.entries -= screen.size(shape.Placements)
-	}
-	return c
+	return &climber{run: r, screen: screen, passed: slices.Clone(others), room: room, spare: mostEntries - r.entries(others...), power: power}
 }
 
 // bestOr returns the best shape so far, or another if there is none.
@@ -43,7 +36,7 @@ func (c *climber) bestOr(other models.TupleTable) models.TupleTable {
 func (c *climber) try(shape models.TupleTable) {
 	// Most mutants are far worse than the best, which a part of the positions shows.
 	const quickStride, promising = 5, 0.8
-	fits := len(shape.Placements) <= c.room && c.screen.size(shape.Placements) <= c.entries
+	fits := len(shape.Placements) <= c.room && c.entries(shape) <= c.spare
 	if !fits || slices.ContainsFunc(c.passed, func(other models.TupleTable) bool { return isSame(shape, other) }) {
 		return
 	}

@@ -86,11 +86,10 @@ func (d *dataset) targets() []float32 {
 	return targets
 }
 
-// size returns the entries of a shape's table.
-func (d *dataset) size(placements [][]int) int {
+func tableSize(states int, cells []int) int {
 	size := 1
-	for range placements[0] {
-		size *= d.states
+	for range cells {
+		size *= states
 	}
 	return size
 }

@@ -23,6 +23,26 @@ func (g genome) reads() (reads int) {
 	return reads
 }
 
+func (g genome) medianCells() int {
+	var cells []int
+	for _, shape := range g {
+		cells = append(cells, len(shape.Placements[0]))
+	}
+	slices.Sort(cells)
+	return cells[len(cells)/2]
+}
+
+// mostEntries keeps a genome's tables within what an agent file holds at the width of td's recipes, 32.
+const mostEntries = 800_000
+
+// entries returns the size of some shapes' tables together.
+func (r *run) entries(shapes ...models.TupleTable) (entries int) {
+	for _, shape := range shapes {
+		entries += tableSize(r.task.Game.Planes()+1, shape.Placements[0])
+	}
+	return entries
+}
+
 // express returns the pattern network of a genome, which values every position at 0.
 func (r *run) express(g genome) (model *models.Model, err error) {
 	const width = 16 // the narrowest, and so the quickest to fit

@@ -25,7 +25,7 @@ func (s *screen) worth(placements [][]int) float64 {
 // gain returns the squared error that a shape would remove, as one block of positions in each stride shows it.
 func (s *screen) gain(placements [][]int, stride int) float64 {
 	const prior = 30 // positions with a residual of 0, which hold back an entry that has few of its own
-	size := s.size(placements)
+	size := tableSize(s.states, placements[0])
 	half := len(s.residuals) / 2 / block * block
 
 	clear(s.totals[:size])

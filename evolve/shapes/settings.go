@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/learn/selfplay"
@@ -22,7 +21,8 @@ type Settings struct {
 
 	ShapesFrom     string `toml:"shapes-from" needs:"no shapes" oneof:"systematic snakes both" comment:"The founders: the systematic lines and rectangles of td, random snakes, or both."`
 	Shapes         string `toml:"shapes" names:"agent" comment:"An agent or a text file whose shapes are the one founder, in place of those."`
-	TupleCells     int    `toml:"tuple-cells" range:"0 10" comment:"The most cells in a snake or a mutant; 0 is as many as the longest systematic shape has."`
+	TupleCells     int    `toml:"tuple-cells" range:"0 10" comment:"The most cells in a snake or a mutant; 0 is the median of the systematic shapes."`
+	Tuples         int    `toml:"tuples" needs:"no shapes, shapes-from!=snakes or reads=0" range:"1 1000" comment:"About how many reads the systematic lines and rectangles make."`
 	Neighbourhoods bool   `toml:"neighbourhoods" needs:"no symmetric" comment:"Whether shapes may slide over the board, and the systematic ones include each cell's neighbourhood."`
 	Phases         int    `toml:"phases" range:"1 100" comment:"The parts of a game, by the number of pieces, that the search's networks tell apart."`
 	Reads          int    `toml:"reads" range:"0 900" comment:"The most table reads for one position; 0 is as many as the systematic shapes make."`
@@ -72,7 +72,6 @@ type run struct {
 
 // Start returns the state before the first generation.
 func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, plan learn.Plan, err error) {
-	const placements = 60 // of the systematic shapes, as in the recipes of td
 	switch {
 	case task.Inputs.Board != models.Planes:
 		return nil, plan, errors.New("shapes need a game with a board, inputs=both or board, and encoding=planes: without, see --recipe lamarck")
@@ -86,7 +85,7 @@ func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, pl
 		Return:  learn.Return{Discount: s.FitDiscount, Steps: math.MaxInt, Lambda: s.FitLambda},
 		Rewards: task.Survey().Rewards(1, s.FitMargin),
 	}
-	shape := models.TupleShape{Cells: s.TupleCells, Placements: placements, Neighbourhoods: s.Neighbourhoods}
+	shape := models.TupleShape{Cells: s.TupleCells, Placements: s.Tuples, Neighbourhoods: s.Neighbourhoods}
 	if r.systematic, err = shape.Systematic(task.Game, task.Inputs); err != nil {
 		return nil, plan, err
 	}
@@ -95,8 +94,7 @@ func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, pl
 			return nil, plan, err
 		}
 	}
-	longest := slices.MaxFunc(r.systematic, func(a, b models.TupleTable) int { return len(a.Placements[0]) - len(b.Placements[0]) })
-	r.mostReads, r.mostCells = cmp.Or(s.Reads, r.systematic.reads()), cmp.Or(s.TupleCells, len(longest.Placements[0]))
+	r.mostReads, r.mostCells = cmp.Or(s.Reads, r.systematic.reads()), cmp.Or(s.TupleCells, r.systematic.medianCells())
 	if fewest := len(task.Game.Symmetries()); r.mostReads < fewest {
 		return nil, plan, fmt.Errorf("a shape of %s can take %d reads: raise reads", task.Game.Name(), fewest)
 	}
