@@ -27,7 +27,7 @@ func addShapes(s *runs.Snapshot, p *report.Page, game *games.Game) {
 	p.Heading("The shapes that it found")
 	p.Figure("shapes", report.ShapeSheet{Board: report.Facing(game), Groups: []report.ShapeGroup{shapeGroup("", last, mostShown)}},
 		"Each shape is a set of squares that the network reads together, with a table for all that can stand on them. It is read in each "+
-			"of its mirror images, or if it slides wherever it fits. Its worth is by how much it usually moves a position's value, "+
+			"of its mirror images, or if it slides wherever it fits. Its worth is how much of a position's value it usually tells by itself, "+
 			"where a game's reward is about 1. "+
 			fmt.Sprintf("Drawn are %d of %d, the most valuable first.", min(len(last.Shapes), mostShown), len(last.Shapes)))
 	table := report.NewTable("squares", "reads", "slides", "worth")
