@@ -102,8 +102,8 @@ type patternNet struct {
 	output   Activation
 	reads    int // the entries that a position reads
 	binnings []kernel.Binning
-	// incremental says that siblings differ in so few entries that it pays to find those.
-	incremental bool
+	// bitCost is the time that it takes to change one bit of the planes, if valuing a position afresh takes 1.
+	bitCost float32
 }
 
 // patternPass is the working space for one position on its way through a patternNet.
@@ -126,14 +126,12 @@ func newPatternNet(t *Tuples, l *layout) (*patternNet, error) {
 		first := uint32(n.entries + f*featureEntries)
 		n.binnings = append(n.binnings, kernel.Binning{Feature: uint32(row), PerUnit: entriesPerScale / l.Features[f].Scale, First: first})
 	}
-	// A cell is in a share of the placements. Othello's long lines make that an eighth, at which finding the
-	// differences takes as long as it saves.
-	const smallShare = 0.1
+	const shiftCost = 3 // reads: it makes two, and finds their rows one at a time
 	digits := 0
 	for _, table := range t.Tables {
 		digits += len(table.Placements) * len(table.Placements[0])
 	}
-	n.incremental = float64(digits) < smallShare*float64(l.cells*t.placements())
+	n.bitCost = shiftCost * float32(digits) / float32(max(l.cells*n.placements, 1))
 	return n, nil
 }
 
@@ -152,7 +150,7 @@ func (n *patternNet) Display(value float32) float64 { return float64(n.output.Ap
 
 func (n *patternNet) Evaluate(b *games.Batch, values []float32) {
 	planes, features, stride, p := b.Planes(), n.featuresOf(b), b.Stride(), kernel.Borrow[patternPass](b.Scratch)
-	if n.incremental && b.Len() > 1 {
+	if n.areAlike(b) {
 		n.evaluateSiblings(p, b, values)
 		return
 	}
@@ -162,6 +160,23 @@ func (n *patternNet) Evaluate(b *games.Batch, values []float32) {
 		kernel.SumRows(p.sum[:n.Width], n.Entries, p.rows[:n.reads])
 		values[i] = n.head(p, phase)
 	}
+}
+
+// areAlike reports whether the positions of a batch differ so little that evaluateSiblings is quicker. They do
+// where a move places or moves a piece on a large board, and do not in Othello.
+func (n *patternNet) areAlike(b *games.Batch) bool {
+	if n.placements == 0 || b.Len() < 2 {
+		return false
+	}
+	changes := 0
+	for w := range n.wordBytes {
+		words := b.Planes()[w*b.Stride():][:b.Len()]
+		for i, word := range words[1:] {
+			changes += bits.OnesCount64(word ^ words[i])
+		}
+	}
+	steps := b.Len() - 1 // in each of which one bit need not be taken back
+	return n.bitCost*float32(changes-steps) < float32(steps)
 }
 
 // evaluateSiblings holds one set of planes, and reads only the placements in which each position differs from those.

@@ -77,13 +77,15 @@ func TestAPatternNetworkEqualsItsTwinAfreshAndByDifferences(t *testing.T) {
 	rng := random.New(1)
 	for i, game := range []*games.Game{othello.Game, checkers.Game, chess.Game, testgames.TicTacToe, testgames.Gomoku} {
 		m := randomPatterns(game, TupleShape{Cells: 3, Placements: 20 + 30*i, Phases: 3}, kernel.Width*(1+i))
+		first := m.Tuples.Tables[0].Placements[0]
+		first[1] = first[0] // as a file may have it
 		net := must.Get(newPatternNet(m.Tuples, must.Get(m.Inputs.layOut(game))))
 		for c := game.WithMaxPlies(60).NewCursor(); len(c.Moves()) > 0; c.Push(c.Moves()[rng.IntN(len(c.Moves()))]) {
 			b := c.Children()
 			afresh, byDifferences := make([]float32, b.Stride()), make([]float32, b.Stride())
-			net.incremental = false
+			net.bitCost = math.MaxFloat32
 			net.Evaluate(b, afresh)
-			net.incremental = true
+			net.bitCost = 0
 			net.Evaluate(b, byDifferences)
 			child := rng.IntN(b.Len())
 			want := slowValue(game, m, b.At(child))
@@ -192,17 +194,17 @@ func TestAPatternNetworksFileIsExactAndNamesItsDamage(t *testing.T) {
 	}
 }
 
-// BenchmarkPatterns values the children of each position of random games, afresh and by their differences.
+// BenchmarkPatterns values the children of each position of random games, afresh, by their differences, and as each batch chooses.
 func BenchmarkPatterns(b *testing.B) {
 	for game, shape := range map[*games.Game]TupleShape{
 		othello.Game:     {Cells: 10, Placements: 60, Phases: 12},
 		testgames.Gomoku: {Cells: 5, Placements: 200, Phases: 1},
 	} {
 		m := randomPatterns(game, shape, 32)
-		for _, incremental := range []bool{false, true} {
-			b.Run(fmt.Sprint(game.Name(), "/incremental=", incremental), func(b *testing.B) {
+		for _, way := range []string{"afresh", "differences", "chosen"} {
+			b.Run(fmt.Sprint(game.Name(), "/", way), func(b *testing.B) {
 				net := must.Get(newPatternNet(m.Tuples, must.Get(m.Inputs.layOut(game))))
-				net.incremental = incremental
+				net.bitCost = map[string]float32{"afresh": math.MaxFloat32, "differences": 0, "chosen": net.bitCost}[way]
 				c, rng, values, positions := game.NewCursor(), random.New(1), make([]float32, games.MaxMoves), 0
 				for b.Loop() {
 					if len(c.Moves()) == 0 {

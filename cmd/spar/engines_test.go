@@ -46,6 +46,13 @@ func TestFairyStockfishPlaysBreakthroughByItsNameAlone(t *testing.T) {
 	if !regexp.MustCompile(`^.* 0-1 .*\n.* 1-0 .*\n$`).Match(games) {
 		t.Errorf("it did not win both: %s", games)
 	}
+
+	run := filepath.Join(t.TempDir(), "run")
+	must.Get(command(t, "spar", "train", "breakthrough", "--recipe=strong", "--budget=20", "--depth=1", "--out", run).Output())
+	games = record(t, "breakthrough", run+",time=10ms", "uci:fairy-stockfish,time=10ms", "--games=2", "--workers=1")
+	if !regexp.MustCompile(`^(.* (0-1|1-0) .*\n){2}$`).Match(games) {
+		t.Errorf("a run did not play two games to their end: %s", games)
+	}
 }
 
 func TestSparPlaysItselfOverEachProtocol(t *testing.T) {
