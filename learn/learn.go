@@ -124,7 +124,7 @@ type Shape struct {
 	Cells  []int // of its first placement
 	Reads  int   // its placements
 	Slides bool
-	Worth  float64 // the usual size of the part of a position's value that it tells by itself, where a game's reward is about 1
+	Worth  float64 // the size of the values that it predicts with no other shape, where a game's reward is about 1
 }
 
 // Species is the size of one species.

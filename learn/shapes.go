@@ -76,7 +76,11 @@ func readShapes(game *games.Game, r io.Reader) (tables []models.TupleTable, err 
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", i+1, err)
 		}
-		tables = append(tables, models.PlaceShape(game, cells, slices.Contains(words, slideWord)))
+		table := models.PlaceShape(game, cells, slices.Contains(words, slideWord))
+		if slices.ContainsFunc(tables, table.IsSame) {
+			return nil, fmt.Errorf("line %d repeats an earlier shape, or one of its mirror images", i+1)
+		}
+		tables = append(tables, table)
 	}
 	if len(tables) == 0 {
 		return nil, errors.New("it has no shapes: write the squares of one on each line")

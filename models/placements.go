@@ -49,6 +49,14 @@ func (table TupleTable) Reads() (reads [][]int) {
 	return reads
 }
 
+// IsSame reports whether another table reads the same cells.
+func (table TupleTable) IsSame(other TupleTable) bool {
+	first := table.Placements[0]
+	return len(table.Placements) == len(other.Placements) && slices.ContainsFunc(other.Placements, func(cells []int) bool {
+		return len(cells) == len(first) && holds(cells, first)
+	})
+}
+
 // Slides reports whether the table reads cells that no symmetry takes its first placement to.
 func (table TupleTable) Slides(game *games.Game) bool {
 	images := ImagesOf(game, table.Placements[0]).Placements

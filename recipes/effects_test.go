@@ -72,7 +72,7 @@ const changes = `seed=2 budget=60 play-off=0 init=START inputs=OTHER encoding=si
 	islands=3 migrate-every=3 migrants=1 graft-cells=4 graft-features=4 crossover=0.3 blend=0.1 add-link=0.6 delete-link=0.9
 	toggle-link=0.9 add-node=1 graft=1 graft-weight=2 perturb=0.1 perturb-size=1 initial-weight=2 weight-bits=2 activation=tanh,sine
 	growth=OTHER speciation=OTHER keep-weights=0.9 replace-weight=0.9 inherit-disabled=0.3 change-activation=0.9 species-mating=0.9
-	shapes-from=snakes reads=16 mutants=9 exchanges=3 fit-positions=200 shapes=SHAPES founders=fixed founder-nodes=2 substrate=direct
+	shapes-from=snakes reads=16 mutants=9 exchanges=3 fit-positions=1000 shapes=SHAPES founders=fixed founder-nodes=2 substrate=direct
 	species-threshold=9 species-target=1 species-excess=0 species-disjoint=0 species-weight=5 species-survival=1
 	favour=0.9 incumbent=OTHER graft-walk=OTHER graft-phase=OTHER initial-grafts=2 extend=9 prune=5 prune-node=0.9 fit-steps=2 fit-rate=0.1
 	fit-anneal=0.3 fit-games=6 fit-buffer=3 fit-depth=2 fit-explore=0.9 fit-lambda=0.1 fit-discount=0.5 fit-margin=0.5

@@ -19,7 +19,7 @@ import (
 type Recipe struct {
 	Algorithm string
 	Init      string // the agent that it starts from, if any
-	// Note says what was chosen for a game that has no table of its own. It is true while the setting Serves has an effect.
+	// Note says what was chosen for a game that has no table of its own. It is true while the settings that Serves lists have an effect.
 	Note, Serves string
 
 	learner Learner

@@ -58,11 +58,14 @@ func (s *Sequel) words() []string {
 	return strings.FieldsFunc(s.settings.Then, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 }
 
-// Check refuses lengths that leave the second stage no games.
+// Check refuses lengths that leave either stage too few games.
 func (s *Sequel) Check() error {
 	run := s.settings
 	if games := run.Generations * run.FitGames; run.Budget > 0 && games >= run.Budget {
 		return fmt.Errorf("%d generations play %d games, which leaves the second stage none of the budget: raise that", run.Generations, games)
+	}
+	if share := int(float64(run.Budget) * run.BudgetShare); run.Generations == 0 && run.Budget > 0 && max(share, 1) < run.FitGames {
+		return fmt.Errorf("budget-share leaves the search %d games, and a generation plays %d: raise the budget, or lower fit-games", share, run.FitGames)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package shapes
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/spar/spar/games"
@@ -21,10 +22,12 @@ func (r *run) founders() (founders []genome) {
 	}
 	for r.ShapesFrom != "systematic" && r.Shapes == "" && len(founders) < r.Population {
 		var founder genome
-		for founder.reads()+len(r.task.Game.Symmetries()) <= r.mostReads {
+		const mostMisses = 100 // snakes that are too large or not new, by when few others are left
+		for misses := 0; misses < mostMisses && founder.reads()+len(r.task.Game.Symmetries()) <= r.mostReads; {
 			snake := models.PlaceShape(r.task.Game, r.snake(rng), false)
-			if r.entries(founder...)+r.entries(snake) > mostEntries {
-				break
+			if r.entries(founder...)+r.entries(snake) > r.mostEntries || slices.ContainsFunc(founder, snake.IsSame) {
+				misses++
+				continue
 			}
 			founder = append(founder, snake)
 		}
@@ -37,6 +40,11 @@ func (r *run) founders() (founders []genome) {
 // are allowed. The rest come from tournaments, with more or fewer reads than their parent, which spreads the front.
 func (s *state) breed(ctx context.Context, parents []fitted, data *dataset) ([]fitted, error) {
 	if s.task.Step == 0 || s.Mutants == 0 { // the first games are too poor to choose shapes by
+		return nil, nil
+	}
+	if len(data.examples) < fewestPositions {
+		s.task.Env.Warn(fmt.Sprintf("generation %d keeps its shapes, since %d positions are too few to choose others by: raise the budget",
+			s.task.Step+1, len(data.examples)))
 		return nil, nil
 	}
 	children := make([]fitted, s.Population)
@@ -87,7 +95,7 @@ func (r *run) enlargeAll(ctx context.Context, parent fitted, data *dataset) (fit
 		c := r.newClimber(screen, slices.Concat(child[:i], child[i+1:]), len(shape.Placements), 0)
 		c.try(shape)
 		c.enlarge(shape)
-		if c.found && !isSame(c.best, shape) {
+		if c.found && !c.best.IsSame(shape) {
 			child[i], isChanged = c.best, true
 			screen.take(r.orders(c.best))
 		}

@@ -22,7 +22,7 @@ type climber struct {
 }
 
 func (r *run) newClimber(screen *screen, others genome, room int, power float64) *climber {
-	return &climber{run: r, screen: screen, passed: slices.Clone(others), room: room, spare: mostEntries - r.entries(others...), power: power}
+	return &climber{run: r, screen: screen, passed: slices.Clone(others), room: room, spare: r.mostEntries - r.entries(others...), power: power}
 }
 
 // bestOr returns the best shape so far, or another if there is none.
@@ -37,7 +37,7 @@ func (c *climber) try(shape models.TupleTable) {
 	// Most mutants are far worse than the best, which a part of the positions shows.
 	const quickStride, promising = 5, 0.8
 	fits := len(shape.Placements) <= c.room && c.entries(shape) <= c.spare
-	if !fits || slices.ContainsFunc(c.passed, func(other models.TupleTable) bool { return isSame(shape, other) }) {
+	if !fits || slices.ContainsFunc(c.passed, shape.IsSame) {
 		return
 	}
 	c.passed = append(c.passed, shape)
@@ -65,14 +65,6 @@ func (c *climber) enlarge(shape models.TupleTable) {
 	if c.found && len(c.best.Placements[0]) > len(cells) {
 		c.enlarge(c.best)
 	}
-}
-
-// isSame reports whether two shapes read the same cells.
-func isSame(a, b models.TupleTable) bool {
-	cells := slices.Sorted(slices.Values(a.Placements[0]))
-	return len(a.Placements) == len(b.Placements) && slices.ContainsFunc(b.Placements, func(other []int) bool {
-		return len(other) == len(cells) && slices.Equal(slices.Sorted(slices.Values(other)), cells)
-	})
 }
 
 // orders returns the placements in which a shape is screened. A symmetric network learns from every image, though

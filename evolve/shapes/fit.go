@@ -32,9 +32,6 @@ func (g genome) medianCells() int {
 	return cells[len(cells)/2]
 }
 
-// mostEntries keeps a genome's tables within what an agent file holds at the width of td's recipes, 32.
-const mostEntries = 800_000
-
 // entries returns the size of some shapes' tables together.
 func (r *run) entries(shapes ...models.TupleTable) (entries int) {
 	for _, shape := range shapes {
@@ -59,7 +56,10 @@ type fitted struct {
 	meanSquare float64   // of its errors in the second half of the positions, by when most entries have been seen
 }
 
-func byError(a, b fitted) int { return cmp.Compare(a.meanSquare, b.meanSquare) }
+// byError puts the most accurate first, and of equals the cheapest.
+func byError(a, b fitted) int {
+	return cmp.Or(cmp.Compare(a.meanSquare, b.meanSquare), a.genome.reads()-b.genome.reads())
+}
 
 // point returns the objectives, in which higher is better.
 func (f fitted) point() []float64 { return []float64{-f.meanSquare, -float64(f.genome.reads())} }

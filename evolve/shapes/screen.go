@@ -12,6 +12,9 @@ type screen struct {
 	scale     float32 // of the weights, at which they did best in the test
 }
 
+// fewestPositions is a block to find the weights, and one to test them.
+const fewestPositions = 2 * block
+
 func newScreen(data *dataset, residuals []float32) *screen {
 	return &screen{dataset: data, residuals: residuals}
 }

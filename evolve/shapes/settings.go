@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/learn/selfplay"
@@ -17,23 +18,23 @@ type Settings struct {
 	learn.Settings
 
 	Generations int `toml:"generations" flag:"evolve for N generations" length:"true" range:"0 10000000" comment:"The generations to evolve; 0 goes on until the search's share of the budget is spent."`
-	Population  int `toml:"population" flag:"keep N genomes" range:"1 100" comment:"The sets of shapes that a generation keeps. It breeds as many."`
+	Population  int `toml:"population" flag:"keep N genomes" range:"1 100" comment:"The sets of shapes that a generation keeps. Each after the first breeds as many."`
 
 	ShapesFrom     string `toml:"shapes-from" needs:"no shapes" oneof:"systematic snakes both" comment:"The founders: the systematic lines and rectangles of td, random snakes, or both."`
 	Shapes         string `toml:"shapes" names:"agent" comment:"An agent or a text file whose shapes are the one founder, in place of those."`
-	TupleCells     int    `toml:"tuple-cells" range:"0 10" comment:"The most cells in a snake or a mutant; 0 is the median of the systematic shapes."`
+	TupleCells     int    `toml:"tuple-cells" range:"0 10" comment:"The most cells in a systematic shape, a snake or a mutant. With 0, snakes and mutants may be as long as the median founding shape."`
 	Tuples         int    `toml:"tuples" needs:"no shapes, shapes-from!=snakes or reads=0" range:"1 1000" comment:"About how many reads the systematic lines and rectangles make."`
 	Neighbourhoods bool   `toml:"neighbourhoods" needs:"no symmetric" comment:"Whether shapes may slide over the board, and the systematic ones include each cell's neighbourhood."`
 	Phases         int    `toml:"phases" range:"1 100" comment:"The parts of a game, by the number of pieces, that the search's networks tell apart."`
-	Reads          int    `toml:"reads" range:"0 900" comment:"The most table reads for one position; 0 is as many as the systematic shapes make."`
+	Reads          int    `toml:"reads" range:"0 900" comment:"The most table reads for one position; 0 is as many as the systematic shapes make, or those of the setting shapes."`
 
-	Mutants   int     `toml:"mutants" range:"0 100000" comment:"The mutants that are tried for each shape that a child gains. With 0 there are no children, and the founders are kept."`
+	Mutants   int     `toml:"mutants" needs:"generations!=1" range:"0 100000" comment:"The mutants that are tried for each shape that a child gains. With 0 there are no children, and the founders are kept."`
 	Exchanges int     `toml:"exchanges" needs:"mutants>0" range:"0 100" comment:"The times that a child of the leader drops some shapes and gains others. It keeps each exchange that lowers its error."`
 	Crossover float64 `toml:"crossover" needs:"mutants>0, population>1" range:"0 1" comment:"The chance that a child also takes shapes from a second parent."`
 
 	FitGames     int     `toml:"fit-games" range:"1 100000" comment:"The games that the leader plays in a generation, at one ply."`
 	FitBuffer    int     `toml:"fit-buffer" range:"2 200000" comment:"The most of those games that are kept."`
-	FitPositions int     `toml:"fit-positions" range:"100 10000000" comment:"About the most positions from them on which the shapes are judged."`
+	FitPositions int     `toml:"fit-positions" range:"1000 10000000" comment:"About the most positions from them on which the shapes are judged."`
 	FitRate      float64 `toml:"fit-rate" range:"1e-6 1" comment:"The learning rate of the search's networks."`
 	FitExplore   float64 `toml:"fit-explore" range:"0 1" comment:"The chance that the leader plays a random move, if that is above epsilon."`
 	FitLambda    float64 `toml:"fit-lambda" range:"0 1" comment:"λ: how much of a position's target comes from the next one's, instead of from its own search."`
@@ -42,7 +43,7 @@ type Settings struct {
 
 	Then        string  `toml:"then" comment:"The recipe of train that goes on to learn the chosen shapes, with any settings, as in 'strong width=16'. With none, the search is all."`
 	BudgetShare float64 `toml:"budget-share" needs:"then, budget>0 or no time, generations=0 or no budget" range:"0.001 0.9" comment:"The search's share of all the games. That second stage has the rest."`
-	TimeShare   float64 `toml:"time-share" needs:"then, time>0, generations=0" range:"0.001 0.9" comment:"Its share of a time."`
+	TimeShare   float64 `toml:"time-share" needs:"then, time>0, generations=0" range:"0.001 0.9" comment:"The search's share of the run's time, if that is limited."`
 }
 
 // FitBudget lowers the games of a generation when the budget is too small for a few.
@@ -56,18 +57,22 @@ func (s *Settings) FitBudget(isGiven func(key string) bool) (note string) {
 		return ""
 	}
 	s.FitGames = max(1, int(games)/generations)
-	return fmt.Sprintf("A generation is lowered to %d games, to fit the budget.", s.FitGames)
+	if !isGiven("budget") {
+		return ""
+	}
+	return fmt.Sprintf("fit-games is lowered to %d, to fit the budget.", s.FitGames)
 }
 
 // run is the settings, resolved for one game.
 type run struct {
 	*Settings
-	task       *learn.Task
-	td         selfplay.TD
-	systematic genome // or those that Shapes names
-	mostCells  int
-	mostReads  int
-	neighbours [][]int // of each cell
+	task        *learn.Task
+	td          selfplay.TD
+	systematic  genome // or those that Shapes names
+	mostCells   int
+	mostReads   int
+	mostEntries int
+	neighbours  [][]int // of each cell
 }
 
 // Start returns the state before the first generation.
@@ -85,20 +90,52 @@ func (s *Settings) Start(_ context.Context, task *learn.Task) (_ learn.State, pl
 		Return:  learn.Return{Discount: s.FitDiscount, Steps: math.MaxInt, Lambda: s.FitLambda},
 		Rewards: task.Survey().Rewards(1, s.FitMargin),
 	}
-	shape := models.TupleShape{Cells: s.TupleCells, Placements: s.Tuples, Neighbourhoods: s.Neighbourhoods}
-	if r.systematic, err = shape.Systematic(task.Game, task.Inputs); err != nil {
+	if err := r.setLimits(); err != nil {
 		return nil, plan, err
-	}
-	if s.Shapes != "" {
-		if r.systematic, err = task.LoadShapes(s.Shapes); err != nil {
-			return nil, plan, err
-		}
-	}
-	r.mostReads, r.mostCells = cmp.Or(s.Reads, r.systematic.reads()), cmp.Or(s.TupleCells, r.systematic.medianCells())
-	if fewest := len(task.Game.Symmetries()); r.mostReads < fewest {
-		return nil, plan, fmt.Errorf("a shape of %s can take %d reads: raise reads", task.Game.Name(), fewest)
 	}
 	founders := r.founders()
 	leader, err := r.express(founders[0])
 	return &state{run: r, Genomes: founders, Leader: leader}, learn.Plan{Games: s.FitGames, Steps: s.Generations, Unit: "generation"}, err
+}
+
+// setLimits finds the systematic shapes, or those that Shapes names, and from them how large a genome may be.
+func (r *run) setLimits() (err error) {
+	game := r.task.Game
+	if most := models.MostCells(game); r.TupleCells > most {
+		return fmt.Errorf("tuple-cells is %d, and a shape of %s can have at most %d", r.TupleCells, game.Name(), most)
+	}
+	if r.Shapes != "" {
+		r.systematic, err = r.task.LoadShapes(r.Shapes)
+	} else {
+		shape := models.TupleShape{Cells: r.TupleCells, Placements: r.Tuples, Neighbourhoods: r.Neighbourhoods}
+		r.systematic, err = shape.Systematic(game, r.task.Inputs)
+	}
+	if err != nil {
+		return err
+	}
+	oneShape := len(game.Symmetries()) // the most reads of one that does not slide
+	r.mostReads = cmp.Or(r.Reads, max(r.systematic.reads(), oneShape))
+	r.mostCells = cmp.Or(r.TupleCells, r.systematic.medianCells())
+	r.mostEntries = mostWeights / r.trainedWidth()
+	switch {
+	case r.mostReads < oneShape:
+		return fmt.Errorf("a shape of %s can take %d reads: raise reads", game.Name(), oneShape)
+	case r.Shapes != "" && r.systematic.reads() > r.mostReads:
+		return fmt.Errorf("the given shapes make %d reads: raise reads", r.systematic.reads())
+	case r.entries(r.systematic...) > r.mostEntries:
+		return fmt.Errorf("the first shapes' tables are too large for vectors of %d: lower tuple-cells, or the width in then", r.trainedWidth())
+	}
+	return nil
+}
+
+// mostWeights keeps the trained network within what an agent file holds, with room for the features' tables.
+const mostWeights = 25_600_000
+
+// trainedWidth returns the width that Then gives the second stage, or that of td's recipes if it is greater.
+func (s *Settings) trainedWidth() int {
+	const usual = 32
+	var width int
+	_, after, _ := strings.Cut(s.Then, "width=")
+	_, _ = fmt.Sscanf(after, "%d", &width) // the stage refuses what is no number
+	return max(width, usual)
 }

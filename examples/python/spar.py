@@ -39,7 +39,10 @@ class Spar:
         self._game = game
         self._agent = "asked"  # so that it can be named, whatever its options
         command = [program, "serve", "--listen", "127.0.0.1:0", "--", f"{agent},name={self._agent}"]
-        self._server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        try:
+            self._server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        except OSError as error:
+            raise SparError(f"cannot start {program}: {error.strerror}") from error
         assert self._server.stdout is not None
         greeting = self._server.stdout.readline()  # which ends in the address
         if not greeting:
@@ -59,7 +62,7 @@ class Spar:
         return cast(str, self.ask("move", moves=moves, agent=self._agent, depth=depth, seconds=seconds, seed=seed)["move"])
 
     def values(self, moves: Sequence[str], depth: int | None = None, seconds: float | None = None) -> dict[str, float]:
-        """The agent's value of each legal move, for the side to move, the best first."""
+        """The agent's value of each legal move, for the side to move, with the move that it prefers first."""
         reply = self.ask("values", moves=moves, agent=self._agent, depth=depth, seconds=seconds)
         return {line["move"]: line["value"] for line in cast(list[Value], reply["values"])}
 

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	tagNames  = []string{"toml", "comment", "range", "oneof", "names", "minor", "length", "unit", "flag", "needs", "minor"}
+	tagNames  = []string{"toml", "comment", "range", "oneof", "names", "length", "unit", "flag", "needs", "minor"}
 	fileKinds = []string{"agent", "openings", "records"}
 
 	tagPair  = regexp.MustCompile(`(\w+):"(?:[^"\\]|\\.)*"`)

@@ -79,7 +79,9 @@ func Resolve(ctx context.Context, kind recipes.Learner, name string, env learn.E
 	isGiven := func(key string) bool {
 		return slices.ContainsFunc(sources, func(s Source) bool { return s.Layer[key] != nil })
 	}
-	isServed := recipe.Serves == "" || !isGiven(recipe.Serves) && learn.Idle(c.located, env.Game, recipe.Serves) == nil
+	isServed := !slices.ContainsFunc(strings.Fields(recipe.Serves), func(key string) bool {
+		return isGiven(key) || learn.Idle(c.located, env.Game, key) != nil
+	})
 	if initial == nil && c.Algorithm == recipe.Algorithm && isServed {
 		c.note(recipe.Note)
 	}

@@ -25,7 +25,7 @@ func (c *Run) Idle(game *games.Game, key string) error {
 	}
 	owners := c.Kind.Having(key)
 	wayOut := "set algorithm=" + owners[0]
-	if slices.Contains(c.Kind.Recipes(), owners[0]) {
+	if slices.Contains(c.Kind.Recipes(), owners[0]) && c.Recipe != owners[0] {
 		wayOut = "give --recipe " + owners[0]
 	}
 	return fmt.Errorf("%s has no effect here: it is a setting of %s, and this run's algorithm is %s; to change that, %s",

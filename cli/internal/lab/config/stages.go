@@ -104,9 +104,16 @@ func (c *Run) Sequel(ctx context.Context, env learn.Env, games int, seconds floa
 	if err != nil {
 		return nil, err
 	}
-	for key := range own {
+	shaped, err := next.With(settings.Layer{"shapes": "any"}) // as it will have, though a rehearsal has none
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range slices.Sorted(maps.Keys(own)) {
 		if settings.Of(new(learn.Settings)).Has(key) || key == "shapes" || key == "rounds" || !settings.Of(next.Settings).Has(key) {
 			return nil, fmt.Errorf("%s is no setting for the second stage alone", key)
+		}
+		if err := shaped.Idle(env.Game, key); err != nil {
+			return nil, err
 		}
 	}
 	return next, nil

@@ -27,7 +27,7 @@ func addShapes(s *runs.Snapshot, p *report.Page, game *games.Game) {
 	p.Heading("The shapes that it found")
 	p.Figure("shapes", report.ShapeSheet{Board: report.Facing(game), Groups: []report.ShapeGroup{shapeGroup("", last, mostShown)}},
 		"Each shape is a set of squares that the network reads together, with a table for all that can stand on them. It is read in each "+
-			"of its mirror images, or if it slides wherever it fits. Its worth is how much of a position's value it usually tells by itself, "+
+			"of its mirror images, or if it slides wherever it fits. Its worth is the size of the values that it predicts with no other shape, "+
 			"where a game's reward is about 1. "+
 			fmt.Sprintf("Drawn are %d of %d, the most valuable first.", min(len(last.Shapes), mostShown), len(last.Shapes)))
 	table := report.NewTable("squares", "reads", "slides", "worth")
@@ -91,7 +91,7 @@ func equalTimeVerdict(f *measure.Front, dir string) string {
 	}
 	last := f.Members[len(f.Members)-1]
 	if f.Members[0].AtEqualTime == nil {
-		return fmt.Sprintf("The most accurate set of shapes is %s. No cheaper one was played against a clock.", name(last))
+		return fmt.Sprintf("The most accurate set of shapes is %s. The run has not measured whether a cheaper one is better at equal time.", name(last))
 	}
 	best := slices.MaxFunc(f.Members[:len(f.Members)-1], func(a, b measure.Member) int {
 		return cmp.Compare(a.AtEqualTime.Score, b.AtEqualTime.Score)

@@ -127,7 +127,7 @@ func (s *Service) move(ctx context.Context, asked moveRequest) (choice, error) {
 type analysisView struct {
 	Depth  int         `json:"depth"`
 	ByBook bool        `json:"by_book"`
-	Values []valueView `json:"values"` // the best first
+	Values []valueView `json:"values"` // in the agent's order of preference, which for MCTS is by visits
 }
 
 type valueView struct {

@@ -29,7 +29,7 @@ export function result(moves: string[], setting?: Setting): Promise<Result | nul
 /** The move that the agent plays. A seed settles ties the same way each time. */
 export function bestMove(moves: string[], thinking?: Thinking & { seed?: number }): Promise<string>;
 
-/** The agent's value of each legal move, for the side to move, the best first. */
+/** The agent's value of each legal move, for the side to move, with the move that it prefers first. */
 export function values(moves: string[], thinking?: Thinking): Promise<Value[]>;
 
 /** Makes any request of the API. */
