@@ -121,7 +121,7 @@ func trace(game *games.Game, method learn.Learner, earlier string) (text string,
 	if err == nil {
 		weights := sha256.New()
 		must.Do(binary.Write(weights, binary.LittleEndian, result.Champion.Weights()))
-		fmt.Fprintln(&out, weights.Sum(nil))
+		fmt.Fprintf(&out, "%x\n", weights.Sum(nil))
 	}
 	return fmt.Sprint(out.String(), result.Games), result, err
 }

@@ -126,8 +126,8 @@ func (r *Recipe) Settings(algorithm string) (learn.Learner, error) {
 		}
 	}
 	s, survey := learner.Shared(), sync.OnceValue(func() learn.Survey { return learn.NewSurvey(r.game) })
-	if r.game.Err() != nil { // which a run will name
-		return learner, nil
+	if r.game.Err() != nil {
+		return learner, nil //nolint:nilerr // a run will name the game's fault
 	}
 	if !r.isTuned && (own["budget"] != nil || table["budget"] != nil) {
 		s.Budget = scaled(s.Budget, survey())

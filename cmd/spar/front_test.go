@@ -29,8 +29,8 @@ func TestEachMemberOfAFrontPlaysInMatchAndServe(t *testing.T) {
 	address := serve(t, "spar", members...)
 	for _, member := range members {
 		must.Get(command(t, "spar", "match othello --games 2", member, dir).Output())
-		request := `{"game": "othello", "depth": 1, "choose": true, "agent": ` + string(must.Get(json.Marshal(member))) + "}"
-		reply := must.Get(http.Post(address+"/api/think", "application/json", strings.NewReader(request)))
+		request := `{"game": "othello", "depth": 1, "agent": ` + string(must.Get(json.Marshal(member))) + "}"
+		reply := must.Get(http.Post(address+"/api/v1/move", "application/json", strings.NewReader(request)))
 		must.Do(reply.Body.Close())
 		if reply.StatusCode != http.StatusOK {
 			t.Errorf("%s in serve: %s", member, reply.Status)

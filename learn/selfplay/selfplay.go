@@ -52,10 +52,10 @@ func (td TD) targets(valuations []arena.Valuation) []float32 {
 	for t, v := range valuations {
 		plies[t] = learn.Ply{Turn: v.Turn, Value: v.Value, OffPolicy: v.IsFinal}
 		if v.IsKnown {
-			plies[t].Value = float32(td.Rewards.Of(v.Sign, v.Margin))
+			plies[t].Value = float32(td.Of(v.Sign, v.Margin))
 		}
 	}
-	return td.Return.All(plies)
+	return td.All(plies)
 }
 
 // Examples returns the positions of each of some games, with their targets.

@@ -50,7 +50,7 @@ func TestADeniedSubjectIsAnErrorThatNamesIt(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		defer s.Close()
+		defer func() { _ = s.Close() }() // which may be denied too
 		_, err = s.Delegate(ctx, "task", nil)
 		return err
 	}
