@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -137,20 +138,38 @@ func TestAClusterGivesTheLocalResults(t *testing.T) {
 	}
 }
 
-func TestAClusterGivesTheLocalFiguresOfAnExperiment(t *testing.T) {
+// quickFigures has the experiments that a cluster can share, and lines that the quick version of each must print.
+var quickFigures = map[string][]string{
+	"seliger":          {`% best moves on the test positions +[3-9]\d\.`},
+	"wyman":            {`White converts, %, first generation +[1-5]\d\.`, `White converts, %, after three rounds +[6-9]\d\.`},
+	"gleich":           {`Grand, % of the majority label +18.0 `, `Petite, mean % balanced accuracy +[6-9]\d\.`, `Petite 16 .*[bw][kr]_[fr]`},
+	"neurochess":       nil, // reproduce.txtar reads it, with records
+	"johnson-variants": nil,
+	"garcia-variants":  nil,
+}
+
+func TestAnExperimentLearnsAndAClusterGivesTheSameFigures(t *testing.T) {
 	must.BeThorough(t, "each experiment runs twice")
 	h := newHub(t, nats.Options{JetStream: true})
 	h.worker()
 	h.worker()
-	for _, name := range []string{"seliger", "wyman", "gleich", "neurochess", "johnson-variants", "garcia-variants"} {
-		figures := func(more ...string) (lines []string) {
+	for name, shown := range quickFigures {
+		run := func(more ...string) (printed []byte, figures []string) {
 			study := t.TempDir()
-			output(t, "reproduce "+name+" --quick --out "+study, more...)
-			lines = strings.Split(string(must.Get(os.ReadFile(study+"/report/figures.csv"))), "\n")
-			return slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, "GNU Chess") })
+			printed = output(t, "reproduce "+name+" --quick --workers 2 --out "+study, more...)
+			for _, table := range must.Get(filepath.Glob(study + "/report/*.csv")) {
+				figures = append(figures, strings.Split(string(must.Get(os.ReadFile(table))), "\n")...)
+			}
+			return printed, slices.DeleteFunc(figures, func(line string) bool { return strings.Contains(line, "GNU Chess") })
 		}
-		want, sent := figures(), must.Get(h.Varz(nil)).InMsgs
-		if got := figures(h.flag); !slices.Equal(got, want) {
+		printed, want := run()
+		for _, line := range shown {
+			if !regexp.MustCompile("(?m)^" + line).Match(printed) {
+				t.Errorf("%s prints no line like %q: %s", name, line, printed)
+			}
+		}
+		sent := must.Get(h.Varz(nil)).InMsgs
+		if _, got := run(h.flag); len(want) == 0 || !slices.Equal(got, want) {
 			t.Errorf("%s gives %q on a cluster, and %q here", name, got, want)
 		}
 		if must.Get(h.Varz(nil)).InMsgs == sent {
