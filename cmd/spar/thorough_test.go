@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,20 +26,38 @@ func TestEveryBuildGivesTheSameChampionsAndFingerprint(t *testing.T) {
 	_, err := exec.LookPath("qemu-aarch64")
 	must.Have(t, "qemu-user", err)
 	t.Parallel()
+	// The test for fused arithmetic has the same flag, so the two share their compiled packages.
+	arm64 := filepath.Join(t.TempDir(), "spar")
+	must.Get(command(t, "env", "GOARCH=arm64 go build -gcflags=../../...=-S -o", arm64, ".").Output())
 	var want []byte
-	for i, variant := range []struct{ build, runner, workers string }{
-		{"GOFLAGS=", "env", "1"},
-		{"GOFLAGS=", "env GODEBUG=cpu.fma=off,cpu.avx512f=off", "2"},
-		{"GOFLAGS=-tags=purego", "env", "3"},
-		{"GOARCH=arm64", "qemu-aarch64", "2"},
+	for i, variant := range []struct {
+		runner, program, workers string
+		isPlain                  bool // it runs no assembly
+	}{
+		{"env", "spar", "1", false},
+		{"env GODEBUG=cpu.fma=off,cpu.avx512f=off", "spar", "2", false},
+		{"env GODEBUG=cpu.avx2=off", "spar", "3", true},
+		{"qemu-aarch64", arm64, "2", true},
 	} {
-		program := filepath.Join(t.TempDir(), "spar")
-		must.Get(command(t, "env", variant.build+" go build -o", program, ".").Output())
 		run := func(args string, more ...string) []byte {
-			return must.Get(command(t, "env", variant.runner, append(append([]string{program}, strings.Fields(args)...), more...)...).Output())
+			var said bytes.Buffer
+			program := command(t, "env", variant.runner, slices.Concat([]string{variant.program}, strings.Fields(args), more)...)
+			program.Stderr = &said
+			printed, err := program.Output()
+			if err != nil {
+				t.Fatalf("%+v: %s: %v: %s", variant, args, err, &said)
+			}
+			return printed
 		}
-		if printed := run("bench"); !bytes.Contains(printed, []byte(fingerprint)) {
-			t.Errorf("%+v has lost the fingerprint %s: %s", variant, fingerprint, printed)
+		bench := decode[struct {
+			Fingerprint string
+			Vector      bool
+		}](run("bench --json"))
+		if bench.Fingerprint != fingerprint {
+			t.Errorf("%+v has the fingerprint %s, not %s", variant, bench.Fingerprint, fingerprint)
+		}
+		if variant.isPlain && bench.Vector {
+			t.Errorf("%+v runs vector code", variant)
 		}
 		var got []byte
 		for _, args := range shortRuns {
