@@ -17,6 +17,7 @@ type Lesson struct {
 	IsValued bool
 	Explore  float64 // the chance that A then plays a random move instead
 	Solve    int     // the moves left at which the game's own solver, if it has one, takes over from that search
+	IsEarly  bool    // the learner fits the round before meanwhile, so it cannot be saved now
 }
 
 // Valuation is what a position is worth to its side to move.

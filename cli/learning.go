@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -144,6 +145,9 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Gam
 		return err
 	} else if p.cluster != nil {
 		env.Venue = p.cluster.Venue(game.WithMaxPlies(shared.MaxPlies), env.Workers)
+	}
+	if 1 < env.Workers && env.Workers < runtime.GOMAXPROCS(0) { // or playing beside fitting would take twice as many cores
+		runtime.GOMAXPROCS(env.Workers)
 	}
 	folder.Report = pages.Save
 	summary, err := folder.Run(c.Context, env, progress.show)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/spar/spar/arena"
 	"github.com/spar/spar/evolve/genome"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
@@ -24,7 +25,8 @@ type Population struct {
 	SpeciesBorn int       // the IDs of species given out
 	Reference   []float64 // the point above which the hypervolume is measured
 
-	founded *learn.Report // on generation 0, until it has been given
+	founded  *learn.Report // on generation 0, until it has been given
+	foreseen [][]verdict   // on all candidates of each coming generation that other machines have played
 }
 
 // Members returns those of all islands.
@@ -39,25 +41,54 @@ func (p *Population) breedingSeed() uint64 {
 	return random.Derive(p.Seed, random.Breeding, uint64(p.Generation))
 }
 
-// Breed returns the next generation's candidates, island by island, and the breeder that knows their innovations.
-func (p *Population) Breed() (candidates []Member, _ *genome.Breeder) {
-	seed := p.breedingSeed()
+// Breed returns the next generation's candidates, island by island, and for each the breeder that knows its innovations.
+func (p *Population) Breed() (candidates []Member, breeders []*genome.Breeder) {
 	if p.Generation == 0 {
-		return p.founders(seed, p.Settings.Islands*p.selection().candidates())
+		founders, breeder := p.founders(p.breedingSeed(), p.Settings.Islands*p.selection().candidates())
+		return founders, slices.Repeat([]*genome.Breeder{breeder}, len(founders))
 	}
-	// All islands share one breeder, so that a migrant's innovation numbers mean the same in its new home.
-	breeder := p.newBreeder(genomes(p.Members()), seed)
-	rng := random.New(seed, random.Sampling)
-	for _, island := range p.Islands {
-		candidates = append(candidates, p.selection().breed(island, breeder, rng)...)
+	for i, island := range p.Islands {
+		bred, breeder := p.breed(island, i)
+		candidates = append(candidates, bred...)
+		breeders = append(breeders, slices.Repeat([]*genome.Breeder{breeder}, len(bred))...)
 	}
-	return candidates, breeder
+	return candidates, breeders
+}
+
+// breed returns the candidates of the island with some number. They owe nothing to the other islands.
+func (p *Population) breed(island *Island, number int) ([]Member, *genome.Breeder) {
+	seed := p.breedingSeed()
+	if number > 0 {
+		seed = random.Derive(seed, random.Breeding, uint64(number))
+	}
+	breeder := p.newBreeder(genomes(island.Members), seed)
+	return p.selection().breed(island, breeder, random.New(seed, random.Sampling)), breeder
 }
 
 // Evaluate gives each candidate its fitness, after it has played its trials if there are any.
-func (p *Population) Evaluate(ctx context.Context, candidates []Member) (err error) {
+func (p *Population) Evaluate(ctx context.Context, candidates []Member) error {
+	verdicts, err := p.judge(ctx, candidates)
+	if err == nil {
+		p.record(candidates, verdicts)
+	}
+	return err
+}
+
+// verdict is what a candidate's trials in one generation have shown.
+type verdict struct {
+	Fitness []float64
+	Tally   arena.Tally
+}
+
+func (p *Population) record(candidates []Member, verdicts []verdict) {
+	for i, candidate := range candidates {
+		candidates[i] = candidate.after(slices.Clone(verdicts[i].Fitness), verdicts[i].Tally, p.Lifetime)
+	}
+}
+
+func (p *Population) judge(ctx context.Context, candidates []Member) ([]verdict, error) {
 	networks := make([]*models.Model, len(candidates))
-	err = p.task.Arena.Each(ctx, len(candidates), func(_ context.Context, _ games.Cursor, i int) error {
+	err := p.task.Arena.Each(ctx, len(candidates), func(_ context.Context, _ games.Cursor, i int) error {
 		networks[i] = p.Express(candidates[i].Genome)
 		return nil
 	})
@@ -66,16 +97,14 @@ func (p *Population) Evaluate(ctx context.Context, candidates []Member) (err err
 		results, err = p.task.Play(ctx, networks, p.Trials)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	fitnesses, err := p.measure(ctx, trials{candidates, networks, results})
-	if err != nil {
-		return err
+	verdicts := make([]verdict, len(fitnesses))
+	for i, fitness := range fitnesses {
+		verdicts[i] = verdict{Fitness: fitness, Tally: results[i].All().Tally()}
 	}
-	for i, candidate := range candidates {
-		candidates[i] = candidate.after(fitnesses[i], results[i].All().Tally(), p.Lifetime)
-	}
-	return nil
+	return verdicts, err
 }
 
 // Select ends a generation. Each island keeps the best of its candidates, and now and then sends some to the next.
@@ -91,7 +120,7 @@ func (p *Population) Select(candidates []Member) {
 	}
 	p.numberMembers()
 	if len(p.Islands) > 1 && p.Generation%p.MigrateEvery == 0 {
-		migrate(p.Islands, min(p.Migrants, p.Population/2))
+		p.migrate(min(p.Migrants, p.Population/2))
 	}
 	if p.Averaging > 0 {
 		p.average()

@@ -127,7 +127,6 @@ func (r *run) newAxes(isFitted bool) (axes []axis, err error) {
 
 // measure returns each candidate's value on each axis.
 func (r *run) measure(ctx context.Context, t trials) ([][]float64, error) {
-	const largest = 1e100 // so that sums and differences stay finite
 	fitnesses, all := make([][]float64, len(t.members)), make([]arena.Outcomes, len(t.members))
 	for i, results := range t.results {
 		all[i] = results.All()
@@ -145,13 +144,18 @@ func (r *run) measure(ctx context.Context, t trials) ([][]float64, error) {
 			return nil, fmt.Errorf("objective %s gave %d values for %d models", a.name, len(values), len(t.members))
 		}
 		for i, value := range values {
-			if math.IsNaN(value) || math.Abs(value) > largest {
+			if isUnrankable(value) {
 				return nil, fmt.Errorf("objective %s gave %v, which cannot be ranked", a.name, value)
 			}
 			fitnesses[i] = append(fitnesses[i], value)
 		}
 	}
 	return fitnesses, nil
+}
+
+func isUnrankable(value float64) bool {
+	const largest = 1e100 // so that sums and differences stay finite
+	return math.IsNaN(value) || math.Abs(value) > largest
 }
 
 // ErrorAxis returns the place of [ErrorObjective] in a member's Fitness, or -1.

@@ -52,13 +52,13 @@ func (r *Run) divideBudget(learner Learner) error {
 	case plan.Games > arena.MaxGames:
 		return fmt.Errorf("a %s of %d games is past the limit of %d: make it smaller", plan.unit(), plan.Games, arena.MaxGames)
 	case s.Budget == 0 && plan.Steps == 0 && s.Time > 0:
-		r.steps = untilTimeIsUp
+		r.Task.steps = untilTimeIsUp
 		return nil
 	case s.Budget == 0 && plan.Steps == 0:
 		return fmt.Errorf("the run would never end: set %s", strings.Join(slices.Sorted(maps.Keys(settings.Of(learner).Lengths())), " or "))
 	}
-	r.steps, r.playOffGames = s.split(plan)
-	if r.steps == 0 {
+	r.Task.steps, r.playOffGames = s.split(plan)
+	if r.Task.steps == 0 {
 		return fmt.Errorf("a budget of %d is too small for the play-off and one %s of %d games: raise it, or make a %[2]s smaller",
 			s.Budget, plan.unit(), plan.Games)
 	}

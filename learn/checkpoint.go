@@ -38,11 +38,10 @@ func checkState(state State) error {
 }
 
 // snapshot returns the run as it stands. It is a shallow copy, since most are never written.
-func (r *Run) snapshot() checkpoint {
-	state := reflect.ValueOf(r.State).Elem()
+func (t *Task) snapshot() checkpoint {
+	state := reflect.ValueOf(t.state).Elem()
 	copied := reflect.New(state.Type())
 	copied.Elem().Set(state)
-	t := r.Task
 	c := checkpoint{loop: loop{Step: t.Step, Games: t.Games, Hall: t.Hall, Leader: t.leader, Earlier: t.earlier}}
 	c.state, _ = reflect.TypeAssert[State](copied)
 	return c

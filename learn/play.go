@@ -52,9 +52,19 @@ func (t *Task) scheduleStep(players, games int) ([]pairing, error) {
 
 func (t *Task) count(played ...arena.Outcomes) {
 	for _, outcomes := range played {
-		t.tally = t.tally.Add(outcomes.Tally())
-		t.Games += len(outcomes)
+		t.countTally(outcomes.Tally())
 	}
+}
+
+// CountPlay stands for a call of [Task.Play] that a part has made on another machine.
+func (t *Task) CountPlay(games arena.Tally) {
+	t.playsLeader = slices.ContainsFunc(t.settings.Opponents, IsOwn)
+	t.countTally(games)
+}
+
+func (t *Task) countTally(games arena.Tally) {
+	t.tally = t.tally.Add(games)
+	t.Games += games.Games
 }
 
 func (t *Task) play(ctx context.Context, candidates []*models.Model, leader *models.Model, pairings []pairing) ([]Results, error) {

@@ -25,9 +25,9 @@ type Run struct {
 	Task  *Task
 	State State
 
-	steps, playOffGames int      // the steps are those that play
-	metrics             []string // their names, or nil before the first step in this process
-	timer               *timer   // nil without a Time
+	playOffGames int
+	metrics      []string // their names, or nil before the first step in this process
+	timer        *timer   // nil without a Time
 }
 
 // Prepare finds what would stop a run, and reads all that it needs.
@@ -53,6 +53,7 @@ func Prepare(ctx context.Context, learner Learner, env Env) (*Run, error) {
 	if err := checkState(r.State); err != nil {
 		return nil, err
 	}
+	task.state = r.State
 	if err := r.divideBudget(learner); err != nil {
 		return nil, err
 	}
@@ -66,8 +67,8 @@ func Prepare(ctx context.Context, learner Learner, env Env) (*Run, error) {
 		env.Resume = nil
 		return Prepare(ctx, learner, env)
 	}
-	if task.Round() > r.steps {
-		return nil, fmt.Errorf("the run already has %d %ss, and these settings allow only %d", task.Round(), task.plan.unit(), r.steps)
+	if task.Round() > task.steps {
+		return nil, fmt.Errorf("the run already has %d %ss, and these settings allow only %d", task.Round(), task.plan.unit(), task.steps)
 	}
 	return r, nil
 }
@@ -78,7 +79,7 @@ func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progres
 	if venue != nil {
 		t.venue = venue
 	}
-	for t.Round() < r.steps {
+	for t.Round() < t.steps {
 		progress, err := r.step(ctx)
 		if err == nil && r.timer != nil {
 			err = r.keepTime(ctx, &progress)
@@ -114,10 +115,10 @@ func (r *Run) Finish(ctx context.Context, venue arena.Venue, report func(Progres
 
 // Planned returns the games that the run will have played when its play-off begins. Under a Time that is not yet known, and 0.
 func (r *Run) Planned() int {
-	if r.steps == untilTimeIsUp {
+	if r.Task.steps == untilTimeIsUp {
 		return 0
 	}
-	return r.steps * r.Task.plan.Games
+	return r.Task.steps * r.Task.plan.Games
 }
 
 // Untrained returns the model that a run which has taken no step begins with, or nil if its learner has none.
@@ -143,8 +144,7 @@ func (r *Run) finalists(ctx context.Context) ([]*models.Model, error) {
 
 func (r *Run) step(ctx context.Context) (Progress, error) {
 	t := r.Task
-	t.reseed()
-	t.tally, t.schedules, t.playsLeader = arena.Tally{}, 0, false
+	t.beginStep()
 	report, err := r.State.Step(ctx)
 	if err != nil {
 		return Progress{}, err
@@ -168,7 +168,7 @@ func (r *Run) step(ctx context.Context) (Progress, error) {
 		Games:      t.Games,
 		Planned:    r.Planned(),
 		Tally:      t.tally,
-		Checkpoint: r.snapshot().encode,
+		Checkpoint: t.snapshot().encode,
 	}, nil
 }
 

@@ -33,6 +33,8 @@ type Task struct {
 
 	settings   *Settings
 	plan       Plan
+	steps      int   // of the run, that play
+	state      State // that is learning
 	hasPlayOff bool
 	venue      arena.Venue
 	keepsMoves bool
@@ -41,6 +43,8 @@ type Task struct {
 
 	leader  *models.Model   // of the last step, if its candidates played one
 	earlier []*models.Model // leaders that are kept for the play-off, the latest first
+
+	early []arena.Outcomes // of the next step's lesson, if that has been played
 
 	playsLeader bool        // the present step's candidates have Self or Fame among their opponents
 	tally       arena.Tally // of the present step

@@ -54,7 +54,7 @@ func (r *Run) keepTime(ctx context.Context, progress *Progress) error {
 	t, timer := r.Task, r.timer
 	spent := timer.clock() - timer.aside
 	progress.Spent = min(spent/t.settings.Time, 1)
-	if t.Round() < 1 || t.Round() == r.steps {
+	if t.Round() < 1 || t.Round() == t.steps {
 		return nil
 	}
 	budget, playOff := r.playOffAfter()
@@ -68,9 +68,9 @@ func (r *Run) keepTime(ctx context.Context, progress *Progress) error {
 	steps := float64(t.Round())
 	whole := spent + float64(steps*timer.finalists) + float64(float64(playOff)*timer.playOffGame)
 	affordable := max(math.Round(steps*t.settings.Time/max(whole, 1e-3)), steps)
-	progress.Planned = int(min(affordable, float64(r.steps))) * t.plan.Games
+	progress.Planned = int(min(affordable, float64(t.steps))) * t.plan.Games
 	if affordable == steps {
-		r.steps, r.playOffGames, progress.Budget = t.Round(), playOff, budget
+		t.steps, r.playOffGames, progress.Budget = t.Round(), playOff, budget
 	}
 	return nil
 }

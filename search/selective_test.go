@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -174,4 +175,39 @@ func TestAnUnfinishedDepthStillChangesTheMove(t *testing.T) {
 		}
 	}
 	t.Error("it always played the move of a whole depth")
+}
+
+// BenchmarkThreads gives how many times as fast two threads reach a depth as one. The ceiling is the rate of two
+// searches that share nothing, which is below 2 where the two cores are threads of one.
+func BenchmarkThreads(b *testing.B) {
+	for game, depth := range map[*games.Game]int{othello.Game: 14, checkers.Game: 16} {
+		b.Run(game.Name(), func(b *testing.B) {
+			e, margins := counter(game), new(Margins)
+			margins.Measure(game, e)
+			var seconds, nodes [3]float64
+			for seed := uint64(0); b.Loop(); seed++ {
+				search := func(threads int) int {
+					c := game.NewCursor()
+					wander(c, random.New(seed), 14)
+					s := New(e, Options{Depth: depth, Search: Selective, Threads: threads}, 1)
+					s.Margins = margins
+					_, _ = s.Move(b.Context(), c)
+					return s.nodes
+				}
+				for kind := range seconds {
+					var other sync.WaitGroup
+					began := time.Now()
+					if kind == 2 {
+						other.Go(func() { search(1) })
+					}
+					nodes[kind] += float64(search(1 + kind%2))
+					other.Wait()
+					seconds[kind] += time.Since(began).Seconds()
+				}
+			}
+			b.ReportMetric(seconds[0]/seconds[1], "times-as-fast")
+			b.ReportMetric(nodes[1]/nodes[0], "times-the-nodes")
+			b.ReportMetric(2*seconds[0]/seconds[2], "ceiling")
+		})
+	}
 }

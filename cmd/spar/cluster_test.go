@@ -24,6 +24,7 @@ import (
 	"github.com/nats-io/nkeys"
 
 	"github.com/spar/spar/games/othello"
+	"github.com/spar/spar/internal/base/cputime"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/models"
 )
@@ -88,6 +89,19 @@ func (h *hub) begin(args, saying string, more ...string) *exec.Cmd {
 }
 
 func (h *hub) worker() *exec.Cmd { return h.begin("worker --workers 1", "taking jobs") }
+
+// awaitJobs returns when more than some jobs have been sent, one is being done, and another waits.
+func (h *hub) awaitJobs(sent uint64) {
+	for {
+		state := must.Get(h.Jsz(&nats.JSzOptions{Accounts: true, Streams: true, Consumer: true}))
+		for _, stream := range state.AccountDetails[0].Streams {
+			if stream.Name == "SPAR_JOBS" && stream.State.LastSeq > sent && stream.Consumer[0].NumAckPending > 0 && stream.Consumer[0].NumPending > 0 {
+				return
+			}
+		}
+		time.Sleep(time.Millisecond)
+	}
+}
 
 func (h *hub) isEmpty() {
 	h.t.Helper()
@@ -184,25 +198,14 @@ func TestAClusterOutlivesEachOfItsParts(t *testing.T) {
 	const args = "evolve othello --population 4 --trials 40 --depth 3 --generations 30 --set play-off=0"
 	h, dir, local := newHub(t, nats.Options{JetStream: true}), t.TempDir(), t.TempDir()
 	run := h.begin(args, "waiting for a worker", "--out", dir)
-	busy := func() {
-		for {
-			state := must.Get(h.Jsz(&nats.JSzOptions{Accounts: true, Streams: true, Consumer: true}))
-			for _, stream := range state.AccountDetails[0].Streams {
-				if stream.Name == "SPAR_JOBS" && stream.Consumer[0].NumAckPending > 0 && stream.Consumer[0].NumPending > 0 {
-					return
-				}
-			}
-			time.Sleep(time.Millisecond)
-		}
-	}
 	first := h.worker()
-	busy()
+	h.awaitJobs(0)
 	must.Do(first.Process.Kill())
 	h.worker()
 	for _, err := os.Stat(dir + "/metrics.csv"); err != nil; _, err = os.Stat(dir + "/metrics.csv") {
 		time.Sleep(time.Millisecond)
 	}
-	busy()
+	h.awaitJobs(0)
 	h.stop()
 	h.start()
 	must.Do(run.Wait())
@@ -213,13 +216,36 @@ func TestAClusterOutlivesEachOfItsParts(t *testing.T) {
 
 	run = command(t, "spar", "resume --generations 40", dir, h.flag)
 	must.Do(run.Start())
-	busy()
+	h.awaitJobs(0)
 	must.Do(run.Process.Kill())
 	_ = run.Wait()
 	output(t, "resume --generations 40", dir, h.flag)
 	output(t, "resume --generations 40", local)
 	if !bytes.Equal(champion(dir), champion(local)) {
 		t.Error("after the command's death, the champions differ")
+	}
+}
+
+func TestTheStrongRecipesOutliveAWorker(t *testing.T) {
+	must.BeThorough(t, "a dead worker's job is handed out again only after some seconds")
+	for _, args := range []string{
+		"train othello --recipe strong --depth 1 --rounds 12 --set round-games=200 --set tuple-cells=5",
+		"evolve othello --recipe strong --depth 1 --budget 6000 --set tuple-cells=4 --set mutants=5",
+	} {
+		t.Run(args, func(t *testing.T) {
+			h, dir, local := newHub(t, nats.Options{JetStream: true}), t.TempDir(), t.TempDir()
+			first := h.worker()
+			run := command(t, "spar", args, "--out", dir, h.flag)
+			must.Do(run.Start())
+			h.awaitJobs(40)
+			must.Do(first.Process.Kill())
+			h.worker()
+			must.Do(run.Wait())
+			output(t, args, "--out", local)
+			if !bytes.Equal(champion(dir), champion(local)) {
+				t.Error("the champions differ")
+			}
+		})
 	}
 }
 
@@ -287,21 +313,47 @@ func TestAClusterWorksOverTLSWithAClientCertificateAndAnNKey(t *testing.T) {
 	}
 }
 
-// BenchmarkCluster gives the rate of two one-core workers as a share of the local rate on two cores.
+// BenchmarkCluster gives the rate of two one-core workers as a share of the local rate on two cores. It also gives
+// the share of the CPU time that the command and the server take; the server is this process.
 func BenchmarkCluster(b *testing.B) {
-	h := startHub(b, nats.Options{JetStream: true})
-	b.Setenv("GOMAXPROCS", "1")
-	h.worker()
-	h.worker()
-	b.Setenv("GOMAXPROCS", "2")
-	seconds := func(more ...string) float64 {
-		began := time.Now()
-		output(b, "evolve othello --out "+b.TempDir(), more...)
-		return time.Since(began).Seconds()
+	for _, run := range []struct{ name, args string }{
+		{"evolve", "evolve othello"},
+		{"islands", "evolve othello --set islands=4 --budget 800000"},
+		{"strong", "train othello --recipe strong --budget 100000"},
+		{"strong-deep", "train othello --recipe strong --budget 60000 --set deep-after=1"},
+		{"shapes", "evolve othello --recipe strong --budget 200000"},
+	} {
+		b.Run(run.name, func(b *testing.B) {
+			h := startHub(b, nats.Options{JetStream: true})
+			b.Setenv("GOMAXPROCS", "1")
+			workers := []*exec.Cmd{h.worker(), h.worker()}
+			b.Setenv("GOMAXPROCS", "2")
+			seconds := func(more ...string) (wall, cpu float64, made []byte) {
+				began, dir := time.Now(), b.TempDir()
+				cmd := command(b, "spar", run.args+" --out "+dir, more...)
+				must.Do(cmd.Run())
+				return time.Since(began).Seconds(), cpuSeconds(cmd), champion(dir)
+			}
+			local, _, want := seconds()
+			server := -cputime.Seconds()
+			shared, own, got := seconds(h.flag)
+			server += cputime.Seconds()
+			if !bytes.Equal(got, want) {
+				b.Error("the champions differ")
+			}
+			all := own + server
+			for _, worker := range workers {
+				must.Do(worker.Process.Kill())
+				_ = worker.Wait()
+				all += cpuSeconds(worker)
+			}
+			b.ReportMetric(100*local/shared, "%local")
+			b.ReportMetric(100*own/all, "%command")
+			b.ReportMetric(100*server/all, "%server")
+		})
 	}
-	var local, shared float64
-	for b.Loop() {
-		local, shared = local+seconds(), shared+seconds(h.flag)
-	}
-	b.ReportMetric(100*local/shared, "%local")
+}
+
+func cpuSeconds(ended *exec.Cmd) float64 {
+	return (ended.ProcessState.UserTime() + ended.ProcessState.SystemTime()).Seconds()
 }

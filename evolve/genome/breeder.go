@@ -100,13 +100,28 @@ func (b *Breeder) Mate(fitter, other *Genome) (child *Genome, isCrossed bool) {
 	return child, isCrossed && other != fitter
 }
 
-func (b *Breeder) link(g *Genome, from, to int, weight float32) {
+func (b *Breeder) innovation(from, to int) int {
 	innovation, known := b.innovations[[2]int{from, to}]
 	if !known {
 		innovation = b.nextInnovation
 		b.innovations[[2]int{from, to}] = innovation
 		b.nextInnovation++
 	}
+	return innovation
+}
+
+func (b *Breeder) link(g *Genome, from, to int, weight float32) {
+	innovation := b.innovation(from, to)
 	place, _ := g.gene(innovation)
 	g.Genes = slices.Insert(g.Genes, place, Gene{Innovation: innovation, From: from, To: to, Weight: weight})
+}
+
+// Renumbered returns a genome from another population with the innovation numbers of this one.
+func (b *Breeder) Renumbered(g *Genome) *Genome {
+	renumbered := g.clone()
+	for i, gene := range g.Genes {
+		renumbered.Genes[i].Innovation = b.innovation(gene.From, gene.To)
+	}
+	slices.SortFunc(renumbered.Genes, func(x, y Gene) int { return x.Innovation - y.Innovation })
+	return renumbered
 }

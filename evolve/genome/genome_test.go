@@ -166,3 +166,15 @@ func TestAGeneThatEitherParentHasDisabledStaysSoThreeTimesInFour(t *testing.T) {
 		}
 	}
 }
+
+func TestAMigrantTakesItsHostsInnovationNumbers(t *testing.T) {
+	host := genome.NewBreeder(genome.Variation{}, nil, 1).Founder(3, []int{0, 1})
+	migrant := genome.NewBreeder(genome.Variation{}, nil, 2).Founder(3, []int{2, 1})
+	var got [][2]int
+	for _, gene := range genome.NewBreeder(genome.Variation{}, []*genome.Genome{host}, 0).Renumbered(migrant).Genes {
+		got = append(got, [2]int{gene.Innovation, gene.From})
+	}
+	if want := [][2]int{{1, 1}, {2, 3}, {3, 2}}; !slices.Equal(got, want) {
+		t.Errorf("its innovations and inputs are %v, want %v", got, want)
+	}
+}

@@ -29,9 +29,9 @@ type state struct {
 // Step is one generation.
 func (l *state) Step(ctx context.Context) (learn.Report, error) {
 	// The candidates are the survivors and their children, which inherit what their parents have learned.
-	candidates, breeder := l.Breed()
+	candidates, breeders := l.Breed()
 	for i, candidate := range candidates {
-		candidates[i].Genome = breeder.ForFitting(candidate.Genome, l.output())
+		candidates[i].Genome = breeders[i].ForFitting(candidate.Genome, l.output())
 	}
 
 	// The leader plays, and all candidates are fitted to its positions.

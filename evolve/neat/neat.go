@@ -71,13 +71,18 @@ func (s *state) Step(ctx context.Context) (learn.Report, error) {
 	candidates, _ := s.Breed()
 
 	// Each plays, a parent too, since the luck of its earlier games would otherwise keep it alive.
-	if err := s.Evaluate(ctx, candidates); err != nil {
+	if err := s.EvaluateByIslands(ctx, candidates); err != nil {
 		return learn.Report{}, err
 	}
 
 	// The fittest survive, on Pareto fronts or within species.
 	s.Select(candidates)
 	return s.Report(), nil
+}
+
+// DoPart runs an island for another machine.
+func (s *state) DoPart(ctx context.Context, part []byte) ([]byte, error) {
+	return learn.Answer(ctx, part, s.RunIsland)
 }
 
 // Finalists returns the likeliest champions, the leader first.

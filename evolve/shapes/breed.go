@@ -47,25 +47,35 @@ func (s *state) breed(ctx context.Context, parents []fitted, data *dataset) ([]f
 			s.task.Step+1, len(data.examples)))
 		return nil, nil
 	}
+	best := slices.MinFunc(parents, byError)
+	if s.task.Machines() > 0 {
+		return s.delegate(ctx, slices.IndexFunc(parents, func(parent fitted) bool { return parent.model == best.model }))
+	}
 	children := make([]fitted, s.Population)
 	return children, s.task.Arena.Each(ctx, len(children), func(ctx context.Context, _ games.Cursor, i int) (err error) {
-		const fewest, most = 0.5, 1.2 // times the parent's reads
-		rng := random.New(s.Seed, random.Breeding, uint64(s.task.Step), uint64(i))
-		tournament := func() genome { return parents[min(rng.IntN(len(parents)), rng.IntN(len(parents)))].genome }
-		var offered genome
-		if rng.Happens(s.Crossover) {
-			offered = tournament()
-		}
-		if i < max(len(children)/2, 1) {
-			children[i], err = s.improve(ctx, slices.MinFunc(parents, byError), offered, data, rng)
-			return err
-		}
-		parent := tournament()
-		allowance := int(float64(parent.reads()) * (fewest + float64((most-fewest)*rng.Float64())))
-		allowance = min(max(allowance, len(s.task.Game.Symmetries())), s.mostReads)
-		children[i], err = s.exchange(ctx, parent, offered, allowance, data, rng)
+		children[i], err = s.child(ctx, i, best, data)
 		return err
 	})
+}
+
+// improves reports whether the child with some number comes from the most accurate parent.
+func (s *state) improves(child int) bool { return child < max(s.Population/2, 1) }
+
+func (s *state) child(ctx context.Context, number int, best fitted, data *dataset) (fitted, error) {
+	const fewest, most = 0.5, 1.2 // times the parent's reads
+	rng := random.New(s.Seed, random.Breeding, uint64(s.task.Step), uint64(number))
+	tournament := func() genome { return s.Genomes[min(rng.IntN(len(s.Genomes)), rng.IntN(len(s.Genomes)))] }
+	var offered genome
+	if rng.Happens(s.Crossover) {
+		offered = tournament()
+	}
+	if s.improves(number) {
+		return s.improve(ctx, best, offered, data, rng)
+	}
+	parent := tournament()
+	allowance := int(float64(parent.reads()) * (fewest + float64((most-fewest)*rng.Float64())))
+	allowance = min(max(allowance, len(s.task.Game.Symmetries())), s.mostReads)
+	return s.exchange(ctx, parent, offered, allowance, data, rng)
 }
 
 // improve enlarges a genome's shapes, and then makes several exchanges. It keeps each change that lowers the error.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 
 	"github.com/spar/spar/games"
@@ -48,6 +49,11 @@ func (r *run) express(g genome) (model *models.Model, err error) {
 	return model, err
 }
 
+func (r *run) fitsBoard(g genome) bool {
+	_, err := r.express(g)
+	return err == nil && len(g) > 0
+}
+
 // fitted is a genome whose network has been fitted.
 type fitted struct {
 	genome     genome
@@ -86,7 +92,8 @@ func (r *run) fit(ctx context.Context, g genome, data *dataset) (f fitted, err e
 	if f.model, err = r.express(g); err != nil {
 		return f, err
 	}
-	options := r.descent(1)
+	cores := cmp.Or(r.task.Env.Workers, runtime.GOMAXPROCS(0))
+	options := r.descent(max(cores/r.Population, 1)) // the whole population is fitted at once
 	options.Residuals = f.residuals
 	f.model, _, err = new(models.PatternFitter).Fit(ctx, r.task.Game, f.model, data.examples, options)
 	for i, residual := range f.residuals {

@@ -62,6 +62,11 @@ func (s *state) Step(ctx context.Context) (learn.Report, error) {
 	}
 	report := s.report(survivors, data)
 	leader := slices.MinFunc(survivors, byError)
+	if leader.model == nil { // another machine has found it
+		if leader, err = s.fit(ctx, leader.genome, data); err != nil {
+			return learn.Report{}, err
+		}
+	}
 	s.Leader = leader.model
 	report.Leader, report.Founders = leader.model, founders
 	return report, nil
@@ -144,7 +149,7 @@ func (s *state) Restored() error {
 		return errors.New("it has no shapes or no games")
 	}
 	for _, g := range s.Genomes {
-		if _, err := s.express(g); err != nil || len(g) == 0 {
+		if !s.fitsBoard(g) {
 			return errors.New("its shapes do not fit the board")
 		}
 	}

@@ -29,13 +29,10 @@ type Game struct {
 
 // Play has a model play some games against the task's opponents, which mostly are the model itself.
 func (td TD) Play(ctx context.Context, task *learn.Task, model *models.Model, count int) ([]Game, error) {
-	learner, err := agents.FromModel(task.Game, "the learner", model)
+	learner, lesson, err := td.lesson(task, model)
 	if err != nil {
 		return nil, err
 	}
-	learner.Options = task.Options()
-	learner.Depth = td.Depth
-	lesson := arena.Lesson{IsValued: true, Explore: max(td.Explore, learner.Epsilon), Solve: td.Solve}
 	episodes, err := task.EpisodesOf(ctx, learner, count, lesson)
 	played := make([]Game, 0, len(episodes))
 	for _, episode := range episodes {
@@ -44,6 +41,25 @@ func (td TD) Play(ctx context.Context, task *learn.Task, model *models.Model, co
 		}
 	}
 	return played, err
+}
+
+// PlayEarly begins the games of the next step's Play, as [learn.Task.PlayEarly] does.
+func (td TD) PlayEarly(ctx context.Context, task *learn.Task, model *models.Model, count int) (wait func(), err error) {
+	learner, lesson, err := td.lesson(task, model)
+	if err != nil {
+		return nil, err
+	}
+	return task.PlayEarly(ctx, learner, count, lesson), nil
+}
+
+func (td TD) lesson(task *learn.Task, model *models.Model) (*agents.Agent, arena.Lesson, error) {
+	learner, err := agents.FromModel(task.Game, "the learner", model)
+	if err != nil {
+		return nil, arena.Lesson{}, err
+	}
+	learner.Options = task.Options()
+	learner.Depth = td.Depth
+	return learner, arena.Lesson{IsValued: true, Explore: max(td.Explore, learner.Epsilon), Solve: td.Solve}, nil
 }
 
 // targets returns the λ-return of each position of a game but the last.

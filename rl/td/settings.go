@@ -20,6 +20,7 @@ type Settings struct {
 	Batch     int     `toml:"batch" range:"1 65536" comment:"The positions for each step of gradient descent."`
 	Solve     int     `toml:"solve" needs:"round-games>0, a game with a solver" range:"0 20" comment:"The moves left at which a training game is solved, for exact targets."`
 	DeepAfter int     `toml:"deep-after" needs:"round-games>0" range:"0 1e12" comment:"If not 0, the games after which the learner searches one ply deeper, with λ squared and half the learning rate."`
+	Lag       bool    `toml:"lag" minor:"true" needs:"round-games>0" comment:"Whether each round is played by the network as it was before the last fit, so that playing and fitting can go on together."`
 }
 
 // Tables say which cells of the board the network reads together.

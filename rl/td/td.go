@@ -20,6 +20,7 @@ type state struct {
 	*run
 	Network *models.Model
 	Fitter  models.PatternFitter
+	Player  *models.Model // under Lag, the Network as it was a round earlier
 }
 
 // run is the settings, resolved for one game.
@@ -54,9 +55,20 @@ func (t *state) Step(ctx context.Context) (learn.Report, error) {
 	td, rate := t.schedule()
 
 	// Play, ε-greedily. The search that chooses each move also gives its position a target.
-	played, err := td.Play(ctx, t.task, t.Network, t.task.StepGames())
+	played, err := td.Play(ctx, t.task, cmp.Or(t.Player, t.Network), t.task.StepGames())
 	if err != nil {
 		return learn.Report{}, err
+	}
+
+	// Under a lag, the next round need not wait for what this one teaches.
+	if t.Lag {
+		t.Player = t.Network
+		next, _ := t.schedule()
+		wait, err := next.PlayEarly(ctx, t.task, t.Player, t.task.StepGames())
+		if err != nil {
+			return learn.Report{}, err
+		}
+		defer wait()
 	}
 
 	// Gradient descent towards the targets. It is short, and the round is worth saving once it is played.
@@ -111,7 +123,7 @@ func (t *state) Finalists(context.Context) ([]*models.Model, error) {
 
 // Restored checks a state that has been read from a checkpoint.
 func (t *state) Restored() error {
-	if t.Network == nil || !t.Network.SameShape(t.initial) {
+	if t.Network == nil || !t.Network.SameShape(t.initial) || t.Player != nil && !t.Player.SameShape(t.initial) {
 		return errors.New("its network has another shape")
 	}
 	return nil

@@ -35,12 +35,13 @@ func TestAPatternNetworkLearnsEachGame(t *testing.T) {
 
 func TestAPatternNetworkHasTheSameBytesOnAnyWorkersAndFromAnyCheckpoint(t *testing.T) {
 	s := smallPatterns(othello.Game, 4)
-	s.Symmetric, s.DeepAfter = true, 100
+	s.Symmetric, s.DeepAfter, s.Lag = true, 100, true
 	learntest.Repeats(t, othello.Game, s)
 }
 
 func TestARoundThatIsStoppedLeavesTheLastOneToBeSaved(t *testing.T) {
 	s := smallPatterns(othello.Game, 3)
+	s.Lag = true
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var last learn.Progress

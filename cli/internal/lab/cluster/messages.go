@@ -30,9 +30,9 @@ const (
 )
 
 // version is what a session and its workers must agree on.
-func version() string { return runs.Version() + " (protocol 2)" }
+func version() string { return runs.Version() + " (protocol 3)" }
 
-// job is some matches, a whole run, or a task of an experiment.
+// job is some matches, a whole run, a part of a step, or a task of an experiment.
 type job struct {
 	Game     string
 	Rules    uint64
@@ -41,6 +41,7 @@ type job struct {
 	Blobs   []blob
 	Matches []match
 	Run     runs.Bundle
+	Part    []byte // whose Blobs are its run's bundle, and then its checkpoint
 
 	Task  string
 	Input []byte
@@ -52,20 +53,27 @@ type match struct {
 	Seed           uint64
 	Games, From    int
 	Record         bool
+	Lesson         *arena.Lesson
+	IsSelfPlay     bool // B is A itself, and not merely like it
 }
 
 // blob is an agent or some openings. A large one is in the session's store, under its hash.
 type blob struct {
-	Hash string
-	Data []byte
+	Hash     string
+	Data     []byte
+	IsChange bool // it is an agent, as it differs from the blob before it
 }
+
+func newBlob(data []byte) blob { return blob{Hash: hash(data), Data: data} }
+
+func (b blob) isLarge() bool { return len(b.Data) > largeBlob }
 
 type result struct {
 	Outcomes   []arena.Outcomes
 	Took       time.Duration
 	Checkpoint []byte
 	Diverged   string // what the run said, if it did
-	Output     []byte // of a task
+	Output     []byte // of a part or a task
 
 	worker string
 }
@@ -99,7 +107,7 @@ func seal[T job | result](s *server, m *nats.Msg, body T) (large []blob, err err
 		m.Data = data.Bytes()
 		return nil, nil
 	}
-	b := blob{Hash: hash(data.Bytes()), Data: data.Bytes()}
+	b := newBlob(data.Bytes())
 	m.Header.Set(storedHeader, b.Hash)
 	return []blob{b}, nil
 }

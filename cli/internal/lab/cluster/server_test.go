@@ -16,7 +16,7 @@ import (
 )
 
 // serve starts a server on this machine, on a free port if the options name none.
-func serve(t *testing.T, options natsd.Options) *natsd.Server {
+func serve(t testing.TB, options natsd.Options) *natsd.Server {
 	options.Host, options.JetStream, options.StoreDir, options.NoSigs = "127.0.0.1", true, t.TempDir(), true
 	if options.Port == 0 {
 		options.Port = natsd.RANDOM_PORT

@@ -68,6 +68,7 @@ func (s *server) create(ctx context.Context, config jetstream.StreamConfig) (jet
 	if s.conn.ConnectedClusterName() != "" {
 		config.Replicas = replicas
 	}
+	config.AllowDirect = config.Replicas == 0 && config.Retention == jetstream.LimitsPolicy // reads then need no base64; a replica might be stale
 	for {
 		stream, err := s.js.CreateStream(ctx, config)
 		switch code := codeOf(err); {

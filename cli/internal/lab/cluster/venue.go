@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -14,6 +15,7 @@ import (
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/cli/internal/lab/journal"
+	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games"
 )
 
@@ -30,10 +32,11 @@ type venue struct {
 	// What the present call and the one before have packed.
 	agents   [2]map[*agents.Agent]blob
 	openings map[arena.Openings]blob
+	learner  lineage
 }
 
-// Venue returns the place where the cluster plays a game. Some workers of this machine play the lessons,
-// whose weights would take longer to send than their games take to play.
+// Venue returns the place where the cluster plays a game. It is also a [runs.Cluster].
+// Some workers of this machine play the lessons of an agent that has no model to send.
 func (s *Session) Venue(game *games.Game, workers int) arena.Venue {
 	return &venue{
 		Session: s, game: game, rules: rules(game), local: arena.New(game, workers),
@@ -54,43 +57,36 @@ func (v *venue) size(left int) int {
 
 func (v *venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
 	if len(matches) > 0 && matches[0].Lesson != nil {
-		return v.local.Play(ctx, matches...)
+		learner := matches[0].A
+		if learner.Model == nil {
+			return v.local.Play(ctx, matches...)
+		}
+		if matches[0].Lesson.IsValued && learner.Model.IsPatternNetwork() {
+			if err := v.learner.follow(ctx, v.Session, learner); err != nil {
+				return nil, err
+			}
+		}
 	}
 	total := 0
 	for _, m := range matches {
 		total += m.Games
 	}
 	v.agents = [2]map[*agents.Agent]blob{{}, v.agents[0]}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	group, waiting := errgroup.WithContext(ctx)
 	var parts [][]arena.Match
-	var results []*result
 	for done := 0; done < total; {
-		size, r := v.size(total-done), new(result)
-		part := journal.Slice(matches, done, done+size)
-		j, err := v.job(part)
-		if err != nil {
-			return nil, err
-		}
-		await, err := v.submit(ctx, j)
-		if err != nil {
-			return nil, err
-		}
-		group.Go(func() (err error) {
-			*r, err = await(waiting)
-			return err
-		})
-		parts, results, done = append(parts, part), append(results, r), done+size
+		size := v.size(total - done)
+		parts = append(parts, journal.Slice(matches, done, done+size))
+		done += size
 	}
-	if err := group.Wait(); err != nil {
+	results, err := v.doAll(ctx, len(parts), func(i int) (job, error) { return v.job(parts[i]) })
+	if err != nil {
 		return nil, err
 	}
 
 	var all arena.Outcomes
 	var took time.Duration
 	for i, r := range results {
-		if err := v.check(ctx, parts[i], r); err != nil {
+		if err := v.check(ctx, parts[i], &r); err != nil {
 			return nil, fmt.Errorf("worker %s gave a wrong result: %w", r.worker, err)
 		}
 		all, took = append(all, slices.Concat(r.Outcomes...)...), took+r.Took
@@ -103,13 +99,60 @@ func (v *venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outco
 	return outcomes, nil
 }
 
-func (v *venue) job(matches []arena.Match) (job, error) {
-	j, places := job{Game: v.game.Name(), Rules: v.rules, MaxPlies: v.game.MaxPlies()}, map[string]int{}
+// doAll sends each of some jobs as soon as it is made, and returns their results.
+func (v *venue) doAll(ctx context.Context, count int, newJob func(i int) (job, error)) ([]result, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	group, waiting := errgroup.WithContext(ctx)
+	results := make([]result, count)
+	for i := range results {
+		j, err := newJob(i)
+		if err != nil {
+			return nil, err
+		}
+		j.Game, j.Rules, j.MaxPlies = v.game.Name(), v.rules, v.game.MaxPlies()
+		await, err := v.submit(ctx, j)
+		if err != nil {
+			return nil, err
+		}
+		group.Go(func() (err error) {
+			results[i], err = await(waiting)
+			return err
+		})
+	}
+	return results, group.Wait()
+}
+
+// Machines counts the workers that have played a game as this machine does.
+func (v *venue) Machines() int { return len(v.proven) }
+
+// DoParts makes a job of each part of a step.
+func (v *venue) DoParts(ctx context.Context, run runs.Bundle, checkpoint []byte, parts [][]byte) (outputs [][]byte, _ error) {
+	bundle, err := json.Marshal(run) // unlike a gob of a map, it is the same each time, so workers prepare it once
+	if err != nil {
+		return nil, err
+	}
+	blobs := []blob{newBlob(bundle), newBlob(checkpoint)}
+	results, err := v.doAll(ctx, len(parts), func(i int) (job, error) { return job{Blobs: slices.Clone(blobs), Part: parts[i]}, nil })
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range results {
+		outputs = append(outputs, r.Output)
+	}
+	return outputs, nil
+}
+
+func (v *venue) job(matches []arena.Match) (j job, _ error) {
+	places := map[string]int{}
+	if matches[0].A == v.learner.latest {
+		j.Blobs = slices.Clone(v.learner.blobs)
+	}
 	var failure error
 	place := func(known blob, pack func() ([]byte, error)) (blob, int) {
 		if known.Hash == "" {
 			data, err := pack()
-			known = blob{Hash: hash(data), Data: data}
+			known = newBlob(data)
 			failure = cmp.Or(failure, err)
 		}
 		if _, placed := places[known.Hash]; !placed {
@@ -118,6 +161,9 @@ func (v *venue) job(matches []arena.Match) (job, error) {
 		return known, places[known.Hash]
 	}
 	agent := func(a *agents.Agent) (at int) {
+		if a == v.learner.latest && a == matches[0].A {
+			return len(v.learner.blobs) - 1
+		}
 		known := v.agents[0][a]
 		if known.Hash == "" {
 			known = v.agents[1][a]
@@ -127,6 +173,7 @@ func (v *venue) job(matches []arena.Match) (job, error) {
 	}
 	for _, m := range matches {
 		sent := match{A: agent(m.A), B: agent(m.B), Seed: m.Seed, Games: m.Games, From: m.From, Record: m.Record}
+		sent.Lesson, sent.IsSelfPlay = m.Lesson, m.A == m.B
 		v.openings[m.Openings], sent.Openings = place(v.openings[m.Openings], m.Openings.MarshalBinary)
 		j.Matches = append(j.Matches, sent)
 	}
@@ -141,7 +188,8 @@ func (v *venue) check(ctx context.Context, matches []arena.Match, r *result) err
 	c := v.game.NewCursor()
 	for i, m := range matches {
 		for n, game := range r.Outcomes[i] {
-			if game.Sign < -1 || game.Sign > 1 || int(game.Side) != (m.From+n)%2 || game.Plies < 0 || int(game.Plies) > v.game.MaxPlies() ||
+			isValued := m.Lesson != nil && m.Lesson.IsValued
+			if isValued != (game.Valuations != nil) || game.Sign < -1 || game.Sign > 1 || int(game.Side) != (m.From+n)%2 || game.Plies < 0 || int(game.Plies) > v.game.MaxPlies() ||
 				m.Record != (game.Transcript != nil) || m.Record && (c.Replay(*game.Transcript) != nil || c.Result() != game.Result()) {
 				return fmt.Errorf("game %d is impossible", m.From+n+1)
 			}

@@ -16,7 +16,6 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/learn"
-	"github.com/spar/spar/models"
 	"github.com/spar/spar/recipes"
 )
 
@@ -31,13 +30,17 @@ type Worker struct {
 	Cores                int
 	Say                  func(string)
 
+	pace func(do func() result) // if set, does each job; a benchmark so times workers, and slows them
+
 	*server
 	label    string
 	rules    map[*games.Game]uint64
 	arenas   map[string]*arena.Arena
 	agents   map[string]*agents.Agent // by game and content
 	openings map[string]arena.Openings
-	cached   int // bytes
+	cached   int        // bytes
+	run      *learn.Run // whose steps it last did a part of
+	runHash  string
 }
 
 const (
@@ -116,7 +119,17 @@ func (w *Worker) take(ctx context.Context, m jetstream.Msg) {
 			}
 		}
 	}()
-	r, err := w.do(wanted, session, m)
+	var r result
+	var err error
+	do := func() result {
+		r, err = w.do(wanted, session, m)
+		return r
+	}
+	if w.pace == nil {
+		do()
+	} else {
+		w.pace(do)
+	}
 	answer := &nats.Msg{Subject: resultSubject(session), Header: nats.Header{idHeader: {m.Headers().Get(idHeader)}, workerHeader: {w.label}}}
 	if errors.Is(err, errMissing) {
 		answer.Header.Set(missingHeader, "true")
@@ -156,95 +169,4 @@ func (w *Worker) giveBack(m jetstream.Msg) {
 	if _, err := w.js.PublishMsg(ctx, again, jetstream.WithMsgID(rand.Text())); err == nil {
 		_ = m.DoubleAck(ctx)
 	}
-}
-
-func (w *Worker) do(ctx context.Context, session string, m jetstream.Msg) (r result, err error) {
-	if theirs := m.Headers().Get(versionHeader); theirs != version() {
-		return r, fmt.Errorf("it runs Spar %s, and the job is from %.80s: run the same build everywhere", version(), theirs)
-	}
-	if about, err := m.Metadata(); err == nil && about.NumDelivered > mostDeliveries {
-		return r, fmt.Errorf("%d workers took this job and never answered: look at how they ended", mostDeliveries)
-	}
-	j, err := open[job](ctx, w.server, session, m)
-	if err != nil {
-		return r, fmt.Errorf("the job cannot be read: %w", err)
-	}
-	if j.Task != "" {
-		r.Output, err = w.DoTask(ctx, w.Cores, j.Task, j.Input)
-		return r, err
-	}
-	game := games.Find(w.Games, j.Game)
-	if game == nil || game.Err() != nil {
-		return r, fmt.Errorf("it has no game %.40q: start the workers with the program that has", j.Game)
-	}
-	if w.rules[game] == 0 {
-		w.rules[game] = rules(game)
-	}
-	if w.rules[game] != j.Rules {
-		return r, fmt.Errorf("its %s has other rules or features: run the same build everywhere", j.Game)
-	}
-	if j.Run == nil {
-		return w.play(ctx, session, game.WithMaxPlies(j.MaxPlies), j)
-	}
-	env := learn.Env{Game: game, Workers: w.Cores, Agents: w.Agents, Objectives: w.Objectives, PopulationObjectives: w.PopulationObjectives}
-	r.Checkpoint, err = j.Run.Finish(ctx, env, w.Learners)
-	if errors.Is(err, models.ErrDiverged) {
-		r.Diverged, err = err.Error(), nil
-	}
-	return r, err
-}
-
-func (w *Worker) play(ctx context.Context, session string, game *games.Game, j job) (r result, err error) {
-	if w.agents == nil || w.cached > mostCached {
-		w.agents, w.openings, w.cached = map[string]*agents.Agent{}, map[string]arena.Openings{}, 0
-	}
-	unpackAgent := func(data []byte) (*agents.Agent, error) { return w.Agents.Unpack(game, data) }
-	unpackOpenings := func(data []byte) (o arena.Openings, err error) {
-		err = o.UnmarshalBinary(data)
-		return o, err
-	}
-	matches, total := make([]arena.Match, len(j.Matches)), 0
-	for i, m := range j.Matches {
-		a, errA := fetch(ctx, w, session, j, m.A, w.agents, unpackAgent)
-		b, errB := fetch(ctx, w, session, j, m.B, w.agents, unpackAgent)
-		openings, err := fetch(ctx, w, session, j, m.Openings, w.openings, unpackOpenings)
-		if err := errors.Join(errA, errB, err); err != nil {
-			return r, err
-		}
-		total += m.Games
-		if total > arena.MaxGames {
-			return r, fmt.Errorf("the job is past the limit of %d games", arena.MaxGames)
-		}
-		matches[i] = arena.Match{A: a, B: b, Openings: openings, Seed: m.Seed, Games: m.Games, From: m.From, Record: m.Record}
-	}
-	key, began := fmt.Sprint(j.Game, " ", game.MaxPlies()), time.Now()
-	if w.arenas[key] == nil {
-		w.arenas[key] = arena.New(game, w.Cores)
-	}
-	r.Outcomes, err = w.arenas[key].Play(ctx, matches...)
-	r.Took = time.Since(began)
-	return r, err
-}
-
-// fetch returns one of a job's blobs, unpacked, from the cache if it is there.
-func fetch[T *agents.Agent | arena.Openings](ctx context.Context, w *Worker, session string, j job, place int, cache map[string]T, unpack func([]byte) (T, error)) (value T, err error) {
-	if place < 0 || place >= len(j.Blobs) {
-		return value, errors.New("the job is damaged")
-	}
-	b := j.Blobs[place]
-	if known, ok := cache[j.Game+b.Hash]; ok {
-		return known, nil
-	}
-	if b.Data == nil {
-		if b.Data, err = w.get(ctx, session, b.Hash); err != nil {
-			return value, err
-		}
-	}
-	if hash(b.Data) != b.Hash {
-		return value, errors.New("the job is damaged")
-	}
-	if value, err = unpack(b.Data); err == nil {
-		cache[j.Game+b.Hash], w.cached = value, w.cached+len(b.Data)
-	}
-	return value, err
 }

@@ -26,7 +26,7 @@ import (
 	"github.com/spar/spar/search"
 )
 
-func dial(t *testing.T) (*Session, Address) {
+func dial(t testing.TB) (*Session, Address) {
 	a := Address{URL: serve(t, natsd.Options{}).ClientURL()}
 	s := must.Get(Dial(t.Context(), a, func(string) {}))
 	t.Cleanup(func() { must.Do(s.Close()) })
@@ -34,9 +34,11 @@ func dial(t *testing.T) (*Session, Address) {
 }
 
 // work starts a worker for Othello, whose agent "mine" is random.
-func work(t *testing.T, a Address) {
+func work(t *testing.T, a Address) { workAt(t, a, nil) }
+
+func workAt(t testing.TB, a Address, pace func(do func() result)) {
 	w := Worker{
-		Games: []*games.Game{othello.Game}, Say: func(string) {},
+		Games: []*games.Game{othello.Game}, Say: func(string) {}, Cores: 1, pace: pace,
 		Agents:   agents.Catalog{"mine": func(*games.Game) (agents.Agent, error) { return agents.Agent{Player: opponents.Random}, nil }},
 		Learners: recipes.BuiltIn(),
 	}

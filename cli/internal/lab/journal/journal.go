@@ -44,10 +44,10 @@ func (j *Venue) Asked() int { return j.asked }
 func (j *Venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
 	if len(matches) > 0 && matches[0].Lesson != nil {
 		played, err := j.Inner.Play(ctx, matches...)
-		if err != nil {
+		if err != nil && !matches[0].Lesson.IsEarly {
 			return nil, errors.Join(err, j.Rest(true))
 		}
-		return played, nil
+		return played, err
 	}
 	total := 0
 	for _, m := range matches {

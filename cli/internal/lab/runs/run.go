@@ -113,7 +113,11 @@ func (r *runner) run(ctx context.Context) (*measure.Summary, error) {
 	if err := r.measureDue(ctx); err != nil {
 		return nil, err
 	}
-	result, err := run.Finish(ctx, &r.journal, func(p learn.Progress) error { return r.record(ctx, p) })
+	venue, err := r.venue()
+	if err != nil {
+		return nil, err
+	}
+	result, err := run.Finish(ctx, venue, func(p learn.Progress) error { return r.record(ctx, p) })
 	if err != nil {
 		return nil, err
 	}
