@@ -26,6 +26,11 @@ func measureAVX2(planes *uint64, stride int, n int, rows *float32)
 //go:noescape
 func mobilityAVX2(mine *uint64, theirs *uint64, count int, squares *uint64)
 
+// prefetch has the processor begin to fetch an entry of the solver's table.
+//
+//go:noescape
+func prefetch(entry *uint64)
+
 // finishAVX2 is finishGo for a position with at least two empty squares.
 //
 //go:noescape

@@ -2139,9 +2139,16 @@ label4:
 	VZEROUPPER
 	RET
 
+// func prefetch(entry *uint64)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-8
+	MOVQ       entry+0(FP), AX
+	PREFETCHT0 (AX)
+	RET
+
 // func finishAVX2(mine uint64, theirs uint64, odd uint64, target int, tables *uint64) (reaches bool, nodes int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
-TEXT ·finishAVX2(SB), NOSPLIT, $248-56
+TEXT ·finishAVX2(SB), NOSPLIT, $296-56
 	LEAQ    constant3<>+0(SB), AX
 	MOVQ    tables+32(FP), CX
 	XORQ    DX, DX
@@ -2155,225 +2162,58 @@ TEXT ·finishAVX2(SB), NOSPLIT, $248-56
 	POPCNTQ R9, R9
 	MOVQ    R9, (SP)
 	CMPQ    R9, $0x02
-	JNE     label12
+	JNE     label11
 	MOVQ    BX, 8(SP)
 	MOVQ    SI, 16(SP)
 	MOVQ    DI, 32(SP)
 	MOVQ    R8, 24(SP)
 	JMP     label7
 
-label12:
+label11:
 	CMPQ R9, $0x03
-	JNE  label13
+	JNE  label12
 	MOVQ BX, 56(SP)
 	MOVQ SI, 64(SP)
 	MOVQ DI, 80(SP)
 	MOVQ R8, 72(SP)
 	JMP  label8
 
-label13:
+label12:
 	CMPQ R9, $0x04
-	JNE  label14
-	MOVQ BX, 104(SP)
-	MOVQ SI, 112(SP)
-	MOVQ DI, 128(SP)
-	MOVQ R8, 120(SP)
+	JNE  label13
+	MOVQ BX, 128(SP)
+	MOVQ SI, 136(SP)
+	MOVQ DI, 152(SP)
+	MOVQ R8, 144(SP)
 	JMP  label9
 
-label14:
+label13:
 	CMPQ R9, $0x05
-	JNE  label15
-	MOVQ BX, 152(SP)
-	MOVQ SI, 160(SP)
-	MOVQ DI, 176(SP)
-	MOVQ R8, 168(SP)
+	JNE  label14
+	MOVQ BX, 208(SP)
+	MOVQ SI, 216(SP)
+	MOVQ DI, 232(SP)
+	MOVQ R8, 224(SP)
 	JMP  label10
 
-label15:
-	CMPQ R9, $0x06
-	JNE  label16
-	MOVQ BX, 200(SP)
-	MOVQ SI, 208(SP)
-	MOVQ DI, 224(SP)
-	MOVQ R8, 216(SP)
-	JMP  label11
-
-label16:
-label11:
-	MOVQ $0x00000000, 240(SP)
-	INCQ DX
-
-label21:
-	VPBROADCASTQ 200(SP), Y0
-	VPBROADCASTQ 208(SP), Y1
-	VPAND        constant0<>+0(SB), Y1, Y2
-	VPSLLVQ      constant1<>+0(SB), Y2, Y3
-	VPAND        Y3, Y2, Y3
-	VPSLLVQ      constant1<>+0(SB), Y0, Y4
-	VPAND        Y4, Y2, Y4
-	VPSLLVQ      constant1<>+0(SB), Y4, Y5
-	VPAND        Y5, Y2, Y5
-	VPOR         Y5, Y4, Y4
-	VPSLLVQ      constant2<>+0(SB), Y4, Y5
-	VPAND        Y5, Y3, Y5
-	VPOR         Y5, Y4, Y4
-	VPSLLVQ      constant2<>+0(SB), Y4, Y5
-	VPAND        Y5, Y3, Y3
-	VPOR         Y3, Y4, Y3
-	VPSLLVQ      constant1<>+0(SB), Y3, Y3
-	VPSRLVQ      constant1<>+0(SB), Y2, Y4
-	VPAND        Y4, Y2, Y4
-	VPSRLVQ      constant1<>+0(SB), Y0, Y5
-	VPAND        Y5, Y2, Y5
-	VPSRLVQ      constant1<>+0(SB), Y5, Y6
-	VPAND        Y6, Y2, Y2
-	VPOR         Y2, Y5, Y2
-	VPSRLVQ      constant2<>+0(SB), Y2, Y5
-	VPAND        Y5, Y4, Y5
-	VPOR         Y5, Y2, Y2
-	VPSRLVQ      constant2<>+0(SB), Y2, Y5
-	VPAND        Y5, Y4, Y4
-	VPOR         Y4, Y2, Y2
-	VPSRLVQ      constant1<>+0(SB), Y2, Y2
-	VPOR         Y2, Y3, Y2
-	VPOR         Y1, Y0, Y0
-	VPANDN       Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPOR         X0, X1, X1
-	VPUNPCKHQDQ  X1, X1, X0
-	VPOR         X0, X1, X1
-	VMOVQ        X1, BX
-	MOVQ         BX, 232(SP)
-	TESTQ        BX, BX
-	JZ           label19
-
-label22:
-	MOVQ         232(SP), BX
-	MOVQ         BX, SI
-	ANDQ         224(SP), SI
-	CMOVQNE      SI, BX
-	MOVQ         BX, SI
-	ANDQ         constant19<>+0(SB), SI
-	CMOVQNE      SI, BX
-	MOVQ         BX, SI
-	ANDQ         constant20<>+0(SB), SI
-	CMOVQNE      SI, BX
-	TZCNTQ       BX, SI
-	BLSIQ        BX, BX
-	XORQ         BX, 232(SP)
-	MOVQ         (CX)(SI*8), DI
-	XORQ         224(SP), DI
-	VPBROADCASTQ 200(SP), Y0
-	VPBROADCASTQ 208(SP), Y1
-	SHLQ         $0x06, SI
-	VMOVDQU      (AX)(SI*1), Y2
-	VMOVDQU      32(AX)(SI*1), Y3
-	VPANDN       Y2, Y1, Y4
-	VPADDQ       constant5<>+0(SB), Y4, Y5
-	VPAND        Y2, Y0, Y6
-	VPANDN       Y6, Y5, Y6
-	VPXOR        Y7, Y7, Y7
-	VPCMPEQQ     Y7, Y6, Y6
-	VPANDN       Y5, Y4, Y4
-	VPAND        Y2, Y4, Y2
-	VPANDN       Y2, Y6, Y2
-	VPANDN       Y3, Y1, Y1
-	VPAND        Y3, Y0, Y4
-	VPANDN       Y1, Y0, Y0
-	VPCMPGTQ     Y0, Y4, Y0
-	VPSRLVQ      constant1<>+0(SB), Y1, Y4
-	VPOR         Y4, Y1, Y1
-	VPSRLVQ      constant2<>+0(SB), Y1, Y4
-	VPOR         Y4, Y1, Y1
-	VPSRLVQ      constant6<>+0(SB), Y1, Y4
-	VPOR         Y4, Y1, Y1
-	VPANDN       Y3, Y1, Y1
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y2, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPOR         X0, X1, X1
-	VPUNPCKHQDQ  X1, X1, X0
-	VPOR         X0, X1, X1
-	VMOVQ        X1, SI
-	ORQ          200(SP), BX
-	ORQ          SI, BX
-	XORQ         208(SP), SI
-	MOVQ         $0x00000001, R8
-	SUBQ         216(SP), R8
-	MOVQ         SI, 152(SP)
-	MOVQ         BX, 160(SP)
-	MOVQ         DI, 176(SP)
-	MOVQ         R8, 168(SP)
-
+label14:
 label10:
-	MOVQ $0x00000000, 192(SP)
+	MOVQ $0x00000000, 248(SP)
 	INCQ DX
 
-label28:
-	VPBROADCASTQ 152(SP), Y0
-	VPBROADCASTQ 160(SP), Y1
-	VPAND        constant0<>+0(SB), Y1, Y2
-	VPSLLVQ      constant1<>+0(SB), Y2, Y3
-	VPAND        Y3, Y2, Y3
-	VPSLLVQ      constant1<>+0(SB), Y0, Y4
-	VPAND        Y4, Y2, Y4
-	VPSLLVQ      constant1<>+0(SB), Y4, Y5
-	VPAND        Y5, Y2, Y5
-	VPOR         Y5, Y4, Y4
-	VPSLLVQ      constant2<>+0(SB), Y4, Y5
-	VPAND        Y5, Y3, Y5
-	VPOR         Y5, Y4, Y4
-	VPSLLVQ      constant2<>+0(SB), Y4, Y5
-	VPAND        Y5, Y3, Y3
-	VPOR         Y3, Y4, Y3
-	VPSLLVQ      constant1<>+0(SB), Y3, Y3
-	VPSRLVQ      constant1<>+0(SB), Y2, Y4
-	VPAND        Y4, Y2, Y4
-	VPSRLVQ      constant1<>+0(SB), Y0, Y5
-	VPAND        Y5, Y2, Y5
-	VPSRLVQ      constant1<>+0(SB), Y5, Y6
-	VPAND        Y6, Y2, Y2
-	VPOR         Y2, Y5, Y2
-	VPSRLVQ      constant2<>+0(SB), Y2, Y5
-	VPAND        Y5, Y4, Y5
-	VPOR         Y5, Y2, Y2
-	VPSRLVQ      constant2<>+0(SB), Y2, Y5
-	VPAND        Y5, Y4, Y4
-	VPOR         Y4, Y2, Y2
-	VPSRLVQ      constant1<>+0(SB), Y2, Y2
-	VPOR         Y2, Y3, Y2
-	VPOR         Y1, Y0, Y0
-	VPANDN       Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPOR         X0, X1, X1
-	VPUNPCKHQDQ  X1, X1, X0
-	VPOR         X0, X1, X1
-	VMOVQ        X1, BX
-	MOVQ         BX, 184(SP)
-	TESTQ        BX, BX
-	JZ           label26
-
-label29:
-	MOVQ         184(SP), BX
-	MOVQ         BX, SI
-	ANDQ         176(SP), SI
-	CMOVQNE      SI, BX
-	MOVQ         BX, SI
-	ANDQ         constant19<>+0(SB), SI
-	CMOVQNE      SI, BX
-	MOVQ         BX, SI
-	ANDQ         constant20<>+0(SB), SI
-	CMOVQNE      SI, BX
-	TZCNTQ       BX, SI
-	BLSIQ        BX, BX
-	XORQ         BX, 184(SP)
-	MOVQ         (CX)(SI*8), DI
-	XORQ         176(SP), DI
-	VPBROADCASTQ 152(SP), Y0
-	VPBROADCASTQ 160(SP), Y1
-	SHLQ         $0x06, SI
-	VMOVDQU      (AX)(SI*1), Y2
-	VMOVDQU      32(AX)(SI*1), Y3
+label19:
+	MOVQ         208(SP), BX
+	ORQ          216(SP), BX
+	NOTQ         BX
+	XORQ         SI, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
+	VPBROADCASTQ 208(SP), Y0
+	VPBROADCASTQ 216(SP), Y1
+	MOVQ         DI, R8
+	SHLQ         $0x06, R8
+	VMOVDQU      (AX)(R8*1), Y2
+	VMOVDQU      32(AX)(R8*1), Y3
 	VPANDN       Y2, Y1, Y4
 	VPADDQ       constant5<>+0(SB), Y4, Y5
 	VPAND        Y2, Y0, Y6
@@ -2400,86 +2240,225 @@ label29:
 	VPOR         X0, X1, X1
 	VPUNPCKHQDQ  X1, X1, X0
 	VPOR         X0, X1, X1
-	VMOVQ        X1, SI
-	ORQ          152(SP), BX
-	ORQ          SI, BX
-	XORQ         160(SP), SI
-	MOVQ         $0x00000001, R8
-	SUBQ         168(SP), R8
-	MOVQ         SI, 104(SP)
-	MOVQ         BX, 112(SP)
-	MOVQ         DI, 128(SP)
-	MOVQ         R8, 120(SP)
+	VMOVQ        X1, R8
+	MOVQ         SI, R9
+	MOVQ         R8, 256(SP)
+	BTSQ         DI, R9
+	TESTQ        R8, R8
+	CMOVQNE      R9, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
+	VPBROADCASTQ 208(SP), Y0
+	VPBROADCASTQ 216(SP), Y1
+	MOVQ         DI, R8
+	SHLQ         $0x06, R8
+	VMOVDQU      (AX)(R8*1), Y2
+	VMOVDQU      32(AX)(R8*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, R8
+	MOVQ         SI, R9
+	MOVQ         R8, 264(SP)
+	BTSQ         DI, R9
+	TESTQ        R8, R8
+	CMOVQNE      R9, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
+	VPBROADCASTQ 208(SP), Y0
+	VPBROADCASTQ 216(SP), Y1
+	MOVQ         DI, R8
+	SHLQ         $0x06, R8
+	VMOVDQU      (AX)(R8*1), Y2
+	VMOVDQU      32(AX)(R8*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, R8
+	MOVQ         SI, R9
+	MOVQ         R8, 272(SP)
+	BTSQ         DI, R9
+	TESTQ        R8, R8
+	CMOVQNE      R9, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
+	VPBROADCASTQ 208(SP), Y0
+	VPBROADCASTQ 216(SP), Y1
+	MOVQ         DI, R8
+	SHLQ         $0x06, R8
+	VMOVDQU      (AX)(R8*1), Y2
+	VMOVDQU      32(AX)(R8*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, R8
+	MOVQ         SI, R9
+	MOVQ         R8, 280(SP)
+	BTSQ         DI, R9
+	TESTQ        R8, R8
+	CMOVQNE      R9, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
+	VPBROADCASTQ 208(SP), Y0
+	VPBROADCASTQ 216(SP), Y1
+	MOVQ         DI, BX
+	SHLQ         $0x06, BX
+	VMOVDQU      (AX)(BX*1), Y2
+	VMOVDQU      32(AX)(BX*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, BX
+	MOVQ         SI, R8
+	MOVQ         BX, 288(SP)
+	BTSQ         DI, R8
+	TESTQ        BX, BX
+	CMOVQNE      R8, SI
+	MOVQ         SI, 240(SP)
+	TESTQ        SI, SI
+	JZ           label17
+
+label20:
+	MOVQ    240(SP), BX
+	MOVQ    BX, SI
+	ANDQ    232(SP), SI
+	CMOVQNE SI, BX
+	MOVQ    BX, SI
+	ANDQ    constant19<>+0(SB), SI
+	CMOVQNE SI, BX
+	MOVQ    BX, SI
+	ANDQ    constant20<>+0(SB), SI
+	CMOVQNE SI, BX
+	TZCNTQ  BX, SI
+	BLSIQ   BX, BX
+	XORQ    BX, 240(SP)
+	MOVQ    (CX)(SI*8), DI
+	XORQ    232(SP), DI
+	MOVQ    208(SP), R8
+	ORQ     216(SP), R8
+	NOTQ    R8
+	BZHIQ   SI, R8, R8
+	POPCNTQ R8, R8
+	MOVQ    256(SP)(R8*8), SI
+	ORQ     208(SP), BX
+	ORQ     SI, BX
+	XORQ    216(SP), SI
+	MOVQ    $0x00000001, R8
+	SUBQ    224(SP), R8
+	MOVQ    SI, 128(SP)
+	MOVQ    BX, 136(SP)
+	MOVQ    DI, 152(SP)
+	MOVQ    R8, 144(SP)
 
 label9:
-	MOVQ $0x00000000, 144(SP)
+	MOVQ $0x00000000, 168(SP)
 	INCQ DX
 
-label35:
-	VPBROADCASTQ 104(SP), Y0
-	VPBROADCASTQ 112(SP), Y1
-	VPAND        constant0<>+0(SB), Y1, Y2
-	VPSLLVQ      constant1<>+0(SB), Y2, Y3
-	VPAND        Y3, Y2, Y3
-	VPSLLVQ      constant1<>+0(SB), Y0, Y4
-	VPAND        Y4, Y2, Y4
-	VPSLLVQ      constant1<>+0(SB), Y4, Y5
-	VPAND        Y5, Y2, Y5
-	VPOR         Y5, Y4, Y4
-	VPSLLVQ      constant2<>+0(SB), Y4, Y5
-	VPAND        Y5, Y3, Y5
-	VPOR         Y5, Y4, Y4
-	VPSLLVQ      constant2<>+0(SB), Y4, Y5
-	VPAND        Y5, Y3, Y3
-	VPOR         Y3, Y4, Y3
-	VPSLLVQ      constant1<>+0(SB), Y3, Y3
-	VPSRLVQ      constant1<>+0(SB), Y2, Y4
-	VPAND        Y4, Y2, Y4
-	VPSRLVQ      constant1<>+0(SB), Y0, Y5
-	VPAND        Y5, Y2, Y5
-	VPSRLVQ      constant1<>+0(SB), Y5, Y6
-	VPAND        Y6, Y2, Y2
-	VPOR         Y2, Y5, Y2
-	VPSRLVQ      constant2<>+0(SB), Y2, Y5
-	VPAND        Y5, Y4, Y5
-	VPOR         Y5, Y2, Y2
-	VPSRLVQ      constant2<>+0(SB), Y2, Y5
-	VPAND        Y5, Y4, Y4
-	VPOR         Y4, Y2, Y2
-	VPSRLVQ      constant1<>+0(SB), Y2, Y2
-	VPOR         Y2, Y3, Y2
-	VPOR         Y1, Y0, Y0
-	VPANDN       Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPOR         X0, X1, X1
-	VPUNPCKHQDQ  X1, X1, X0
-	VPOR         X0, X1, X1
-	VMOVQ        X1, BX
-	MOVQ         BX, 136(SP)
-	TESTQ        BX, BX
-	JZ           label33
-
-label36:
-	MOVQ         136(SP), BX
-	MOVQ         BX, SI
-	ANDQ         128(SP), SI
-	CMOVQNE      SI, BX
-	MOVQ         BX, SI
-	ANDQ         constant19<>+0(SB), SI
-	CMOVQNE      SI, BX
-	MOVQ         BX, SI
-	ANDQ         constant20<>+0(SB), SI
-	CMOVQNE      SI, BX
-	TZCNTQ       BX, SI
-	BLSIQ        BX, BX
-	XORQ         BX, 136(SP)
-	MOVQ         (CX)(SI*8), DI
-	XORQ         128(SP), DI
-	VPBROADCASTQ 104(SP), Y0
-	VPBROADCASTQ 112(SP), Y1
-	SHLQ         $0x06, SI
-	VMOVDQU      (AX)(SI*1), Y2
-	VMOVDQU      32(AX)(SI*1), Y3
+label26:
+	MOVQ         128(SP), BX
+	ORQ          136(SP), BX
+	NOTQ         BX
+	XORQ         SI, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
+	VPBROADCASTQ 128(SP), Y0
+	VPBROADCASTQ 136(SP), Y1
+	MOVQ         DI, R8
+	SHLQ         $0x06, R8
+	VMOVDQU      (AX)(R8*1), Y2
+	VMOVDQU      32(AX)(R8*1), Y3
 	VPANDN       Y2, Y1, Y4
 	VPADDQ       constant5<>+0(SB), Y4, Y5
 	VPAND        Y2, Y0, Y6
@@ -2506,86 +2485,185 @@ label36:
 	VPOR         X0, X1, X1
 	VPUNPCKHQDQ  X1, X1, X0
 	VPOR         X0, X1, X1
-	VMOVQ        X1, SI
-	ORQ          104(SP), BX
-	ORQ          SI, BX
-	XORQ         112(SP), SI
-	MOVQ         $0x00000001, R8
-	SUBQ         120(SP), R8
-	MOVQ         SI, 56(SP)
-	MOVQ         BX, 64(SP)
-	MOVQ         DI, 80(SP)
-	MOVQ         R8, 72(SP)
+	VMOVQ        X1, R8
+	MOVQ         SI, R9
+	MOVQ         R8, 176(SP)
+	BTSQ         DI, R9
+	TESTQ        R8, R8
+	CMOVQNE      R9, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
+	VPBROADCASTQ 128(SP), Y0
+	VPBROADCASTQ 136(SP), Y1
+	MOVQ         DI, R8
+	SHLQ         $0x06, R8
+	VMOVDQU      (AX)(R8*1), Y2
+	VMOVDQU      32(AX)(R8*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, R8
+	MOVQ         SI, R9
+	MOVQ         R8, 184(SP)
+	BTSQ         DI, R9
+	TESTQ        R8, R8
+	CMOVQNE      R9, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
+	VPBROADCASTQ 128(SP), Y0
+	VPBROADCASTQ 136(SP), Y1
+	MOVQ         DI, R8
+	SHLQ         $0x06, R8
+	VMOVDQU      (AX)(R8*1), Y2
+	VMOVDQU      32(AX)(R8*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, R8
+	MOVQ         SI, R9
+	MOVQ         R8, 192(SP)
+	BTSQ         DI, R9
+	TESTQ        R8, R8
+	CMOVQNE      R9, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
+	VPBROADCASTQ 128(SP), Y0
+	VPBROADCASTQ 136(SP), Y1
+	MOVQ         DI, BX
+	SHLQ         $0x06, BX
+	VMOVDQU      (AX)(BX*1), Y2
+	VMOVDQU      32(AX)(BX*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, BX
+	MOVQ         SI, R8
+	MOVQ         BX, 200(SP)
+	BTSQ         DI, R8
+	TESTQ        BX, BX
+	CMOVQNE      R8, SI
+	MOVQ         SI, 160(SP)
+	TESTQ        SI, SI
+	JZ           label24
+
+label27:
+	MOVQ    160(SP), BX
+	MOVQ    BX, SI
+	ANDQ    152(SP), SI
+	CMOVQNE SI, BX
+	MOVQ    BX, SI
+	ANDQ    constant19<>+0(SB), SI
+	CMOVQNE SI, BX
+	MOVQ    BX, SI
+	ANDQ    constant20<>+0(SB), SI
+	CMOVQNE SI, BX
+	TZCNTQ  BX, SI
+	BLSIQ   BX, BX
+	XORQ    BX, 160(SP)
+	MOVQ    (CX)(SI*8), DI
+	XORQ    152(SP), DI
+	MOVQ    128(SP), R8
+	ORQ     136(SP), R8
+	NOTQ    R8
+	BZHIQ   SI, R8, R8
+	POPCNTQ R8, R8
+	MOVQ    176(SP)(R8*8), SI
+	ORQ     128(SP), BX
+	ORQ     SI, BX
+	XORQ    136(SP), SI
+	MOVQ    $0x00000001, R8
+	SUBQ    144(SP), R8
+	MOVQ    SI, 56(SP)
+	MOVQ    BX, 64(SP)
+	MOVQ    DI, 80(SP)
+	MOVQ    R8, 72(SP)
 
 label8:
 	MOVQ $0x00000000, 96(SP)
 	INCQ DX
 
-label42:
+label33:
+	MOVQ         56(SP), BX
+	ORQ          64(SP), BX
+	NOTQ         BX
+	XORQ         SI, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
 	VPBROADCASTQ 56(SP), Y0
 	VPBROADCASTQ 64(SP), Y1
-	VPAND        constant0<>+0(SB), Y1, Y2
-	VPSLLVQ      constant1<>+0(SB), Y2, Y3
-	VPAND        Y3, Y2, Y3
-	VPSLLVQ      constant1<>+0(SB), Y0, Y4
-	VPAND        Y4, Y2, Y4
-	VPSLLVQ      constant1<>+0(SB), Y4, Y5
-	VPAND        Y5, Y2, Y5
-	VPOR         Y5, Y4, Y4
-	VPSLLVQ      constant2<>+0(SB), Y4, Y5
-	VPAND        Y5, Y3, Y5
-	VPOR         Y5, Y4, Y4
-	VPSLLVQ      constant2<>+0(SB), Y4, Y5
-	VPAND        Y5, Y3, Y3
-	VPOR         Y3, Y4, Y3
-	VPSLLVQ      constant1<>+0(SB), Y3, Y3
-	VPSRLVQ      constant1<>+0(SB), Y2, Y4
-	VPAND        Y4, Y2, Y4
-	VPSRLVQ      constant1<>+0(SB), Y0, Y5
-	VPAND        Y5, Y2, Y5
-	VPSRLVQ      constant1<>+0(SB), Y5, Y6
-	VPAND        Y6, Y2, Y2
-	VPOR         Y2, Y5, Y2
-	VPSRLVQ      constant2<>+0(SB), Y2, Y5
-	VPAND        Y5, Y4, Y5
-	VPOR         Y5, Y2, Y2
-	VPSRLVQ      constant2<>+0(SB), Y2, Y5
-	VPAND        Y5, Y4, Y4
-	VPOR         Y4, Y2, Y2
-	VPSRLVQ      constant1<>+0(SB), Y2, Y2
-	VPOR         Y2, Y3, Y2
-	VPOR         Y1, Y0, Y0
-	VPANDN       Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPOR         X0, X1, X1
-	VPUNPCKHQDQ  X1, X1, X0
-	VPOR         X0, X1, X1
-	VMOVQ        X1, BX
-	MOVQ         BX, 88(SP)
-	TESTQ        BX, BX
-	JZ           label40
-
-label43:
-	MOVQ         88(SP), BX
-	MOVQ         BX, SI
-	ANDQ         80(SP), SI
-	CMOVQNE      SI, BX
-	MOVQ         BX, SI
-	ANDQ         constant19<>+0(SB), SI
-	CMOVQNE      SI, BX
-	MOVQ         BX, SI
-	ANDQ         constant20<>+0(SB), SI
-	CMOVQNE      SI, BX
-	TZCNTQ       BX, SI
-	BLSIQ        BX, BX
-	XORQ         BX, 88(SP)
-	MOVQ         (CX)(SI*8), DI
-	XORQ         80(SP), DI
-	VPBROADCASTQ 56(SP), Y0
-	VPBROADCASTQ 64(SP), Y1
-	SHLQ         $0x06, SI
-	VMOVDQU      (AX)(SI*1), Y2
-	VMOVDQU      32(AX)(SI*1), Y3
+	MOVQ         DI, R8
+	SHLQ         $0x06, R8
+	VMOVDQU      (AX)(R8*1), Y2
+	VMOVDQU      32(AX)(R8*1), Y3
 	VPANDN       Y2, Y1, Y4
 	VPADDQ       constant5<>+0(SB), Y4, Y5
 	VPAND        Y2, Y0, Y6
@@ -2612,22 +2690,133 @@ label43:
 	VPOR         X0, X1, X1
 	VPUNPCKHQDQ  X1, X1, X0
 	VPOR         X0, X1, X1
-	VMOVQ        X1, SI
-	ORQ          56(SP), BX
-	ORQ          SI, BX
-	XORQ         64(SP), SI
-	MOVQ         $0x00000001, R8
-	SUBQ         72(SP), R8
-	MOVQ         SI, 8(SP)
-	MOVQ         BX, 16(SP)
-	MOVQ         DI, 32(SP)
-	MOVQ         R8, 24(SP)
+	VMOVQ        X1, R8
+	MOVQ         SI, R9
+	MOVQ         R8, 104(SP)
+	BTSQ         DI, R9
+	TESTQ        R8, R8
+	CMOVQNE      R9, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
+	VPBROADCASTQ 56(SP), Y0
+	VPBROADCASTQ 64(SP), Y1
+	MOVQ         DI, R8
+	SHLQ         $0x06, R8
+	VMOVDQU      (AX)(R8*1), Y2
+	VMOVDQU      32(AX)(R8*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, R8
+	MOVQ         SI, R9
+	MOVQ         R8, 112(SP)
+	BTSQ         DI, R9
+	TESTQ        R8, R8
+	CMOVQNE      R9, SI
+	TZCNTQ       BX, DI
+	BLSRQ        BX, BX
+	VPBROADCASTQ 56(SP), Y0
+	VPBROADCASTQ 64(SP), Y1
+	MOVQ         DI, BX
+	SHLQ         $0x06, BX
+	VMOVDQU      (AX)(BX*1), Y2
+	VMOVDQU      32(AX)(BX*1), Y3
+	VPANDN       Y2, Y1, Y4
+	VPADDQ       constant5<>+0(SB), Y4, Y5
+	VPAND        Y2, Y0, Y6
+	VPANDN       Y6, Y5, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQQ     Y7, Y6, Y6
+	VPANDN       Y5, Y4, Y4
+	VPAND        Y2, Y4, Y2
+	VPANDN       Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y3, Y0, Y4
+	VPANDN       Y1, Y0, Y0
+	VPCMPGTQ     Y0, Y4, Y0
+	VPSRLVQ      constant1<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant2<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLVQ      constant6<>+0(SB), Y1, Y4
+	VPOR         Y4, Y1, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPUNPCKHQDQ  X1, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, BX
+	MOVQ         SI, R8
+	MOVQ         BX, 120(SP)
+	BTSQ         DI, R8
+	TESTQ        BX, BX
+	CMOVQNE      R8, SI
+	MOVQ         SI, 88(SP)
+	TESTQ        SI, SI
+	JZ           label31
+
+label34:
+	MOVQ    88(SP), BX
+	MOVQ    BX, SI
+	ANDQ    80(SP), SI
+	CMOVQNE SI, BX
+	MOVQ    BX, SI
+	ANDQ    constant19<>+0(SB), SI
+	CMOVQNE SI, BX
+	MOVQ    BX, SI
+	ANDQ    constant20<>+0(SB), SI
+	CMOVQNE SI, BX
+	TZCNTQ  BX, SI
+	BLSIQ   BX, BX
+	XORQ    BX, 88(SP)
+	MOVQ    (CX)(SI*8), DI
+	XORQ    80(SP), DI
+	MOVQ    56(SP), R8
+	ORQ     64(SP), R8
+	NOTQ    R8
+	BZHIQ   SI, R8, R8
+	POPCNTQ R8, R8
+	MOVQ    104(SP)(R8*8), SI
+	ORQ     56(SP), BX
+	ORQ     SI, BX
+	XORQ    64(SP), SI
+	MOVQ    $0x00000001, R8
+	SUBQ    72(SP), R8
+	MOVQ    SI, 8(SP)
+	MOVQ    BX, 16(SP)
+	MOVQ    DI, 32(SP)
+	MOVQ    R8, 24(SP)
 
 label7:
 	MOVQ $0x00000000, 48(SP)
 	INCQ DX
 
-label49:
+label40:
 	MOVQ         $-100, BX
 	MOVQ         8(SP), SI
 	ORQ          16(SP), SI
@@ -2782,15 +2971,15 @@ label49:
 	CMPQ         R10, BX
 	CMOVQGT      R10, BX
 	TESTQ        BX, BX
-	JS           label47
+	JS           label38
 	LEAQ         -64(BX)(BX*1), BX
 	CMPQ         BX, 24(SP)
-	JGE          label45
-	JMP          label46
+	JGE          label36
+	JMP          label37
 
-label47:
+label38:
 	XORQ $0x01, 48(SP)
-	JZ   label48
+	JZ   label39
 	MOVQ 16(SP), BX
 	MOVQ 8(SP), SI
 	MOVQ 32(SP), DI
@@ -2800,9 +2989,9 @@ label47:
 	MOVQ SI, 16(SP)
 	MOVQ DI, 32(SP)
 	MOVQ R8, 24(SP)
-	JMP  label49
+	JMP  label40
 
-label48:
+label39:
 	MOVQ    $0x00000001, 48(SP)
 	POPCNTQ 8(SP), BX
 	LEAQ    -62(BX)(BX*1), BX
@@ -2812,34 +3001,34 @@ label48:
 	CMOVQGT SI, BX
 	CMOVQLT DI, BX
 	CMPQ    BX, 24(SP)
-	JL      label46
+	JL      label37
 
-label45:
+label36:
 	CMPQ 48(SP), $0x00
-	JNE  label51
+	JNE  label42
 
-label50:
+label41:
 	CMPQ (SP), $0x02
 	JE   label5
-	JMP  label44
+	JMP  label35
 
-label46:
+label37:
 	CMPQ 48(SP), $0x00
-	JNE  label50
+	JNE  label41
 
-label51:
+label42:
 	CMPQ (SP), $0x02
 	JE   label6
-	JMP  label38
+	JMP  label29
 
-label44:
+label35:
 	CMPQ 88(SP), $0x00
-	JNE  label43
-	JMP  label39
+	JNE  label34
+	JMP  label30
 
-label40:
+label31:
 	XORQ $0x01, 96(SP)
-	JZ   label41
+	JZ   label32
 	MOVQ 64(SP), BX
 	MOVQ 56(SP), SI
 	MOVQ 80(SP), DI
@@ -2849,9 +3038,9 @@ label40:
 	MOVQ SI, 64(SP)
 	MOVQ DI, 80(SP)
 	MOVQ R8, 72(SP)
-	JMP  label42
+	JMP  label33
 
-label41:
+label32:
 	MOVQ    $0x00000001, 96(SP)
 	POPCNTQ 56(SP), BX
 	LEAQ    -61(BX)(BX*1), BX
@@ -2861,170 +3050,121 @@ label41:
 	CMOVQGT SI, BX
 	CMOVQLT DI, BX
 	CMPQ    BX, 72(SP)
-	JL      label39
+	JL      label30
 
-label38:
+label29:
 	CMPQ 96(SP), $0x00
-	JNE  label53
+	JNE  label44
 
-label52:
+label43:
 	CMPQ (SP), $0x03
 	JE   label5
-	JMP  label37
+	JMP  label28
 
-label39:
+label30:
 	CMPQ 96(SP), $0x00
-	JNE  label52
+	JNE  label43
 
-label53:
+label44:
 	CMPQ (SP), $0x03
 	JE   label6
-	JMP  label31
+	JMP  label22
 
-label37:
-	CMPQ 136(SP), $0x00
-	JNE  label36
-	JMP  label32
+label28:
+	CMPQ 160(SP), $0x00
+	JNE  label27
+	JMP  label23
 
-label33:
-	XORQ $0x01, 144(SP)
-	JZ   label34
-	MOVQ 112(SP), BX
-	MOVQ 104(SP), SI
-	MOVQ 128(SP), DI
+label24:
+	XORQ $0x01, 168(SP)
+	JZ   label25
+	MOVQ 136(SP), BX
+	MOVQ 128(SP), SI
+	MOVQ 152(SP), DI
 	MOVQ $0x00000001, R8
-	SUBQ 120(SP), R8
-	MOVQ BX, 104(SP)
-	MOVQ SI, 112(SP)
-	MOVQ DI, 128(SP)
-	MOVQ R8, 120(SP)
-	JMP  label35
+	SUBQ 144(SP), R8
+	MOVQ BX, 128(SP)
+	MOVQ SI, 136(SP)
+	MOVQ DI, 152(SP)
+	MOVQ R8, 144(SP)
+	JMP  label26
 
-label34:
-	MOVQ    $0x00000001, 144(SP)
-	POPCNTQ 104(SP), BX
+label25:
+	MOVQ    $0x00000001, 168(SP)
+	POPCNTQ 128(SP), BX
 	LEAQ    -60(BX)(BX*1), BX
 	LEAQ    4(BX), SI
 	LEAQ    -4(BX), DI
 	TESTQ   BX, BX
 	CMOVQGT SI, BX
 	CMOVQLT DI, BX
-	CMPQ    BX, 120(SP)
-	JL      label32
+	CMPQ    BX, 144(SP)
+	JL      label23
 
-label31:
-	CMPQ 144(SP), $0x00
-	JNE  label55
+label22:
+	CMPQ 168(SP), $0x00
+	JNE  label46
 
-label54:
+label45:
 	CMPQ (SP), $0x04
 	JE   label5
-	JMP  label30
-
-label32:
-	CMPQ 144(SP), $0x00
-	JNE  label54
-
-label55:
-	CMPQ (SP), $0x04
-	JE   label6
-	JMP  label24
-
-label30:
-	CMPQ 184(SP), $0x00
-	JNE  label29
-	JMP  label25
-
-label26:
-	XORQ $0x01, 192(SP)
-	JZ   label27
-	MOVQ 160(SP), BX
-	MOVQ 152(SP), SI
-	MOVQ 176(SP), DI
-	MOVQ $0x00000001, R8
-	SUBQ 168(SP), R8
-	MOVQ BX, 152(SP)
-	MOVQ SI, 160(SP)
-	MOVQ DI, 176(SP)
-	MOVQ R8, 168(SP)
-	JMP  label28
-
-label27:
-	MOVQ    $0x00000001, 192(SP)
-	POPCNTQ 152(SP), BX
-	LEAQ    -59(BX)(BX*1), BX
-	LEAQ    5(BX), SI
-	LEAQ    -5(BX), DI
-	TESTQ   BX, BX
-	CMOVQGT SI, BX
-	CMOVQLT DI, BX
-	CMPQ    BX, 168(SP)
-	JL      label25
-
-label24:
-	CMPQ 192(SP), $0x00
-	JNE  label57
-
-label56:
-	CMPQ (SP), $0x05
-	JE   label5
-	JMP  label23
-
-label25:
-	CMPQ 192(SP), $0x00
-	JNE  label56
-
-label57:
-	CMPQ (SP), $0x05
-	JE   label6
-	JMP  label17
-
-label23:
-	CMPQ 232(SP), $0x00
-	JNE  label22
-	JMP  label18
-
-label19:
-	XORQ $0x01, 240(SP)
-	JZ   label20
-	MOVQ 208(SP), BX
-	MOVQ 200(SP), SI
-	MOVQ 224(SP), DI
-	MOVQ $0x00000001, R8
-	SUBQ 216(SP), R8
-	MOVQ BX, 200(SP)
-	MOVQ SI, 208(SP)
-	MOVQ DI, 224(SP)
-	MOVQ R8, 216(SP)
 	JMP  label21
 
-label20:
-	MOVQ    $0x00000001, 240(SP)
-	POPCNTQ 200(SP), AX
-	LEAQ    -58(AX)(AX*1), AX
-	LEAQ    6(AX), CX
-	LEAQ    -6(AX), BX
+label23:
+	CMPQ 168(SP), $0x00
+	JNE  label45
+
+label46:
+	CMPQ (SP), $0x04
+	JE   label6
+	JMP  label15
+
+label21:
+	CMPQ 240(SP), $0x00
+	JNE  label20
+	JMP  label16
+
+label17:
+	XORQ $0x01, 248(SP)
+	JZ   label18
+	MOVQ 216(SP), BX
+	MOVQ 208(SP), SI
+	MOVQ 232(SP), DI
+	MOVQ $0x00000001, R8
+	SUBQ 224(SP), R8
+	MOVQ BX, 208(SP)
+	MOVQ SI, 216(SP)
+	MOVQ DI, 232(SP)
+	MOVQ R8, 224(SP)
+	JMP  label19
+
+label18:
+	MOVQ    $0x00000001, 248(SP)
+	POPCNTQ 208(SP), AX
+	LEAQ    -59(AX)(AX*1), AX
+	LEAQ    5(AX), CX
+	LEAQ    -5(AX), BX
 	TESTQ   AX, AX
 	CMOVQGT CX, AX
 	CMOVQLT BX, AX
-	CMPQ    AX, 216(SP)
-	JL      label18
+	CMPQ    AX, 224(SP)
+	JL      label16
 
-label17:
-	CMPQ 240(SP), $0x00
-	JNE  label59
+label15:
+	CMPQ 248(SP), $0x00
+	JNE  label48
 
-label58:
-	CMPQ (SP), $0x06
+label47:
+	CMPQ (SP), $0x05
 	JE   label5
 	JMP  label5
 
-label18:
-	CMPQ 240(SP), $0x00
-	JNE  label58
+label16:
+	CMPQ 248(SP), $0x00
+	JNE  label47
 
-label59:
-	CMPQ (SP), $0x06
+label48:
+	CMPQ (SP), $0x05
 	JE   label6
 
 label6:
@@ -3118,7 +3258,7 @@ TEXT ·expandAVX512(SB), NOSPLIT, $192-56
 	VMOVDQU64     Z2, (R8)
 	XORQ          AX, AX
 
-label60:
+label49:
 	VPMOVZXBQ    (R8)(AX*1), Z2
 	VMOVDQU64    Z2, (SI)(AX*8)
 	VMOVDQU64    constant22<>+0(SB), Z3
@@ -3242,7 +3382,7 @@ label60:
 	ORQ          R9, DI
 	ADDQ         $0x00000008, AX
 	CMPQ         AX, CX
-	JL           label60
+	JL           label49
 	BZHIQ        CX, DI, DI
 	MOVQ         CX, n+40(FP)
 	MOVQ         DI, doubtful+48(FP)
@@ -3286,7 +3426,7 @@ TEXT ·replyAVX512(SB), NOSPLIT, $512-64
 	MOVQ count+16(FP), CX
 	XORQ DX, DX
 
-label61:
+label50:
 	MOVQ         src+0(FP), BX
 	LEAQ         (BX)(DX*8), BX
 	MOVQ         srcStride+8(FP), SI
@@ -3574,7 +3714,7 @@ label61:
 	ORQ          BX, AX
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, CX
-	JL           label61
+	JL           label50
 	BZHIQ        CX, AX, AX
 	MOVQ         AX, doubtful+56(FP)
 	VZEROUPPER
@@ -3619,7 +3759,7 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-32
 	MOVQ n+16(FP), BX
 	XORQ SI, SI
 
-label62:
+label51:
 	LEAQ       (DX)(SI*4), DI
 	IMUL3Q     $0x00000000, CX, R8
 	ADDQ       SI, R8
@@ -4151,7 +4291,7 @@ label62:
 	LEAQ       (DI)(CX*4), DI
 	ADDQ       $0x00000008, SI
 	CMPQ       SI, BX
-	JL         label62
+	JL         label51
 	VZEROUPPER
 	RET
 

@@ -3,7 +3,7 @@ package othello
 import "math/bits"
 
 // lastFew is the empty squares from which ordering moves by anything but parity costs more than it saves.
-const lastFew = 6
+const lastFew = 5
 
 // finishGo reports whether the mover can end with a margin of at least target. It tries the squares in the odd
 // quarters first, where the mover may also have the last word. It counts the positions before the last square.

@@ -22,6 +22,15 @@ func (o *options) list(mine, theirs uint64) {
 	mobilityAVX2(&o.planes[0][0], &o.planes[1][0], o.count, &o.replies[0])
 }
 
+// fetchEntries asks for the table's entries of all options, which then arrive while the first is searched.
+func (s *solver) fetchEntries(o *options) {
+	for i := 0; simd.Enabled && i < o.count; i++ {
+		a, b := s.places(o.planes[0][i], o.planes[1][i])
+		prefetch(&a.mine)
+		prefetch(&b.mine)
+	}
+}
+
 // lastTables count what a disc on the last empty square turns, without playing it. The assembly knows their layout.
 type lastTables struct {
 	quarters [64]uint64

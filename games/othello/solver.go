@@ -163,10 +163,14 @@ func (s *solver) poll() {
 	s.stopped = s.ctx.Err() != nil
 }
 
+func (s *solver) places(mine, theirs uint64) (a, b *bounds) {
+	i := int(random.Mix(random.Mix(0, mine), theirs)>>8) & (len(s.table) - 1)
+	return &s.table[i], &s.table[i^1]
+}
+
 // find returns a position's bounds, and where to keep them: of two places, that with less work behind it.
 func (s *solver) find(mine, theirs uint64) (*bounds, bounds) {
-	i := int(random.Mix(random.Mix(0, mine), theirs)>>8) & (len(s.table) - 1)
-	a, b := &s.table[i], &s.table[i^1]
+	a, b := s.places(mine, theirs)
 	switch {
 	case a.mine == mine && a.theirs == theirs:
 		return a, *a
@@ -184,6 +188,9 @@ func (s *solver) findMove(mine, theirs uint64, likeliest, target int) int {
 	left := bits.OnesCount64(empty)
 	o := &s.options[max(left-lastFew-1, 0)]
 	o.list(mine, theirs)
+	if left > tabledFrom {
+		s.fetchEntries(o)
+	}
 	succeeds := func(i int) bool { return !s.reaches(o.planes[0][i], o.planes[1][i], o.replies[i], 1-target) }
 
 	// Enhanced transposition cut-off: a child may be known to fail already.

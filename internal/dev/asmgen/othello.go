@@ -20,6 +20,7 @@ func othello() {
 	reply("replyAVX2")
 	measure("measureAVX2")
 	replies()
+	prefetch()
 	finishGame()
 }
 

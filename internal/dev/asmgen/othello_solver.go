@@ -17,12 +17,21 @@ func replies() {
 	finish()
 }
 
+func prefetch() {
+	function("prefetch", "func(entry *uint64)", "has the processor begin to fetch an entry of the solver's table.")
+	PREFETCHT0(Mem{Base: argument("entry")})
+	RET()
+}
+
 // The assembly cannot recurse, so it has a copy of the search for each number of empty squares, with a
 // frame of its own.
-const lastFew = 6
+const lastFew = 5
 
 // frame is where one of those keeps its position and its question.
-type frame struct{ mine, theirs, target, odd, untried, passed Mem }
+type frame struct {
+	mine, theirs, target, odd, untried, passed Mem
+	flipped                                    Mem // for each empty square, the lowest first
+}
 
 // finisher writes finishAVX2.
 type finisher struct {
@@ -42,6 +51,9 @@ func finishGame() {
 		f.frames[n] = frame{
 			mine: AllocLocal(8), theirs: AllocLocal(8), target: AllocLocal(8),
 			odd: AllocLocal(8), untried: AllocLocal(8), passed: AllocLocal(8),
+		}
+		if n > 2 {
+			f.frames[n].flipped = AllocLocal(8 * n)
 		}
 		f.entries[n] = newLabel()
 	}
@@ -148,7 +160,7 @@ func finalMargin(fr frame, n int) GPVirtual {
 func (f *finisher) eachMove(n int, reached, missed, stuck LabelRef) {
 	const corners, xSquares = 0x8100000000000081, 0x0042000000004200
 	fr := f.frames[n]
-	squares := legalSquares(unary(VPBROADCASTQ, fr.mine), unary(VPBROADCASTQ, fr.theirs))
+	squares := f.legal(n)
 	MOVQ(squares, fr.untried)
 	TESTQ(squares, squares)
 	JZ(stuck)
@@ -165,7 +177,10 @@ func (f *finisher) eachMove(n int, reached, missed, stuck LabelRef) {
 	XORQ(disc, fr.untried)
 	odd := copied(Mem{Base: f.tables, Index: square, Scale: 8}) // the square's quarter
 	XORQ(fr.odd, odd)
-	flipped := f.flips(fr, square)
+	lower := emptyOf(fr.mine, fr.theirs)
+	BZHIQ(square, lower, lower)
+	POPCNTQ(lower, lower)
+	flipped := copied(fr.flipped.Idx(lower, 8))
 	ORQ(fr.mine, disc)
 	ORQ(flipped, disc)
 	XORQ(fr.theirs, flipped)
@@ -177,6 +192,23 @@ func (f *finisher) eachMove(n int, reached, missed, stuck LabelRef) {
 	CMPQ(fr.untried, U8(0))
 	JNE(next)
 	JMP(missed)
+}
+
+// legal returns the legal ones of n empty squares. It keeps the flips of each, which with so few is sooner done than a search for moves.
+func (f *finisher) legal(n int) GPVirtual {
+	fr := f.frames[n]
+	empty, squares := emptyOf(fr.mine, fr.theirs), cleared()
+	for i := range n {
+		square := GP64()
+		TZCNTQ(empty, square)
+		BLSRQ(empty, empty)
+		flipped, more := f.flips(fr, square), copied(squares)
+		MOVQ(flipped, fr.flipped.Offset(8*i))
+		BTSQ(square, more)
+		TESTQ(flipped, flipped)
+		CMOVQNE(more, squares)
+	}
+	return squares
 }
 
 // flips returns the discs that a move turns, with a lane for each axis.
