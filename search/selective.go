@@ -12,6 +12,7 @@ import (
 type selective struct {
 	history history
 	statics [maxPly][]Score // of the children at each ply, in move order
+	waiting []Line          // the root's lines that are yet to be searched
 	team    *team           // nil with one thread
 	without part            // for measuring the margins, and what each part is worth
 }
@@ -91,10 +92,7 @@ func (s *Searcher) searchSelectively(ctx context.Context, c games.Cursor, compar
 	for i, r := range ranks {
 		lines[i] = Line{Move: c.Moves()[r.index()], Score: r.score()}
 	}
-	helpers, err := s.recruit(ctx, c, lines, compares)
-	if err != nil {
-		return Analysis{}, err
-	}
+	helpers := s.recruit(ctx, c, lines, compares)
 	depth := s.iterate(ctx, c, lines, compares)
 	s.nodes += helpers.dismiss()
 	return Analysis{Depth: depth, Lines: lines}, failure(ctx)
@@ -143,24 +141,39 @@ func (s *Searcher) findBest(c games.Cursor, lines []Line, depth int) {
 		return
 	}
 	lines[0].Score = score
-	for i := 1; i < len(lines) && !s.stopped; i++ {
-		best, line := lines[0].Score, lines[i]
-		line.Score = s.child(c, line.Move, depth, 0, best, best+1, unknown)
-		if s.stopped || line.Score <= best {
+	waiting := append(s.selective.waiting[:0], lines[1:]...)
+	_, position := c.Hash()
+	for turn := 0; turn < len(waiting) && !s.stopped; turn++ {
+		m := waiting[turn].Move
+		if turn < len(lines)-1 && s.selective.team.isSearching(position, m, depth) { // come back to it
+			waiting = append(waiting, waiting[turn])
 			continue
 		}
-		score := s.child(c, line.Move, depth, 0, best, infinity, unknown)
-		switch {
-		case s.stopped:
-			line.Certainty = AtLeast
-		case score <= best: // a wider window is pruned less, and so has the last word
-			continue
-		default:
-			line.Score = score
-		}
-		copy(lines[1:i+1], lines)
-		lines[0] = line
+		s.selective.team.claim(position, m, depth)
+		s.challenge(c, lines, slices.IndexFunc(lines, func(line Line) bool { return line.Move == m }), depth)
+		s.selective.team.release(position, m, depth)
 	}
+	s.selective.waiting = waiting
+}
+
+// challenge moves the line at some place to the front, if it beats the one there.
+func (s *Searcher) challenge(c games.Cursor, lines []Line, i, depth int) {
+	best, line := lines[0].Score, lines[i]
+	line.Score = s.child(c, line.Move, depth, 0, best, best+1, unknown)
+	if s.stopped || line.Score <= best {
+		return
+	}
+	score := s.child(c, line.Move, depth, 0, best, infinity, unknown)
+	switch {
+	case s.stopped:
+		line.Certainty = AtLeast
+	case score <= best: // a wider window is pruned less, and so has the last word
+		return
+	default:
+		line.Score = score
+	}
+	copy(lines[1:i+1], lines)
+	lines[0] = line
 }
 
 // compareMoves scores each line that is near the best, and bounds the others. If it is stopped it leaves them all.

@@ -180,28 +180,34 @@ func TestAnUnfinishedDepthStillChangesTheMove(t *testing.T) {
 // BenchmarkThreads gives how many times as fast two threads reach a depth as one. The ceiling is the rate of two
 // searches that share nothing, which is below 2 where the two cores are threads of one.
 func BenchmarkThreads(b *testing.B) {
-	for game, depth := range map[*games.Game]int{othello.Game: 14, checkers.Game: 16} {
+	for game, depth := range map[*games.Game]int{othello.Game: 13, checkers.Game: 16} {
 		b.Run(game.Name(), func(b *testing.B) {
 			e, margins := counter(game), new(Margins)
 			margins.Measure(game, e)
 			var seconds, nodes [3]float64
+			var tables [2]Table // which a game keeps from move to move
 			for seed := uint64(0); b.Loop(); seed++ {
-				search := func(threads int) int {
+				prepare := func(threads int, table *Table) (search func() int) {
 					c := game.NewCursor()
 					wander(c, random.New(seed), 14)
 					s := New(e, Options{Depth: depth, Search: Selective, Threads: threads}, 1)
-					s.Margins = margins
-					_, _ = s.Move(b.Context(), c)
-					return s.nodes
+					s.Margins, s.Table = margins, table
+					table.open(s.options, e)
+					clear(table.slots)
+					return func() int {
+						_, _ = s.Move(b.Context(), c)
+						return s.nodes
+					}
 				}
 				for kind := range seconds {
-					var other sync.WaitGroup
+					search, another := prepare(1+kind%2, &tables[0]), prepare(1, &tables[1])
+					var beside sync.WaitGroup
 					began := time.Now()
 					if kind == 2 {
-						other.Go(func() { search(1) })
+						beside.Go(func() { another() })
 					}
-					nodes[kind] += float64(search(1 + kind%2))
-					other.Wait()
+					nodes[kind] += float64(search())
+					beside.Wait()
 					seconds[kind] += time.Since(began).Seconds()
 				}
 			}

@@ -26,9 +26,9 @@ const (
 )
 
 // recruit sets the other threads to search as this one is about to.
-func (s *Searcher) recruit(ctx context.Context, c games.Cursor, lines []Line, compares bool) (*team, error) {
+func (s *Searcher) recruit(ctx context.Context, c games.Cursor, lines []Line, compares bool) *team {
 	if s.options.Threads < 2 {
-		return nil, nil
+		return nil
 	}
 	if s.selective.team == nil {
 		s.selective.team = &team{helpers: make([]*Searcher, s.options.Threads-1)}
@@ -36,19 +36,20 @@ func (s *Searcher) recruit(ctx context.Context, c games.Cursor, lines []Line, co
 			s.selective.team.helpers[i] = New(s.evaluator, s.options, 0)
 		}
 	}
-	t, game := s.selective.team, c.Transcript()
+	t, rules, game := s.selective.team, c.Game(), c.Transcript()
 	ctx, t.stop = context.WithCancel(ctx)
 	for _, helper := range t.helpers {
-		own, ownLines := c.Game().NewCursor(), slices.Clone(lines)
-		if err := own.Replay(game); err != nil {
-			t.dismiss()
-			return nil, err
-		}
+		ownLines := slices.Clone(lines)
 		helper.Margins, helper.Table, helper.selective.team = s.Margins, s.Table, t
 		helper.options, helper.nodes, helper.began = s.options, 0, s.began
-		t.working.Go(func() { helper.iterate(ctx, own, ownLines, compares) })
+		t.working.Go(func() {
+			own := rules.NewCursor() // made here, so that its small buffers share no cache line with another thread's
+			if own.Replay(game) == nil {
+				helper.iterate(ctx, own, ownLines, compares)
+			}
+		})
 	}
-	return t, nil
+	return t
 }
 
 // dismiss stops the helpers, and returns their nodes.
