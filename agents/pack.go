@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spar/spar/games"
@@ -22,23 +23,34 @@ type packed struct {
 var packer codec[packed]
 
 // Pack returns all that [Catalog.Unpack] needs to make the same agent on another machine.
-func (a *Agent) Pack() ([]byte, error) {
+func (a *Agent) Pack() ([]byte, error) { return a.pack(a.Model) }
+
+// PackWithoutModel is Pack for a model that travels apart, to [Catalog.UnpackWithModel].
+func (a *Agent) PackWithoutModel() ([]byte, error) { return a.pack(nil) }
+
+func (a *Agent) pack(model *models.Model) ([]byte, error) {
 	if a.isEngine() {
 		return nil, fmt.Errorf("%q is an outside engine, which runs only on this machine", a.Name)
 	}
-	p := packed{Name: a.Name, Options: a.Options, Known: a.known, Model: a.Model, League: a.league, Extra: a.extra}
-	if p.Known == "" && p.Model == nil && p.League == nil {
+	p := packed{Name: a.Name, Options: a.Options, Known: a.known, Model: model, League: a.league, Extra: a.extra}
+	if p.Known == "" && a.Model == nil && p.League == nil {
 		return nil, fmt.Errorf("%q has neither a model nor a name in a catalog", a.Name)
 	}
 	return packer.marshal(p)
 }
 
 // Unpack returns an agent that was packed. Whatever the data, it opens no file that they name, and starts no engine.
-func (c Catalog) Unpack(game *games.Game, data []byte) (a *Agent, err error) {
+func (c Catalog) Unpack(game *games.Game, data []byte) (*Agent, error) {
+	return c.UnpackWithModel(game, data, nil)
+}
+
+// UnpackWithModel is Unpack for an agent whose model has travelled apart.
+func (c Catalog) UnpackWithModel(game *games.Game, data []byte, model *models.Model) (a *Agent, err error) {
 	p, err := packer.unmarshal(data)
 	if err != nil {
 		return nil, err
 	}
+	p.Model = cmp.Or(model, p.Model)
 	switch {
 	case p.Model != nil && p.Known == "":
 		a, err = FromModel(game, p.Name, p.Model)

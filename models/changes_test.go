@@ -16,11 +16,12 @@ func TestChangesTurnAnEarlierNetworkIntoALaterOne(t *testing.T) {
 		later.Tuples.Vectors.Biases[3]++
 		for i := range later.Tuples.Vectors.Entries {
 			if rng.Happens(share) {
-				later.Tuples.Vectors.Entries[i] = int16(rng.Uint64())
+				later.Tuples.Vectors.Entries[i] = int16(rng.Uint64()) >> rng.IntN(16)
 			}
 		}
 		changes := later.ChangesSince(earlier)
-		if !later.HasShapeOf(earlier) || !reflect.DeepEqual(must.Get(earlier.With(changes)), later) {
+		if !later.HasShapeOf(earlier) || !reflect.DeepEqual(must.Get(changes.Apply(earlier.clone())), later) ||
+			!reflect.DeepEqual(must.Get(later.ChangesSince(nil).Apply(nil)), later) {
 			t.Errorf("with %v of the entries changed, another network came out", share)
 		}
 		if share == 0.01 && len(changes.Entries) > earlier.Size()/2 {
@@ -28,7 +29,7 @@ func TestChangesTurnAnEarlierNetworkIntoALaterOne(t *testing.T) {
 		}
 	}
 	for _, damaged := range [][]byte{{0, 1}, {0xff}, {0xff, 0xff, 0xff, 0x7f}} {
-		_, err := earlier.With(Changes{Entries: damaged})
+		_, err := Changes{Rest: earlier, Entries: damaged}.Apply(earlier.clone())
 		must.Fail(t, err, "damaged")
 	}
 	moved := earlier.clone()

@@ -90,11 +90,19 @@ func (w *Worker) doPart(ctx context.Context, session string, env learn.Env, j jo
 func (w *Worker) play(ctx context.Context, session string, game *games.Game, j job) (r result, err error) {
 	if w.agents == nil || w.cached > mostCached {
 		w.agents, w.openings, w.cached = map[string]*agents.Agent{}, map[string]arena.Openings{}, 0
+		w.networks = map[string]network{}
+	}
+	if j.Lineage < 0 || j.Lineage > len(j.Blobs) {
+		return r, errDamaged
+	}
+	learner, err := w.catchUp(ctx, session, j.Blobs[:j.Lineage])
+	if err != nil {
+		return r, err
 	}
 	matches, total := make([]arena.Match, len(j.Matches)), 0
 	for i, m := range j.Matches {
-		a, errA := w.agent(ctx, session, game, j.Blobs, m.A)
-		b, errB := w.agent(ctx, session, game, j.Blobs, m.B)
+		a, errA := w.agent(ctx, session, game, j.Blobs, m.A, learner)
+		b, errB := w.agent(ctx, session, game, j.Blobs, m.B, learner)
 		openings, err := w.openingsAt(ctx, session, game, j.Blobs, m.Openings)
 		if err := cmp.Or(errA, errB, err); err != nil {
 			return r, err
@@ -120,19 +128,12 @@ func (w *Worker) play(ctx context.Context, session string, game *games.Game, j j
 var errDamaged = errors.New("the job is damaged")
 
 // agent returns the one at a place among a job's blobs, from the cache if it is there.
-func (w *Worker) agent(ctx context.Context, session string, game *games.Game, blobs []blob, place int) (*agents.Agent, error) {
-	return fetch(ctx, w, session, game, blobs, place, w.agents, func(data []byte) (*agents.Agent, error) {
-		if !blobs[place].IsChange {
-			return w.Agents.Unpack(game, data)
-		}
-		earlier, err := w.agent(ctx, session, game, blobs, place-1)
-		if err != nil {
-			return nil, err
-		}
-		// The later network takes its place in the cache.
-		delete(w.agents, game.Name()+blobs[place-1].Hash)
-		w.cached -= len(data)
-		return applyChange(game, earlier, data)
+func (w *Worker) agent(ctx context.Context, session string, game *games.Game, blobs []blob, place int, learner network) (*agents.Agent, error) {
+	if place < 0 || place >= len(blobs) || !blobs[place].IsOfLineage || learner.model == nil {
+		learner = network{agents: w.agents}
+	}
+	return fetch(ctx, w, session, game, blobs, place, learner.agents, func(data []byte) (*agents.Agent, error) {
+		return w.Agents.UnpackWithModel(game, data, learner.model)
 	})
 }
 

@@ -7,16 +7,15 @@ import (
 	"slices"
 
 	"github.com/spar/spar/agents"
-	"github.com/spar/spar/games"
 	"github.com/spar/spar/models"
 )
 
 // lineage is a pattern network in training as the workers get it: once whole, and then what each round has changed.
 // A worker reads only the blobs after the last that it has, so one that joins late reads them all.
 type lineage struct {
-	latest  *agents.Agent
+	latest  *models.Model
 	blobs   []blob
-	changed int    // the bytes of all but the first
+	changed int    // their bytes
 	release func() // of those in the store
 }
 
@@ -26,33 +25,34 @@ type change struct {
 	models.Changes
 }
 
-// A lineage begins again once its changes are this many, or this many times as large as the whole. That bounds
+// A lineage begins again once its changes are this many, or have this many bytes for each weight. That bounds
 // the store and a new worker's wait.
 const (
 	mostChanges = 64
-	mostGrowth  = 4
+	mostGrowth  = 8
 )
 
-// follow brings the lineage up to a learner's agent, and keeps it in a session's store.
-func (l *lineage) follow(ctx context.Context, s *Session, learner *agents.Agent) error {
-	if l.leadsTo(learner) {
-		var data bytes.Buffer
-		next := change{After: l.blobs[len(l.blobs)-1].Hash, Changes: learner.Model.ChangesSince(l.latest.Model)}
-		if err := gob.NewEncoder(&data).Encode(next); err != nil {
-			return err
-		}
-		b := newBlob(data.Bytes())
-		b.IsChange = true
-		l.blobs = append(l.blobs, b)
-		l.changed += data.Len()
-	} else {
-		data, err := learner.Pack()
-		if err != nil {
-			return err
-		}
-		l.blobs, l.changed = []blob{newBlob(data)}, 0
+// has reports whether an agent's model is the latest.
+func (l *lineage) has(a *agents.Agent) bool { return a.Model != nil && a.Model == l.latest }
+
+// follow brings the lineage up to a network, and keeps it in a session's store.
+func (l *lineage) follow(ctx context.Context, s *Session, network *models.Model) error {
+	if network == l.latest {
+		return nil
 	}
-	l.latest = learner
+	if l.latest == nil || len(l.blobs) > mostChanges || l.changed > mostGrowth*network.Size() || !network.HasShapeOf(l.latest) {
+		l.latest, l.blobs, l.changed = nil, nil, 0
+	}
+	next := change{Changes: network.ChangesSince(l.latest)}
+	if l.latest != nil {
+		next.After = l.blobs[len(l.blobs)-1].Hash
+	}
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(next); err != nil {
+		return err
+	}
+	l.latest, l.blobs = network, append(l.blobs, newBlob(data.Bytes()))
+	l.changed += data.Len()
 	if l.release != nil {
 		defer l.release()
 	}
@@ -61,26 +61,42 @@ func (l *lineage) follow(ctx context.Context, s *Session, learner *agents.Agent)
 	return err
 }
 
-func (l *lineage) leadsTo(learner *agents.Agent) bool {
-	if l.latest == nil || len(l.blobs) > mostChanges || l.changed > mostGrowth*len(l.blobs[0].Data) {
-		return false
-	}
-	return learner.Options == l.latest.Options && learner.Model.HasShapeOf(l.latest.Model)
+// network is the end of a lineage as a worker keeps it.
+type network struct {
+	model  *models.Model
+	agents map[string]*agents.Agent // that play it, by game and content
 }
 
-// applyChange returns an agent as it is after a change.
-func applyChange(game *games.Game, earlier *agents.Agent, data []byte) (*agents.Agent, error) {
-	var c change
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&c); err != nil || earlier.Model == nil {
-		return nil, errDamaged
+// catchUp returns the network at the end of some blobs. It takes the place of the one that it was made from.
+func (w *Worker) catchUp(ctx context.Context, session string, blobs []blob) (network, error) {
+	if len(blobs) == 0 {
+		return network{}, nil
 	}
-	model, err := earlier.Model.With(c.Changes)
+	earlier, last := blobs[:len(blobs)-1], blobs[len(blobs)-1]
+	if known, ok := w.networks[last.Hash]; ok {
+		return known, nil
+	}
+	before, err := w.catchUp(ctx, session, earlier)
 	if err != nil {
-		return nil, err
+		return network{}, err
 	}
-	later, err := agents.FromModel(game, earlier.Name, model)
-	if err == nil {
-		later.Options = earlier.Options
+	data, err := w.read(ctx, session, last)
+	if err != nil {
+		return network{}, err
 	}
-	return later, err
+	var c change
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&c); err != nil {
+		return network{}, errDamaged
+	}
+	if len(earlier) > 0 {
+		delete(w.networks, earlier[len(earlier)-1].Hash)
+	} else {
+		w.cached += 2 * c.Size
+	}
+	model, err := c.Apply(before.model)
+	if err != nil {
+		return network{}, err
+	}
+	w.networks[last.Hash] = network{model: model, agents: map[string]*agents.Agent{}}
+	return w.networks[last.Hash], nil
 }

@@ -39,6 +39,7 @@ type job struct {
 	MaxPlies int
 
 	Blobs   []blob
+	Lineage int // how many of the first Blobs are a [lineage]
 	Matches []match
 	Run     runs.Bundle
 	Part    []byte // whose Blobs are its run's bundle, and then its checkpoint
@@ -59,9 +60,9 @@ type match struct {
 
 // blob is an agent or some openings. A large one is in the session's store, under its hash.
 type blob struct {
-	Hash     string
-	Data     []byte
-	IsChange bool // it is an agent, as it differs from the blob before it
+	Hash        string
+	Data        []byte
+	IsOfLineage bool // it is an agent without its model, which ends the job's lineage
 }
 
 func newBlob(data []byte) blob { return blob{Hash: hash(data), Data: data} }

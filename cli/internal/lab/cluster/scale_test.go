@@ -42,7 +42,11 @@ func (r recipe) measure(b *testing.B, first, last, workers int, slowness time.Du
 			sums.Lock()
 			sum.jobs += took.Seconds()
 			sum.work += done.Took.Seconds()
+			isTimed := start != costs{}
 			sums.Unlock()
+			if !isTimed {
+				return
+			}
 			select {
 			case <-ctx.Done():
 			case <-time.After(time.Until(arrived.Add(slowness * took))):
@@ -68,11 +72,12 @@ func (r recipe) measure(b *testing.B, first, last, workers int, slowness time.Du
 	return costs{end.wall - start.wall, end.cpu - start.cpu, end.jobs - start.jobs, end.work - start.work}
 }
 
-// predict is the model. From the costs with one worker, it returns the seconds with some cores that are some times slower.
-func (c costs) predict(cores, slowness float64) float64 {
+// predict is the model. It returns the seconds that some steps take, from their costs with one worker, and from the
+// seconds of jobs that each worker has.
+func (c costs) predict(each float64) float64 {
 	serial := c.wall - c.jobs      // in which the worker waited: for the command, the server and the messages
 	beside := max(c.cpu-c.wall, 0) // that the command worked meanwhile, which is the fit of a run with a lag
-	return serial + max(beside, slowness*(c.jobs-c.work+c.work/cores))
+	return serial + max(beside, each)
 }
 
 // BenchmarkScale holds the model against 16 slowed workers, and then asks it about more cores. The runs search two plies.
@@ -82,18 +87,19 @@ func BenchmarkScale(b *testing.B) {
 		recipe
 		first, last int
 	}{
-		"strong":  {recipe{"train", "strong", "deep-after=1"}, 2, 7},
-		"islands": {recipe{"evolve", "default", "islands=16; population=25; budget=10000000; opponents=[\"wpc\", \"random\"]"}, 10, 30},
+		"strong":  {recipe{"train", "strong", "deep-after=1"}, 3, 6},
+		"islands": {recipe{"evolve", "default", "islands=16; population=25; budget=10000000; opponents=[\"wpc\", \"random\"]"}, 10, 20},
 	} {
 		b.Run(name, func(b *testing.B) {
 			one := test.measure(b, test.first, test.last, 1, 1)
 			many := test.measure(b, test.first, test.last, workers, slowness)
-			b.ReportMetric(100*slowness*one.jobs/workers/many.wall, "%of-16-times-one")
-			b.ReportMetric(many.wall/one.predict(workers, slowness), "measured/predicted")
+			// The slowed workers share one cache, so their work is what they took, and not what one alone does.
+			b.ReportMetric(100*slowness*many.work/workers/many.wall, "%of-16-times-one")
+			b.ReportMetric(many.wall/one.predict(slowness*many.jobs/workers), "measured/predicted")
 			for _, cores := range []float64{8, 64, 512} {
-				b.ReportMetric(one.cpu/one.predict(cores, 1), fmt.Sprint("times-on-", cores))
+				b.ReportMetric(one.cpu/one.predict(one.jobs-one.work+one.work/cores), fmt.Sprint("times-on-", cores))
 			}
-			b.Logf("one %+v many %+v", one, many)
+			b.Logf("with one worker %+v, and with many %+v", one, many)
 		})
 	}
 }

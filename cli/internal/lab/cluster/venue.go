@@ -33,6 +33,7 @@ type venue struct {
 	agents   [2]map[*agents.Agent]blob
 	openings map[arena.Openings]blob
 	learner  lineage
+	teaches  bool // it has played a lesson
 }
 
 // Venue returns the place where the cluster plays a game. It is also a [runs.Cluster].
@@ -56,15 +57,16 @@ func (v *venue) size(left int) int {
 }
 
 func (v *venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outcomes, error) {
-	if len(matches) > 0 && matches[0].Lesson != nil {
-		learner := matches[0].A
-		if learner.Model == nil {
-			return v.local.Play(ctx, matches...)
-		}
-		if matches[0].Lesson.IsValued && learner.Model.IsPatternNetwork() {
-			if err := v.learner.follow(ctx, v.Session, learner); err != nil {
-				return nil, err
-			}
+	if len(matches) == 0 {
+		return nil, nil
+	}
+	if matches[0].Lesson != nil && matches[0].A.Model == nil {
+		return v.local.Play(ctx, matches...)
+	}
+	v.teaches = v.teaches || matches[0].Lesson != nil
+	if v.isInTraining(matches[0]) {
+		if err := v.learner.follow(ctx, v.Session, matches[0].A.Model); err != nil {
+			return nil, err
 		}
 	}
 	total := 0
@@ -97,6 +99,14 @@ func (v *venue) Play(ctx context.Context, matches ...arena.Match) ([]arena.Outco
 		outcomes[i], all = all[:m.Games:m.Games], all[m.Games:]
 	}
 	return outcomes, nil
+}
+
+// isInTraining reports whether a match's A is a pattern network that learns, or is measured before or between its lessons.
+func (v *venue) isInTraining(m arena.Match) bool {
+	if m.A.Model == nil || !m.A.Model.IsPatternNetwork() {
+		return false
+	}
+	return m.Lesson != nil || v.learner.latest == nil || v.teaches && m.A.Model.HasShapeOf(v.learner.latest)
 }
 
 // doAll sends each of some jobs as soon as it is made, and returns their results.
@@ -145,14 +155,14 @@ func (v *venue) DoParts(ctx context.Context, run runs.Bundle, checkpoint []byte,
 
 func (v *venue) job(matches []arena.Match) (j job, _ error) {
 	places := map[string]int{}
-	if matches[0].A == v.learner.latest {
-		j.Blobs = slices.Clone(v.learner.blobs)
+	if slices.ContainsFunc(matches, func(m arena.Match) bool { return v.learner.has(m.A) || v.learner.has(m.B) }) {
+		j.Blobs, j.Lineage = slices.Clone(v.learner.blobs), len(v.learner.blobs)
 	}
 	var failure error
 	place := func(known blob, pack func() ([]byte, error)) (blob, int) {
 		if known.Hash == "" {
 			data, err := pack()
-			known = newBlob(data)
+			known.Hash, known.Data = hash(data), data
 			failure = cmp.Or(failure, err)
 		}
 		if _, placed := places[known.Hash]; !placed {
@@ -161,14 +171,17 @@ func (v *venue) job(matches []arena.Match) (j job, _ error) {
 		return known, places[known.Hash]
 	}
 	agent := func(a *agents.Agent) (at int) {
-		if a == v.learner.latest && a == matches[0].A {
-			return len(v.learner.blobs) - 1
-		}
-		known := v.agents[0][a]
+		known, pack := v.agents[0][a], a.Pack
 		if known.Hash == "" {
 			known = v.agents[1][a]
 		}
-		v.agents[0][a], at = place(known, a.Pack)
+		if known.IsOfLineage != v.learner.has(a) {
+			known = blob{IsOfLineage: v.learner.has(a)}
+		}
+		if known.IsOfLineage {
+			pack = a.PackWithoutModel
+		}
+		v.agents[0][a], at = place(known, pack)
 		return at
 	}
 	for _, m := range matches {

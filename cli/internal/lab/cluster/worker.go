@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -38,8 +39,9 @@ type Worker struct {
 	arenas   map[string]*arena.Arena
 	agents   map[string]*agents.Agent // by game and content
 	openings map[string]arena.Openings
-	cached   int        // bytes
-	run      *learn.Run // whose steps it last did a part of
+	networks map[string]network // by their last blob
+	cached   int                // bytes
+	run      *learn.Run         // whose steps it last did a part of
 	runHash  string
 }
 
@@ -55,7 +57,8 @@ func (w *Worker) Serve(ctx context.Context, a Address) (err error) {
 	}
 	defer w.conn.Close()
 	host, _ := os.Hostname() // it is only for messages
-	w.label, w.rules, w.arenas = fmt.Sprint(host, "/", os.Getpid()), map[*games.Game]uint64{}, map[string]*arena.Arena{}
+	w.label = cmp.Or(w.label, fmt.Sprint(host, "/", os.Getpid()))
+	w.rules, w.arenas = map[*games.Game]uint64{}, map[string]*arena.Arena{}
 	if _, err := w.conn.Subscribe(rollCall, func(m *nats.Msg) { _ = m.Respond(nil) }); err != nil {
 		return err
 	}

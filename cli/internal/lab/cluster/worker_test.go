@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"reflect"
 	"strings"
@@ -38,7 +39,7 @@ func work(t *testing.T, a Address) { workAt(t, a, nil) }
 
 func workAt(t testing.TB, a Address, pace func(do func() result)) {
 	w := Worker{
-		Games: []*games.Game{othello.Game}, Say: func(string) {}, Cores: 1, pace: pace,
+		Games: []*games.Game{othello.Game}, Say: func(string) {}, Cores: 1, pace: pace, label: rand.Text(),
 		Agents:   agents.Catalog{"mine": func(*games.Game) (agents.Agent, error) { return agents.Agent{Player: opponents.Random}, nil }},
 		Learners: recipes.BuiltIn(),
 	}
