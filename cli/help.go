@@ -15,13 +15,14 @@ import (
 	"github.com/spar/spar/recipes"
 )
 
-// The jobs under which help lists the commands. It sorts them by name, so the main one has none.
+// The jobs under which help lists the commands. It sorts them by name, so the main one has none, and the
+// others are named in the order in which a newcomer needs them.
 const (
 	mainJob     = ""
 	addingJob   = "Add a game"
-	exchangeJob = "Exchange with other programs"
+	exchangeJob = "Work with other programs"
 	learningJob = "Learn in other ways"
-	judgingJob  = "Measure and report"
+	judgingJob  = "Judge agents"
 	playingJob  = "Play and study"
 	systemJob   = "Set up"
 )
@@ -30,10 +31,10 @@ const (
 type listing struct{ job, example string }
 
 var listings = map[string]listing{
-	"evolve":     {mainJob, "othello --recipe lamarck --out first"},
+	"evolve":     {mainJob, "othello --out first"},
 	"compare":    {mainJob, "checkers --time 10s --entrant lamarck --entrant train"},
 	"new":        {mainJob, "mygame"},
-	"train":      {learningJob, "hex-9 --out second"},
+	"train":      {mainJob, "hex-9 --out second"},
 	"resume":     {learningJob, "first --budget 100000"},
 	"reproduce":  {learningJob, "garcia --quick"},
 	"match":      {judgingJob, "othello first wpc,depth=4 --games 1000"},
@@ -41,7 +42,7 @@ var listings = map[string]listing{
 	"tournament": {judgingJob, "othello first wpc random"},
 	"report":     {judgingJob, "first"},
 	"play":       {playingJob, "checkers wpc,depth=4"},
-	"serve":      {playingJob, "first"},
+	"serve":      {mainJob, "first"},
 	"analyze":    {playingJob, "othello first --moves f5d6"},
 	"solve":      {playingJob, "checkers --position W:WK5,K18:BK9"},
 	"book":       {playingJob, "othello games.ggf --out book.json"},

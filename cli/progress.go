@@ -28,7 +28,7 @@ func (p *program) newMeter() *meter { return &meter{w: p.stderr, began: time.Now
 
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+	return ok && term.IsTerminal(int(file.Fd())) && obeysEscapes(file)
 }
 
 // show says that done of total is done. A total of 0 is not known yet.

@@ -25,7 +25,7 @@ type Settings struct {
 
 	Islands      int `toml:"islands" range:"1 1000" comment:"The populations that evolve apart, in a ring."`
 	MigrateEvery int `toml:"migrate-every" minor:"true" needs:"islands>1, migrants>0" range:"1 10000000" comment:"The generations after which each island sends its best to the next."`
-	Migrants     int `toml:"migrants" minor:"true" needs:"islands>1" range:"0 10000" comment:"How many it sends, up to half of its genomes."`
+	Migrants     int `toml:"migrants" minor:"true" needs:"islands>1" range:"0 10000" comment:"The genomes that an island sends, up to half of its population."`
 
 	genome.Variation
 	Grafts     `needs:"graft>0 or initial-grafts>0"`
@@ -35,8 +35,8 @@ type Settings struct {
 // Grafts say which inputs a graft reads.
 type Grafts struct {
 	GraftCells    int     `toml:"graft-cells" minor:"true" needs:"inputs!=features, a game with a board" range:"0 100" comment:"The neighbouring cells that a graft on the board reads."`
-	GraftFeatures int     `toml:"graft-features" minor:"true" needs:"inputs!=board, a game with features" range:"0 100" comment:"The features that any other graft reads."`
-	GraftWalk     bool    `toml:"graft-walk" minor:"true" needs:"graft-cells>0, inputs!=features" comment:"Whether those cells are a random walk, instead of the nearest to one."`
+	GraftFeatures int     `toml:"graft-features" minor:"true" needs:"inputs!=board, a game with features" range:"0 100" comment:"The features that a graft on the features reads."`
+	GraftWalk     bool    `toml:"graft-walk" minor:"true" needs:"graft-cells>0, inputs!=features" comment:"Whether a graft's cells are a random walk, instead of a compact patch."`
 	GraftPhase    bool    `toml:"graft-phase" minor:"true" needs:"inputs!=board, a game with features" comment:"Whether every graft also reads the feature that tells how far a game has come, if one does."`
 	GraftSliding  float64 `toml:"graft-sliding" minor:"true" needs:"graft-cells>0, inputs!=features, encoding=sliding" range:"0 1" comment:"The share of the grafts on the board that slide: they read a window, and are applied at every cell."`
 }

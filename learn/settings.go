@@ -9,7 +9,7 @@ import (
 
 // Settings are those that every learner has. Package recipes gives good values.
 type Settings struct {
-	Seed    uint64  `toml:"seed" flag:"the N from which every random choice derives" comment:"Every random choice of the run derives from this."`
+	Seed    uint64  `toml:"seed" flag:"the N from which every random choice derives" comment:"The number from which every random choice of the run follows."`
 	Budget  int     `toml:"budget" flag:"play at most N games, the play-off included" length:"true" range:"0 1e12" comment:"The games that the run may play, its play-off included; 0 sets no limit."`
 	Time    float64 `toml:"time" flag:"learn for a TIME of the CPU, such as 30s, on all cores together" length:"true" unit:"seconds" range:"0 1e9" comment:"The seconds of CPU time that the run may take, its play-off included; 0 sets no limit. In the end the budget that it reached takes its place."`
 	PlayOff int     `toml:"play-off" range:"0 10000000" comment:"The fresh games set aside to choose the champion, at most a tenth of a run. They also get what is left of the budget. With 0 the leader is the champion."`
@@ -28,7 +28,7 @@ type Settings struct {
 	HoldOut    bool     `toml:"hold-out" comment:"Whether the unseen openings are left out of files of openings and games. Without that, the run's test is not called unseen."`
 	MaxPlies   int      `toml:"max-plies" range:"0 10000" comment:"The length at which a game is drawn; 0 keeps the game's own."`
 	Fame       int      `toml:"fame" needs:"fame in opponents" range:"1 1000" comment:"The earlier leaders that the hall of fame keeps, if it is among the opponents."`
-	FameEvery  int      `toml:"fame-every" needs:"fame in opponents" range:"1 10000000" comment:"The generations or rounds after which the leader joins it."`
+	FameEvery  int      `toml:"fame-every" needs:"fame in opponents" range:"1 10000000" comment:"The generations or rounds after which the leader joins the hall of fame."`
 	Yardstick  string   `toml:"yardstick" names:"agent" comment:"The agent that progress is measured against, in games that teach nothing."`
 }
 

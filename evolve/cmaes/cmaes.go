@@ -22,7 +22,7 @@ type Settings struct {
 
 	Generations int `toml:"generations" flag:"evolve for N generations" length:"true" range:"0 10000000" comment:"The generations to evolve; 0 goes on until the budget is spent."`
 	Population  int `toml:"population" flag:"keep N genomes" range:"4 10000" comment:"λ: the offspring of a generation, whose better half makes the next mean."`
-	Trials      int `toml:"trials" flag:"play N games with each genome in each generation" range:"1 100000" comment:"The games that each of them plays."`
+	Trials      int `toml:"trials" flag:"play N games with each genome in each generation" range:"1 100000" comment:"The games that each offspring plays."`
 
 	Hidden     []int   `toml:"hidden" needs:"no init" range:"1 4096" comment:"The width of each hidden layer. With none the network is linear."`
 	Sigma      float64 `toml:"sigma" range:"1e-9 1000" comment:"σ: the standard deviation of each weight at first."`

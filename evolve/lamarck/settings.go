@@ -16,12 +16,12 @@ type Settings struct {
 	evolve.Settings
 
 	FitSteps    int     `toml:"fit-steps" range:"1 100000" comment:"The steps of gradient descent that each genome takes in a generation, on 32 positions each."`
-	FitRate     float64 `toml:"fit-rate" range:"0 1e30" comment:"Adam's step."`
+	FitRate     float64 `toml:"fit-rate" range:"0 1e30" comment:"Adam's learning rate."`
 	FitAnneal   float64 `toml:"fit-anneal" range:"0 10" comment:"The steps that the survivors take in the end at a falling rate, as a share of all steps before."`
 	FitGames    int     `toml:"fit-games" range:"0 100000" comment:"The games that the leader plays in a generation, whose positions all genomes learn from."`
-	FitBuffer   int     `toml:"fit-buffer" range:"0 200000" comment:"The most of those games that are kept."`
-	FitDepth    int     `toml:"fit-depth" range:"0 64" comment:"The plies that the leader searches in them."`
-	FitExplore  float64 `toml:"fit-explore" range:"0 1" comment:"The chance that it plays a random move, if that is above epsilon."`
+	FitBuffer   int     `toml:"fit-buffer" range:"0 200000" comment:"How many of the leader's games are kept to learn from."`
+	FitDepth    int     `toml:"fit-depth" range:"0 64" comment:"The plies that the leader searches in its games."`
+	FitExplore  float64 `toml:"fit-explore" range:"0 1" comment:"The chance that the leader plays a random move, if that is above epsilon."`
 	FitLambda   float64 `toml:"fit-lambda" range:"0 1" comment:"λ: how much of a position's target comes from the next one's, instead of from its own search."`
 	FitDiscount float64 `toml:"fit-discount" range:"0 1" comment:"γ: what a value keeps for each move that lies between."`
 	FitMargin   float64 `toml:"fit-margin" range:"0 1" comment:"How much of a game's reward is its margin, instead of who won."`

@@ -18,10 +18,10 @@ type Settings struct {
 	learn.Settings
 
 	Generations int `toml:"generations" flag:"evolve for N generations" length:"true" range:"0 10000000" comment:"The generations to evolve; 0 goes on until the search's share of the budget is spent."`
-	Population  int `toml:"population" flag:"keep N genomes" range:"1 100" comment:"The sets of shapes that a generation keeps. Each after the first breeds as many."`
+	Population  int `toml:"population" flag:"keep N genomes" range:"1 100" comment:"The sets of shapes that a generation keeps. It breeds as many children."`
 
 	ShapesFrom     string `toml:"shapes-from" needs:"no shapes" oneof:"systematic snakes both" comment:"The founders: the systematic lines and rectangles of td, random snakes, or both."`
-	Shapes         string `toml:"shapes" names:"agent" comment:"An agent or a text file whose shapes are the one founder, in place of those."`
+	Shapes         string `toml:"shapes" names:"agent" comment:"An agent or a text file whose shapes are the only founder."`
 	TupleCells     int    `toml:"tuple-cells" range:"0 10" comment:"The most cells in a systematic shape, a snake or a mutant. With 0, snakes and mutants may be as long as the median founding shape."`
 	Tuples         int    `toml:"tuples" needs:"no shapes, shapes-from!=snakes or reads=0" range:"1 1000" comment:"About how many reads the systematic lines and rectangles make."`
 	Neighbourhoods bool   `toml:"neighbourhoods" needs:"no symmetric" comment:"Whether shapes may slide over the board, and the systematic ones include each cell's neighbourhood."`
@@ -33,8 +33,8 @@ type Settings struct {
 	Crossover float64 `toml:"crossover" needs:"mutants>0, population>1" range:"0 1" comment:"The chance that a child also takes shapes from a second parent."`
 
 	FitGames     int     `toml:"fit-games" range:"1 100000" comment:"The games that the leader plays in a generation, at one ply."`
-	FitBuffer    int     `toml:"fit-buffer" range:"2 200000" comment:"The most of those games that are kept."`
-	FitPositions int     `toml:"fit-positions" range:"1000 10000000" comment:"About the most positions from them on which the shapes are judged."`
+	FitBuffer    int     `toml:"fit-buffer" range:"2 200000" comment:"How many of the leader's games are kept to learn from."`
+	FitPositions int     `toml:"fit-positions" range:"1000 10000000" comment:"About how many positions the shapes are judged on, at most."`
 	FitRate      float64 `toml:"fit-rate" range:"1e-6 1" comment:"The learning rate of the search's networks."`
 	FitExplore   float64 `toml:"fit-explore" range:"0 1" comment:"The chance that the leader plays a random move, if that is above epsilon."`
 	FitLambda    float64 `toml:"fit-lambda" range:"0 1" comment:"λ: how much of a position's target comes from the next one's, instead of from its own search."`
@@ -42,7 +42,7 @@ type Settings struct {
 	FitMargin    float64 `toml:"fit-margin" range:"0 1" comment:"How much of a game's reward is its margin, instead of who won."`
 
 	Then        string  `toml:"then" comment:"The recipe of train that goes on to learn the chosen shapes, with any settings, as in 'strong width=16'. With none, the search is all."`
-	BudgetShare float64 `toml:"budget-share" needs:"then, budget>0 or no time, generations=0 or no budget" range:"0.001 0.9" comment:"The search's share of all the games. That second stage has the rest."`
+	BudgetShare float64 `toml:"budget-share" needs:"then, budget>0 or no time, generations=0 or no budget" range:"0.001 0.9" comment:"The search's share of all the games. The training stage has the rest."`
 	TimeShare   float64 `toml:"time-share" needs:"then, time>0, generations=0" range:"0.001 0.9" comment:"The search's share of the run's time, if that is limited."`
 }
 

@@ -59,6 +59,6 @@ func Data(t testing.TB, name string) string {
 	t.Helper()
 	path := filepath.Join(Root(), "..", "shared", "data", name)
 	_, err := os.Stat(path)
-	Have(t, "../shared/data/"+name, err)
+	Have(t, "../shared/data/"+name+", whose source docs/contributing.md gives", err)
 	return path
 }

@@ -1,12 +1,13 @@
-//go:build !unix
+//go:build !unix && !windows
 
 package engines
 
 import (
+	"errors"
 	"os"
 	"syscall"
 )
 
 func ownGroup() *syscall.SysProcAttr { return nil }
 
-func killGroup(p *os.Process) { _ = p.Kill() } // it may have ended already
+func groupOf(*os.Process) (kill func(), _ error) { return nil, errors.ErrUnsupported }

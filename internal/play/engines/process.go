@@ -83,10 +83,14 @@ func start(command []string, name string) (p *process, err error) {
 	if err := p.cmd.Start(); err != nil {
 		return nil, err
 	}
+	killGroup, err := groupOf(p.cmd.Process)
+	if err != nil {
+		return nil, errors.Join(err, p.cmd.Process.Kill(), p.cmd.Wait())
+	}
 	p.lines = bufio.NewScanner(p.output)
 	// It is not asked to quit: some engines crash at that, and some outlive a closed input.
 	p.end = sync.OnceFunc(func() {
-		killGroup(p.cmd.Process)
+		killGroup()
 		killStrays(mark)
 		_ = p.cmd.Wait() // which closes the pipes
 		shown.flush()

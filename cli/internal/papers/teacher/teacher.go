@@ -39,7 +39,7 @@ type Settings struct {
 	dqn.Settings
 
 	TeacherFeatures []string  `toml:"teacher-features" comment:"The features of the weak label."`
-	TeacherWeights  []float64 `toml:"teacher-weights" range:"-1e6 1e6" comment:"Their weights. The label is the sign of the sum."`
+	TeacherWeights  []float64 `toml:"teacher-weights" range:"-1e6 1e6" comment:"The weight of each teacher feature. The label is the sign of their sum."`
 	TeacherStates   int       `toml:"teacher-states" range:"10 2000000" comment:"The positions, from the top of the game tree. A fifth are held out."`
 	TeacherHidden   []int     `toml:"teacher-hidden" range:"1 4096" comment:"The hidden layers of the network of features."`
 	TeacherEpochs   int       `toml:"teacher-epochs" range:"1 10000" comment:"The passes over the positions, for each of the two networks."`
