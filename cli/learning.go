@@ -149,7 +149,7 @@ func (p *program) finish(c *urfave.Context, folder *runs.Folder, game *games.Gam
 	if 1 < env.Workers && env.Workers < runtime.GOMAXPROCS(0) { // or playing beside fitting would take twice as many cores
 		runtime.GOMAXPROCS(env.Workers)
 	}
-	folder.Report = pages.Save
+	folder.Report, env.Warn = pages.Save, p.warn
 	summary, err := folder.Run(c.Context, env, progress.show)
 	progress.close()
 	if refusal, ok := errors.AsType[runs.Refusal](err); ok {

@@ -13,7 +13,7 @@ import (
 
 // Farm is an [arena.Venue] whose machines also do parts of a step.
 type Farm interface {
-	// Machines returns how many have been heard from.
+	// Machines returns how many have lately been heard from.
 	Machines() int
 	// DoParts has [Run.DoPart] called for each part, on runs with the same settings.
 	DoParts(ctx context.Context, checkpoint []byte, parts [][]byte) (results [][]byte, err error)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
-	"slices"
 
 	"github.com/spar/spar/agents"
 	"github.com/spar/spar/models"
@@ -57,7 +56,7 @@ func (l *lineage) follow(ctx context.Context, s *Session, network *models.Model)
 		defer l.release()
 	}
 	var err error
-	l.release, err = s.hold(ctx, slices.DeleteFunc(slices.Clone(l.blobs), func(b blob) bool { return !b.isLarge() }))
+	l.release, err = s.hold(ctx, l.blobs)
 	return err
 }
 

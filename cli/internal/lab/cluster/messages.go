@@ -67,8 +67,6 @@ type blob struct {
 
 func newBlob(data []byte) blob { return blob{Hash: hash(data), Data: data} }
 
-func (b blob) isLarge() bool { return len(b.Data) > largeBlob }
-
 type result struct {
 	Outcomes   []arena.Outcomes
 	Took       time.Duration

@@ -27,7 +27,7 @@ func (s *Session) submit(ctx context.Context, j job) (await func(context.Context
 	s.mutex.Unlock()
 	q := &request{Session: s, message: &nats.Msg{Subject: jobSubject(s.id), Header: header}, release: func() {}}
 	for i, b := range j.Blobs {
-		if b.isLarge() {
+		if i < j.Lineage || len(b.Data) > largeBlob {
 			q.stored, j.Blobs[i].Data = append(q.stored, b), nil
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"time"
@@ -27,7 +29,8 @@ type venue struct {
 	local arena.Venue
 
 	perGame time.Duration
-	proven  map[string]bool // the workers that have been heard from, and checked
+	proven  map[string]bool      // the workers that have been checked
+	heard   map[string]time.Time // the workers that have lately given a result, and when
 
 	// What the present call and the one before have packed.
 	agents   [2]map[*agents.Agent]blob
@@ -41,7 +44,7 @@ type venue struct {
 func (s *Session) Venue(game *games.Game, workers int) arena.Venue {
 	return &venue{
 		Session: s, game: game, rules: rules(game), local: arena.New(game, workers),
-		proven: map[string]bool{}, openings: map[arena.Openings]blob{},
+		proven: map[string]bool{}, heard: map[string]time.Time{}, openings: map[arena.Openings]blob{},
 	}
 }
 
@@ -49,7 +52,7 @@ func (s *Session) Venue(game *games.Game, workers int) arena.Venue {
 // the workers finish together, but stay long beside a message, and short enough to lose.
 func (v *venue) size(left int) int {
 	const shortest, longest, mostJobs = 8 * time.Millisecond, 2 * time.Second, 4096
-	size := left / max(len(v.proven)*3/2, 3)
+	size := left / max(v.Machines()*3/2, 3)
 	if v.perGame > 0 {
 		size = min(max(size, int(shortest/v.perGame)), int(longest/v.perGame))
 	}
@@ -130,11 +133,19 @@ func (v *venue) doAll(ctx context.Context, count int, newJob func(i int) (job, e
 			return err
 		})
 	}
-	return results, group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	const gone = time.Minute // without a result, by when a worker has probably left
+	maps.DeleteFunc(v.heard, func(_ string, last time.Time) bool { return time.Since(last) > gone })
+	for _, r := range results {
+		v.heard[r.worker] = time.Now()
+	}
+	return results, nil
 }
 
-// Machines counts the workers that have played a game as this machine does.
-func (v *venue) Machines() int { return len(v.proven) }
+// Machines counts the workers that have lately given a result.
+func (v *venue) Machines() int { return len(v.heard) }
 
 // DoParts makes a job of each part of a step.
 func (v *venue) DoParts(ctx context.Context, run runs.Bundle, checkpoint []byte, parts [][]byte) (outputs [][]byte, _ error) {
@@ -201,8 +212,7 @@ func (v *venue) check(ctx context.Context, matches []arena.Match, r *result) err
 	c := v.game.NewCursor()
 	for i, m := range matches {
 		for n, game := range r.Outcomes[i] {
-			isValued := m.Lesson != nil && m.Lesson.IsValued
-			if isValued != (game.Valuations != nil) || game.Sign < -1 || game.Sign > 1 || int(game.Side) != (m.From+n)%2 || game.Plies < 0 || int(game.Plies) > v.game.MaxPlies() ||
+			if !isValuedAsAsked(m, game) || game.Sign < -1 || game.Sign > 1 || int(game.Side) != (m.From+n)%2 || game.Plies < 0 || int(game.Plies) > v.game.MaxPlies() ||
 				m.Record != (game.Transcript != nil) || m.Record && (c.Replay(*game.Transcript) != nil || c.Result() != game.Result()) {
 				return fmt.Errorf("game %d is impossible", m.From+n+1)
 			}
@@ -219,4 +229,13 @@ func (v *venue) check(ctx context.Context, matches []arena.Match, r *result) err
 	}
 	v.proven[r.worker] = true
 	return nil
+}
+
+func isValuedAsAsked(m arena.Match, game arena.Outcome) bool {
+	isAsked := m.Lesson != nil && m.Lesson.IsValued
+	if !isAsked || game.Valuations == nil {
+		return !isAsked && game.Valuations == nil
+	}
+	isNaN := func(v arena.Valuation) bool { return math.IsNaN(float64(v.Value)) }
+	return len(*game.Valuations) <= int(game.Plies)+1 && !slices.ContainsFunc(*game.Valuations, isNaN)
 }

@@ -186,7 +186,14 @@ func (r *runner) prepare(ctx context.Context, staged int) (*learn.Run, error) {
 		s.Budget = max(s.Budget-staged, 1)
 	}
 	env := r.env
-	env.Locate, env.Warn = r.Config.Locate, nil // its warnings were given as it began
+	env.Locate = r.Config.Locate
+	isPrepared := false // until then it only repeats the warnings that were given as it began
+	defer func() { isPrepared = true }()
+	env.Warn = func(message string) {
+		if isPrepared && r.env.Warn != nil {
+			r.env.Warn(message)
+		}
+	}
 	env.Clock = func() float64 {
 		learning, _ := r.clock.read()
 		return learning + r.aside
