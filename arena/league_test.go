@@ -22,7 +22,7 @@ func TestPublishedPlayersMakeTheirLeagueScores(t *testing.T) {
 	}{
 		{"Jaskowski2014All2.player", "swap", 0.959}, {"Burrow2011ETDL.player", "negate", 0.84},
 		{"LucasRunarsson2006.wpc", "negate", 0.545},
-		{"JaskowskiSzubert2015CoCMAES-4+2x2.player", "swap", 0.736}, // by its authors' own program; see docs/results.md
+		{"JaskowskiSzubert2015CoCMAES-4+2x2.player", "swap", 0.736}, // by its authors' own program; see docs/experiments.md
 	} {
 		match := arena.Match{A: load(must.Data(t, "othello/players/"+test.file) + ",white=" + test.white), B: load("wpc"), Games: 10_000}
 		score := must.Get(arena.New(othello.Game, 0).Play(t.Context(), match))[0].Score()

@@ -14,38 +14,35 @@ import (
 	"github.com/spar/spar/learn"
 )
 
-var update = flag.Bool("update", false, "rewrite the tables of docs/settings.md")
+var update = flag.Bool("update", false, "rewrite the lists of settings in docs")
 
 func TestTheManualListsEverySetting(t *testing.T) {
-	const path, marker = "../docs/settings.md", "<!-- The rest is written by: go test ./cli -run Manual -update -->\n"
-	shared := settings.Of(new(learn.Settings)).List()
-	var tables strings.Builder
-	table := func(title string, list []settings.Setting) {
-		fmt.Fprintf(&tables, "\n## %s\n\n| Key | Range | Meaning | Needs |\n|---|---|---|---|\n", title)
-		for _, s := range list {
-			fmt.Fprintf(&tables, "| `%s` | %s | %s | %s |\n", s.Key, s.Range, s.Comment, s.Needs)
-		}
-	}
-	table("Every learner", shared)
+	lists := map[string][]settings.Setting{"settings": settings.Of(new(learn.Settings)).List()}
 	for _, learner := range teacher.Learners() {
-		var listed []settings.Setting
 		for _, algorithm := range learner.Algorithms {
-			own := settings.Of(algorithm.Defaults).List()[len(shared):]
-			title := algorithm.Name
-			if first := learner.Algorithms[0].Name; len(listed) > 0 && len(own) > len(listed) && slices.Equal(own[:len(listed)], listed) {
-				title, own = title+", beside those of "+first, own[len(listed):]
-			}
-			if listed == nil {
-				listed = own
-			}
-			table(title, own)
+			lists[algorithm.Name] = settings.Of(algorithm.Defaults).List()
 		}
 	}
+	// A page leaves out the settings that it refers to another for.
+	refers := map[string]string{"lamarck": "neat", "td": "dqn", "garcia": "dqn"}
+	for name, list := range lists {
+		var text strings.Builder
+		for _, s := range list {
+			isSame := func(other settings.Setting) bool { return other.Key == s.Key && other.Comment == s.Comment }
+			if name == "settings" || !slices.ContainsFunc(slices.Concat(lists["settings"], lists[refers[name]]), isSame) {
+				fmt.Fprintf(&text, "- `%s`: %s\n", s.Key, s.Comment)
+			}
+		}
+		checkPage(t, "../docs/"+strings.Replace(name, "garcia", "experiments", 1)+".md", text.String())
+	}
+}
 
+func checkPage(t *testing.T, path, list string) {
+	const marker = "<!-- The rest is written by: go test ./cli -run Manual -update -->\n"
 	prose, written, _ := strings.Cut(string(must.Get(os.ReadFile(path))), marker)
 	if *update {
-		must.Do(os.WriteFile(path, []byte(prose+marker+tables.String()), 0o666))
-	} else if written != tables.String() {
-		t.Error("docs/settings.md is out of date: run go test ./cli -run Manual -update")
+		must.Do(os.WriteFile(path, []byte(prose+marker+list), 0o666))
+	} else if written != list {
+		t.Errorf("%s is out of date: run go test ./cli -run Manual -update", path)
 	}
 }
