@@ -120,7 +120,7 @@ func (p *Population) Select(candidates []Member) {
 	}
 	p.numberMembers()
 	if len(p.Islands) > 1 && p.Generation%p.MigrateEvery == 0 {
-		p.migrate(min(p.Migrants, p.Population/2))
+		migrate(p.Islands, min(p.Migrants, p.Population/2))
 	}
 	if p.Averaging > 0 {
 		p.average()

@@ -2,6 +2,8 @@ package evolve
 
 import (
 	"slices"
+
+	"github.com/spar/spar/evolve/genome"
 )
 
 // Island is a part of the population that breeds by itself.
@@ -26,10 +28,10 @@ func (p *Population) survivors(candidates []Member) (islands []*Island) {
 }
 
 // migrate has copies of each island's best take the places of the worst on the next, in a ring.
-func (p *Population) migrate(count int) {
-	for i, from := range p.Islands {
-		to := p.Islands[(i+1)%len(p.Islands)].Members
-		host := p.newBreeder(genomes(to), 0)
+func migrate(islands []*Island, count int) {
+	for i, from := range islands {
+		to := islands[(i+1)%len(islands)].Members
+		host := genome.NewBreeder(genome.Variation{}, genomes(to), 0)
 		for m, migrant := range from.Members[:count] {
 			place := &to[len(to)-count+m]
 			// It takes over that member's standing until it has played, so the island stays in order.

@@ -27,7 +27,7 @@ func TestTheBestOfEachIslandReplaceTheWorstOfTheNext(t *testing.T) {
 	for island := range 3 {
 		p := new(Island)
 		for place := range 4 {
-			p.Members = append(p.Members, Member{Genome: &genome.Genome{Inputs: 10*island + place}})
+			p.Members = append(p.Members, Member{Genome: &genome.Genome{Inputs: 10*island + place, Nodes: make([]genome.Node, 1)}})
 		}
 		a.Islands = append(a.Islands, p)
 	}
