@@ -141,7 +141,8 @@ func (s *Searcher) findBest(c games.Cursor, lines []Line, depth int) {
 		return
 	}
 	lines[0].Score = score
-	waiting := append(s.selective.waiting[:0], lines[1:]...)
+	waiting := s.selective.waiting[:0]
+	waiting = append(waiting, lines[1:]...)
 	_, position := c.Hash()
 	for turn := 0; turn < len(waiting) && !s.stopped; turn++ {
 		m := waiting[turn].Move
