@@ -75,7 +75,9 @@ func FromModel(game *games.Game, name string, model *models.Model) (*Agent, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Agent{Name: name, ownDepth: model.Depth, prefersTree: game.Branching() > learnedTreeBranching, Evaluator: evaluator, Model: model, margins: new(search.Margins)}, nil
+	a := &Agent{Name: name, Evaluator: evaluator, Model: model, ownDepth: model.Depth, margins: new(search.Margins)}
+	a.prefersTree = game.Branching() > learnedTreeBranching
+	return a, nil
 }
 
 // Settled returns the Options that the agent searches by. If they have no Depth, a limit of Time or Nodes

@@ -1,14 +1,13 @@
 package learn
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/spar/spar/arena"
+	"github.com/spar/spar/internal/base/gobs"
 )
 
 // Farm is an [arena.Venue] whose machines also do parts of a step.
@@ -42,7 +41,7 @@ func Delegate[Result, Part any](ctx context.Context, t *Task, parts []Part) ([]R
 	checkpoint, err := t.snapshot().encode()
 	sent := make([][]byte, len(parts))
 	for i := 0; i < len(parts) && err == nil; i++ {
-		sent[i], err = marshal(parts[i])
+		sent[i], err = gobs.Encode(parts[i])
 	}
 	if err != nil {
 		return nil, err
@@ -50,14 +49,14 @@ func Delegate[Result, Part any](ctx context.Context, t *Task, parts []Part) ([]R
 	answers, err := farm.DoParts(ctx, checkpoint, sent)
 	results := make([]Result, len(answers))
 	for i := 0; i < len(answers) && err == nil; i++ {
-		results[i], err = unmarshal[Result](answers[i])
+		results[i], err = gobs.Decode[Result](answers[i])
 	}
 	return results, err
 }
 
 // Answer is the other end of [Delegate].
 func Answer[Result, Part any](ctx context.Context, message []byte, do func(context.Context, Part) (Result, error)) ([]byte, error) {
-	part, err := unmarshal[Part](message)
+	part, err := gobs.Decode[Part](message)
 	if err != nil {
 		return nil, err
 	}
@@ -65,18 +64,7 @@ func Answer[Result, Part any](ctx context.Context, message []byte, do func(conte
 	if err != nil {
 		return nil, err
 	}
-	return marshal(result)
-}
-
-func marshal[T any](value T) ([]byte, error) {
-	var data bytes.Buffer
-	err := gob.NewEncoder(&data).Encode(value)
-	return data.Bytes(), err
-}
-
-func unmarshal[T any](data []byte) (value T, err error) {
-	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&value)
-	return value, err
+	return gobs.Encode(result)
 }
 
 // DoPart does a part of a step, for the run that gave a checkpoint.

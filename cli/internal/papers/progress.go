@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/spar/spar/cli/internal/lab/study"
+	"github.com/spar/spar/internal/base/gobs"
 )
 
 // progress keeps in a study how far one of its steps has come, until the step itself is stored.
@@ -18,7 +19,7 @@ func (p progress) name() string { return p.step + "-progress" }
 
 // saveProgress keeps a step's state in place of its last.
 func saveProgress[T any](p progress, state T) error {
-	data, err := encode(state) // as for a cluster: JSON would be four times as large
+	data, err := gobs.Encode(state) // as for a cluster: JSON would be four times as large
 	if err != nil {
 		return err
 	}
@@ -34,7 +35,7 @@ func loadProgress[T any](p progress) (state T, err error) {
 	case err != nil:
 		return state, err
 	}
-	if state, err = decode[T](data); err != nil {
+	if state, err = gobs.Decode[T](data); err != nil {
 		return state, fmt.Errorf("the step %s of %s is damaged: %w: delete it, and it is done again", p.name(), p.lab.Dir, err)
 	}
 	return state, nil

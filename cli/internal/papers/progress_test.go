@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/spar/spar/cli/internal/lab/study"
+	"github.com/spar/spar/internal/base/gobs"
 	"github.com/spar/spar/internal/dev/must"
 	"github.com/spar/spar/learn"
 )
@@ -19,11 +20,11 @@ func standIn(name string, input []byte) ([]byte, error) {
 	sum := crc32.ChecksumIEEE(input)
 	share := float64(sum%1000) / 1000
 	if name == gleichTask.name {
-		return encode([2]verdict{{Accuracy: share}, {Balanced: share}})
+		return gobs.Encode([2]verdict{{Accuracy: share}, {Balanced: share}})
 	}
-	next := must.Get(decode[*island](input)).Population
+	next := must.Get(gobs.Decode[*island](input)).Population
 	next[0] = next[sum%islandSize]
-	return encode(&next)
+	return gobs.Encode(&next)
 }
 
 // sitting works on one seed of an experiment, and is interrupted after some tasks. It returns how many were done.

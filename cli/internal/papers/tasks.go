@@ -1,9 +1,7 @@
 package papers
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,6 +13,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/spar/spar/cli/internal/lab/study"
+	"github.com/spar/spar/internal/base/gobs"
+	"github.com/spar/spar/learn"
 )
 
 // task is a part of an experiment that depends on its input alone, so any core or machine may do it.
@@ -46,26 +46,7 @@ func Do(ctx context.Context, cores int, name string, input []byte) ([]byte, erro
 }
 
 func (k task[In, Out]) serve(ctx context.Context, cores int, input []byte) ([]byte, error) {
-	in, err := decode[In](input)
-	if err != nil {
-		return nil, err
-	}
-	out, err := k.do(ctx, cores, in)
-	if err != nil {
-		return nil, err
-	}
-	return encode(out)
-}
-
-func encode[T any](value T) ([]byte, error) {
-	var data bytes.Buffer
-	err := gob.NewEncoder(&data).Encode(value)
-	return data.Bytes(), err
-}
-
-func decode[T any](data []byte) (value T, err error) {
-	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&value)
-	return value, err
+	return learn.Answer(ctx, input, func(ctx context.Context, in In) (Out, error) { return k.do(ctx, cores, in) })
 }
 
 // pool does the tasks of some steps: on the cluster if there is one, and otherwise on this machine's cores.
@@ -91,7 +72,7 @@ func (k task[In, Out]) run(ctx context.Context, p *pool, in In) (out Out, err er
 		defer p.places.Release(1)
 		return k.do(ctx, p.cores, in)
 	}
-	input, err := encode(in)
+	input, err := gobs.Encode(in)
 	if err != nil {
 		return out, err
 	}
@@ -99,7 +80,7 @@ func (k task[In, Out]) run(ctx context.Context, p *pool, in In) (out Out, err er
 	if err != nil {
 		return out, err
 	}
-	return decode[Out](output)
+	return gobs.Decode[Out](output)
 }
 
 // runAll does the task for several inputs at once.

@@ -1,11 +1,10 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 
 	"github.com/spar/spar/agents"
+	"github.com/spar/spar/internal/base/gobs"
 	"github.com/spar/spar/models"
 )
 
@@ -46,16 +45,15 @@ func (l *lineage) follow(ctx context.Context, s *Session, network *models.Model)
 	if l.latest != nil {
 		next.After = l.blobs[len(l.blobs)-1].Hash
 	}
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(next); err != nil {
+	data, err := gobs.Encode(next)
+	if err != nil {
 		return err
 	}
-	l.latest, l.blobs = network, append(l.blobs, newBlob(data.Bytes()))
-	l.changed += data.Len()
+	l.latest, l.blobs = network, append(l.blobs, newBlob(data))
+	l.changed += len(data)
 	if l.release != nil {
 		defer l.release()
 	}
-	var err error
 	l.release, err = s.hold(ctx, l.blobs)
 	return err
 }
@@ -83,8 +81,8 @@ func (w *Worker) catchUp(ctx context.Context, session string, blobs []blob) (net
 	if err != nil {
 		return network{}, err
 	}
-	var c change
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&c); err != nil {
+	c, err := gobs.Decode[change](data)
+	if err != nil {
 		return network{}, errDamaged
 	}
 	if len(earlier) > 0 {

@@ -1,11 +1,9 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/gob"
 	"fmt"
 	"math"
 	"time"
@@ -16,6 +14,7 @@ import (
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/cli/internal/lab/runs"
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/gobs"
 	"github.com/spar/spar/internal/base/random"
 )
 
@@ -98,15 +97,15 @@ func rules(game *games.Game) (sum uint64) {
 
 // seal puts a body into a message. It returns one that is too large for that, to be stored.
 func seal[T job | result](s *server, m *nats.Msg, body T) (large []blob, err error) {
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(body); err != nil {
+	data, err := gobs.Encode(body)
+	if err != nil {
 		return nil, err
 	}
-	if data.Len() <= s.largest {
-		m.Data = data.Bytes()
+	if len(data) <= s.largest {
+		m.Data = data
 		return nil, nil
 	}
-	b := newBlob(data.Bytes())
+	b := newBlob(data)
 	m.Header.Set(storedHeader, b.Hash)
 	return []blob{b}, nil
 }
@@ -130,6 +129,5 @@ func open[T job | result](ctx context.Context, s *server, session string, m jets
 			return body, err
 		}
 	}
-	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&body)
-	return body, err
+	return gobs.Decode[T](data)
 }
