@@ -50,3 +50,8 @@ func replyAVX512(src *uint64, srcStride int, count int, preferred *[6]uint64, ds
 //
 //go:noescape
 func measureAVX512(planes *uint64, stride int, n int, rows *float32)
+
+// mobilityAVX512 is legalGo for each of count positions.
+//
+//go:noescape
+func mobilityAVX512(mine *uint64, theirs *uint64, count int, squares *uint64)

@@ -4364,3 +4364,120 @@ DATA constant33<>+40(SB)/8, $0x0081818181818100
 DATA constant33<>+48(SB)/8, $0x0081818181818100
 DATA constant33<>+56(SB)/8, $0x0081818181818100
 GLOBL constant33<>(SB), RODATA|NOPTR, $64
+
+// func mobilityAVX512(mine *uint64, theirs *uint64, count int, squares *uint64)
+// Requires: AVX, AVX512F
+TEXT ·mobilityAVX512(SB), NOSPLIT, $0-32
+	MOVQ mine+0(FP), AX
+	MOVQ theirs+8(FP), CX
+	MOVQ squares+24(FP), DX
+	MOVQ count+16(FP), BX
+	XORQ SI, SI
+
+label52:
+	VMOVDQU64  (AX)(SI*8), Z0
+	VMOVDQU64  (CX)(SI*8), Z1
+	VPXORQ     Z2, Z2, Z2
+	VPANDQ     constant23<>+0(SB), Z1, Z3
+	VPSLLQ     $0x01, Z3, Z4
+	VPANDQ     Z4, Z3, Z4
+	VPSLLQ     $0x01, Z0, Z5
+	VPANDQ     Z5, Z3, Z5
+	VPSLLQ     $0x01, Z5, Z6
+	VPTERNLOGQ $0xf8, Z6, Z3, Z5
+	VPSLLQ     $0x02, Z5, Z6
+	VPTERNLOGQ $0xf8, Z6, Z4, Z5
+	VPSLLQ     $0x02, Z5, Z6
+	VPTERNLOGQ $0xf8, Z6, Z4, Z5
+	VPSLLQ     $0x01, Z5, Z5
+	VPSRLQ     $0x01, Z4, Z4
+	VPSRLQ     $0x01, Z0, Z6
+	VPANDQ     Z6, Z3, Z6
+	VPSRLQ     $0x01, Z6, Z7
+	VPTERNLOGQ $0xf8, Z7, Z3, Z6
+	VPSRLQ     $0x02, Z6, Z3
+	VPTERNLOGQ $0xf8, Z3, Z4, Z6
+	VPSRLQ     $0x02, Z6, Z3
+	VPTERNLOGQ $0xf8, Z3, Z4, Z6
+	VPSRLQ     $0x01, Z6, Z3
+	VPORQ      Z5, Z2, Z4
+	VPORQ      Z3, Z4, Z3
+	VPANDQ     constant23<>+0(SB), Z1, Z4
+	VPSLLQ     $0x07, Z4, Z5
+	VPANDQ     Z5, Z4, Z5
+	VPSLLQ     $0x07, Z0, Z6
+	VPANDQ     Z6, Z4, Z6
+	VPSLLQ     $0x07, Z6, Z7
+	VPTERNLOGQ $0xf8, Z7, Z4, Z6
+	VPSLLQ     $0x0e, Z6, Z7
+	VPTERNLOGQ $0xf8, Z7, Z5, Z6
+	VPSLLQ     $0x0e, Z6, Z7
+	VPTERNLOGQ $0xf8, Z7, Z5, Z6
+	VPSLLQ     $0x07, Z6, Z6
+	VPSRLQ     $0x07, Z5, Z5
+	VPSRLQ     $0x07, Z0, Z7
+	VPANDQ     Z7, Z4, Z7
+	VPSRLQ     $0x07, Z7, Z8
+	VPTERNLOGQ $0xf8, Z8, Z4, Z7
+	VPSRLQ     $0x0e, Z7, Z4
+	VPTERNLOGQ $0xf8, Z4, Z5, Z7
+	VPSRLQ     $0x0e, Z7, Z4
+	VPTERNLOGQ $0xf8, Z4, Z5, Z7
+	VPSRLQ     $0x07, Z7, Z4
+	VPORQ      Z6, Z3, Z3
+	VPORQ      Z4, Z3, Z3
+	VPSLLQ     $0x08, Z1, Z4
+	VPANDQ     Z4, Z1, Z4
+	VPSLLQ     $0x08, Z0, Z5
+	VPANDQ     Z5, Z1, Z5
+	VPSLLQ     $0x08, Z5, Z6
+	VPTERNLOGQ $0xf8, Z6, Z1, Z5
+	VPSLLQ     $0x10, Z5, Z6
+	VPTERNLOGQ $0xf8, Z6, Z4, Z5
+	VPSLLQ     $0x10, Z5, Z6
+	VPTERNLOGQ $0xf8, Z6, Z4, Z5
+	VPSLLQ     $0x08, Z5, Z5
+	VPSRLQ     $0x08, Z4, Z4
+	VPSRLQ     $0x08, Z0, Z6
+	VPANDQ     Z6, Z1, Z6
+	VPSRLQ     $0x08, Z6, Z7
+	VPTERNLOGQ $0xf8, Z7, Z1, Z6
+	VPSRLQ     $0x10, Z6, Z7
+	VPTERNLOGQ $0xf8, Z7, Z4, Z6
+	VPSRLQ     $0x10, Z6, Z7
+	VPTERNLOGQ $0xf8, Z7, Z4, Z6
+	VPSRLQ     $0x08, Z6, Z4
+	VPORQ      Z5, Z3, Z3
+	VPORQ      Z4, Z3, Z3
+	VPANDQ     constant23<>+0(SB), Z1, Z4
+	VPSLLQ     $0x09, Z4, Z5
+	VPANDQ     Z5, Z4, Z5
+	VPSLLQ     $0x09, Z0, Z6
+	VPANDQ     Z6, Z4, Z6
+	VPSLLQ     $0x09, Z6, Z7
+	VPTERNLOGQ $0xf8, Z7, Z4, Z6
+	VPSLLQ     $0x12, Z6, Z7
+	VPTERNLOGQ $0xf8, Z7, Z5, Z6
+	VPSLLQ     $0x12, Z6, Z7
+	VPTERNLOGQ $0xf8, Z7, Z5, Z6
+	VPSLLQ     $0x09, Z6, Z6
+	VPSRLQ     $0x09, Z5, Z5
+	VPSRLQ     $0x09, Z0, Z7
+	VPANDQ     Z7, Z4, Z7
+	VPSRLQ     $0x09, Z7, Z8
+	VPTERNLOGQ $0xf8, Z8, Z4, Z7
+	VPSRLQ     $0x12, Z7, Z4
+	VPTERNLOGQ $0xf8, Z4, Z5, Z7
+	VPSRLQ     $0x12, Z7, Z4
+	VPTERNLOGQ $0xf8, Z4, Z5, Z7
+	VPSRLQ     $0x09, Z7, Z4
+	VPORQ      Z6, Z3, Z3
+	VPORQ      Z4, Z3, Z3
+	VPORQ      Z1, Z0, Z0
+	VPANDNQ    Z3, Z0, Z0
+	VMOVDQU64  Z0, (DX)(SI*8)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, BX
+	JL         label52
+	VZEROUPPER
+	RET

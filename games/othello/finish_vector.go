@@ -14,12 +14,16 @@ func finish(mine, theirs, odd uint64, target int) (reaches bool, nodes int) {
 }
 
 func (o *options) list(mine, theirs uint64) {
-	if !simd.Enabled {
+	switch {
+	case simd.Wide:
+		o.count, _ = expandAVX512(mine, theirs, &o.planes[0][0], len(o.planes[0]), &o.squares[0])
+		mobilityAVX512(&o.planes[0][0], &o.planes[1][0], o.count, &o.replies[0])
+	case simd.Enabled:
+		o.count, _ = expandAVX2(mine, theirs, &o.planes[0][0], len(o.planes[0]), &o.squares[0])
+		mobilityAVX2(&o.planes[0][0], &o.planes[1][0], o.count, &o.replies[0])
+	default:
 		o.listGo(mine, theirs)
-		return
 	}
-	o.count, _ = expandAVX2(mine, theirs, &o.planes[0][0], len(o.planes[0]), &o.squares[0])
-	mobilityAVX2(&o.planes[0][0], &o.planes[1][0], o.count, &o.replies[0])
 }
 
 // fetchEntries asks for the table's entries of all options, which then arrive while the first is searched.

@@ -66,16 +66,22 @@ func weighed(squares uint64) int {
 	return bits.OnesCount64(squares) + bits.OnesCount64(squares&corners)
 }
 
-// guess is a shallow search on mobility and the edges.
+// estimate is about eight times the final margin of a mover with some legal squares. Its weights follow a regression on solved positions.
+func estimate(mine, theirs, squares uint64) int {
+	lead := func(a, b uint64) int { return bits.OnesCount64(a) - bits.OnesCount64(b) }
+	empty, replies := ^(mine | theirs), legal(theirs, mine)
+	frontier, risky := around(empty), around(empty&corners)&xSquares
+	mobility := 12*lead(squares, replies) + 32*lead(squares&corners, replies&corners) - 9*lead(mine&frontier, theirs&frontier)
+	edges := 52*lead(mine&corners, theirs&corners) + 9*lead(anchored(mine), anchored(theirs)) - 12*lead(mine&risky, theirs&risky)
+	return mobility + edges
+}
+
+// guess is a shallow search on the estimate.
 func (s *solver) guess(mine, theirs uint64, depth, alpha, beta int) int {
 	s.nodes++
 	squares := legal(mine, theirs)
 	if depth == 0 || squares == 0 {
-		empty := ^(mine | theirs)
-		risky := around(empty&corners) & xSquares
-		lead := func(a, b uint64) int { return bits.OnesCount64(a) - bits.OnesCount64(b) }
-		return 10*(weighed(squares)-weighed(legal(theirs, mine))) + 3*lead(around(theirs)&empty, around(mine)&empty) +
-			16*lead(mine&corners, theirs&corners) + 8*lead(anchored(mine), anchored(theirs)) - 16*lead(mine&risky, theirs&risky)
+		return estimate(mine, theirs, squares)
 	}
 	best := -1 << 16
 	for _, some := range [2]uint64{squares & corners, squares &^ corners} {

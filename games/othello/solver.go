@@ -16,6 +16,7 @@ type solver struct {
 	table   []bounds
 	options []options // for each number of empty squares past the last few
 	nodes   int
+	breadth int8 // the most moves that are tried in a position. With fewer than all, an answer is only likely.
 
 	ctx      context.Context
 	progress func(nodes int)
@@ -27,13 +28,14 @@ type solver struct {
 type bounds struct {
 	mine, theirs      uint64
 	low, high, square int8
+	breadth           int8 // of the search that found low and high
 }
 
 const (
 	widest = 64
 
-	tabledFrom = 9  // empty squares, below which a search takes less than a miss in the cache
-	probedFrom = 12 // likewise, for looking up every child first
+	tabledFrom = 8  // empty squares, below which a search takes less than a miss in the cache
+	probedFrom = 10 // likewise, for looking up every child first
 )
 
 func empties(p Position) int { return bits.OnesCount64(^(p.mine | p.theirs)) }
@@ -57,7 +59,7 @@ func newSolver(ctx context.Context, p Position, progress func(nodes int)) *solve
 }
 
 func solve(ctx context.Context, p Position, progress func(nodes int)) (games.Solution, error) {
-	solution, margin, err := newSolver(ctx, p, progress).narrow(p, -widest, widest)
+	solution, margin, err := newSolver(ctx, p, progress).broaden(p, -widest, widest)
 	if err == nil {
 		solution.Margin = &margin
 	}
@@ -65,20 +67,39 @@ func solve(ctx context.Context, p Position, progress func(nodes int)) (games.Sol
 }
 
 func solveWinner(ctx context.Context, p Position, progress func(nodes int)) (games.Solution, error) {
-	solution, _, err := newSolver(ctx, p, progress).narrow(p, -2, 2)
+	solution, _, err := newSolver(ctx, p, progress).broaden(p, -2, 2)
 	return solution, err
 }
 
-// narrow finds the margin, held between two even numbers, as margins are. It gallops from a draw until the margin
+// broaden is iterative broadening (Ginsberg and Harvey, 1992). Searches of the first few moves of each position are cheap.
+// They leave good moves in the table, and a good guess of the margin.
+func (s *solver) broaden(p Position, low, high int) (_ games.Solution, margin int, err error) {
+	const (
+		broadenedFrom = 16 // empty squares, below which the guesses cost more than they save
+		narrowest     = 2  // moves, since one alone seldom finds the best
+		broadest      = 4  // moves, past which a search costs nearly as much as a full one
+	)
+	if empties(p) >= broadenedFrom {
+		for s.breadth = narrowest; s.breadth <= broadest; s.breadth++ {
+			if _, margin, err = s.narrow(p, low, high, margin); err != nil {
+				return games.Solution{Nodes: s.nodes}, 0, err
+			}
+		}
+	}
+	s.breadth = mostMoves
+	return s.narrow(p, low, high, margin)
+}
+
+// narrow finds the margin, held between two even numbers, as margins are. It gallops from a guess until the margin
 // is between two answers, and then halves what is left.
-func (s *solver) narrow(p Position, low, high int) (_ games.Solution, margin int, err error) {
+func (s *solver) narrow(p Position, low, high, guess int) (_ games.Solution, margin int, err error) {
 	best := p.Moves(nil)[0]
-	for target := 0; low < high; {
+	for target := max(guess, low+2); low < high; {
 		reaches, move := s.root(p, target)
 		if s.stopped {
 			return games.Solution{Nodes: s.nodes}, 0, s.ctx.Err()
 		}
-		stride := max(2, max(target, -target)/4*2)
+		stride := max(2, max(target-guess, guess-target)/4*2)
 		if reaches {
 			low, best = target, move
 		} else {
@@ -173,13 +194,21 @@ func (s *solver) find(mine, theirs uint64) (*bounds, bounds) {
 	a, b := s.places(mine, theirs)
 	switch {
 	case a.mine == mine && a.theirs == theirs:
-		return a, *a
+		return a, a.at(s.breadth)
 	case b.mine == mine && b.theirs == theirs:
-		return b, *b
+		return b, b.at(s.breadth)
 	case (bits.OnesCount64(a.mine|a.theirs)-1)&63 < (bits.OnesCount64(b.mine|b.theirs)-1)&63: // an unused one counts as full
 		a = b
 	}
-	return a, bounds{mine: mine, theirs: theirs, low: -widest, high: widest, square: -1}
+	return a, bounds{mine: mine, theirs: theirs, low: -widest, high: widest, square: -1, breadth: s.breadth}
+}
+
+// at returns what an entry tells a search of some breadth. Of a narrower search, that is only its move.
+func (b bounds) at(breadth int8) bounds {
+	if b.breadth < breadth {
+		b.low, b.high, b.breadth = -widest, widest, breadth
+	}
+	return b
 }
 
 // findMove returns the square of a move that reaches the target, or -1. The mover has a move.
@@ -205,7 +234,7 @@ func (s *solver) findMove(mine, theirs uint64, likeliest, target int) int {
 		}
 	}
 	s.weigh(o, empty)
-	for range o.count {
+	for range min(o.count, int(s.breadth)) {
 		if i := o.takeBest(); int(o.squares[i]) != likeliest && succeeds(i) {
 			return int(o.squares[i])
 		}

@@ -19,7 +19,7 @@ func othello() {
 	expand()
 	reply("replyAVX2")
 	measure("measureAVX2")
-	replies()
+	replies("mobilityAVX2")
 	prefetch()
 	finishGame()
 }

@@ -6,11 +6,11 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// replies writes the legal squares of four positions at a time.
-func replies() {
-	function("mobilityAVX2", "func(mine, theirs *uint64, count int, squares *uint64)", "is legalGo for each of count positions.")
+// replies writes the legal squares of a position in each lane.
+func replies(name string) {
+	function(name, "func(mine, theirs *uint64, count int, squares *uint64)", "is legalGo for each of count positions.")
 	mines, others, results := argument("mine"), argument("theirs"), argument("squares")
-	countTo(argument("count"), 4, func(i GPVirtual) {
+	countTo(argument("count"), int(vector().Size())/8, func(i GPVirtual) {
 		lanes := func(base Register) Mem { return Mem{Base: base, Index: i, Scale: 8} }
 		store(mobility(load(lanes(mines)), load(lanes(others))), lanes(results))
 	})

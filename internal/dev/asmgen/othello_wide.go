@@ -13,6 +13,7 @@ func othelloWide() {
 	wide = true
 	reply("replyAVX512")
 	measure("measureAVX512")
+	replies("mobilityAVX512")
 	wide = false
 }
 
