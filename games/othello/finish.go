@@ -47,9 +47,11 @@ func quarterOf(disc uint64) uint64 {
 }
 
 // oddQuarters returns the quarters of the board that have an odd number of some squares.
-func oddQuarters(squares uint64) (odd uint64) {
-	for _, quarter := range quarters {
-		odd |= quarter * uint64(bits.OnesCount64(squares&quarter)&1)
-	}
-	return odd
+func oddQuarters(squares uint64) uint64 {
+	const firsts = 0x0000001100000011 // the first square of each quarter, which gathers its parity
+	squares ^= squares >> 1
+	squares ^= squares >> 2
+	squares ^= squares >> 8
+	squares ^= squares >> 16
+	return (squares & firsts) * quarters[0]
 }

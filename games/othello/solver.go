@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/spar/spar/games"
-	"github.com/spar/spar/internal/base/random"
 )
 
 // solver asks only whether the mover can reach a margin, which is a search with a null window. It finds the final
@@ -185,7 +184,9 @@ func (s *solver) poll() {
 }
 
 func (s *solver) places(mine, theirs uint64) (a, b *bounds) {
-	i := int(random.Mix(random.Mix(0, mine), theirs)>>8) & (len(s.table) - 1)
+	const odd, otherOdd = 0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9 // multipliers that scatter the bits
+	high, low := bits.Mul64(mine^odd, theirs^otherOdd)
+	i := int(high^low) & (len(s.table) - 1)
 	return &s.table[i], &s.table[i^1]
 }
 
