@@ -33,8 +33,8 @@ type bounds struct {
 const (
 	widest = 64
 
-	tabledFrom = 8  // empty squares, below which a search takes less than a miss in the cache
-	probedFrom = 10 // likewise, for looking up every child first
+	tabledFrom = 9  // empty squares, below which a search takes less than a miss in the cache
+	probedFrom = 11 // likewise, for looking up every child first
 )
 
 func empties(p Position) int { return bits.OnesCount64(^(p.mine | p.theirs)) }
