@@ -5,6 +5,8 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+
+	"github.com/spar/spar/internal/base/hugepage"
 )
 
 // Changes are how a pattern network differs from an earlier one. A round of training moves only the entries
@@ -63,7 +65,7 @@ func (c Changes) Apply(earlier *Model) (*Model, error) {
 	}
 	var entries []int16
 	if earlier == nil {
-		entries = make([]int16, c.Size)
+		entries = hugepage.Make[int16](c.Size)
 	} else {
 		entries = earlier.vectors().Entries
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/internal/base/files"
+	"github.com/spar/spar/internal/base/hugepage"
 )
 
 // The versions of the agent file. A change that older versions would misread adds one. A model is
@@ -127,7 +128,7 @@ func (f file) unpack(entries []byte) error {
 	if crc32.ChecksumIEEE(packed) != *f.Checksum || len(packed)%2 != 0 {
 		return errors.New("its entries do not match their checksum")
 	}
-	v.Entries = make([]int16, len(packed)/2)
+	v.Entries = hugepage.Make[int16](len(packed) / 2)
 	_, err = binary.Decode(packed, binary.LittleEndian, v.Entries)
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/hugepage"
 	"github.com/spar/spar/internal/base/kernel"
 	"github.com/spar/spar/internal/base/random"
 )
@@ -111,7 +112,7 @@ func (p *PatternFitter) Fit(_ context.Context, game *games.Game, m *Model, examp
 // start sets the exact entries. The model's own stay 0 until they are first visited.
 func (p *PatternFitter) start(v *Vectors) {
 	const inherited = 20 * patience // the visits assumed of an entry that an earlier run has learned
-	p.Exact, p.Visits = make([]float32, len(v.Entries)), make([]float32, len(v.Entries)/v.Width)
+	p.Exact, p.Visits = hugepage.Make[float32](len(v.Entries)), hugepage.Make[float32](len(v.Entries)/v.Width)
 	rng := random.New(0, random.Weights)
 	for entry := range p.Visits {
 		if p.canonical[entry] != uint32(entry) {
@@ -221,20 +222,10 @@ func (f *patternFit) stableRate() float32 {
 // moveEntries takes the steps of a worker's entries. An entry's rate falls with the root of its visits, so
 // that a rare pattern learns quickly and a common one settles. It is also at most ceiling over its visits.
 func (f *patternFit) moveEntries(owner int, ceiling float32) {
-	perRate, perCeiling := kernel.Quantum/f.rate, kernel.Quantum/ceiling
+	schedule := kernel.Schedule{PerPatience: 1.0 / patience, PerRate: kernel.Quantum / f.rate, PerCeiling: kernel.Quantum / ceiling}
 	for w := range f.workers {
-		steps := f.workers[w].steps[owner]
-		for i := range steps {
-			visits := f.Visits[steps[i].Row] + 1
-			f.Visits[steps[i].Row] = visits
-			slowing := float32(math.Sqrt(float64(1+float32(visits*(1.0/patience))))) * perRate
-			if limit := visits * perCeiling; limit > slowing {
-				slowing = limit
-			}
-			steps[i].Size = 1 / slowing
-		}
-		if len(steps) > 0 {
-			kernel.Nudge(f.Exact, f.Entries, f.slopes, f.Width, steps)
+		if steps := f.workers[w].steps[owner]; len(steps) > 0 {
+			kernel.Nudge(f.Exact, f.Entries, f.Visits, f.slopes, f.Width, steps, schedule)
 		}
 	}
 }
@@ -263,7 +254,7 @@ func (f *patternFit) copyToMirrors(worker int) {
 // canonicalEntries returns, for each entry, the first among its mirror images in a symmetric model. It
 // has those if a symmetry takes its table's first placement to the same cells in another order.
 func (t *Tuples) canonicalEntries(l *layout) []uint32 {
-	canonical, states, start := make([]uint32, t.vectorCount(l)), l.states(), 0
+	canonical, states, start := hugepage.Make[uint32](t.vectorCount(l)), l.states(), 0
 	for entry := range canonical {
 		canonical[entry] = uint32(entry)
 	}

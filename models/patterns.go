@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/hugepage"
 	"github.com/spar/spar/internal/base/kernel"
 )
 
@@ -39,7 +40,9 @@ const (
 
 func (v *Vectors) clone() *Vectors {
 	c := *v
-	c.Biases, c.Weights, c.Entries = slices.Clone(v.Biases), slices.Clone(v.Weights), slices.Clone(v.Entries)
+	c.Biases, c.Weights = slices.Clone(v.Biases), slices.Clone(v.Weights)
+	c.Entries = hugepage.Make[int16](len(v.Entries))
+	copy(c.Entries, v.Entries)
 	return &c
 }
 

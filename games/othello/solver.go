@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/spar/spar/games"
+	"github.com/spar/spar/internal/base/hugepage"
 )
 
 // solver asks only whether the mover can reach a margin, which is a search with a null window. It finds the final
@@ -52,7 +53,7 @@ func newSolver(ctx context.Context, p Position, progress func(nodes int)) *solve
 	const largest = 20 // bits of the table, past which misses in the cache cost more than the entries save
 	s := &solver{ctx: ctx, progress: progress, options: make([]options, max(empties(p)-lastFew, 1))}
 	if empties(p) >= tabledFrom {
-		s.table = make([]bounds, 1<<min(empties(p)-4, largest))
+		s.table = hugepage.Make[bounds](1 << min(empties(p)-4, largest))
 	}
 	return s
 }

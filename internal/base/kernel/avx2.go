@@ -85,4 +85,4 @@ func headAVX2(hidden []float32, sum []int16, biases []float32, weights []float32
 // nudgeAVX2 is nudgeGo.
 //
 //go:noescape
-func nudgeAVX2(exact []float32, table []int16, slopes []float32, width int, steps *byte, count int)
+func nudgeAVX2(exact []float32, table []int16, visits []float32, slopes []float32, width int, steps *byte, count int, schedule *float32)

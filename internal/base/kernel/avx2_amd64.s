@@ -2075,62 +2075,77 @@ DATA constant33<>+16(SB)/8, $0x3980000039800000
 DATA constant33<>+24(SB)/8, $0x3980000039800000
 GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
-// func nudgeAVX2(exact []float32, table []int16, slopes []float32, width int, steps *byte, count int)
+// func nudgeAVX2(exact []float32, table []int16, visits []float32, slopes []float32, width int, steps *byte, count int, schedule *float32)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·nudgeAVX2(SB), NOSPLIT, $0-96
+TEXT ·nudgeAVX2(SB), NOSPLIT, $0-128
 	MOVQ    exact_base+0(FP), AX
 	MOVQ    table_base+24(FP), CX
-	MOVQ    slopes_base+48(FP), DX
-	MOVQ    width+72(FP), BX
-	MOVQ    steps+80(FP), SI
-	MOVQ    count+88(FP), DI
-	ADDQ    BX, BX
-	MOVQ    $0x0000000c, R8
-	IMULQ   R8, DI
-	LEAQ    -12(SI)(DI*1), DI
+	MOVQ    visits_base+48(FP), DX
+	MOVQ    slopes_base+72(FP), BX
+	MOVQ    schedule+120(FP), SI
+	MOVQ    width+96(FP), DI
+	MOVQ    steps+104(FP), R8
+	MOVQ    count+112(FP), R9
+	ADDQ    DI, DI
+	MOVQ    $0x00000008, R10
+	IMULQ   R10, R9
+	LEAQ    -8(R8)(R9*1), R9
 	VMOVDQU constant34<>+0(SB), Y0
 	VMOVDQU constant35<>+0(SB), Y1
 
 label132:
-	LEAQ         144(SI), R8
-	CMPQ         R8, DI
-	CMOVQHI      DI, R8
-	MOVL         (R8), R8
-	IMULQ        BX, R8
-	PREFETCHT0   (AX)(R8*2)
-	PREFETCHT0   64(AX)(R8*2)
-	PREFETCHT0   (CX)(R8*1)
-	MOVL         (SI), R8
-	IMULQ        BX, R8
-	VBROADCASTSS 8(SI), Y2
-	LEAQ         (AX)(R8*2), R9
-	LEAQ         (CX)(R8*1), R8
-	MOVL         4(SI), R10
-	IMULQ        BX, R10
-	LEAQ         (DX)(R10*2), R10
-	XORQ         R11, R11
+	LEAQ         128(R8), R10
+	CMPQ         R10, R9
+	CMOVQHI      R9, R10
+	MOVL         (R10), R11
+	IMULQ        DI, R11
+	PREFETCHT0   (AX)(R11*2)
+	PREFETCHT0   64(AX)(R11*2)
+	PREFETCHT0   (CX)(R11*1)
+	MOVL         (R10), R10
+	PREFETCHT0   (DX)(R10*4)
+	MOVL         (R8), R10
+	IMULQ        DI, R10
+	MOVL         (R8), R11
+	VMOVSS       constant36<>+0(SB), X2
+	VADDSS       (DX)(R11*4), X2, X3
+	VMOVSS       X3, (DX)(R11*4)
+	VMULSS       (SI), X3, X4
+	VADDSS       X2, X4, X4
+	VSQRTSS      X4, X4, X4
+	VMULSS       4(SI), X4, X4
+	VMULSS       8(SI), X3, X3
+	VMAXSS       X4, X3, X4
+	VDIVSS       X4, X2, X4
+	VBROADCASTSS X4, Y2
+	LEAQ         (AX)(R10*2), R11
+	LEAQ         (CX)(R10*1), R10
+	MOVL         4(R8), R12
+	IMULQ        DI, R12
+	LEAQ         (BX)(R12*2), R12
+	XORQ         R13, R13
 
 label133:
-	VMULPS    (R10)(R11*2), Y2, Y3
-	VADDPS    (R9)(R11*2), Y3, Y3
-	VMOVUPS   Y3, (R9)(R11*2)
+	VMULPS    (R12)(R13*2), Y2, Y3
+	VADDPS    (R11)(R13*2), Y3, Y3
+	VMOVUPS   Y3, (R11)(R13*2)
 	VMAXPS    Y0, Y3, Y3
 	VMINPS    Y1, Y3, Y3
 	VCVTPS2DQ Y3, Y3
-	VMULPS    32(R10)(R11*2), Y2, Y4
-	VADDPS    32(R9)(R11*2), Y4, Y4
-	VMOVUPS   Y4, 32(R9)(R11*2)
+	VMULPS    32(R12)(R13*2), Y2, Y4
+	VADDPS    32(R11)(R13*2), Y4, Y4
+	VMOVUPS   Y4, 32(R11)(R13*2)
 	VMAXPS    Y0, Y4, Y4
 	VMINPS    Y1, Y4, Y4
 	VCVTPS2DQ Y4, Y4
 	VPACKSSDW Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
-	VMOVDQU   Y3, (R8)(R11*1)
-	ADDQ      $0x00000020, R11
-	CMPQ      R11, BX
+	VMOVDQU   Y3, (R10)(R13*1)
+	ADDQ      $0x00000020, R13
+	CMPQ      R13, DI
 	JL        label133
-	ADDQ      $0x0c, SI
-	CMPQ      SI, DI
+	ADDQ      $0x08, R8
+	CMPQ      R8, R9
 	JLS       label132
 	VZEROUPPER
 	RET
@@ -2146,3 +2161,9 @@ DATA constant35<>+8(SB)/8, $0x46fffe0046fffe00
 DATA constant35<>+16(SB)/8, $0x46fffe0046fffe00
 DATA constant35<>+24(SB)/8, $0x46fffe0046fffe00
 GLOBL constant35<>(SB), RODATA|NOPTR, $32
+
+DATA constant36<>+0(SB)/8, $0x3f8000003f800000
+DATA constant36<>+8(SB)/8, $0x3f8000003f800000
+DATA constant36<>+16(SB)/8, $0x3f8000003f800000
+DATA constant36<>+24(SB)/8, $0x3f8000003f800000
+GLOBL constant36<>(SB), RODATA|NOPTR, $32

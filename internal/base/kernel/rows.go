@@ -14,10 +14,19 @@ import (
 // Quantum is what 1 in a table stands for. It leaves a sum the range ±8.
 const Quantum = 1.0 / 4096
 
-// Step moves a row of a table by Size times one of some slopes. The assembly knows its layout.
-type Step struct {
-	Row, Slope uint32
-	Size       float32
+// Step moves a row of a table along one of some slopes. The assembly knows its layout.
+type Step struct{ Row, Slope uint32 }
+
+// Schedule gives the size of a row's step from its visits. The assembly knows its layout.
+type Schedule struct {
+	PerPatience float32 // 1 over the visits that halve the square of the size
+	PerRate     float32 // 1 over the size at first
+	PerCeiling  float32 // 1 over the most that the size times the visits may be
+}
+
+func (s Schedule) size(visits float32) float32 {
+	slowing := float32(math.Sqrt(float64(1+float32(visits*s.PerPatience)))) * s.PerRate
+	return 1 / max(slowing, visits*s.PerCeiling)
 }
 
 // Shift adds Worth to one of some indices, which then chooses another row: the one that lies that far
@@ -173,19 +182,22 @@ func headGo(hidden []float32, sum []int16, biases, weights []float32) float32 {
 }
 
 // Nudge takes at least one step in the exact form of a table, and rounds the rows that moved into the table.
-func Nudge(exact []float32, table []int16, slopes []float32, width int, steps []Step) {
+// Each step counts as a visit to its row.
+func Nudge(exact []float32, table []int16, visits, slopes []float32, width int, steps []Step, schedule Schedule) {
 	if simd.Enabled {
-		nudgeAVX2(exact, table, slopes, width, bytesOf(steps), len(steps))
+		nudgeAVX2(exact, table, visits, slopes, width, bytesOf(steps), len(steps), &schedule.PerPatience)
 	} else {
-		nudgeGo(exact, table, slopes, width, steps)
+		nudgeGo(exact, table, visits, slopes, width, steps, schedule)
 	}
 }
 
-func nudgeGo(exact []float32, table []int16, slopes []float32, width int, steps []Step) {
+func nudgeGo(exact []float32, table []int16, visits, slopes []float32, width int, steps []Step, schedule Schedule) {
 	for _, step := range steps {
+		visits[step.Row]++
+		size := schedule.size(visits[step.Row])
 		row, rounded := exact[int(step.Row)*width:][:width], table[int(step.Row)*width:][:width]
 		for lane, slope := range slopes[int(step.Slope)*width:][:width] {
-			row[lane] += float32(step.Size * slope)
+			row[lane] += float32(size * slope)
 			rounded[lane] = int16(math.RoundToEven(float64(min(max(row[lane], math.MinInt16), math.MaxInt16))))
 		}
 	}

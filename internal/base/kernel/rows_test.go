@@ -68,13 +68,15 @@ func TestRowKernelsGiveTheSameBitsAsTheirTwins(t *testing.T) {
 
 		var steps []Step
 		for _, row := range some {
-			size := math.Pow(10, 6*rng.Float64()) // some go past the range of the table
-			steps = append(steps, Step{Row: row, Slope: uint32(rng.IntN(3)), Size: float32(size)})
+			steps = append(steps, Step{Row: row, Slope: uint32(rng.IntN(3))})
 		}
+		perSize := float32(math.Pow(10, -6*rng.Float64())) // some go past the range of the table
+		schedule := Schedule{PerPatience: float32(rng.Float64()), PerRate: perSize, PerCeiling: perSize * float32(rng.Float64())}
+		gotVisits, wantVisits := make([]float32, height), make([]float32, height)
 		slopes, gotExact := noise(rng, 3*width), noise(rng, height*width)
 		wantExact, wantTable := slices.Clone(gotExact), slices.Clone(table)
-		Nudge(gotExact, table, slopes, width, steps)
-		nudgeGo(wantExact, wantTable, slopes, width, steps)
-		check("Nudge", slices.Equal(gotExact, wantExact) && slices.Equal(table, wantTable))
+		Nudge(gotExact, table, gotVisits, slopes, width, steps, schedule)
+		nudgeGo(wantExact, wantTable, wantVisits, slopes, width, steps, schedule)
+		check("Nudge", slices.Equal(gotExact, wantExact) && slices.Equal(table, wantTable) && slices.Equal(gotVisits, wantVisits))
 	}
 }

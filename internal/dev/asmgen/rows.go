@@ -195,11 +195,14 @@ func head() {
 
 func nudge() {
 	const (
-		stepSize = 12
-		ahead    = 12 // steps, which take about as long as a row does to come from the last cache
+		stepSize = 8
+		ahead    = 16 // steps, which take about as long as a row does to come from the last cache
 	)
-	function("nudgeAVX2", "func(exact []float32, table []int16, slopes []float32, width int, steps *byte, count int)", "is nudgeGo.")
-	exact, table, slopes := base("exact"), base("table"), base("slopes")
+	function("nudgeAVX2", "func(exact []float32, table []int16, visits, slopes []float32, width int, steps *byte, count int, schedule *float32)",
+		"is nudgeGo.")
+	exact, table, visits, slopes := base("exact"), base("table"), base("visits"), base("slopes")
+	schedule := argument("schedule")
+	visitsOf := func(step Register) Mem { return Mem{Base: visits, Index: word32(Mem{Base: step}), Scale: 4} }
 	width, step, last := argument("width"), argument("steps"), argument("count")
 	ADDQ(width, width) // the bytes of a row of the table; those of the other two are twice as many
 	IMULQ(copied(U32(stepSize)), last)
@@ -219,8 +222,9 @@ func nudge() {
 	PREFETCHT0(twice(exact, coming))
 	PREFETCHT0(twice(exact, coming).Offset(64))
 	PREFETCHT0(at(table, coming))
+	PREFETCHT0(visitsOf(soon))
 
-	place, size := placeOf(Mem{Base: step}), unary(VBROADCASTSS, Mem{Base: step, Disp: 8})
+	place, size := placeOf(Mem{Base: step}), visit(visitsOf(step), schedule)
 	row, rounded := address(twice(exact, place)), address(at(table, place))
 	slope := address(twice(slopes, placeOf(Mem{Base: step, Disp: 4})))
 	countTo(width, 32, func(i GPVirtual) {
@@ -237,4 +241,21 @@ func nudge() {
 	CMPQ(step, last)
 	JLS(again)
 	finish()
+}
+
+// visit counts one, and returns the schedule's size in every lane.
+func visit(visits Mem, schedule Register) Op {
+	perPatience, perRate, perCeiling := Mem{Base: schedule}, Mem{Base: schedule, Disp: 4}, Mem{Base: schedule, Disp: 8}
+	one, count, slowing, limit := XMM(), XMM(), XMM(), XMM()
+	VMOVSS(splatF(1), one)
+	VADDSS(visits, one, count)
+	VMOVSS(count, visits)
+	VMULSS(perPatience, count, slowing)
+	VADDSS(one, slowing, slowing)
+	VSQRTSS(slowing, slowing, slowing)
+	VMULSS(perRate, slowing, slowing)
+	VMULSS(perCeiling, count, limit)
+	VMAXSS(slowing, limit, slowing)
+	VDIVSS(slowing, one, slowing)
+	return unary(VBROADCASTSS, slowing)
 }

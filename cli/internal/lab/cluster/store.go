@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -41,8 +42,9 @@ func (s *server) put(ctx context.Context, session, name string, data []byte) err
 	return nil
 }
 
-func (s *server) get(ctx context.Context, session, name string) (data []byte, err error) {
+func (s *server) get(ctx context.Context, session, name string) (_ []byte, err error) {
 	var store jetstream.Stream
+	var chunks [][]byte
 	err = s.patiently(ctx, func(ctx context.Context) (err error) {
 		store, err = s.js.Stream(ctx, storePrefix+session)
 		return err
@@ -51,7 +53,8 @@ func (s *server) get(ctx context.Context, session, name string) (data []byte, er
 		err = s.patiently(ctx, func(ctx context.Context) error {
 			chunk, err := store.GetLastMsgForSubject(ctx, fmt.Sprint(storeSubject(session, name), ".", number))
 			if err == nil {
-				data, isLast = append(data, chunk.Data...), chunk.Header.Get(lastHeader) != ""
+				chunks = append(chunks, chunk.Data)
+				isLast = chunk.Header.Get(lastHeader) != ""
 			}
 			return err
 		})
@@ -59,7 +62,7 @@ func (s *server) get(ctx context.Context, session, name string) (data []byte, er
 	if errors.Is(err, jetstream.ErrMsgNotFound) || errors.Is(err, jetstream.ErrStreamNotFound) {
 		return nil, errMissing
 	}
-	return data, err
+	return bytes.Join(chunks, nil), err
 }
 
 // remove is not tried again: what stays goes with the session's store.
