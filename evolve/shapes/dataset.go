@@ -1,9 +1,9 @@
 package shapes
 
 import (
-	"encoding/binary"
 	"math/bits"
 
+	"github.com/spar/spar/internal/base/kernel"
 	"github.com/spar/spar/learn"
 	"github.com/spar/spar/models"
 )
@@ -14,19 +14,16 @@ type dataset struct {
 	examples []models.Example
 	states   int // that a cell can have
 	cells    int
-	columns  []column // for each block of positions, one for each cell
+	columns  []kernel.Digits // for each block of positions and each cell, the cell's state in each position
 }
 
 // block is the positions that are taken at a time. Their cells then stay in the cache while all placements read them.
-const block = 256
-
-// column is the state of one cell in each position of a block.
-type column [block]byte
+const block = kernel.Block
 
 func newDataset(task *learn.Task, examples []models.Example) *dataset {
 	game, packed := task.Game, learn.NewDataset(task.Game, task.Inputs, len(examples))
 	d := &dataset{states: game.Planes() + 1, cells: len(game.Board().Cells)}
-	d.columns = make([]column, (len(examples)/block+1)*d.cells)
+	d.columns = make([]kernel.Digits, (len(examples)/block+1)*d.cells)
 	perPlane := game.Words() / game.Planes()
 	for i := range examples {
 		columns := d.columns[i/block*d.cells:]
@@ -40,27 +37,9 @@ func newDataset(task *learn.Task, examples []models.Example) *dataset {
 	return d
 }
 
-// entries writes the entry that a placement reads in each position of a block. No entry passes 16 bits, so a word holds
-// four, and one multiplication serves them all. Eight bytes of a column make two such words: the even positions, and the odd.
+// entries writes the entry that a placement reads in each position of a block.
 func (d *dataset) entries(into *[block]uint16, first int, placement []int) {
-	const evenBytes = 0x00ff_00ff_00ff_00ff
-	columns, states := d.columns[first/block*d.cells:], uint64(d.states)
-	for i := 0; i < block; i += 16 {
-		var even, odd, nextEven, nextOdd uint64
-		for _, cell := range placement {
-			bytes := columns[cell][i : i+16]
-			word, next := binary.LittleEndian.Uint64(bytes), binary.LittleEndian.Uint64(bytes[8:])
-			even, odd = even*states+word&evenBytes, odd*states+word>>8&evenBytes
-			nextEven, nextOdd = nextEven*states+next&evenBytes, nextOdd*states+next>>8&evenBytes
-		}
-		interleave((*[8]uint16)(into[i:]), even, odd)
-		interleave((*[8]uint16)(into[i+8:]), nextEven, nextOdd)
-	}
-}
-
-func interleave(into *[8]uint16, even, odd uint64) {
-	into[0], into[2], into[4], into[6] = uint16(even), uint16(even>>16), uint16(even>>32), uint16(even>>48)
-	into[1], into[3], into[5], into[7] = uint16(odd), uint16(odd>>16), uint16(odd>>32), uint16(odd>>48)
+	kernel.JoinDigits(into, d.columns[first/block*d.cells:][:d.cells], placement, d.states)
 }
 
 // table has room for any shape's entries.

@@ -86,3 +86,8 @@ func headAVX2(hidden []float32, sum []int16, biases []float32, weights []float32
 //
 //go:noescape
 func nudgeAVX2(exact []float32, table []int16, visits []float32, slopes []float32, width int, steps *byte, count int, schedule *float32)
+
+// joinDigitsAVX2 is joinDigitsGo.
+//
+//go:noescape
+func joinDigitsAVX2(numbers *uint16, columns *byte, chosen *int, count int, base int)

@@ -2167,3 +2167,71 @@ DATA constant36<>+8(SB)/8, $0x3f8000003f800000
 DATA constant36<>+16(SB)/8, $0x3f8000003f800000
 DATA constant36<>+24(SB)/8, $0x3f8000003f800000
 GLOBL constant36<>(SB), RODATA|NOPTR, $32
+
+// func joinDigitsAVX2(numbers *uint16, columns *byte, chosen *int, count int, base int)
+// Requires: AVX, AVX2
+TEXT ·joinDigitsAVX2(SB), NOSPLIT, $0-40
+	MOVQ         numbers+0(FP), AX
+	MOVQ         columns+8(FP), CX
+	MOVQ         chosen+16(FP), DX
+	MOVQ         count+24(FP), BX
+	MOVQ         base+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTW X0, Y0
+	XORQ         SI, SI
+
+label134:
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+	VPXOR Y8, Y8, Y8
+	XORQ  DI, DI
+
+label135:
+	MOVQ      (DX)(DI*8), R8
+	SHLQ      $0x08, R8
+	ADDQ      SI, R8
+	VPMULLW   Y0, Y1, Y1
+	VPMOVZXBW (CX)(R8*1), Y9
+	VPADDW    Y9, Y1, Y1
+	VPMULLW   Y0, Y2, Y2
+	VPMOVZXBW 16(CX)(R8*1), Y9
+	VPADDW    Y9, Y2, Y2
+	VPMULLW   Y0, Y3, Y3
+	VPMOVZXBW 32(CX)(R8*1), Y9
+	VPADDW    Y9, Y3, Y3
+	VPMULLW   Y0, Y4, Y4
+	VPMOVZXBW 48(CX)(R8*1), Y9
+	VPADDW    Y9, Y4, Y4
+	VPMULLW   Y0, Y5, Y5
+	VPMOVZXBW 64(CX)(R8*1), Y9
+	VPADDW    Y9, Y5, Y5
+	VPMULLW   Y0, Y6, Y6
+	VPMOVZXBW 80(CX)(R8*1), Y9
+	VPADDW    Y9, Y6, Y6
+	VPMULLW   Y0, Y7, Y7
+	VPMOVZXBW 96(CX)(R8*1), Y9
+	VPADDW    Y9, Y7, Y7
+	VPMULLW   Y0, Y8, Y8
+	VPMOVZXBW 112(CX)(R8*1), Y9
+	VPADDW    Y9, Y8, Y8
+	ADDQ      $0x00000001, DI
+	CMPQ      DI, BX
+	JL        label135
+	VMOVDQU   Y1, (AX)(SI*2)
+	VMOVDQU   Y2, 32(AX)(SI*2)
+	VMOVDQU   Y3, 64(AX)(SI*2)
+	VMOVDQU   Y4, 96(AX)(SI*2)
+	VMOVDQU   Y5, 128(AX)(SI*2)
+	VMOVDQU   Y6, 160(AX)(SI*2)
+	VMOVDQU   Y7, 192(AX)(SI*2)
+	VMOVDQU   Y8, 224(AX)(SI*2)
+	ADDQ      $0x00000080, SI
+	CMPQ      SI, $0x00000100
+	JL        label134
+	VZEROUPPER
+	RET

@@ -34,6 +34,7 @@ func main() {
 		counter()
 		matrix()
 		tableRows()
+		joinDigits()
 	case "search":
 		ranks()
 	default:
