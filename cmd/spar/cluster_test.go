@@ -319,9 +319,10 @@ func BenchmarkCluster(b *testing.B) {
 	for _, run := range []struct{ name, args string }{
 		{"evolve", "evolve othello"},
 		{"islands", "evolve othello --set islands=4 --budget 800000"},
-		{"strong", "train othello --recipe strong --budget 100000"},
+		// These two are shortened, with about the mix of work that their recipes have.
+		{"strong", "train othello --recipe strong --budget 200000 --set deep-after=150000"},
+		{"shapes", "evolve othello --recipe strong --budget 240000 --set budget-share=0.1"},
 		{"strong-deep", "train othello --recipe strong --budget 60000 --set deep-after=1"},
-		{"shapes", "evolve othello --recipe strong --budget 200000"},
 	} {
 		b.Run(run.name, func(b *testing.B) {
 			h := startHub(b, nats.Options{JetStream: true})
@@ -334,12 +335,18 @@ func BenchmarkCluster(b *testing.B) {
 				must.Do(cmd.Run())
 				return time.Since(began).Seconds(), cpuSeconds(cmd), champion(dir)
 			}
-			local, _, want := seconds()
-			server := -cputime.Seconds()
-			shared, own, got := seconds(h.flag)
-			server += cputime.Seconds()
-			if !bytes.Equal(got, want) {
-				b.Error("the champions differ")
+			var local, shared, own, server float64
+			for b.Loop() { // in turns, since a machine's speed drifts
+				wall, _, want := seconds()
+				local += wall
+				server -= cputime.Seconds()
+				wall, cpu, got := seconds(h.flag)
+				server += cputime.Seconds()
+				shared += wall
+				own += cpu
+				if !bytes.Equal(got, want) {
+					b.Error("the champions differ")
+				}
 			}
 			all := own + server
 			for _, worker := range workers {

@@ -13,7 +13,6 @@ import (
 type lineage struct {
 	latest  *models.Model
 	blobs   []blob
-	changed int    // their bytes
 	release func() // of those in the store
 }
 
@@ -33,13 +32,22 @@ const (
 // has reports whether an agent's model is the latest.
 func (l *lineage) has(a *agents.Agent) bool { return a.Model != nil && a.Model == l.latest }
 
+// isDue reports whether the lineage must begin again to reach a network.
+func (l *lineage) isDue(network *models.Model) bool {
+	size := 0
+	for _, b := range l.blobs {
+		size += len(b.Data)
+	}
+	return l.latest == nil || len(l.blobs) > mostChanges || size > mostGrowth*network.Size() || !network.HasShapeOf(l.latest)
+}
+
 // follow brings the lineage up to a network, and keeps it in a session's store.
 func (l *lineage) follow(ctx context.Context, s *Session, network *models.Model) error {
 	if network == l.latest {
 		return nil
 	}
-	if l.latest == nil || len(l.blobs) > mostChanges || l.changed > mostGrowth*network.Size() || !network.HasShapeOf(l.latest) {
-		l.latest, l.blobs, l.changed = nil, nil, 0
+	if l.isDue(network) {
+		l.latest, l.blobs = nil, nil
 	}
 	next := change{Changes: network.ChangesSince(l.latest)}
 	if l.latest != nil {
@@ -50,7 +58,6 @@ func (l *lineage) follow(ctx context.Context, s *Session, network *models.Model)
 		return err
 	}
 	l.latest, l.blobs = network, append(l.blobs, newBlob(data))
-	l.changed += len(data)
 	if l.release != nil {
 		defer l.release()
 	}
