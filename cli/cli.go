@@ -130,7 +130,7 @@ func (p *program) run(ctx context.Context, args []string) error {
 		Name:                      "spar",
 		HelpName:                  p.name,
 		Usage:                     "learn evaluators for board games, and say which is better",
-		Description:               "Games: " + strings.Join(p.familyNames(), ", "),
+		Description:               "Games: " + strings.Join(p.familyNames(), ", ") + "\nFor details: " + p.name + " help COMMAND, or help ALGORITHM",
 		Version:                   runs.Version(),
 		Writer:                    p.stdout,
 		ErrWriter:                 p.stderr,

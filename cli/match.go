@@ -19,8 +19,8 @@ func (p *program) matchCommand() *urfave.Command {
 	return &urfave.Command{
 		Name: "match", ArgsUsage: "GAME A B",
 		Usage: "play two agents against each other",
-		Description: "An agent is random, wpc, an agent file or a run folder. Options after it win over the flags:\n" +
-			"wpc,depth=4,second-best=0.05. Each opening is played twice, with the colours swapped.",
+		Description: "An agent is random, wpc, mcts, an agent file, a run folder, or an engine such as uci:stockfish.\n" +
+			"Options after it win over the flags: wpc,depth=4,second-best=0.05. Each opening is played twice, with the colours swapped.",
 		Flags: append(playFlags(),
 			numberFlag("games", 1000, 1, arena.MaxGames, "play `N` games in all"),
 			textFlag("sprt", "", "stop once it is clear which of `ELO0,ELO1` is nearer to A's lead, or after --games or "+grouped(sprtGames))),

@@ -27,7 +27,7 @@ var valueWord = regexp.MustCompile(`\b[A-Z]+\b`)
 // withSettingFlags adds --set to a command's flags, and a flag for each setting of some learners that
 // asks for one and is wanted. Learners with the same key share its flag. Any other clash is for checkClashes.
 func withSettingFlags(flags []urfave.Flag, learners recipes.Learners, wanted func(settings.Setting) bool) []urfave.Flag {
-	flags = append(flags, listFlag("set", "change any setting that a run's config.toml lists: `KEY=VALUE`"))
+	flags = append(flags, listFlag("set", "give a setting by its key in config.toml: `KEY=VALUE`"))
 	var keys []string // that have a flag
 	for _, learner := range learners {
 		for _, s := range learner.Settings() {

@@ -18,7 +18,7 @@ type Settings struct {
 	Objectives  []string `toml:"objectives" comment:"What is selected for: differential, log-margin, score, win-rate, size, diversity, and in lamarck error."`
 	PerOpponent bool     `toml:"per-opponent" minor:"true" needs:"trials>0, several opponents" comment:"Whether each objective counts apart for each opponent, instead of pooled. They then get equal shares."`
 	Lifetime    bool     `toml:"lifetime" minor:"true" comment:"Whether fitness is the mean over a genome's life, instead of its latest games alone."`
-	Selection   string   `toml:"selection" oneof:"nsga2 species" comment:"nsga2: Pareto fronts over parents and children. species: classic NEAT, on the mean of the objectives."`
+	Selection   string   `toml:"selection" oneof:"nsga2 species" comment:"Either nsga2 (Pareto fronts over parents and children) or species (classic NEAT, on the mean of the objectives)."`
 	Favour      float64  `toml:"favour" minor:"true" needs:"selection=nsga2" range:"0 1" comment:"The chance that a child comes from the genome that is best in the first objective, instead of from tournaments."`
 	Averaging   int      `toml:"averaging" range:"0 10000000" comment:"If not 0, the leader is the population's mean genome, averaged again over about this many generations."`
 	Incumbent   bool     `toml:"incumbent" minor:"true" needs:"play-off>0, no init" comment:"Whether the leader is the champion unless a genome clearly beats it in the play-off."`

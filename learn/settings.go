@@ -11,7 +11,7 @@ import (
 type Settings struct {
 	Seed    uint64  `toml:"seed" flag:"the N from which every random choice derives" comment:"The number from which every random choice of the run follows."`
 	Budget  int     `toml:"budget" flag:"play at most N games, the play-off included" length:"true" range:"0 1e12" comment:"The games that the run may play, its play-off included; 0 sets no limit."`
-	Time    float64 `toml:"time" flag:"learn for a TIME of the CPU, such as 30s, on all cores together" length:"true" unit:"seconds" range:"0 1e9" comment:"The seconds of CPU time that the run may take, its play-off included; 0 sets no limit. In the end the budget that it reached takes its place."`
+	Time    float64 `toml:"time" flag:"limit the CPU time, on all cores together, to a TIME such as 30s" length:"true" unit:"seconds" range:"0 1e9" comment:"The seconds of CPU time that the run may take, its play-off included; 0 sets no limit. The run's config.toml then records the games that it played as its budget."`
 	PlayOff int     `toml:"play-off" range:"0 10000000" comment:"The fresh games set aside to choose the champion, at most a tenth of a run. They also get what is left of the budget. With 0 the leader is the champion."`
 	Init    string  `toml:"init" flag:"start from an earlier AGENT" names:"agent" comment:"An agent file or run folder to start from, in place of random weights."`
 
@@ -23,7 +23,7 @@ type Settings struct {
 	Depth      int      `toml:"depth" flag:"search N plies, in training and as the champion" range:"1 64" comment:"The plies that the champion searches, and its opponents unless their options differ."`
 	SecondBest float64  `toml:"second-best" range:"0 1" comment:"The chance that either side plays its second-best move."`
 	Epsilon    float64  `toml:"epsilon" range:"0 1" comment:"The chance that either side plays a random move."`
-	Opponents  []string `toml:"opponents" flag:"train against AGENT" names:"agent" comment:"The agents to play, in turn, or self, fame for earlier leaders, or population for the present generation. Naming one twice doubles its share."`
+	Opponents  []string `toml:"opponents" flag:"train against AGENT" names:"agent" comment:"The agents to play, in turn. They may include self, fame (earlier leaders) and population (the present generation). Naming one twice doubles its share."`
 	Openings   []string `toml:"openings" flag:"begin training games at start, after random:N plies, or at the lines of a FILE" names:"openings" comment:"Where games begin, in turn: start, random, random:N or a file."`
 	HoldOut    bool     `toml:"hold-out" comment:"Whether the unseen openings are left out of files of openings and games. Without that, the run's test is not called unseen."`
 	MaxPlies   int      `toml:"max-plies" range:"0 10000" comment:"The length at which a game is drawn; 0 keeps the game's own."`

@@ -44,7 +44,7 @@ func builtIn(name, summary string, algorithms ...Algorithm) Learner {
 }
 
 var (
-	evolution = builtIn("evolve", "evolve an evaluator by NEAT with NSGA-II",
+	evolution = builtIn("evolve", "evolve an evaluator, by default with NEAT and NSGA-II",
 		Algorithm{"neat", "evolves a network by the results of its games (Stanley and Miikkulainen, 2002)", new(neat.Settings)},
 		Algorithm{"lamarck", "evolves a network's structure, and fits its weights (Whiteson and Stone, 2006)", new(lamarck.Settings)},
 		Algorithm{"shapes", "evolves the cells that a pattern network reads, which td then trains", new(shapes.Settings)},

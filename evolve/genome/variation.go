@@ -21,7 +21,7 @@ type Variation struct {
 	InitialWeight   float64  `toml:"initial-weight" needs:"no init or add-link>0 or weight-bits>0 or replace-weight>0" range:"0 100" comment:"New links have weights that are uniform between this and its negative."`
 	WeightBits      int      `toml:"weight-bits" minor:"true" range:"0 16" comment:"If not 0, a weight is that many bits for a level within the initial range, and perturb is the chance that each flips."`
 	Activation      []string `toml:"activation" needs:"add-node>0 or graft>0 or initial-grafts>0 or founders!=minimal or change-activation>0" oneof:"relu tanh linear sigmoid gaussian sine abs" comment:"The functions that a new hidden node draws from: relu, tanh, linear, sigmoid, gaussian, sine, abs."`
-	Founders        string   `toml:"founders" needs:"no init" oneof:"minimal fixed random" comment:"minimal: no hidden nodes. fixed: a full hidden layer. random: up to that many nodes, with random links."`
+	Founders        string   `toml:"founders" needs:"no init" oneof:"minimal fixed random" comment:"The first genomes: minimal (no hidden nodes), fixed (a full hidden layer) or random (up to that many nodes, with random links)."`
 	FounderNodes    int      `toml:"founder-nodes" minor:"true" needs:"no init, founders!=minimal" range:"1 100" comment:"The nodes of a founder's hidden layer."`
 
 	Reshaping `needs:"graft>0 or add-node>0 or initial-grafts>0 or founders!=minimal or init"`

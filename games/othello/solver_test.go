@@ -49,6 +49,22 @@ func TestTheSolverFindsTheMarginOfMinimax(t *testing.T) {
 	}
 }
 
+func TestBroadeningChangesNoMargin(t *testing.T) {
+	rng := random.New(1)
+	for range 12 {
+		p := spec().Start
+		for empties(p) > 16 && len(p.Moves(nil)) > 0 {
+			p = p.Play(p.Moves(nil)[rng.IntN(len(p.Moves(nil)))])
+		}
+		_, got, _ := newSolver(t.Context(), p, func(int) {}).broaden(p, -widest, widest)
+		plain := newSolver(t.Context(), p, func(int) {})
+		plain.breadth = mostMoves
+		if _, want, _ := plain.narrow(p, -widest, widest, 0); got != want {
+			t.Errorf("%s: got %d, want %d", p, got, want)
+		}
+	}
+}
+
 func TestTheLastSquaresAndTheOptionsEqualTheirTwins(t *testing.T) {
 	rng := random.New(1)
 	for range 20_000 {

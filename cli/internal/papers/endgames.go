@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"strings"
+	"sync"
 
 	"github.com/spar/spar/arena"
 	"github.com/spar/spar/games"
@@ -71,7 +72,25 @@ func newJudge(ctx context.Context, cores int) (judge, error) {
 }
 
 // endings returns the legal positions with one kind of piece that keep accepts, in an order from a seed.
-func (j judge) endings(plane int, seed uint64, keep func(ending) bool) (all []judged) {
+func (j judge) endings(plane int, seed uint64, keep func(ending) bool) (kept []judged) {
+	listing := &listings[plane]
+	listing.once.Do(func() { listing.all = j.list(plane) })
+	for _, e := range listing.all {
+		if keep(e.ending) {
+			kept = append(kept, e)
+		}
+	}
+	rand.New(random.New(seed, random.Sampling)).Shuffle(len(kept), func(a, b int) { kept[a], kept[b] = kept[b], kept[a] })
+	return kept
+}
+
+// listings have the endings of each kind of piece. To list them takes longer than many a task does.
+var listings [kings]struct {
+	once sync.Once
+	all  []judged
+}
+
+func (j judge) list(plane int) (all []judged) {
 	c := chess.Game.NewCursor()
 	c.Endings(func() bool {
 		v := c.Here().At(0)
@@ -83,13 +102,10 @@ func (j judge) endings(plane int, seed uint64, keep func(ending) bool) (all []ju
 		if v.Word(plane) == 0 {
 			e = ending{e.lone ^ 56, bits.TrailingZeros64(v.Word(theirs+plane)) ^ 56, e.king ^ 56, plane, games.Second}
 		}
-		if keep(e) {
-			outcome, plies, _ := j.Probe(v)
-			all = append(all, judged{e, outcome != 0, plies})
-		}
+		outcome, plies, _ := j.Probe(v)
+		all = append(all, judged{e, outcome != 0, plies})
 		return true
 	})
-	rand.New(random.New(seed, random.Sampling)).Shuffle(len(all), func(a, b int) { all[a], all[b] = all[b], all[a] })
 	return all
 }
 

@@ -88,6 +88,11 @@ func Resolve(ctx context.Context, kind recipes.Learner, name string, env learn.E
 	if fitter, can := c.located.(learn.BudgetFitter); can {
 		c.note(fitter.FitBudget(isGiven))
 	}
+	if c.Algorithm != recipe.Algorithm && slices.Contains(kind.Recipes(), c.Algorithm) {
+		if err := settings.Of(c.located).Check(); err != nil {
+			return nil, fmt.Errorf("%w: this recipe is made for %s, so begin with --recipe %s", err, recipe.Algorithm, c.Algorithm)
+		}
+	}
 	c.nameCopies(env.Agents)
 	return c, c.CheckTime()
 }

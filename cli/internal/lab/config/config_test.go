@@ -55,6 +55,10 @@ func TestOnlyASpellingOrAnInitialModelChangesTheAlgorithm(t *testing.T) {
 	}
 	_, err := resolve("train", "algorithm='td'\nmodel='mlp'")
 	must.Fail(t, err, "asks for the algorithm dqn, and not td")
+	for _, algorithm := range []string{"lamarck", "shapes"} {
+		_, err = resolve("evolve", "algorithm='"+algorithm+"'")
+		must.Fail(t, err, "begin with --recipe "+algorithm)
+	}
 }
 
 func TestACommentDoesNotChangeHowAFileIsRead(t *testing.T) {

@@ -28,7 +28,7 @@ func Step[T any](l *Lab, name string, work func() (T, error)) (result T, err err
 	if l.folder == nil {
 		return result, ErrUnfinished
 	}
-	l.Display(0, name)
+	l.Display(0, "measuring")
 	if result, err = work(); err != nil {
 		return result, err
 	}
