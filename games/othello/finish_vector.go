@@ -15,7 +15,7 @@ func finish(mine, theirs, odd uint64, target int) (reaches bool, nodes int) {
 
 func (o *options) list(mine, theirs uint64) {
 	switch {
-	case simd.Wide:
+	case simd.Enabled && simd.Wide:
 		o.count, _ = expandAVX512(mine, theirs, &o.planes[0][0], len(o.planes[0]), &o.squares[0])
 		mobilityAVX512(&o.planes[0][0], &o.planes[1][0], o.count, &o.replies[0])
 	case simd.Enabled:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spar/spar/games"
 	"github.com/spar/spar/internal/base/random"
+	"github.com/spar/spar/internal/base/simd"
 	"github.com/spar/spar/internal/dev/must"
 )
 
@@ -66,8 +67,10 @@ func TestBroadeningChangesNoMargin(t *testing.T) {
 }
 
 func TestTheLastSquaresAndTheOptionsEqualTheirTwins(t *testing.T) {
-	rng := random.New(1)
-	for range 20_000 {
+	rng, canBeWide := random.New(1), simd.Wide
+	defer func() { simd.Wide = canBeWide }()
+	for n := range 20_000 {
+		simd.Wide = canBeWide && n%2 == 0
 		var empty uint64
 		for range rng.IntN(lastFew + 1) {
 			empty |= 1 << rng.IntN(64)

@@ -2,5 +2,5 @@
 
 package simd
 
-// Enabled and Wide are false, since this build has no assembly.
-const Enabled, Wide = false, false
+// Enabled is false, since this build has no assembly.
+const Enabled = false
