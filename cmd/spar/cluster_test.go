@@ -127,6 +127,7 @@ func output(t testing.TB, args string, more ...string) []byte {
 }
 
 func TestAClusterGivesTheLocalResults(t *testing.T) {
+	must.BeThorough(t, "it runs several commands three times")
 	h, dir := newHub(t, nats.Options{JetStream: true}), t.TempDir()
 	large := &models.Model{Game: "othello", Depth: 1, Inputs: models.NewInputs(othello.Game, models.Planes, nil)}
 	large.MLP = must.Get(models.NewMLP(128, []int{2048}, models.Tanh, 1))

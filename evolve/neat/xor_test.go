@@ -89,6 +89,7 @@ func solveXOR(t *testing.T, runs uint64, changes settings.Layer) (solved, evalua
 }
 
 func TestThePapersRecipeSolvesXORInAboutItsEvaluations(t *testing.T) {
+	must.BeThorough(t, "it has 100 runs")
 	const published = 4755
 	solved, evaluations := solveXOR(t, 100, nil)
 	t.Logf("%d of 100 runs solved it, in %d evaluations on average", solved, evaluations)

@@ -94,6 +94,7 @@ func TestEveryRecipeLearnsWhatIsPinned(t *testing.T) {
 
 // Gob leaves a field that was renamed at zero, in silence. The run would then go on, to another end.
 func TestStoredRunsExtendToWhatIsPinned(t *testing.T) {
+	must.BeThorough(t, "it extends every stored run twice")
 	hashes := map[string]string{}
 	for _, config := range must.Get(filepath.Glob("testdata/format-*/*/config.toml")) {
 		stored := filepath.Dir(config)

@@ -59,6 +59,7 @@ func TestCheckersHasThePublishedCounts(t *testing.T) {
 }
 
 func TestChess(t *testing.T) {
+	must.BeThorough(t, "it solves every ending of three pieces")
 	table := get(t, chess.Game)
 	t.Run("the cache holds it whole", func(t *testing.T) {
 		if kept := must.Get(read(chess.Game, filepath.Join(must.Get(os.UserCacheDir()), "spar", "chess-1.table"))); !slices.Equal(kept.Values, table.Values) {
