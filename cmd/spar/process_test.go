@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -55,6 +56,27 @@ func startRun(t *testing.T, args string) (run *exec.Cmd, dir string, stderr *byt
 }
 
 const endless = "evolve othello --population 4 --trials 20 --depth 3 --generations 1000000"
+
+func TestAKilledRunGoesOnToTheSameChampion(t *testing.T) {
+	must.BeThorough(t, "it plays each run twice, well past a checkpoint")
+	killAndResume(t, endless, "--generations=")
+	killAndResume(t, "train checkers --set round-games=20 --set play-depth=3 --depth 1 --rounds 1000000", "--rounds=")
+}
+
+func killAndResume(t *testing.T, endless, lengthFlag string) {
+	run, dir, _ := startRun(t, endless)
+	must.Do(run.Process.Kill())
+	_ = run.Wait()
+
+	// It may have saved once more than its metrics show.
+	steps := 2*bytes.Count(must.Get(os.ReadFile(filepath.Join(dir, "metrics.csv"))), []byte("\n")) + 5
+	length, straight := fmt.Sprint(lengthFlag, steps), t.TempDir()
+	must.Get(command(t, "spar", "resume", dir, length).Output())
+	must.Get(command(t, "spar", endless, length, "--out", straight).Output())
+	if !bytes.Equal(champion(dir), champion(straight)) {
+		t.Error("the champions differ")
+	}
+}
 
 func TestARunHoldsItsFolderAndAnInterruptSaysHowToGoOn(t *testing.T) {
 	run, dir, stderr := startRun(t, endless+" --workers 1")
