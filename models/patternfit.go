@@ -222,7 +222,11 @@ func (f *patternFit) stableRate() float32 {
 // moveEntries takes the steps of a worker's entries. An entry's rate falls with the root of its visits, so
 // that a rare pattern learns quickly and a common one settles. It is also at most ceiling over its visits.
 func (f *patternFit) moveEntries(owner int, ceiling float32) {
-	schedule := kernel.Schedule{PerPatience: 1.0 / patience, PerRate: kernel.Quantum / f.rate, PerCeiling: kernel.Quantum / ceiling}
+	schedule := kernel.Schedule{
+		PerPatience: 1.0 / patience,
+		PerRate:     kernel.Quantum / f.rate,
+		PerCeiling:  kernel.Quantum / ceiling,
+	}
 	for w := range f.workers {
 		if steps := f.workers[w].steps[owner]; len(steps) > 0 {
 			kernel.Nudge(f.Exact, f.Entries, f.Visits, f.slopes, f.Width, steps, schedule)

@@ -46,9 +46,10 @@ func quarterOf(disc uint64) uint64 {
 	return quarters[square>>2&1|square>>4&2]
 }
 
-// oddQuarters returns the quarters of the board that have an odd number of some squares.
+// oddQuarters returns the quarters of the board that have an odd number of some squares. It folds each
+// quarter's four columns into the first, and then its four rows, which leaves the parity on a1, e1, a5 and e5.
 func oddQuarters(squares uint64) uint64 {
-	const firsts = 0x0000001100000011 // the first square of each quarter, which gathers its parity
+	const firsts = 0x0000001100000011 // the first square of each quarter
 	squares ^= squares >> 1
 	squares ^= squares >> 2
 	squares ^= squares >> 8

@@ -3,6 +3,7 @@ package othello
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"os"
 	"strings"
 	"testing"
@@ -95,6 +96,21 @@ func TestTheLastSquaresAndTheOptionsEqualTheirTwins(t *testing.T) {
 				fast.squares[i] != slow.squares[i] || fast.replies[i] != slow.replies[i] {
 				t.Fatalf("%x and %x: option %d differs", mine, theirs, i)
 			}
+		}
+	}
+}
+
+func TestOddQuartersAreThoseThatCountingFinds(t *testing.T) {
+	rng := random.New(1)
+	for range 1000 {
+		squares, want := rng.Uint64(), uint64(0)
+		for _, quarter := range quarters {
+			if bits.OnesCount64(squares&quarter)%2 == 1 {
+				want |= quarter
+			}
+		}
+		if got := oddQuarters(squares); got != want {
+			t.Fatalf("%x: got %x, want %x", squares, got, want)
 		}
 	}
 }

@@ -14,9 +14,9 @@ func joinDigits() {
 	)
 	function("joinDigitsAVX2", "func(numbers *uint16, columns *byte, chosen *int, count, base int)", "is joinDigitsGo.")
 	numbers, columns, chosen, count := argument("numbers"), argument("columns"), argument("chosen"), argument("count")
-	one := XMM()
-	VMOVQ(argument("base"), one)
-	base := unary(VPBROADCASTW, one)
+	firstLane := XMM()
+	VMOVQ(argument("base"), firstLane)
+	base := unary(VPBROADCASTW, firstLane)
 	countTo(U32(1<<blockBits), lanes*registers, func(first GPVirtual) {
 		var held [registers]Op
 		for r := range held {
